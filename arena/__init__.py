@@ -1,0 +1,1 @@
+"""Where the games are played: the site, the workers and the commands."""

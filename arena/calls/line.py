@@ -1,0 +1,28 @@
+"""How a match reaches a player that is not a house bot."""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from games.contract import Message, Move
+from games.faults import Failure, Phase
+
+OnAnswer = Callable[[Phase, float, Move, Failure | None], None]
+"""Takes the phase, the seconds to charge, the move if one was asked for and given, and any failure."""
+
+
+class Line(Protocol):
+    """One seat's conversation. Its calls reach the player one at a time, in order, and never twice.
+
+    `start`, `ask` and `tell` return at once and say whether an answer will follow. If so, the line's
+    `OnAnswer` is called exactly once for it, on a later turn of the loop, within the deadline.
+    """
+
+    def start(self, briefing: Message) -> bool: ...
+
+    def ask(self, question: Message | None) -> bool: ...
+
+    def tell(self, report: Any) -> bool:
+        """Follows each round that the seat was asked in. `report` is `None` in a game without reports."""
+
+    def close(self) -> None:
+        """Drops whatever is under way and leaves no connection open. No answer follows."""

@@ -1,0 +1,1 @@
+"""What is played. Nothing in this package touches Django, the network or a clock."""

@@ -1,0 +1,1 @@
+"""Attrition: armies wager their soldiers until one is left."""

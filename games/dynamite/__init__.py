@@ -1,0 +1,1 @@
+"""Dynamite: rock, paper, scissors with a few sticks of dynamite and a rising stake."""

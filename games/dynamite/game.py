@@ -1,0 +1,19 @@
+from pathlib import Path
+
+from games.contract import Game
+from games.dynamite.bots import BOTS
+from games.dynamite.rules import MOVES, SETTINGS, Dynamite
+from games.throwing.protocol import ThrowingProtocol
+
+GAME = Game(
+    slug="dynamite",
+    title="Dynamite",
+    tagline="Rock, paper, scissors, a few sticks of dynamite, and a stake that rises with every draw.",
+    folder=Path(__file__).parent,
+    rules=Dynamite,
+    protocol=ThrowingProtocol(MOVES),
+    own_settings=SETTINGS,
+    bots=BOTS,
+    score_name="points",
+    pace=4,
+)

@@ -1,0 +1,29 @@
+"""Finds the games: each folder here that has a `game.py`, and each `arena.games` entry point."""
+
+from functools import cache
+from importlib import import_module
+from importlib.metadata import entry_points
+from pathlib import Path
+
+from games.contract import Game
+from games.errors import unknown
+
+
+@cache
+def all_games() -> dict[str, Game]:
+    folders = sorted(path.parent.name for path in Path(__file__).parent.glob("*/game.py"))
+    found: list[Game] = [import_module(f"games.{folder}.game").GAME for folder in folders]
+    found += [entry.load() for entry in entry_points(group="arena.games")]
+    return {game.slug: game for game in found}
+
+
+def get_game(name: str) -> Game:
+    """The game with this slug or title, in any letter case."""
+    games = all_games()
+    if name in games:
+        return games[name]
+    typed = name.strip().lower()
+    for game in games.values():
+        if typed in (game.slug, game.title.lower()):
+            return game
+    raise unknown("game", name, games)

@@ -1,0 +1,1 @@
+"""RSPLS: rock, scissors, paper, lizard, Spock."""

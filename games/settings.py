@@ -1,0 +1,60 @@
+"""The numbers that tune a match, and the one place that reads them as people type them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from games.errors import Refusal, unknown
+
+Settings = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    label: str
+    default: float
+    minimum: float
+    maximum: float
+    whole: bool = True
+    sets_length: bool = False
+    """The match grows in proportion to it, so it is the one to scale when time is short."""
+
+    def read(self, given: object) -> float:
+        try:
+            value = float(str(given))
+        except ValueError:
+            value = float("nan")
+        if not self.minimum <= value <= self.maximum or (self.whole and not value.is_integer()):
+            kind = "a whole number" if self.whole else "a number"
+            raise Refusal(
+                f"{self.name} must be {kind} from {self.minimum:g} to {self.maximum:g}, "
+                f"not {str(given)[:40]!r}."
+            )
+        return int(value) if value.is_integer() else value
+
+
+DEADLINE = Setting("deadline", "Seconds per call", 5, 0.01, 600, whole=False)
+CLOCK = Setting("clock", "Seconds per match", 300, 0.01, 86_400, whole=False)
+TIME_LIMITS = (DEADLINE, CLOCK)
+
+
+def read_settings(known: Sequence[Setting], given: Mapping[str, object]) -> Settings:
+    """Every known setting. `best_of`, `Best-Of` and `bestOf` are one key; a blank value is the default."""
+    by_letters = {_letters(setting.name): setting for setting in known}
+    chosen: Settings = {}
+    for key, text in given.items():
+        setting = by_letters.get(_letters(key))
+        if setting is None:
+            raise unknown("setting", key, (setting.name for setting in known))
+        if text is None or not str(text).strip():
+            continue
+        value = setting.read(text)
+        if chosen.setdefault(setting.name, value) != value:
+            raise Refusal(f"{setting.name} is given twice, as {chosen[setting.name]} and as {value}.")
+    return {setting.name: chosen.get(setting.name, setting.default) for setting in known}
+
+
+def _letters(key: str) -> str:
+    return re.sub(r"[\s_-]", "", key).lower()
