@@ -1,16 +1,16 @@
 """RSPLS's house bots."""
 
-from games.contract import HouseBot
-from games.rpsls.rules import MOVES
+from games.rpsls.rules import BEATS, SPOCK
+from games.throwing.bots import CLASSICS, Thrower, adopt
 
 
-class Dice(HouseBot):
-    """Picks at random."""
+class Trekkie(Thrower):
+    """Picks Spock more often than not."""
 
-    name = "random"
+    name = "trekkie"
 
     def move(self, question: None) -> str:
-        return self.dice.choice(MOVES)
+        return SPOCK if self.dice.random() < 0.5 else self.any_of(self.hand)
 
 
-BOTS = (Dice,)
+BOTS = adopt(*CLASSICS, Trekkie, beats=BEATS)
