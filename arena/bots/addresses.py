@@ -1,0 +1,174 @@
+"""Where a bot listens: its URL as people type it, and when two URLs are one bot."""
+
+import ipaddress
+import re
+import socket
+from dataclasses import dataclass
+from urllib.parse import quote, urlsplit
+
+import ifaddr
+
+from games.errors import Refusal
+
+CONVENTIONAL_PORT = 6001
+LONGEST_URL = 400
+DEFAULT_PORTS = {"http": 80, "https": 443}
+EXAMPLE = f"http://192.168.1.20:{CONVENTIONAL_PORT}"
+THIS_MACHINE = "this-machine"
+
+_PASTED_ENDPOINT = re.compile(r"(/(move|start|ping))+$", re.IGNORECASE)
+_HOST_NAME = re.compile(r"([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?")
+# Resolvers read names such as 0x7f.1 and 2130706433 as addresses, each in a way of its own.
+_NUMERIC_NAME = re.compile(r"(.*\.)?(\d+|0x[0-9a-f]*)\.?")
+_PATH_CHARACTERS = "/%:@!$&'()*+,;="
+
+
+@dataclass(frozen=True)
+class Address:
+    scheme: str
+    host: str
+    """In lower case, and without an IPv6 address's brackets."""
+    port: int
+    path: str = ""
+    """The prefix of every call: empty, or with a leading slash and no trailing one."""
+    query: str = ""
+    dialect: str = ""
+
+    @property
+    def url(self) -> str:
+        return self.url_of("")
+
+    def url_of(self, endpoint: str) -> str:
+        port = "" if self.port == DEFAULT_PORTS[self.scheme] else f":{self.port}"
+        query = f"?{self.query}" if self.query else ""
+        return f"{self.scheme}://{bracketed(self.host)}{port}{self.path}{endpoint}{query}"
+
+
+@dataclass(frozen=True)
+class Resolved:
+    ips: tuple[str, ...]
+    """IPv4 first. Empty for a name that does not resolve."""
+    key: str
+    """Equal for two URLs of one bot."""
+
+
+def parse_address(typed: str) -> Address:
+    text = typed.strip().strip("<>\"'").strip()
+    try:
+        return _parse(text)
+    except ValueError as error:
+        raise Refusal(f"{text[:60]!r} is not a bot's address: {error}. Write it like {EXAMPLE}.") from None
+
+
+def resolve(address: Address) -> Resolved:
+    """Blocks while a name is looked up, so keep it off the loop and out of transactions."""
+    ips = _look_up(address.host)
+    if not own_addresses().isdisjoint(ips):
+        machine = THIS_MACHINE
+    else:
+        machine = bracketed(ips[0]) if ips else address.host.rstrip(".")
+    return Resolved(ips, f"{machine}:{address.port}{address.path}")
+
+
+def own_addresses() -> frozenset[str]:
+    """This machine's IP addresses, with 127.0.0.1 and ::1. Read afresh, since laptops change networks."""
+    found = (each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips)
+    return frozenset({"127.0.0.1", "::1", *(ip if isinstance(ip, str) else ip[0] for ip in found)})
+
+
+def plain_ip(text: str) -> str:
+    """An IP address in its one spelling, so ::ffff:10.0.0.1 is 10.0.0.1. Raises `ValueError`."""
+    ip = ipaddress.ip_address(text.partition("%")[0])
+    return str(getattr(ip, "ipv4_mapped", None) or ip)
+
+
+def bracketed(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
+
+
+def clean_path(path: str) -> str:
+    """A path prefix as `Address.path` holds it. Raises `ValueError`."""
+    steps = [step for step in quote(path, _PATH_CHARACTERS).split("/") if step]
+    if any(step.lower().replace("%2e", ".") in (".", "..") for step in steps):
+        raise ValueError("its path has a . or .. in it")
+    return "".join(f"/{step}" for step in steps)
+
+
+def _parse(text: str) -> Address:
+    if not text:
+        raise ValueError("it is empty")
+    if len(text) > LONGEST_URL:
+        raise ValueError(f"it is longer than {LONGEST_URL} characters")
+    if not text.isprintable() or "\\" in text:
+        raise ValueError("it has a backslash or an invisible character in it")
+    scheme, rest = _split_scheme(text)
+    try:
+        parts = urlsplit(f"//{rest}")
+    except ValueError:
+        raise ValueError("its host is neither a name nor an IP address") from None
+    if "@" in parts.netloc:
+        raise ValueError("it has a user name or password in it, which the arena does not send")
+    host, port = _split_port(parts.netloc.strip())
+    address = Address(
+        scheme,
+        _clean_host(host),
+        port or DEFAULT_PORTS[scheme],
+        _PASTED_ENDPOINT.sub("", clean_path(parts.path.strip())),
+        quote(parts.query.strip(), _PATH_CHARACTERS + "?"),
+        parts.fragment.strip().lower(),
+    )
+    if len(address.url) > LONGEST_URL:
+        raise ValueError(f"it is longer than {LONGEST_URL} characters")
+    return address
+
+
+def _split_scheme(text: str) -> tuple[str, str]:
+    found = re.match(r"(https?)(?::/+|//)|([a-z][a-z0-9+.-]*):/+", text, re.IGNORECASE | re.ASCII)
+    if not found:
+        return "http", text.removeprefix("//")
+    if found[2]:
+        raise ValueError(f"the arena calls bots by http or https, not by {found[2].lower()[:20]}")
+    return found[1].lower(), text[found.end() :]
+
+
+def _split_port(authority: str) -> tuple[str, int | None]:
+    if authority.count(":") > 1 and not authority.startswith("["):
+        raise ValueError(f"an IPv6 address goes in brackets, as in [::1]:{CONVENTIONAL_PORT}")
+    host, colon, port = authority.rpartition(":")
+    if not colon or authority.endswith("]"):
+        return authority, None
+    port = port.strip()
+    if not (port.isascii() and port.isdecimal() and 1 <= int(port) <= 65535):
+        raise ValueError("its port is not a number from 1 to 65535")
+    return host.strip(), int(port)
+
+
+def _clean_host(host: str) -> str:
+    if not host:
+        raise ValueError("it names no host")
+    if host.startswith("[") and "%" in host:
+        raise ValueError("a link-local address with a zone means something on one machine only")
+    try:
+        name = host[1:-1] if host[0] + host[-1] == "[]" else host.encode("idna").decode().lower()
+        if _HOST_NAME.fullmatch(name) and not _NUMERIC_NAME.fullmatch(name):
+            return name
+        ip = plain_ip(name)
+    except ValueError:
+        raise ValueError("its host is neither a name nor an IP address") from None
+    # Servers print these as the address they listen on, and people paste them.
+    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(ip, ip)
+
+
+def _look_up(host: str) -> tuple[str, ...]:
+    # libcurl answers these itself, without asking the system.
+    if f".{host.rstrip('.')}".endswith(".localhost"):
+        return "127.0.0.1", "::1"
+    try:
+        return (plain_ip(host),)
+    except ValueError:
+        pass
+    try:
+        found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    except OSError:
+        return ()
+    return tuple(sorted({plain_ip(str(entry[4][0])) for entry in found}, key=lambda ip: (":" in ip, ip)))

@@ -1,0 +1,189 @@
+"""Every HTTP request to a bot goes through here: deadlines, size caps, addresses and the names of faults.
+
+A client makes one request at a time, over at most one connection, and never sends a request twice. It goes
+to the address it was given and nowhere else: no proxy, no redirect, no other scheme. Nothing is decompressed.
+"""
+
+from collections.abc import Callable
+
+import pycurl
+
+from arena.bots.addresses import Address, bracketed
+from arena.calls.loop import Loop, Timer
+from games.contract import Call
+from games.faults import EXCERPT_LENGTH, Failure, FaultKind
+
+KEPT_BYTES = 64 * 1024
+"""The longest reply that is read for its content."""
+IGNORED_BYTES = 16 * 1024 * 1024
+"""The longest reply whose content does not matter. Some bots answer each report with their whole log."""
+
+# Headers and body that arrive this far apart on a reused connection waited for a delayed ACK.
+STALL_SECONDS = 0.03
+STALLS_TO_GO_FRESH = 2
+
+OnReply = Callable[[float, bytes, Failure | None], None]
+"""Takes the seconds of listening time, the body up to `KEPT_BYTES`, and any failure."""
+
+_E_TOO_LARGE = 100
+_LOST = FaultKind.CONNECTION_LOST, "The connection closed before the reply was complete."
+_NOT_HTTP = FaultKind.BAD_HTTP, "The reply is not valid HTTP."
+_HUGE_HEADERS = FaultKind.TOO_LARGE, "The reply's headers are too large."
+_FAULTS = {
+    pycurl.E_COULDNT_RESOLVE_HOST: (FaultKind.NO_CONNECTION, "Its host name was not found."),
+    pycurl.E_SSL_CONNECT_ERROR: (FaultKind.NO_CONNECTION, "The TLS handshake failed."),
+    pycurl.E_PEER_FAILED_VERIFICATION: (FaultKind.NO_CONNECTION, "Its TLS certificate is not trusted."),
+    pycurl.E_GOT_NOTHING: _LOST,
+    pycurl.E_PARTIAL_FILE: _LOST,
+    pycurl.E_SEND_ERROR: _LOST,
+    pycurl.E_RECV_ERROR: _LOST,
+    pycurl.E_OUT_OF_MEMORY: _HUGE_HEADERS,
+    _E_TOO_LARGE: _HUGE_HEADERS,
+}
+
+
+class Client:
+    def __init__(
+        self,
+        loop: Loop,
+        address: Address,
+        deadline: float | None,
+        on_reply: OnReply,
+        *,
+        pinned_ip: str = "",
+        fresh_connections: bool = False,
+    ) -> None:
+        self.address = address
+        self.fresh_connections = False
+        self.status = 0
+        """Of the last reply; 0 if there was none."""
+        self._loop = loop
+        self._deadline = deadline
+        self._on_reply = on_reply
+        self._timer: Timer | None = None
+        self._call = Call("", "")
+        self._sent_at: float | None = None
+        self._body = b""
+        self._received = self._longest = self._attempts = self._stalls = 0
+        # A connection pool of its own, so that closing it closes this bot's connection and no other.
+        self._pool = pycurl.CurlShare()
+        self._pool.setopt(pycurl.SH_SHARE, pycurl.LOCK_DATA_CONNECT)
+        self._curl = curl = pycurl.Curl()
+        curl.setopt(pycurl.SHARE, self._pool)
+        curl.setopt(pycurl.PROXY, "")
+        curl.setopt(pycurl.NOSIGNAL, True)
+        curl.setopt(pycurl.HTTP_VERSION, pycurl.CURL_HTTP_VERSION_1_1)
+        curl.setopt(pycurl.USERAGENT, "Arena")
+        curl.setopt(pycurl.WRITEFUNCTION, self._take)
+        curl.setopt(pycurl.PREREQFUNCTION, self._allow_first_attempt)
+        if pinned_ip:
+            curl.setopt(pycurl.CONNECT_TO, [f"::{bracketed(pinned_ip)}:"])
+        if fresh_connections:
+            self._go_fresh()
+
+    def send(self, call: Call, longest_reply: int = KEPT_BYTES) -> None:
+        """`OnReply` follows on a later turn of the loop. Only then may the next call be sent."""
+        self._prepare(call)
+        self._body = b""
+        self._received = self._attempts = 0
+        self._longest = longest_reply
+        self._sent_at = self._loop.now
+        if self._timer is None and self._deadline is not None:
+            self._timer = self._loop.call_later(self._deadline, self._watch_deadline)
+        self._loop.begin_transfer(self._curl, self._on_transferred)
+
+    def failure(self, kind: FaultKind, message: str) -> Failure:
+        """The last call, as a failure."""
+        call = self._call
+        sent = f"{call.method} {call.path} {excerpt(call.body)}".rstrip()
+        return Failure(kind, message, sent, excerpt(self._body))
+
+    def close(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._loop.drop_transfer(self._curl)
+        self._curl.close()
+        self._pool.close()
+
+    def _prepare(self, call: Call) -> None:
+        curl, last, self._call = self._curl, self._call, call
+        if call.path != last.path:
+            curl.setopt(pycurl.URL, self.address.url_of(call.path))
+        if call.method == "GET":
+            curl.setopt(pycurl.HTTPGET, True)
+            headers = []
+        else:
+            curl.setopt(pycurl.POSTFIELDS, call.body)
+            headers = [f"Content-Type: {call.content_type}"]
+        headers.append("Connection: close" if self.fresh_connections else "Expect:")
+        curl.setopt(pycurl.HTTPHEADER, headers)
+
+    def _allow_first_attempt(self, *addresses: object) -> int:
+        # libcurl sends a request again if a reused connection dies. The bot may have acted on the first.
+        self._attempts += 1
+        return pycurl.PREREQFUNC_OK if self._attempts == 1 else pycurl.PREREQFUNC_ABORT
+
+    def _take(self, chunk: bytes) -> int | None:
+        if self._received < KEPT_BYTES:
+            self._body += chunk
+        self._received += len(chunk)
+        return 0 if self._received > self._longest else None
+
+    def _watch_deadline(self) -> None:
+        """One timer serves many calls: it is set again for whichever is under way when it fires."""
+        self._timer = None
+        if self._sent_at is None or self._deadline is None:
+            return
+        left = self._sent_at + self._deadline - self._loop.now
+        if left > 0:
+            self._timer = self._loop.call_later(left, self._watch_deadline)
+            return
+        self._loop.drop_transfer(self._curl)
+        self._sent_at, self.status = None, 0
+        if self._attempts:
+            failure = self.failure(FaultKind.TIMEOUT, f"No complete reply within {self._deadline:g} s.")
+        else:
+            failure = self.failure(FaultKind.NO_CONNECTION, f"No connection within {self._deadline:g} s.")
+        self._on_reply(self._deadline, self._body, failure)
+
+    def _on_transferred(self, code: int, description: str) -> None:
+        assert self._sent_at is not None
+        seconds, self._sent_at = self._loop.now - self._sent_at, None
+        self.status = self._curl.getinfo(pycurl.RESPONSE_CODE)
+        if seconds > STALL_SECONDS and not self.fresh_connections:
+            self._look_for_stall()
+        failure = None if not code and 200 <= self.status < 300 else self._name_failure(code)
+        self._on_reply(seconds, self._body, failure)
+
+    def _name_failure(self, code: int) -> Failure:
+        if self.status >= 300:
+            redirect = " Redirects are not followed." if self.status < 400 else ""
+            return self.failure(FaultKind.BAD_STATUS, f"The reply has status {self.status}.{redirect}")
+        if self._received > self._longest:
+            return self.failure(FaultKind.TOO_LARGE, f"The reply is over {self._longest // 1024:,} KB.")
+        if not self._attempts:
+            kind, message = _FAULTS.get(code, _NOT_HTTP)
+            known = kind == FaultKind.NO_CONNECTION
+            return self.failure(FaultKind.NO_CONNECTION, message if known else "Nothing took the connection.")
+        resend_stopped = self._attempts > 1 or code == pycurl.E_COULDNT_CONNECT
+        kind, message = _LOST if resend_stopped else _FAULTS.get(code, _NOT_HTTP)
+        if kind == FaultKind.CONNECTION_LOST:
+            self._go_fresh()
+        return self.failure(kind, message)
+
+    def _look_for_stall(self) -> None:
+        info = self._curl.getinfo
+        if info(pycurl.TOTAL_TIME) - info(pycurl.STARTTRANSFER_TIME) > STALL_SECONDS:
+            self._stalls += 1
+            if self._stalls >= STALLS_TO_GO_FRESH:
+                self._go_fresh()
+
+    def _go_fresh(self) -> None:
+        # The open connection, if any, serves one last call: a second beside it would block some bots.
+        self.fresh_connections = True
+        self._curl.setopt(pycurl.FORBID_REUSE, True)
+
+
+def excerpt(body: bytes) -> str:
+    """The start of a body as text. PostgreSQL stores no NUL."""
+    return body[: 4 * EXCERPT_LENGTH].decode(errors="replace")[:EXCERPT_LENGTH].replace("\0", "\ufffd")
