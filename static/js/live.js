@@ -1,0 +1,65 @@
+// Keeps server-rendered parts of a page fresh: <div id="standings" data-live="/ws/..." data-src="/optional/url">.
+// Whenever one of its sockets speaks, the part is fetched again from `data-src`, or else from the page's own address.
+import { morph } from "./dom.js";
+import { follow } from "./socket.js";
+
+const PAUSE_MILLISECONDS = 400;
+const RETRY_MILLISECONDS = 3000;
+
+const followed = new Map();
+const sources = new Map();
+
+/** Starts following the live parts that are new on the page, and lets go of those that have left it. */
+export function followLiveParts() {
+  for (const [part, { paths, stops }] of followed) {
+    if (part.isConnected && part.dataset.live === paths) continue;
+    stops.forEach((stop) => stop());
+    followed.delete(part);
+  }
+  for (const part of document.querySelectorAll("[data-live]")) {
+    if (followed.has(part)) continue;
+    const paths = part.dataset.live;
+    const stops = paths.split(" ").filter(Boolean).map((path) => follow(path, () => refresh(part)));
+    followed.set(part, { paths, stops });
+  }
+}
+
+/** Fetches a part again. Parts with one source share a request, and a burst of changes costs one more. */
+export async function refresh(part) {
+  const url = part.dataset.src ?? location.pathname + location.search;
+  if (sources.has(url)) return void sources.get(url).add(part);
+  const stale = new Set([part]);
+  sources.set(url, stale);
+  while (stale.size) {
+    // Lets the other parts that heard the same frame join this request.
+    await pause(0);
+    const parts = [...stale].filter((each) => each.isConnected);
+    stale.clear();
+    try {
+      if (parts.length) await redraw(parts, url);
+      await pause(PAUSE_MILLISECONDS);
+    } catch {
+      parts.forEach((each) => stale.add(each));
+      await pause(RETRY_MILLISECONDS);
+    }
+  }
+  sources.delete(url);
+}
+
+async function redraw(parts, url) {
+  const response = await fetch(url, { cache: "no-store" });
+  if (response.status >= 500 || response.status === 429) throw new Error(response.statusText);
+  if (!response.ok) return;
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  for (const part of parts) {
+    const fresh = page.getElementById(part.id) ?? (part.dataset.src && page.body);
+    if (!fresh) continue;
+    morph(part, [...fresh.childNodes]);
+    if (fresh !== page.body) part.dataset.live = fresh.dataset.live ?? "";
+    window.htmx?.process(part);
+    part.dispatchEvent(new CustomEvent("live:updated", { bubbles: true }));
+  }
+  followLiveParts();
+}
+
+const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));

@@ -1,0 +1,42 @@
+// What every page does.
+import { reasonIn, Refusal, toast } from "./api.js";
+import { addCopyButtons, copy } from "./copy.js";
+import "./countdown.js";
+import "./emblem.js";
+import { followLiveParts } from "./live.js";
+import "./tabs.js";
+
+const section = (path) => path.split("/")[1];
+
+for (const link of document.querySelectorAll(".masthead nav a")) {
+  if (section(link.pathname) !== section(location.pathname)) continue;
+  link.setAttribute("aria-current", "page");
+  link.parentElement.scrollLeft = link.offsetLeft - innerWidth / 3;
+}
+
+addCopyButtons();
+followLiveParts();
+document.addEventListener("live:updated", addCopyButtons);
+document.addEventListener("htmx:load", () => {
+  addCopyButtons();
+  followLiveParts();
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-back]")) history.back();
+  const copier = target.closest("[data-copy]");
+  if (copier) copy(copier.dataset.copy);
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => toast(reasonIn(xhr.responseText, xhr.status)));
+document.addEventListener("htmx:sendError", () => toast("The arena cannot be reached."));
+addEventListener("unhandledrejection", (event) => {
+  if (!(event.reason instanceof Refusal)) return;
+  event.preventDefault();
+  toast(event.reason.message);
+});
