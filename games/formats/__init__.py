@@ -1,0 +1,1 @@
+"""How a tournament decides who plays whom, and how it ranks them."""
