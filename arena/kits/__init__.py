@@ -1,0 +1,1 @@
+"""Starter kits: one short bot in each language, for each game, written from templates."""
