@@ -1,0 +1,1 @@
+"""Scouting: what a bot's past matches say about how it plays."""

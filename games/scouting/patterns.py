@@ -1,0 +1,124 @@
+"""Finds the habits that luck cannot explain.
+
+A bot with no habits makes each choice as often in one situation as in any other. Each pair of a situation
+and a choice is tested against that, and the risk of a false claim is divided among the pairs (Bonferroni).
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from games.scouting.habits import Habits, Situation, Turn
+
+FALSE_CLAIM_RISK = 0.01
+"""For a whole report."""
+SMALLEST_LIFT = 0.1
+"""A habit must raise a share by this much. A smaller one may be real, but is not worth a sentence."""
+MOST_PATTERNS = 8
+PLAINNESS = 1.15
+"""Of two ways to tell one habit, a charted one is preferred unless the other has this much more evidence."""
+
+
+class Pattern(NamedTuple):
+    situation: Situation | None
+    """`None` for a favourite: a choice made more often than by chance, whatever the situation."""
+    choice: str
+    times: int
+    turns: int
+    expected: float
+    """The share if it were no habit."""
+
+    @property
+    def share(self) -> float:
+        return self.times / self.turns
+
+    @property
+    def evidence(self) -> float:
+        return evidence(self.times, self.turns, self.expected)
+
+
+def evidence(times: int, turns: int, expected: float) -> float:
+    """Luck gives so high a count with a chance of at most e to the minus this; 0 for too small a lift.
+
+    It is the Chernoff-Hoeffding bound, which also holds for draws without replacement and for a mix of rates.
+    """
+    if not turns or (share := times / turns) < expected + SMALLEST_LIFT:
+        return 0
+    misses = (turns - times) * math.log((1 - share) / (1 - expected)) if times < turns else 0
+    return times * math.log(share / expected) + misses
+
+
+def find_patterns(turns: Mapping[Turn, int], choices: Sequence[str], habits: Habits) -> list[Pattern]:
+    """Favourites, then the best supported habits."""
+    situations = {situation for turn in turns for situation in turn.situations}
+    needed = math.log((len(situations) + 1) * max(1, len(choices)) / FALSE_CLAIM_RISK)
+    favourites, habitual = [], []
+    for choice in choices:
+        open_turns = {turn: count for turn, count in turns.items() if habits.is_open(choice, turn.footing)}
+        times = sum(count for turn, count in open_turns.items() if turn.choice == choice)
+        favourite = Pattern(None, choice, times, sum(open_turns.values()), habits.by_chance(choices))
+        if favourite.evidence > needed:
+            favourites.append(favourite)
+        habitual += _habits_with(choice, open_turns, needed)
+    habitual.sort(key=_merit, reverse=True)
+    return favourites + list(islice(_without_echoes(habitual, turns, needed), MOST_PATTERNS))
+
+
+def _merit(pattern: Pattern) -> float:
+    return pattern.evidence * (PLAINNESS if pattern.situation and pattern.situation.chart else 1)
+
+
+def _without_echoes(
+    patterns: Sequence[Pattern], turns: Mapping[Turn, int], needed: float
+) -> Iterator[Pattern]:
+    """Wherever a habit does not apply, every other choice is a little commoner. That is no new habit."""
+    for pattern in patterns:
+        if pattern.share > 0.5 or any(
+            again.situation == pattern.situation and again.evidence > needed
+            for again in _tabulate(pattern.choice, turns)
+        ):
+            yield pattern
+            turns = {
+                turn: count
+                for turn, count in turns.items()
+                if turn.choice != pattern.choice or pattern.situation not in turn.situations
+            }
+
+
+def _habits_with(choice: str, turns: Mapping[Turn, int], needed: float) -> list[Pattern]:
+    """Situations overlap, so each further one must stand out among the turns that no earlier one explains."""
+    supported = {
+        pattern.situation: pattern for pattern in _tabulate(choice, turns) if pattern.evidence > needed
+    }
+    found: list[Pattern] = []
+    while supported and len(found) < MOST_PATTERNS:
+        candidates = [pattern for pattern in _tabulate(choice, turns) if pattern.situation in supported]
+        best = max(candidates, key=_merit, default=None)
+        if best is None or best.evidence <= needed:
+            break
+        found.append(supported.pop(best.situation))
+        turns = {turn: count for turn, count in turns.items() if best.situation not in turn.situations}
+    return found
+
+
+def _tabulate(choice: str, turns: Mapping[Turn, int]) -> list[Pattern]:
+    on_footing: Counter[int] = Counter()
+    chosen_on_footing: Counter[int] = Counter()
+    for turn, count in turns.items():
+        on_footing[turn.footing] += count
+        chosen_on_footing[turn.footing] += count * (turn.choice == choice)
+    sums: defaultdict[Situation, list[float]] = defaultdict(lambda: [0, 0, 0])
+    for turn, count in turns.items():
+        times = count * (turn.choice == choice)
+        expected = count * chosen_on_footing[turn.footing] / on_footing[turn.footing]
+        for situation in turn.situations:
+            row = sums[situation]
+            row[0] += times
+            row[1] += count
+            row[2] += expected
+    return [
+        Pattern(situation, choice, int(times), int(total), expected / total)
+        for situation, (times, total, expected) in sums.items()
+    ]
