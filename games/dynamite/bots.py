@@ -7,6 +7,7 @@ from games.contract import Message
 from games.dynamite.player import OWN, THEIRS, Scorekeeper
 from games.dynamite.rules import BEATS, DYNAMITE, PAPER, ROCK, SCISSORS, WATERBOMB
 from games.throwing.bots import Cycle, Detective, Dice, Hindsight, Rock, Tally, adopt
+from games.throwing.champion import Champion
 
 HAND = (ROCK, PAPER, SCISSORS)
 
@@ -69,7 +70,7 @@ class Firefighter(Scorekeeper):
 
 BOTS = adopt(
     *(Rock, Dice, Cycle, Hindsight, Tally, Detective),
-    *(ShortFuse, Sapper, Banker, Firefighter),
+    *(ShortFuse, Sapper, Banker, Firefighter, Champion),
     beats=BEATS,
     hand=HAND,
 )

@@ -3,6 +3,7 @@ from pathlib import Path
 from games.contract import Game
 from games.rps.rules import BEATS, MOVES, SETTINGS, Rps
 from games.throwing.bots import CLASSICS, adopt
+from games.throwing.champion import Champion
 from games.throwing.protocol import ThrowingProtocol
 
 GAME = Game(
@@ -13,7 +14,7 @@ GAME = Game(
     rules=Rps,
     protocol=ThrowingProtocol(MOVES),
     own_settings=SETTINGS,
-    bots=adopt(*CLASSICS, beats=BEATS),
+    bots=adopt(*CLASSICS, Champion, beats=BEATS),
     score_name="points",
     round_name="throw",
     pace=4,

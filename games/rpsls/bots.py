@@ -2,6 +2,7 @@
 
 from games.rpsls.rules import BEATS, SPOCK
 from games.throwing.bots import CLASSICS, Thrower, adopt
+from games.throwing.champion import Champion
 
 
 class Trekkie(Thrower):
@@ -13,4 +14,4 @@ class Trekkie(Thrower):
         return SPOCK if self.dice.random() < 0.5 else self.any_of(self.hand)
 
 
-BOTS = adopt(*CLASSICS, Trekkie, beats=BEATS)
+BOTS = adopt(*CLASSICS, Trekkie, Champion, beats=BEATS)
