@@ -4,8 +4,11 @@ A client makes one request at a time, over at most one connection, and never sen
 to the address it was given and nowhere else: no proxy, no redirect, no other scheme. Nothing is decompressed.
 """
 
+import os
+import socket
 from collections.abc import Callable
 
+import certifi
 import pycurl
 
 from arena.bots.addresses import Address, bracketed
@@ -21,6 +24,14 @@ IGNORED_BYTES = 16 * 1024 * 1024
 # Headers and body that arrive this far apart on a reused connection waited for a delayed ACK.
 STALL_SECONDS = 0.03
 STALLS_TO_GO_FRESH = 2
+# Some bots hang up after each reply without saying so. The first reply waits this long to find that out,
+# since a request sent in the meantime would be lost, and could not be sent again.
+SETTLING_SECONDS = 0.005
+# Servers drop idle connections after 2 s and up. A request must not cross with that on the wire.
+LONGEST_IDLE_SECONDS = 1
+# libcurl discards whatever follows a reply, and shows it only in its trace, which is too slow to leave on.
+TRACED_CALLS = 3
+STATUS_LINE = b"HTTP/1."
 
 OnReply = Callable[[float, bytes, Failure | None], None]
 """Takes the seconds of listening time, the body up to `KEPT_BYTES`, and any failure."""
@@ -29,6 +40,7 @@ _E_TOO_LARGE = 100
 _LOST = FaultKind.CONNECTION_LOST, "The connection closed before the reply was complete."
 _NOT_HTTP = FaultKind.BAD_HTTP, "The reply is not valid HTTP."
 _HUGE_HEADERS = FaultKind.TOO_LARGE, "The reply's headers are too large."
+_TWO_REPLIES = FaultKind.BAD_HTTP, "It sent two replies to one request."
 _FAULTS = {
     pycurl.E_COULDNT_RESOLVE_HOST: (FaultKind.NO_CONNECTION, "Its host name was not found."),
     pycurl.E_SSL_CONNECT_ERROR: (FaultKind.NO_CONNECTION, "The TLS handshake failed."),
@@ -64,7 +76,11 @@ class Client:
         self._call = Call("", "")
         self._sent_at: float | None = None
         self._body = b""
-        self._received = self._longest = self._attempts = self._stalls = 0
+        self._received = self._longest = self._attempts = self._stalls = self._status_lines = 0
+        self._calls_to_trace = TRACED_CALLS
+        self._settled = fresh_connections
+        self._settling: Timer | None = None
+        self._pinned = False
         # A connection pool of its own, so that closing it closes this bot's connection and no other.
         self._pool = pycurl.CurlShare()
         self._pool.setopt(pycurl.SH_SHARE, pycurl.LOCK_DATA_CONNECT)
@@ -76,8 +92,13 @@ class Client:
         curl.setopt(pycurl.USERAGENT, "Arena")
         curl.setopt(pycurl.WRITEFUNCTION, self._take)
         curl.setopt(pycurl.PREREQFUNCTION, self._allow_first_attempt)
+        curl.setopt(pycurl.MAXAGE_CONN, LONGEST_IDLE_SECONDS)
+        curl.setopt(pycurl.DEBUGFUNCTION, self._trace)
+        curl.setopt(pycurl.VERBOSE, True)
+        if address.scheme == "https":
+            curl.setopt(pycurl.CAINFO, os.environ.get("SSL_CERT_FILE") or certifi.where())
         if pinned_ip:
-            curl.setopt(pycurl.CONNECT_TO, [f"::{bracketed(pinned_ip)}:"])
+            self._pin(pinned_ip)
         if fresh_connections:
             self._go_fresh()
 
@@ -85,7 +106,7 @@ class Client:
         """`OnReply` follows on a later turn of the loop. Only then may the next call be sent."""
         self._prepare(call)
         self._body = b""
-        self._received = self._attempts = 0
+        self._received = self._attempts = self._status_lines = 0
         self._longest = longest_reply
         self._sent_at = self._loop.now
         if self._timer is None and self._deadline is not None:
@@ -99,8 +120,9 @@ class Client:
         return Failure(kind, message, sent, excerpt(self._body))
 
     def close(self) -> None:
-        if self._timer:
-            self._timer.cancel()
+        for timer in (self._timer, self._settling):
+            if timer:
+                timer.cancel()
         self._loop.drop_transfer(self._curl)
         self._curl.close()
         self._pool.close()
@@ -129,6 +151,10 @@ class Client:
         self._received += len(chunk)
         return 0 if self._received > self._longest else None
 
+    def _trace(self, kind: int, data: bytes) -> None:
+        if kind == pycurl.INFOTYPE_DATA_IN:
+            self._status_lines += data.count(STATUS_LINE)
+
     def _watch_deadline(self) -> None:
         """One timer serves many calls: it is set again for whichever is under way when it fires."""
         self._timer = None
@@ -150,12 +176,40 @@ class Client:
         assert self._sent_at is not None
         seconds, self._sent_at = self._loop.now - self._sent_at, None
         self.status = self._curl.getinfo(pycurl.RESPONSE_CODE)
-        if seconds > STALL_SECONDS and not self.fresh_connections:
+        if code or not 200 <= self.status < 300:
+            self._on_reply(seconds, self._body, self._name_failure(code, description))
+            return
+        if self.fresh_connections:
+            self._pin_to_peer()
+        elif seconds > STALL_SECONDS:
             self._look_for_stall()
-        failure = None if not code and 200 <= self.status < 300 else self._name_failure(code)
-        self._on_reply(seconds, self._body, failure)
+        if self._calls_to_trace:
+            self._inspect(seconds)
+        else:
+            self._on_reply(seconds, self._body, None)
 
-    def _name_failure(self, code: int) -> Failure:
+    def _inspect(self, seconds: float) -> None:
+        if self._received <= KEPT_BYTES and self._status_lines > self._body.count(STATUS_LINE):
+            self._on_reply(seconds, self._body, self.failure(*_TWO_REPLIES))
+            return
+        self._calls_to_trace -= 1
+        self._curl.setopt(pycurl.VERBOSE, self._calls_to_trace > 0)
+        settled, self._settled = self._settled, True
+        if self._curl.getinfo(pycurl.ACTIVESOCKET) == pycurl.SOCKET_BAD:
+            self._pin_to_peer()
+        elif not settled:
+            self._settling = self._loop.call_later(SETTLING_SECONDS, lambda: self._settle(seconds))
+            return
+        self._on_reply(seconds, self._body, None)
+
+    def _settle(self, seconds: float) -> None:
+        unread = _peek(self._curl.getinfo(pycurl.ACTIVESOCKET))
+        # Over TLS, what is unread may be no more than a session ticket.
+        if unread == b"" or (unread and self.address.scheme == "http"):
+            self._go_fresh()
+        self._on_reply(seconds, self._body, self.failure(*_TWO_REPLIES) if unread == STATUS_LINE else None)
+
+    def _name_failure(self, code: int, description: str) -> Failure:
         if self.status >= 300:
             redirect = " Redirects are not followed." if self.status < 400 else ""
             return self.failure(FaultKind.BAD_STATUS, f"The reply has status {self.status}.{redirect}")
@@ -165,8 +219,14 @@ class Client:
             kind, message = _FAULTS.get(code, _NOT_HTTP)
             known = kind == FaultKind.NO_CONNECTION
             return self.failure(FaultKind.NO_CONNECTION, message if known else "Nothing took the connection.")
-        resend_stopped = self._attempts > 1 or code == pycurl.E_COULDNT_CONNECT
-        kind, message = _LOST if resend_stopped else _FAULTS.get(code, _NOT_HTTP)
+        if self._attempts > 1 or code == pycurl.E_COULDNT_CONNECT:
+            kind, message = _LOST
+        elif description.startswith("Too large"):
+            kind, message = _HUGE_HEADERS
+        elif code == pycurl.E_RECV_ERROR and "chunk" in description:
+            kind, message = _NOT_HTTP
+        else:
+            kind, message = _FAULTS.get(code, _NOT_HTTP)
         if kind == FaultKind.CONNECTION_LOST:
             self._go_fresh()
         return self.failure(kind, message)
@@ -182,6 +242,31 @@ class Client:
         # The open connection, if any, serves one last call: a second beside it would block some bots.
         self.fresh_connections = True
         self._curl.setopt(pycurl.FORBID_REUSE, True)
+
+    def _pin_to_peer(self) -> None:
+        """Spares each new connection a look-up, and a try at an address on which the bot does not listen."""
+        if not self._pinned:
+            self._pin(self._curl.getinfo(pycurl.PRIMARY_IP))
+
+    def _pin(self, ip: str) -> None:
+        self._pinned = True
+        self._curl.setopt(pycurl.CONNECT_TO, [f"::{bracketed(ip)}:"])
+
+
+def _peek(descriptor: int) -> bytes | None:
+    """What waits on one of libcurl's sockets: `None` for nothing, and no bytes if it was closed."""
+    if descriptor == pycurl.SOCKET_BAD:
+        return None
+    borrowed = socket.socket(fileno=descriptor)
+    try:
+        borrowed.setblocking(False)
+        return borrowed.recv(len(STATUS_LINE), socket.MSG_PEEK)
+    except BlockingIOError:
+        return None
+    except OSError:
+        return b""
+    finally:
+        borrowed.detach()
 
 
 def excerpt(body: bytes) -> str:

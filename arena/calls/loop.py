@@ -8,6 +8,7 @@ import heapq
 import itertools
 import math
 import select
+import sys
 import time
 from collections.abc import Callable, Iterable
 from time import perf_counter
@@ -20,6 +21,8 @@ LONGEST_BUSY_SLICE = 0.02
 # A stall shows only as a poll that overran, so polls are short while anything is being timed.
 LONGEST_TIMED_POLL = 0.1
 TOLERATED_OVERRUN = 0.05
+# The most that macOS grants.
+WANTED_OPEN_FILES = 10_240
 
 # These are also the values of POLLIN and POLLOUT, wherever there is poll().
 READ, WRITE = 1, 4
@@ -65,13 +68,26 @@ class SelectPoller:
         return [(each, READ) for each in readable] + [(each, WRITE) for each in writable + refused]
 
 
+def allow_many_sockets() -> None:
+    """Raises this process's limit on open files, which is 256 on macOS."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = WANTED_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, WANTED_OPEN_FILES)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
 class Loop:
     def __init__(self) -> None:
+        allow_many_sockets()
         # Not epoll or kqueue: libcurl adds and drops a socket for each call, a system call apiece there.
         self._poller = getattr(select, "poll", SelectPoller)()
         self._watched: dict[int, Callable[[], object]] = {}
         self._curl_sockets: set[int] = set()
         self._transfers: dict[pycurl.Curl, OnTransferred] = {}
+        self._finished: dict[pycurl.Curl, tuple[OnTransferred, int, str]] = {}
         self._running = 0
         self._curl_due = math.inf
         self._timers: list[tuple[float, int, Timer]] = []
@@ -113,6 +129,7 @@ class Loop:
         self._run_curl_timers()
 
     def drop_transfer(self, curl: pycurl.Curl) -> None:
+        self._finished.pop(curl, None)
         if self._transfers.pop(curl, None):
             self._multi.remove_handle(curl)
             self._running = -1
@@ -129,6 +146,7 @@ class Loop:
             self._run_curl_timers()
         if self._running != len(self._transfers):
             self._finish_transfers()
+        self._report_finished()
         if self._timers and self._timers[0][0] <= self._listened:
             self._run_timers()
 
@@ -147,10 +165,11 @@ class Loop:
         timers, now, before = self._timers, self.now, perf_counter()
         while timers and not timers[0][2].callback:
             heapq.heappop(timers)
-        if self._running != len(self._transfers):
+        if self._finished or self._running != len(self._transfers):
             wait = 0
-        elif timers:
-            wait = min(wait, timers[0][0] - now, self._curl_due - before, LONGEST_TIMED_POLL)
+        elif timers or self._transfers:
+            next_timer = timers[0][0] - now if timers else wait
+            wait = min(wait, next_timer, self._curl_due - before, LONGEST_TIMED_POLL)
         else:
             wait = min(wait, self._curl_due - before, 3600)
         milliseconds = math.ceil(wait * 1000) if wait > 0 else 0
@@ -163,17 +182,20 @@ class Loop:
         return ready
 
     def _finish_transfers(self) -> None:
-        # One at a time: a callback may drop another finished transfer, or raise.
-        while True:
-            waiting, succeeded, failed = self._multi.info_read(1)
-            if not succeeded and not failed:
-                self._running = len(self._transfers)
-                return
-            curl, code, description = (succeeded[0], 0, "") if succeeded else failed[0]
+        _, succeeded, failed = self._multi.info_read()
+        for curl in succeeded:
             self._multi.remove_handle(curl)
-            self._transfers.pop(curl)(code, description)
-            if not waiting and self._running == len(self._transfers):
-                return
+            self._finished[curl] = self._transfers.pop(curl), 0, ""
+        for curl, code, description in failed:
+            self._multi.remove_handle(curl)
+            self._finished[curl] = self._transfers.pop(curl), code, description
+        self._running = len(self._transfers)
+
+    def _report_finished(self) -> None:
+        # Taken off one at a time: a callback may drop another of them, or raise.
+        while self._finished:
+            on_transferred, code, description = self._finished.pop(next(iter(self._finished)))
+            on_transferred(code, description)
 
     def _run_timers(self) -> None:
         timers = self._timers
