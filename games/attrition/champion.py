@@ -11,6 +11,8 @@ from games.attrition.rival import Rival
 from games.contract import Message
 
 IMAGINED_BATTLES = 20
+IMAGINED_WAGERS = 400
+"""In a large war it imagines fewer battles, so as to answer as soon."""
 SHARPNESS = 6.0
 """How steeply the chance of winning the war rises with the ratio of two armies."""
 LEAD_BONUS = 1.1
@@ -37,9 +39,9 @@ class Champion(Commander):
         if last is None and len(rivals) > 1 and soldiers <= max(rivals):
             return 1  # One soldier is a small price for a first look at everyone.
         armies = [soldiers, *rivals]
+        count = max(2, min(IMAGINED_BATTLES, IMAGINED_WAGERS // len(rivals)))
         forecasts = [
-            rival.imagine(armies, place, self.dice, IMAGINED_BATTLES)
-            for place, rival in enumerate(self._rivals, 1)
+            rival.imagine(armies, place, self.dice, count) for place, rival in enumerate(self._rivals, 1)
         ]
         battles = Counter(zip(*forecasts, strict=True))
         menace = [rival.menace for rival in self._rivals]

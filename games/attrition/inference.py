@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 from typing import NamedTuple
 
-MOST_GUESSES_AT_THE_FALLEN = 40
+EFFORT = 1600
+"""Guesses times armies. In a large war with many fallen, a battle may stay unexplained."""
 
 
 class Battle(NamedTuple):
@@ -26,23 +27,31 @@ def infer_battle(before: list[int], wager: int, after: list[int]) -> Battle | No
     """The battle in which the first army sent `wager`, or `None` if none leads from `before` to `after`."""
     if len(after) > len(before) or len(after) < 2 or sum(after) >= sum(before):
         return None
+    for standing, losses, winner in islice(_guesses(before, wager, after), 1 + EFFORT // len(before)):
+        sent = _wagers(before, losses, winner)
+        if sent and sent[0][0] <= wager <= sent[1][0]:
+            sent[0][0] = sent[1][0] = wager
+            return Battle(before, *sent, standing)
+    return None
+
+
+def _guesses(
+    before: list[int], wager: int, after: list[int]
+) -> Iterator[tuple[list[int], list[int], int | None]]:
+    """Who is left, what each army lost, and who won."""
     for standing in _who_may_be_standing(before, after):
         losses = list(before)
         for place, army in zip(standing, after, strict=True):
             losses[place] -= army
         for winner in _who_may_have_won(losses, wager, standing):
-            sent = _wagers(before, losses, winner)
-            if sent and sent[0][0] <= wager <= sent[1][0]:
-                sent[0][0] = sent[1][0] = wager
-                return Battle(before, *sent, standing)
-    return None
+            yield standing, losses, winner
 
 
 def _who_may_be_standing(before: Sequence[int], after: Sequence[int]) -> Iterator[list[int]]:
     """The question leaves out the fallen without saying who they were. Small armies are the likeliest."""
     smallest_first = sorted(range(1, len(before)), key=before.__getitem__)
-    for fallen in islice(combinations(smallest_first, len(before) - len(after)), MOST_GUESSES_AT_THE_FALLEN):
-        yield [place for place in range(len(before)) if place not in fallen]
+    for fallen in combinations(smallest_first, len(before) - len(after)):
+        yield sorted(set(range(len(before))).difference(fallen))
 
 
 def _who_may_have_won(losses: Sequence[int], wager: int, standing: Sequence[int]) -> Sequence[int | None]:
