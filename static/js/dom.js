@@ -50,7 +50,7 @@ export function loadStyles(url) {
 /**
  * Gives `parent` the children `wanted` by changing only what differs, so that focus, typed text and transitions
  * survive. A child is kept when its tag and its `id` or `data-key` agree. Listeners of kept elements stay as they
- * were, and an element with `data-keep` is left alone.
+ * were. An element with `data-keep` is left alone, and so are the children of a custom element that `drawsItself`.
  */
 export function morph(parent, ...wanted) {
   const spare = new Map();
@@ -91,5 +91,5 @@ function update(node, fresh) {
     else if (name === "style") node.style.cssText = value;
     else node.setAttribute(name, value);
   }
-  morph(node, [...fresh.childNodes]);
+  if (!node.drawsItself) morph(node, [...fresh.childNodes]);
 }

@@ -1,0 +1,29 @@
+import { artFrom, drawDuel, duelStyles } from "/static/games/throwing/duel.js";
+import { rulesWheel } from "/static/games/throwing/wheel.js";
+import { figure } from "/static/js/board-parts.js";
+
+const WHEEL = ["SCISSORS", "PAPER", "ROCK", "LIZARD", "SPOCK"];
+
+export const styles = [duelStyles];
+export const art = artFrom(new URL("moves.svg", import.meta.url));
+export const poster = () => ["LIZARD", "SPOCK", "SCISSORS"].map(art);
+
+export function draw(snapshot) {
+  const frame = snapshot.recent.at(-1);
+  const bestOf = snapshot.settings.best_of;
+  const target = Math.floor(bestOf / 2) + 1;
+  const winner = snapshot.players[frame.winner]?.name;
+  const rule = frame.rule ?? "a fault loses the game";
+  return drawDuel(snapshot, {
+    title: "RSPLS",
+    art,
+    roundName: "game",
+    progress: `Game ${figure(frame.round)} · best of ${figure(bestOf)}`,
+    target,
+    goal: `First to ${figure(target)}`,
+    centre: rulesWheel(WHEEL, frame, art),
+    headline: winner ? rule : "A tie",
+    detail: winner ? `${winner} takes the game.` : "It does not count, and is played again.",
+    ending: `${frame.scores.map(figure).join(" – ")}${winner ? `: ${rule}` : " after too many ties"}.`,
+  });
+}

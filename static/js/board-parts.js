@@ -1,0 +1,80 @@
+// What every game's board says in the same way.
+import { el, icon, svg } from "./dom.js";
+
+const STATUS_WORDS = {
+  ready: "Ready", replay: "Replay", queued: "Waiting", running: "Live", paused: "Paused", finished: "Final", void: "Void",
+};
+
+const numbers = new Intl.NumberFormat("en");
+const lists = new Intl.ListFormat("en-GB");
+
+export const figure = (number) => numbers.format(number);
+export const count = (number, noun) => `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
+
+/** "ada, bob and 7 more" */
+export function nameList(names, most = 3) {
+  return lists.format(names.length > most ? [...names.slice(0, most - 1), `${names.length - most + 1} more`] : names);
+}
+
+/** A symbol of a game's sprite, drawn with the pen that all the artwork shares. */
+export function picture(sprite, symbol) {
+  return svg("svg.art", { viewBox: "0 0 100 100", "aria-hidden": "true" }, svg("use", { href: `${sprite}#${symbol}` }));
+}
+
+/** The board's top line: the game, how far the match is, and its status. */
+export function topLine(snapshot, title, progress) {
+  // Between two clicks a stepped match is paused, but to those who watch it is live.
+  const status = snapshot.stepped && snapshot.status === "paused" ? "running" : snapshot.status;
+  return [
+    el("header.board-top", el("b.display", title), el("span", progress), el(`span.badge.${status}`, STATUS_WORDS[status])),
+    snapshot.note && el(`p.board-note.notice.${status === "void" ? "error" : "warning"}`, { role: "status" }, snapshot.note),
+  ].filter(Boolean);
+}
+
+/** Who won a finished match, or null while it goes on. */
+export function verdict({ status, players }, prize = "the match") {
+  if (status !== "finished") return null;
+  const winners = players.filter((player) => player.rank === 1).map((player) => player.name);
+  if (winners.length === 1) return `${winners[0]} wins ${prize}!`;
+  if (!winners.length) return "Nobody wins: all forfeited";
+  return winners.length === players.length ? "A draw" : `${nameList(winners)} share first place`;
+}
+
+/** What the board says happened. Screen readers hear it only when a person sets the pace, or at the end. */
+export function commentary(snapshot, headline, detail) {
+  const spoken = snapshot.stepped || snapshot.status === "finished";
+  return el(
+    "div.commentary",
+    { class: snapshot.status === "finished" ? "final" : null, "aria-live": spoken ? "polite" : "off" },
+    el("p.headline", snapshot.status === "finished" && icon("trophy"), headline),
+    el("p.detail", detail),
+  );
+}
+
+/** Whether a player's move in this round was a fault. */
+export const faultedIn = (player, round) => player.last_fault?.round === round && player.last_fault.phase === "move";
+
+/** A short mark for a player who faulted or forfeited. `faultList` has the whole story. */
+export function faultMark(player) {
+  if (player.forfeited) return el("span.fault-mark", icon("flag"), "forfeit");
+  return player.faults > 0 && el("span.fault-mark", icon("warning"), player.last_fault?.kind ?? "fault");
+}
+
+/** Each troubled player's latest fault by name, the newest first. */
+export function faultList({ players }, roundName = "round", most = 4) {
+  const troubled = players.filter((player) => player.last_fault || player.forfeited);
+  troubled.sort((a, b) => (b.last_fault?.round ?? 0) - (a.last_fault?.round ?? 0));
+  return troubled.length > 0 && el(
+    "ul.fault-list.plain",
+    troubled.slice(0, most).map((player) => el("li", icon("warning"), el("span", el("b", player.name), faultStory(player, roundName)))),
+    troubled.length > most && el("li", `${count(troubled.length - most, "more player")} faulted.`),
+  );
+}
+
+function faultStory({ forfeited, forfeit_reason: reason, faults, last_fault: fault }, roundName) {
+  const forfeit = forfeited ? ` forfeited: ${reason}.` : "";
+  if (!fault) return forfeit;
+  const when = fault.phase === "start" ? "at the start" : `in ${roundName} ${figure(fault.round)}`;
+  const tally = faults > 1 ? `${figure(faults)} faults, the last` : "a fault";
+  return `${forfeit}${forfeited ? " It" : ""} had ${tally} ${when} (${fault.kind}). ${fault.message}`;
+}

@@ -1,0 +1,97 @@
+// <match-board match="7"> follows a match and draws it. Without `match`, it draws what `show` is given.
+//
+// The drawing is the game's own, in /static/games/SLUG/board.js, which exports:
+//   draw(snapshot)  the board's elements, built afresh; only what differs reaches the page
+//   styles          optional: its stylesheets' URLs
+//   art(move)       optional: a picture of a move
+//   poster()        optional: pictures that stand for the game
+//   charts          optional: {key: title} for each per-seat list in a frame that a replay should chart
+import { el, loadStyles, morph } from "./dom.js";
+import * as plainBoard from "./plain-board.js";
+import { follow } from "./socket.js";
+
+// Rounds that come faster than this are not animated: nobody could follow it.
+const HURRIED_MILLISECONDS = 200;
+const GLIDE = { duration: 350, easing: "ease-in-out" };
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+const drawings = new Map();
+
+export function drawingOf(game) {
+  if (!drawings.has(game)) drawings.set(game, load(game));
+  return drawings.get(game);
+}
+
+async function load(game) {
+  const frameStyles = loadStyles("/static/css/board.css");
+  const drawing = await import(`/static/games/${game}/board.js`).catch((error) => {
+    console.info(`Drawing ${game} on the plain board.`, error);
+    return plainBoard;
+  });
+  await Promise.all([frameStyles, ...(drawing.styles ?? []).map(loadStyles)]);
+  return drawing;
+}
+
+/** A picture of a move, or its name where the game has no picture. */
+export async function moveArt(game, move) {
+  return (await drawingOf(game)).art?.(move) ?? el("span.display", String(move));
+}
+
+customElements.define("match-board", class extends HTMLElement {
+  static observedAttributes = ["match"];
+  drawsItself = true;
+  /** While set, the match's snapshots are announced but not drawn, so that a replay can use the board. */
+  held = false;
+
+  connectedCallback() {
+    this.surface ??= this.appendChild(el("div.board"));
+    this.listen();
+  }
+
+  disconnectedCallback() {
+    this.listen();
+  }
+
+  attributeChangedCallback() {
+    if (this.surface) this.listen();
+  }
+
+  listen() {
+    this.stop?.();
+    const match = this.isConnected && this.getAttribute("match");
+    this.stop = match ? follow(`/ws/matches/${match}`, (snapshot) => this.hear(snapshot)) : null;
+  }
+
+  hear(snapshot) {
+    this.latest = snapshot;
+    if (!this.held) this.show(snapshot);
+    this.dispatchEvent(new CustomEvent("snapshot", { detail: snapshot, bubbles: true }));
+  }
+
+  async show(snapshot) {
+    this.wanted = snapshot;
+    const drawing = await drawingOf(snapshot.game);
+    if (this.wanted !== snapshot) return;
+    if (this.dataset.round !== String(snapshot.rounds_played)) {
+      this.hurried = performance.now() - this.drawnAt < HURRIED_MILLISECONDS;
+      this.drawnAt = performance.now();
+    }
+    Object.assign(this.dataset, { game: snapshot.game, status: snapshot.status, round: snapshot.rounds_played });
+    this.surface.classList.toggle("hurried", this.hurried);
+    const gliders = this.hurried || calm.matches ? [] : [...this.querySelectorAll("[data-glide]")];
+    const tops = gliders.map((glider) => glider.offsetTop);
+    morph(this.surface, drawing.draw(snapshot));
+    gliders.forEach((glider, index) => {
+      const moved = glider.isConnected && tops[index] - glider.offsetTop;
+      if (moved) glider.animate({ translate: [`0 ${moved}px`, "0 0"] }, GLIDE);
+    });
+  }
+});
+
+customElements.define("game-poster", class extends HTMLElement {
+  drawsItself = true;
+
+  async connectedCallback() {
+    this.replaceChildren(...((await drawingOf(this.getAttribute("game"))).poster?.() ?? []));
+  }
+});
