@@ -44,7 +44,7 @@ const MOUTHS = ["M20 31h8", "M19 30q5 4 10 0", "M20 30v3M24 30v3M28 30v3", "M18 
 
 /** A function that picks from lists, always the same way for one name. */
 function pickerFor(name) {
-  let state = 2166136261;
+  let state = 1689;
   for (const letter of name) state = Math.imul(state ^ letter.codePointAt(0), 16777619);
   return (options) => {
     state = Math.imul(state ^ (state >>> 15), 2246822507) + 1;

@@ -12,7 +12,7 @@ export function draw(snapshot) {
   const [won, lost] = [frame.winner, 1 - frame.winner].map((seat) => frame.moves[seat]?.toLowerCase() ?? "a fault");
   const lead = Math.abs(frame.scores[0] - frame.scores[1]);
   return drawDuel(snapshot, {
-    title: "Rock Paper Scissors",
+    title: "RPS",
     art,
     roundName: "throw",
     progress: `Throw ${figure(frame.round)} of ${figure(throws)}`,
