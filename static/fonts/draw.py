@@ -3,7 +3,7 @@
 # ///
 """Draws arena.woff2, the site's display face: block capitals with cut corners. Run it with `uv run`.
 
-A glyph is a few strokes of a square pen, as "x,y x,y ..." with ";" between strokes. The pen's centre runs from
+A glyph is a few strokes of a square pen, as "x,y x,y ..." with ";" between them. The pen's centre runs from
 y = 0 on the baseline to y = 8 at the top, and from x = 0 to the glyph's width.
 """
 
