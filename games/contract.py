@@ -71,6 +71,10 @@ class Rules(ABC, Generic[S]):
         """What the seat is told of the round just played, or `None` for nothing."""
         return None
 
+    def progress(self, state: S) -> float:
+        """A guess, from 0 to 1, at how much of the match has been played."""
+        return 0
+
     def details(self, state: S) -> Message:
         """What the board shows of a round beside its moves and scores."""
         return {}

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from games.contract import Game, Message, Move, State
+from games.contract import Game, Message, Move, Rules, State
 from games.faults import Failure, Fault, Forfeit, Phase
 from games.ranking import shared_ranks
 from games.settings import Settings
@@ -22,8 +22,8 @@ RECENT_ROUNDS = 12
 class Referee:
     def __init__(self, game: Game, settings: Settings, seats: int) -> None:
         self.game = game
-        self.rules = game.rules(settings, seats)
-        self.state: State = self.rules.opening()
+        self.rules: Rules[State] = game.rules(settings, seats)
+        self.state = self.rules.opening()
         self.transcript = Transcript()
         self.clocks: list[float] = [settings["clock"]] * seats
         self.fault_counts = [0] * seats
@@ -42,6 +42,11 @@ class Referee:
     @property
     def over(self) -> bool:
         return not self.state.to_move
+
+    @property
+    def previous(self) -> State:
+        """The state in which the last round was asked."""
+        return self._recent[-2]
 
     def charge(self, seat: int, seconds: float) -> None:
         """Takes the time of one call off a seat's clock."""

@@ -47,13 +47,12 @@ class Table:
     def catch_up(self, later: Transcript) -> None:
         """Goes through rounds played elsewhere, so that the house bots remember them."""
         referee, rules = self.referee, self.referee.rules
-        before = referee.state
         for state in referee.replay(later):
+            before = referee.previous
             for seat in before.to_move:
                 if seat in self._bots:
                     self._bots[seat].move(rules.question(before, seat))
             self._tell(before.to_move, state)
-            before = state
 
     def _tell(self, seats: Sequence[int], state: State) -> None:
         referee, bots = self.referee, self._bots

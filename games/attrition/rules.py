@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from games.attrition.battle import fight
 from games.contract import Message, Rules
 from games.ranking import shared_ranks
 from games.settings import Setting
@@ -19,6 +20,8 @@ class War(NamedTuple):
     survivors: int = 0
     claimed: int = 0
     forfeited: frozenset[int] = frozenset()
+    absent: frozenset[int] = frozenset()
+    """Those that forfeited before the first battle."""
 
 
 class Attrition(Rules[War]):
@@ -31,18 +34,19 @@ class Attrition(Rules[War]):
             max(1, min(move or 1, army)) if army else 0
             for move, army in zip(moves, state.scores, strict=True)
         ]
-        armies = [army - wager for army, wager in zip(state.scores, wagers, strict=True)]
-        second, largest = sorted(wagers)[-2:]
-        survivors = largest - second
-        winner, claimed = None, 0
-        if survivors:
-            winner = wagers.index(largest)
-            claimed = sum(min(survivors, wager) for seat, wager in enumerate(wagers) if seat != winner)
-            armies[winner] += survivors + claimed
+        armies, winner, survivors, claimed = fight(state.scores, wagers)
         survived = tuple(battles + bool(army) for battles, army in zip(state.survived, armies, strict=True))
         sent = tuple(wager or None for wager in wagers)
         return War(
-            sent, tuple(armies), _to_move(armies), survived, winner, survivors, claimed, state.forfeited
+            sent,
+            tuple(armies),
+            _to_move(armies),
+            survived,
+            winner,
+            survivors,
+            claimed,
+            state.forfeited,
+            state.absent,
         )
 
     def forfeit(self, state: War, seats: Collection[int]) -> War:
@@ -56,11 +60,12 @@ class Attrition(Rules[War]):
             to_move=_to_move(armies),
             survived=tuple(survived),
             forfeited=state.forfeited.union(seats),
+            absent=state.absent if any(state.moves) else state.absent.union(seats),
         )
 
-    def merits(self, state: War) -> list[tuple[int, int, bool]]:
+    def merits(self, state: War) -> list[tuple[int, int, bool, bool]]:
         return [
-            (army, state.survived[seat], seat not in state.forfeited)
+            (army, state.survived[seat], seat not in state.forfeited, seat not in state.absent)
             for seat, army in enumerate(state.scores)
         ]
 
@@ -68,6 +73,9 @@ class Attrition(Rules[War]):
         """`seats` is every army in seat order, which the `classic` dialect sends in place of `armies`."""
         others = [army for other, army in enumerate(state.scores) if army and other != seat]
         return {"armies": others, "soldiers": state.scores[seat], "seats": state.scores}
+
+    def progress(self, state: War) -> float:
+        return 1 - (sum(state.scores) - max(state.scores)) / int(self.settings["soldiers"] * (self.seats - 1))
 
     def details(self, state: War) -> Message:
         return {

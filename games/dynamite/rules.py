@@ -75,6 +75,9 @@ class Dynamite(DuelRules[Position]):
         out_of_rounds = not state.to_move and not state.forfeited and max(state.scores) < self.target
         return (0, 0) if out_of_rounds else super().merits(state)
 
+    def progress(self, state: Position) -> float:
+        return max(max(state.scores) / self.target, state.rounds / self.max_rounds)
+
     def details(self, state: Position) -> Message:
         return {
             "winner": self.winner(*state.moves),

@@ -57,6 +57,9 @@ class Rpsls(DuelRules[Position]):
     def score_by_forfeit(self, state: Position, seat: int) -> int:
         return int(self.settings["best_of"]) // 2 + 1
 
+    def progress(self, state: Position) -> float:
+        return max(state.scores) / self.score_by_forfeit(state, 0)
+
     def details(self, state: Position) -> Message:
         winner = self.winner(*state.moves)
         rule = None
