@@ -1,0 +1,75 @@
+"""Gives each request its `actor`, from a bearer token or from the browser's cookies."""
+
+import secrets
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+
+from arena import limits
+from arena.accounts.actors import Actor
+from arena.accounts.models import Token
+from arena.accounts.rates import Rate
+from arena.accounts.tokens import digest, find_token
+from arena.errors import NotSignedIn
+from arena.web.refusals import refuse
+from games.errors import Refusal
+
+VISITOR_COOKIE = "arena_visitor"
+A_YEAR = 365 * 24 * 3600
+READS = ("GET", "HEAD", "OPTIONS")
+
+_writes = Rate(limits.WRITES_PER_MINUTE, "changes")
+_passwords = Rate(limits.SIGN_INS_PER_MINUTE, "sign-ins")
+
+
+class Request(HttpRequest):
+    """The type of the requests that views get."""
+
+    actor: Actor
+
+
+def keep_token(request: Request, secret: str) -> None:
+    """Signs this browser in as the owner of a token's bot, for as long as the token is good."""
+    request.session.cycle_key()
+    request.session["tokens"] = sorted({*request.session.get("tokens", ()), digest(secret)})
+
+
+class IdentifyActor:
+    def __init__(self, get_response: Callable[[Request], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: Request) -> HttpResponse:
+        ip = request.META.get("REMOTE_ADDR", "")
+        request.actor = Actor(ip=ip)
+        scheme, _, secret = request.headers.get("Authorization", "").strip().partition(" ")
+        new_cookie = ""
+        try:
+            if scheme.lower() == "bearer":
+                request.actor = _token_holder(secret, ip)
+                # A page of another site cannot send this header, which is all that the CSRF check is for.
+                request._dont_enforce_csrf_checks = True  # type: ignore[attr-defined]
+            else:
+                cookie = request.COOKIES.get(VISITOR_COOKIE) or (new_cookie := secrets.token_hex(16))
+                request.actor = _browser(request, digest(cookie)[:32], ip)
+            if request.method not in READS:
+                (_passwords if request.path == "/admin/login/" else _writes).spend(request.actor)
+        except Refusal as refusal:
+            return refuse(request, refusal)
+        response = self.get_response(request)
+        if new_cookie:
+            response.set_cookie(VISITOR_COOKIE, new_cookie, A_YEAR, httponly=True, samesite="Lax")
+        return response
+
+
+def _token_holder(secret: str, ip: str) -> Actor:
+    token = find_token(secret)
+    if token is None:
+        raise NotSignedIn("This token is unknown or revoked. `arena token` prints one for the organiser.")
+    if token.bot is None:
+        return Actor(ip=ip, is_organiser=True)
+    return Actor(token.bot.owner or f"bot:{token.bot.pk}", ip, bot_ids=frozenset([token.bot.pk]))
+
+
+def _browser(request: Request, visitor: str, ip: str) -> Actor:
+    held = Token.objects.filter(use=Token.Use.OWNER, digest__in=request.session.get("tokens", ()))
+    return Actor(visitor, ip, request.user.is_staff, frozenset(held.values_list("bot", flat=True)))

@@ -1,0 +1,33 @@
+"""Rate limits by address, since a guest can drop a cookie but not pick an address. Kept per process."""
+
+import math
+import threading
+import time
+
+from arena.accounts.actors import Actor
+from arena.errors import TooMany
+
+paid_until: dict[tuple["Rate", str], float] = {}
+_lock = threading.Lock()
+
+
+class Rate:
+    """Allows a minute's worth at once, and earns it back evenly."""
+
+    def __init__(self, per_minute: int, what: str) -> None:
+        self._cost = 60 / per_minute
+        self._words = f"at most {per_minute} {what} a minute"
+
+    def spend(self, actor: Actor) -> None:
+        if actor.is_organiser:
+            return
+        now = time.monotonic()
+        with _lock:
+            owed = max(paid_until.pop((self, actor.ip), now) - now, 0)
+            wait = owed + self._cost - 60
+            # Put back at the end, so that the first entry is the one longest unused.
+            paid_until[self, actor.ip] = now + owed + (self._cost if wait <= 0 else 0)
+            while paid_until[oldest := next(iter(paid_until))] < now:
+                del paid_until[oldest]
+        if wait > 0:
+            raise TooMany(f"Slow down: {self._words}. Try again in {math.ceil(wait)} s.")

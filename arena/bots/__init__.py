@@ -1,0 +1,1 @@
+"""The roster: house bots, bots that listen and bots that connect out."""

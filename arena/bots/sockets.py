@@ -1,0 +1,5 @@
+from django.urls import path
+
+from arena.live.viewers import feed
+
+urlpatterns = [path("ws/bots", feed("bots", pause=0.25))]

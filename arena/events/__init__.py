@@ -1,0 +1,1 @@
+"""An afternoon in a room: its game, its roster and its switches."""

@@ -1,0 +1,41 @@
+"""Events, and the switches of the room that they are held in."""
+
+from typing import Self
+
+from django.db import models
+
+
+class Event(models.Model):
+    name = models.CharField(max_length=80)
+    game = models.CharField(max_length=40)
+    settings = models.JSONField(default=dict, blank=True)
+    ends_at = models.DateTimeField(null=True, blank=True)
+    needs_approval = models.BooleanField(default=False)
+    entries_per_owner = models.PositiveSmallIntegerField(null=True, blank=True)
+    scouting_open = models.BooleanField(default=False)
+    frozen_at = models.DateTimeField(null=True, blank=True)
+    is_demo = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Room(models.Model):
+    """One row, which exists from the first time that it is saved."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+    event = models.ForeignKey(Event, null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
+    registration_open = models.BooleanField(default=True)
+    guest_play = models.BooleanField(default=True)
+    advertised_host = models.CharField(max_length=255, blank=True)
+
+    def __str__(self) -> str:
+        return "The room"
+
+    @classmethod
+    def get(cls) -> Self:
+        room = cls.objects.select_related("event").first() or cls()
+        # Django inserts without looking when the key has a default; saving must also work as an update.
+        room._state.adding = False
+        return room

@@ -1,0 +1,1 @@
+"""Django settings: `headless` for workers and commands, and `site`, which adds the pages."""

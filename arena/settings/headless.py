@@ -1,0 +1,49 @@
+"""What a process needs to play and store matches. It leaves out the pages, which are slow to import."""
+
+import os
+from typing import Any
+
+from arena.home import private_file, secret_key
+from arena.layout import app_names
+
+DEBUG = False
+SECRET_KEY = os.environ.get("ARENA_SECRET_KEY") or secret_key()
+INSTALLED_APPS = app_names()
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+USE_I18N = False
+USE_TZ = True
+TIME_ZONE = "UTC"
+
+REDIS_URL = os.environ.get("REDIS_URL", "")
+
+DATABASES: dict[str, dict[str, Any]]
+if os.environ.get("DATABASE_URL"):
+    import environ
+
+    DATABASES = {"default": environ.Env().db()}
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": private_file("arena.sqlite3"),
+            "OPTIONS": {
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 20,
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+            },
+        }
+    }
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    # Refused requests are not logged: their paths may hold a sign-in link, and a guest could flood the terminal.
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "django.security": {"level": "CRITICAL"},
+        "daphne": {"level": "ERROR"},
+    },
+}
