@@ -1,0 +1,1 @@
+"""The JSON API, assembled from the `api.py` of each app."""

@@ -1,0 +1,1 @@
+"""Messages between processes, and the feeds that pages follow."""

@@ -1,0 +1,1 @@
+"""Matches as they are stored, started and read."""

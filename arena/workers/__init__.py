@@ -1,0 +1,1 @@
+"""The processes that claim matches and play them."""

@@ -1,0 +1,177 @@
+"""Tells a bot that failed from a network that did, so that an outage costs nobody a rated match.
+
+When a bot that was answering stops, its match is suspended for a moment. It is an outage if this machine has
+lost an address, or if most bots in play and most bots in all have stopped too, on three machines or more. Then
+the suspended matches go back in the queue, where they wait for their bots. Otherwise the fault stands.
+"""
+
+import random
+from collections.abc import Callable, Iterable
+from datetime import timedelta
+from functools import partial
+
+from django.db.models import Q
+from django.utils import timezone
+
+from arena.bots.addresses import THIS_MACHINE, own_addresses, parse_address
+from arena.bots.models import Bot, Kind
+from arena.calls.client import IGNORED_BYTES, Client
+from arena.calls.loop import Loop
+from arena.database import exclusive
+from arena.matches.leases import claim_idle, release_idle
+from arena.matches.lifecycle import announce
+from arena.matches.models import OPEN, Absence, Claim, Lease, Seat
+from arena.workers.runner import UNREACHABLE, Runner
+from games.contract import Call
+from games.faults import Failure
+
+SECONDS_FOR_OTHERS_TO_FAIL = 1
+PING_SECONDS = 2
+IDLE_BOTS_SAMPLED = 16
+FEWEST_MACHINES = 3
+GRACE_FOR_STRAGGLERS = timedelta(seconds=15)
+RECENTLY = timedelta(minutes=10)
+# Longer than a deadline, so that an address is still missed when the calls made through it time out.
+SECONDS_AN_ADDRESS_IS_MISSED = 60
+
+
+class OutageWatch:
+    def __init__(self, loop: Loop, lease: Lease, put_back: Callable[[list[Runner]], None]) -> None:
+        self._loop, self._lease, self._put_back = loop, lease, put_back
+        self._suspects: dict[Runner, set[str]] = {}
+        self._blamed: dict[Runner, set[str]] = {}
+        self._addresses: dict[str, float] = {}
+        self._recalling = False
+
+    def suspect(self, runner: Runner, seat: Seat, was_answering: bool) -> None:
+        assert seat.bot is not None
+        key = seat.bot.key
+        if not was_answering or key in self._blamed.get(runner, ()):
+            return
+        if runner not in self._suspects:
+            self._loop.call_later(SECONDS_FOR_OTHERS_TO_FAIL, partial(self._count_those_in_play, runner))
+        runner.suspended = True
+        self._suspects.setdefault(runner, set()).add(key)
+        Claim.objects.filter(key=key, lease=self._lease).update(failing=True)
+
+    def forget(self, runner: Runner) -> None:
+        self._suspects.pop(runner, None)
+        self._blamed.pop(runner, None)
+
+    def tick(self) -> None:
+        self._lost_an_address()
+        absences = list(Absence.objects.all())
+        if absences and not self._recalling:
+            self._recall(absences)
+
+    def _count_those_in_play(self, runner: Runner) -> None:
+        if runner not in self._suspects:
+            return
+        in_play = dict(Claim.objects.filter(match__rated=True).values_list("key", "failing"))
+        failing = {key for key, fails in in_play.items() if fails}
+        if self._lost_an_address():
+            self._declare(runner, failing)
+            return
+        # Those that another worker has just given up on were in play too.
+        absent = set(Absence.objects.filter(back_at=None).values_list("key", flat=True))
+        failing, everyone = failing | absent, absent.union(in_play)
+        if 2 * len(failing) <= len(everyone):
+            self._blame(runner)
+            return
+        idle = {bot.key: bot for bot in _bots_lately_answering() if bot.key not in everyone}
+        sample = random.sample(list(idle.values()), min(len(idle), IDLE_BOTS_SAMPLED))
+
+        def judge(answered: dict[str, bool]) -> None:
+            silent = {key for key, alive in answered.items() if not alive}
+            # Another suspicion may be pinging the rest; then they count for neither side.
+            weight = len(idle) / len(sample) if sample else 0
+            most = 2 * (len(failing) + weight * len(silent)) > len(everyone) + weight * len(answered)
+            if runner not in self._suspects:
+                return
+            if most and len({_machine(key) for key in failing | silent}) >= FEWEST_MACHINES:
+                self._declare(runner, failing | silent)
+            else:
+                self._blame(runner)
+
+        self._ping(sample, judge)
+
+    def _blame(self, runner: Runner) -> None:
+        keys = self._suspects.pop(runner)
+        self._blamed.setdefault(runner, set()).update(keys)
+        Claim.objects.filter(key__in=keys, lease=self._lease).update(failing=False)
+        runner.suspended = False
+        runner.go_on()
+
+    def _declare(self, runner: Runner, keys: set[str]) -> None:
+        with exclusive():
+            Absence.objects.filter(key__in=keys).delete()
+            Absence.objects.bulk_create(Absence(key=key) for key in keys)
+            Bot.objects.filter(key__in=keys).update(online=False)
+        self._put_back([runner])
+
+    def _recall(self, absences: list[Absence]) -> None:
+        away = [absence.key for absence in absences if absence.back_at is None]
+        returns = sorted(absence.back_at for absence in absences if absence.back_at)
+        majority = len(absences) // 2
+        most_are_back = len(returns) > majority and returns[majority] + GRACE_FOR_STRAGGLERS < timezone.now()
+        if (
+            most_are_back
+            or not Seat.objects.filter(match__status__in=OPEN, match__rated=True, bot__key__in=away).exists()
+        ):
+            Absence.objects.filter(pk__in=[absence.pk for absence in absences]).delete()
+            announce([])
+            return
+        bots = list(Bot.objects.filter(key__in=away))
+
+        def welcome(answered: dict[str, bool]) -> None:
+            self._recalling = False
+            back = [bot.key for bot in bots if answered.get(bot.key, bot.kind == Kind.SOCKET and bot.online)]
+            Bot.objects.filter(key__in=back).update(online=True)
+            Absence.objects.filter(key__in=back, back_at=None).update(back_at=timezone.now())
+
+        self._recalling = True
+        self._ping([bot for bot in bots if bot.kind == Kind.HTTP], welcome)
+
+    def _ping(self, bots: Iterable[Bot], then: Callable[[dict[str, bool]], None]) -> None:
+        """Finds which of those that are free can be reached. Any reply will do, as many bots have no /ping."""
+        by_key = {bot.key: bot for bot in bots}
+        free = claim_idle(list(by_key), self._lease)
+        answered: dict[str, bool] = {}
+        clients: dict[str, Client] = {}
+
+        def finish() -> None:
+            then(answered)
+            release_idle(free, self._lease)
+
+        def on_reply(key: str, seconds: float, body: bytes, failure: Failure | None) -> None:
+            clients[key].close()
+            answered[key] = failure is None or failure.kind not in UNREACHABLE
+            if len(answered) == len(free):
+                finish()
+
+        for key in free:
+            address, pinned_ip = parse_address(by_key[key].url), by_key[key].pinned_ip
+            clients[key] = Client(
+                self._loop, address, PING_SECONDS, partial(on_reply, key), pinned_ip=pinned_ip
+            )
+            clients[key].send(Call("GET", "/ping"), IGNORED_BYTES)
+        if not free:
+            finish()
+
+    def _lost_an_address(self) -> bool:
+        now = self._loop.now
+        # IPv6 addresses come and go by design.
+        current = {address: now for address in own_addresses() if ":" not in address}
+        missed = {a: seen for a, seen in self._addresses.items() if now - seen < SECONDS_AN_ADDRESS_IS_MISSED}
+        self._addresses = missed | current
+        return len(self._addresses) > len(current)
+
+
+def _bots_lately_answering() -> list[Bot]:
+    lately = Q(unlisted=False) | Q(last_seen__gt=timezone.now() - RECENTLY)
+    return list(Bot.objects.ready().filter(lately, kind=Kind.HTTP, banned=False, retired=False))
+
+
+def _machine(key: str) -> str:
+    """One person's many bots count once. On the arena's own machine they are the organiser's, and all count."""
+    return key if key.startswith((THIS_MACHINE, "socket:")) else key.partition("/")[0].rpartition(":")[0]

@@ -1,0 +1,97 @@
+"""Sets up claimed matches for play: the table with its house bots, and a line to each other player."""
+
+from collections import OrderedDict
+from collections.abc import Sequence
+from typing import Any
+
+from arena.bots.addresses import parse_address
+from arena.bots.models import Bot, Kind
+from arena.calls.http import HttpLine
+from arena.calls.line import Line, OnAnswer
+from arena.calls.loop import Loop
+from arena.matches.models import Match, Seat, Status
+from arena.matches.records import replayed
+from arena.matches.transcripts import load_transcript
+from games.contract import Move
+from games.referee import Referee
+from games.registry import get_game
+from games.table import Table
+
+RESTING_TABLES = 64
+MEETINGS_RECALLED = 20
+
+
+class Tables:
+    """Keeps the tables of paused wars, so that a click need not play the whole war again."""
+
+    def __init__(self) -> None:
+        self._resting: OrderedDict[int, Table] = OrderedDict()
+
+    def lay(self, match: Match, seats: Sequence[Seat]) -> Table:
+        table = self._resting.pop(match.pk, None) or _new_table(match, seats)
+        if table.referee.rounds_played < match.rounds_played:
+            table.catch_up(load_transcript(match.pk).since(table.referee.transcript.lengths()))
+        return table
+
+    def keep(self, match: Match, table: Table) -> None:
+        """Only for a table whose rounds are all stored."""
+        self._resting[match.pk] = table
+        if len(self._resting) > RESTING_TABLES:
+            self._resting.popitem(last=False)
+
+
+def open_line(loop: Loop, match: Match, seat: Seat, referee: Referee, on_answer: OnAnswer) -> Line:
+    deadline = None if match.debug else match.settings["deadline"]
+    bot = seat.bot
+    assert bot is not None
+    return HttpLine(
+        loop,
+        referee.game.protocol,
+        parse_address(bot.url),
+        seat.dialect or bot.dialect,
+        deadline,
+        on_answer,
+        pinned_ip=bot.pinned_ip,
+        fresh_connections=bot.fresh_connections or _shares_server(bot),
+    )
+
+
+def _shares_server(bot: Bot) -> bool:
+    """Another bot sits under another path of its server, which an idle connection could block."""
+    server = bot.key.partition("/")[0]
+    neighbours = Bot.objects.filter(key__gte=server, key__lt=f"{server}0", retired=False).exclude(key=bot.key)
+    return any(key.partition("/")[0] == server for key in neighbours.values_list("key", flat=True))
+
+
+def _new_table(match: Match, seats: Sequence[Seat]) -> Table:
+    game = get_game(match.game)
+    house = {
+        seat.number: game.house_bot(seat.bot.strategy)
+        for seat in seats
+        if seat.bot and seat.kind == Kind.HOUSE
+    }
+    table = Table(game, match.settings, [seat.name for seat in seats], house, match.seed)
+    if house and match.rated and match.after_id and game.recalls_meetings:
+        meetings = _earlier_meetings(match)
+        for number in house:
+            table.recall(
+                number, [seen for meeting in meetings for seen in _rounds_of(meeting, seats[number].name)]
+            )
+    return table
+
+
+def _earlier_meetings(match: Match) -> list[Match]:
+    meetings: list[Match] = []
+    earlier = match.after_id
+    while earlier and len(meetings) < MEETINGS_RECALLED:
+        meetings.append(Match.objects.prefetch_related("seats").get(pk=earlier))
+        earlier = meetings[-1].after_id
+    return [meeting for meeting in reversed(meetings) if meeting.status == Status.FINISHED]
+
+
+def _rounds_of(meeting: Match, name: str) -> list[tuple[Move, Any]]:
+    referee, states = replayed(meeting)
+    numbers = [seat.number for seat in meeting.seats.all() if seat.name == name]
+    return [
+        (state.moves[number], referee.rules.report(state, number)) for state in states for number in numbers
+    ]
