@@ -1,0 +1,49 @@
+"""The arguments that several commands share."""
+
+import argparse
+import re
+from collections.abc import Iterable
+
+from games.errors import Refusal
+
+
+def add_game(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("game", metavar="GAME", help="attrition, dynamite, rpsls, rps or an installed game")
+
+
+def add_players(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "players", metavar="PLAYER", nargs="+", help="house:NAME or a URL, optionally led by LABEL="
+    )
+
+
+def add_play_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--set", metavar="KEY=VALUE", action="append", default=[], help="change a setting")
+    parser.add_argument("--seed", metavar="N", help="the same seed and house bots give the same result")
+    add_json(parser)
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="write only JSON to standard output")
+
+
+def port(text: str) -> int:
+    if not text.strip().isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError(f"a port is a number up to 65535, not {text!r}")
+    return int(text)
+
+
+def split_players(words: Iterable[str]) -> list[str]:
+    """Players may be parted by spaces, commas or both."""
+    return [player.strip() for word in words for player in word.split(",") if player.strip()]
+
+
+def split_settings(pairs: Iterable[str]) -> dict[str, str]:
+    """`--set a=1 --set b=2`, or `--set a=1,b=2`. Of two values for one key, the later holds."""
+    settings = {}
+    for pair in (part for word in pairs for part in re.split(r"[,;](?=[^,;=]*=)", word)):
+        key, equals, value = pair.partition("=")
+        if not equals or not value.strip():
+            raise Refusal(f"--set takes KEY=VALUE, not {pair!r}.")
+        settings[key.strip()] = value
+    return settings

@@ -1,0 +1,63 @@
+"""Start the site and the workers, and look for players."""
+
+import argparse
+import socket
+import threading
+import webbrowser
+from ipaddress import ip_address
+
+from arena.cli import arguments
+from games.errors import Refusal
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--host", default="", help="the address to listen on; by default, all of this machine's"
+    )
+    parser.add_argument("--port", type=arguments.port, default=3100, help="by default 3100")
+    parser.add_argument("--no-browser", action="store_true", help="do not open the site in a browser")
+    parser.add_argument(
+        "--workers", type=int, choices=range(65), metavar="N", help="by default one a core, up to 4"
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    from arena.boot import boot
+
+    host = _listening_address(args.host)
+    boot(site=True)
+    from arena.web.serving import serve
+    from arena.workers.supervisor import default_workers
+
+    workers = default_workers() if args.workers is None else args.workers
+    serve(host, args.port, workers, lambda port: _welcome(host, port, not args.no_browser))
+
+
+def _listening_address(typed: str) -> str:
+    host = typed.strip().strip("[]")
+    try:
+        found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM) if host else []
+    except (OSError, UnicodeError):
+        raise Refusal(f"--host {typed!r} is neither an IP address nor a name that resolves.") from None
+    return min((str(entry[4][0]) for entry in found), key=lambda ip: ":" in ip, default="")
+
+
+def _welcome(host: str, port: int, open_browser: bool) -> None:
+    from arena.accounts.tokens import issue_link_path
+    from arena.web.addresses import lan_addresses, remember_local_url, site_url
+
+    everywhere = not host or ip_address(host).is_unspecified
+    local = site_url("localhost" if everywhere or host in ("127.0.0.1", "::1") else host, port)
+    room = lan_addresses() if everywhere else [] if ip_address(host).is_loopback else [host]
+    remember_local_url(local)
+    print(
+        "Arena is running. Ctrl-C stops it.\n",
+        f"  On this machine   {local}",
+        f"  On the network    {'  '.join(site_url(ip, port) for ip in room) or 'none'}",
+        f"  Organiser's link  {local}{issue_link_path()}  (works once)\n",
+        sep="\n",
+        flush=True,
+    )
+    if open_browser:
+        # A link of its own, so that the printed one is still good.
+        threading.Thread(target=webbrowser.open, args=(local + issue_link_path(),), daemon=True).start()

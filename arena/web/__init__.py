@@ -1,0 +1,1 @@
+"""The web process: the server, and the checks that every request passes."""

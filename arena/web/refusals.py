@@ -1,0 +1,41 @@
+"""Refusals and errors as responses: JSON for the API, a page for people."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+
+from arena.errors import Forbidden, NotFound
+from games.errors import Refusal
+
+
+def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    if request.path.startswith("/api/") or "HX-Request" in request.headers:
+        return JsonResponse({"detail": str(refusal)}, status=refusal.status)
+    context = {"status": refusal.status, "message": str(refusal)}
+    return render(request, "refusal.html", context, status=refusal.status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refuse(request, Refusal("The request is malformed or too large."))
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refuse(request, Forbidden("You may not do that."))
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refuse(request, NotFound("There is nothing at this address."))
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return refuse(
+        request, Forbidden("This form is out of date or came from another site. Reload and try again.")
+    )
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    message = "The arena failed. Its terminal has the details."
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": message}, status=500)
+    # Rendered without the request, whose session and database may be what failed.
+    return HttpResponse(render_to_string("refusal.html", {"status": 500, "message": message}), status=500)

@@ -1,0 +1,114 @@
+import os
+import shutil
+
+import pytest
+from django.test import Client
+
+from tests.support.server import Arena
+
+QUIET_BROWSER = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """CI installs every browser, service and toolchain, so there a skip means that something is broken."""
+    report = yield
+    if report.skipped and os.environ.get("ARENA_TEST_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"This test may not skip here: {report.longrepr}"
+    return report
+
+
+@pytest.fixture
+def database(transactional_db):
+    """The database inside the test's own process, with the house bots and real commits."""
+    from arena.accounts import rates
+    from arena.bots.house import enrol_house_bots
+
+    rates.paid_until.clear()
+    enrol_house_bots()
+
+
+@pytest.fixture
+def worker(database):
+    """A worker in the test's own process. It plays only while `play` or `worker.run(until)` runs."""
+    from arena.live import bus
+    from arena.workers.worker import Worker
+
+    bus.connect(bus.deliver)
+    worker = Worker("worker in a test")
+    yield worker
+    worker.close()
+    bus.connect(None)
+
+
+@pytest.fixture
+def play(worker):
+    """`play()` goes on until no match is queued or running, and `play(condition)` until that holds."""
+    from arena.matches.models import Match
+    from arena.workers import inline
+
+    def all_played():
+        return not Match.objects.filter(status__in=["queued", "running"], held=False).exists()
+
+    return lambda until=all_played: inline.play(worker, until)
+
+
+@pytest.fixture
+def organiser(database):
+    """Django's test client, signed in by an organiser's link. The `client` fixture is a guest."""
+    from arena.accounts.tokens import issue_link_path
+
+    client = Client()
+    client.get(issue_link_path())
+    return client
+
+
+@pytest.fixture
+def arena(tmp_path):
+    """A real arena of the test's own: run its commands, and `start()` it for a server."""
+    with Arena(tmp_path / "home") as arena:
+        yield arena
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """A running arena that tests share. A test that changes the room, or counts things, starts its own."""
+    with Arena(tmp_path_factory.mktemp("shared") / "home") as arena:
+        yield arena.start()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """By module, since Playwright's event loop keeps Django's ORM and asyncio out of this thread meanwhile."""
+    from playwright.sync_api import sync_playwright
+
+    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if not chromium:
+        pytest.skip("There is no chromium on PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens windows that share no cookies. A script error or a breach of the content policy fails the test."""
+    contexts, errors = [], []
+
+    def new_page(**options):
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
+        return page
+
+    yield new_page
+    for context in contexts:
+        context.close()
+    assert not errors

@@ -1,0 +1,22 @@
+"""The site's settings, on scratch data and with no scan of any real network."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+SCRATCH = tempfile.mkdtemp(prefix="arena-tests-")
+atexit.register(shutil.rmtree, SCRATCH, ignore_errors=True)
+
+for variable in [name for name in os.environ if name.startswith("ARENA_") and "_TEST_" not in name]:
+    del os.environ[variable]
+os.environ.pop("DATABASE_URL", None)
+os.environ.pop("REDIS_URL", None)
+os.environ |= {"ARENA_HOME": os.path.join(SCRATCH, "home"), "ARENA_SCAN": "off"}
+
+from arena.settings.site import *  # noqa: E402, F403
+from arena.settings.site import DATABASES  # noqa: E402
+
+# A file, since other threads must see it too.
+DATABASES["default"]["TEST"] = {"NAME": os.path.join(SCRATCH, "test.sqlite3")}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

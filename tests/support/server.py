@@ -1,0 +1,146 @@
+"""A real arena: its own data folder, its commands, and `arena serve` on loopback."""
+
+import functools
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import psutil
+import requests
+from websockets.sync.client import connect
+
+from tests.support.waiting import wait_for
+
+SCRIPTS = Path(sys.executable).parent
+
+
+@functools.cache
+def _migrated_home():
+    """Made once and copied, which is much quicker than migrating for each test."""
+    folder = tempfile.TemporaryDirectory(prefix="arena-template-")
+    script = "from arena.boot import boot; boot(site=True)"
+    subprocess.run([sys.executable, "-c", script], env=_environment(folder.name), check=True)
+    return folder
+
+
+def _environment(home, **more):
+    inherited = {key: value for key, value in os.environ.items() if key not in ("DATABASE_URL", "REDIS_URL")}
+    return inherited | {"ARENA_HOME": str(home), "ARENA_SCAN": "off"} | more
+
+
+class Arena:
+    def __init__(self, home, **environment):
+        self.home = Path(home)
+        if not self.home.exists():
+            shutil.copytree(_migrated_home().name, self.home)
+        self.environment = _environment(home, **environment)
+        self.process = None
+        self.port = 0
+        self.http = requests.Session()
+        self.http.trust_env = False
+        self._log = self.home / f"server-{id(self)}.log"
+
+    def run(self, *words, program="arena", timeout=120):
+        command = [SCRIPTS / program, *map(str, words)]
+        return subprocess.run(command, env=self.environment, capture_output=True, text=True, timeout=timeout)
+
+    def run_json(self, *words):
+        result = self.run(*words, "--json")
+        assert result.returncode == 0, result.stderr
+        return json.loads(result.stdout)
+
+    def python(self, script):
+        """Runs code on this arena's data, and returns what it prints."""
+        command = [sys.executable, "-c", f"from arena.boot import boot; boot()\n{script}"]
+        result = subprocess.run(command, env=self.environment, capture_output=True, text=True, timeout=120)
+        assert result.returncode == 0, result.stderr
+        return result.stdout.strip()
+
+    def start(self, *options, host="127.0.0.1"):
+        """Serves on a free port, and on the same one after a restart."""
+        command = [
+            SCRIPTS / "arena",
+            "serve",
+            "--no-browser",
+            "--host",
+            host,
+            "--port",
+            str(self.port),
+            *options,
+        ]
+        with self._log.open("w") as log:
+            self.process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log)
+        wait_for(lambda: "/login/" in self.output or self.process.poll() is not None)
+        assert self.process.poll() is None, self.output
+        self.port = int(re.search(r":(\d+)/login/", self.output)[1])
+        self.url = f"http://{'127.0.0.1' if host in ('', '0.0.0.0') else host}:{self.port}"
+        return self
+
+    def stop(self):
+        if self.process and self.process.poll() is None:
+            self.process.send_signal(signal.SIGTERM)
+            try:
+                self.process.wait(20)
+            finally:
+                self.process.kill()
+        self.http.close()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+
+    @property
+    def output(self):
+        return self._log.read_text()
+
+    def workers(self):
+        children = psutil.Process(self.process.pid).children()
+        alive = [child for child in children if child.status() != psutil.STATUS_ZOMBIE]
+        return [child for child in alive if "--multiprocessing-fork" in child.cmdline()]
+
+    @functools.cached_property
+    def token(self):
+        return self.run("token").stdout.strip()
+
+    def login_link(self):
+        return self.url + re.search(r"/login/\w+", self.run("login").stdout)[0]
+
+    def request(self, method, path, body=None, token=None):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        return self.http.request(method, self.url + path, json=body, headers=headers, timeout=60)
+
+    def get(self, path):
+        """The JSON that a guest reads there."""
+        return _json(self.request("GET", path))
+
+    def post(self, path, body=None):
+        """Writes as the organiser."""
+        return _json(self.request("POST", path, body, self.token))
+
+    def until_ended(self, path, seconds=120):
+        """The record of a match or tournament, once it is finished or void."""
+        return wait_for(
+            lambda: (record := self.get(path))["status"] in ("finished", "void") and record, seconds
+        )
+
+    def play(self, game, *players, pace=None, **settings):
+        match = self.post(
+            "/api/matches", {"game": game, "players": players, "settings": settings, "pace": pace}
+        )
+        return self.until_ended(f"/api/matches/{match['id']}")
+
+    def socket(self, path, **options):
+        return connect(self.url.replace("http", "ws", 1) + path, proxy=None, open_timeout=30, **options)
+
+
+def _json(response):
+    assert response.ok, f"{response.status_code} {response.text[:500]}"
+    return response.json()

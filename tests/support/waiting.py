@@ -1,0 +1,10 @@
+import time
+
+
+def wait_for(condition, seconds=60):
+    """Returns the condition's value as soon as it is true."""
+    give_up = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < give_up, f"Still not so after {seconds} s"
+        time.sleep(0.02)
+    return value
