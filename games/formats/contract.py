@@ -57,6 +57,13 @@ class Format(ABC):
     def explain(self) -> list[str]:
         """The pairing, the points and the tie-breaks, in sentences for the players."""
 
+    def matches_left(self, history: History) -> int:
+        """The open ones and those expected to follow."""
+        latest = max((fixture.round for fixture in history), default=0)
+        matches, rounds, _ = self.size()
+        to_come = matches * max(rounds - latest, 0) // max(rounds, 1)
+        return sum(fixture.is_open for fixture in history) + to_come
+
     def dependents(self, keys: Collection[str], history: History) -> set[str]:
         """The fixtures that might never have been made, had those with these keys ended otherwise."""
         return set()

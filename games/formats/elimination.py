@@ -38,7 +38,7 @@ class Tie:
 
 
 class Elimination(Format):
-    own_options = (Setting("series", "Matches per tie (best of)", 1, 1, 99),)
+    own_options = (Setting("series", "Matches per tie (best of)", 1, 1, 99, sets_length=True),)
     admits_latecomers = False
     plays_in_rounds = False
 
@@ -71,6 +71,17 @@ class Elimination(Format):
                     for n in range(len(tie.matches) + 1, tie.matches_wanted + 1)
                 ]
         return sorted(due, key=lambda fixture: fixture.round)
+
+    def matches_left(self, history: History) -> int:
+        ties = self.ties(history)
+        # Each tie that is played costs somebody a life, and all but the champion run out of them.
+        lives = self.size().matches // self._series_length() + ties[-1].slot.is_rematch
+        settled = sum(tie.winner is not None and tie.decided_by != "bye" for tie in ties)
+        begun = [tie for tie in ties if tie.matches_wanted]
+        unbegun = max(lives - settled - len(begun), 0)
+        return unbegun * self._series_length() + sum(
+            tie.matches_wanted - sum(not match.is_open for match in tie.matches) for tie in begun
+        )
 
     def dependents(self, keys: Collection[str], history: History) -> set[str]:
         earliest: dict[str, int] = {}

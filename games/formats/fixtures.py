@@ -50,3 +50,4 @@ class Size(NamedTuple):
     matches: int
     waves: int
     """How many of them must be played one after another."""
+    seats: int = 2

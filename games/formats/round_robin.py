@@ -12,7 +12,7 @@ class RoundRobin(Format):
     slug = "round-robin"
     title = "Round robin"
     tagline = "Everyone plays everyone. The fairest, and the longest."
-    own_options = (Setting("repeats", "Meetings of each pair", 1, 1, 1000),)
+    own_options = (Setting("repeats", "Meetings of each pair", 1, 1, 1000, sets_length=True),)
 
     def due(self, history: History) -> list[Fixture]:
         made = {fixture.key for fixture in history}
@@ -26,10 +26,10 @@ class RoundRobin(Format):
         return due
 
     def standings(self, history: History) -> list[Standing]:
-        if len(self.active) < len(self.entrants):
-            active = set(self.active)
-            history = [fixture for fixture in history if active.issuperset(fixture.entrants)]
-        return super().standings(history)
+        return super().standings(self._counted(history))
+
+    def matches_left(self, history: History) -> int:
+        return self.size().matches - sum(fixture.result is not None for fixture in self._counted(history))
 
     def size(self) -> Size:
         count, repeats = len(self.active), self.options["repeats"]
@@ -44,6 +44,10 @@ class RoundRobin(Format):
             self.explain_tie_break(),
             "If a bot withdraws, none of its matches count, so nobody gains by having met it early.",
         ]
+
+    def _counted(self, history: History) -> History:
+        active = set(self.active)
+        return [fixture for fixture in history if active.issuperset(fixture.entrants)]
 
 
 def circle(numbers: Sequence[int]) -> Iterator[list[tuple[int, int]]]:

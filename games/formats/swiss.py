@@ -19,11 +19,12 @@ class Swiss(Format):
     slug = "swiss"
     title = "Swiss"
     tagline = "A few rounds, each against a bot on equal points. Nobody is knocked out."
-    own_options = (Setting("rounds", "Rounds (0 for enough to find a winner)", 0, 0, 100),)
+    own_options = (Setting("rounds", "Rounds", 0, 0, 100, sets_length=True),)
     plays_on_short_handed = True
 
     @property
     def rounds(self) -> int:
+        """By default, enough to leave one unbeaten."""
         return int(self.options["rounds"]) or max(len(self.entrants) - 1, 1).bit_length()
 
     def due(self, history: History) -> list[Fixture]:

@@ -13,7 +13,7 @@ class Tables(Format):
     title = "Tables"
     tagline = "Several bots to a match, up to everyone at once, scored by placing."
     own_options = (
-        Setting("rounds", "Rounds", 5, 1, 100),
+        Setting("rounds", "Rounds", 5, 1, 100, sets_length=True),
         Setting("table_size", "Most bots at a table", 6, 3, 200),
     )
     plays_on_short_handed = True
@@ -47,7 +47,8 @@ class Tables(Format):
         return due
 
     def size(self) -> Size:
-        return Size(self.options["rounds"] * self.table_count, self.options["rounds"])
+        rounds = self.options["rounds"] if len(self.active) > 1 else 0
+        return Size(rounds * self.table_count, rounds, min(self.table_size, len(self.active)))
 
     def explain(self) -> list[str]:
         rounds = self.options["rounds"]
