@@ -8,6 +8,7 @@ from pathlib import Path
 
 import django
 from django.apps import apps
+from django.conf import settings
 from django.db import connection
 from filelock import FileLock
 
@@ -28,6 +29,12 @@ def boot(*, site: bool = False) -> None:
     from arena.bots.house import enrol_house_bots
 
     enrol_house_bots()
+    if connection.vendor == "postgresql":
+        from arena.web.models import SharedSecret
+
+        settings.SECRET_KEY = SharedSecret.objects.get_or_create(pk=1, defaults={"key": settings.SECRET_KEY})[
+            0
+        ].key
 
 
 def _applied() -> set[tuple[str, str]]:

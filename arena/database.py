@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from django.db import Error, OperationalError, connection, transaction
+from django.db import Error, InterfaceError, OperationalError, connection, transaction
 from django.db.models import Model
 
 from arena.errors import Unavailable
@@ -70,7 +70,7 @@ def update_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Seque
 
 def storage_refusal(error: Exception) -> Unavailable | None:
     """Words for a database that is full, locked or out of reach, which is no fault in the code."""
-    if not isinstance(error, OperationalError):
+    if not isinstance(error, OperationalError | InterfaceError):
         return None
     cause = str(error).strip().partition("\n")[0]
     if "disk" in cause:

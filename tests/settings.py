@@ -1,4 +1,7 @@
-"""The site's settings, on scratch data and with no scan of any real network."""
+"""The site's settings, on scratch data and with no scan of any real network.
+
+With ARENA_TEST_SERVICES set, the whole suite runs on a PostgreSQL and a Redis that it starts.
+"""
 
 import atexit
 import os
@@ -14,9 +17,15 @@ os.environ.pop("DATABASE_URL", None)
 os.environ.pop("REDIS_URL", None)
 os.environ |= {"ARENA_HOME": os.path.join(SCRATCH, "home"), "ARENA_SCAN": "off"}
 
+if os.environ.get("ARENA_TEST_SERVICES"):
+    from tests.support.services import Postgres, shared
+
+    os.environ["DATABASE_URL"] = shared(Postgres).url()
+
 from arena.settings.site import *  # noqa: E402, F403
 from arena.settings.site import DATABASES  # noqa: E402
 
-# A file, since other threads must see it too.
-DATABASES["default"]["TEST"] = {"NAME": os.path.join(SCRATCH, "test.sqlite3")}
+if not os.environ.pop("DATABASE_URL", None):
+    # A file, since other threads must see it too.
+    DATABASES["default"]["TEST"] = {"NAME": os.path.join(SCRATCH, "test.sqlite3")}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -1,6 +1,7 @@
 """The arguments that several commands share."""
 
 import argparse
+import os
 import re
 from collections.abc import Iterable
 
@@ -25,6 +26,17 @@ def add_play_options(parser: argparse.ArgumentParser) -> None:
 
 def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="write only JSON to standard output")
+
+
+def add_workers(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--workers",
+        type=int,
+        choices=range(33),
+        default=min(os.cpu_count() or 1, 4),
+        metavar="N",
+        help="processes that play matches; by default one a core, up to 4",
+    )
 
 
 def port(text: str) -> int:

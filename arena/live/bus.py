@@ -46,6 +46,10 @@ def connect(carry: Callable[[bytes], object] | None) -> None:
     _carry = carry
 
 
+def encode(side: bytes, kind: str, payload: Any = None) -> bytes:
+    return side + orjson.dumps((kind, payload), option=orjson.OPT_APPEND_NEWLINE)
+
+
 def deliver(line: bytes) -> None:
     kind, payload = orjson.loads(line[1:])
     for handler in tuple(_handlers.get(kind, ())):
@@ -68,4 +72,4 @@ class LineReader:
 
 def _send(side: bytes, kind: str, payload: Any) -> None:
     if _carry:
-        _carry(side + orjson.dumps((kind, payload), option=orjson.OPT_APPEND_NEWLINE))
+        _carry(encode(side, kind, payload))

@@ -17,6 +17,8 @@ from arena.matches.lifecycle import announce, put_back, void_matches
 from arena.matches.models import Claim, Lease, Match
 
 LEASE_SECONDS = 15
+WORKER = "worker"
+"""How the holder of a worker's lease begins."""
 
 
 class LeaseLost(Exception):

@@ -112,6 +112,7 @@ class Match(models.Model):
         indexes = [
             models.Index(fields=["status", "computed", "-priority", "id"], name="match_queue"),
             models.Index(fields=["starter", "status"], name="match_starter"),
+            models.Index(fields=["sealed"], condition=models.Q(sealed=True), name="match_sealed"),
         ]
 
     def __str__(self) -> str:

@@ -17,7 +17,7 @@ def pack(transcript: Transcript) -> bytes:
     return zlib.compress(orjson.dumps(parts, default=list), COMPRESSION_LEVEL)
 
 
-def unpack(data: bytes) -> Transcript:
+def unpack(data: bytes | memoryview) -> Transcript:
     moves, milliseconds, faults, forfeits = orjson.loads(zlib.decompress(data))
     return Transcript(
         list(map(tuple, moves)),

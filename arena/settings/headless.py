@@ -5,9 +5,10 @@ from typing import Any
 
 from arena.home import private_file, secret_key
 from arena.layout import app_names
+from games.errors import Refusal
 
 DEBUG = False
-SECRET_KEY = os.environ.get("ARENA_SECRET_KEY") or secret_key()
+SECRET_KEY = secret_key()
 INSTALLED_APPS = app_names()
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 USE_I18N = False
@@ -20,7 +21,14 @@ DATABASES: dict[str, dict[str, Any]]
 if os.environ.get("DATABASE_URL"):
     import environ
 
+    if not os.environ["DATABASE_URL"].startswith(("postgres://", "postgresql://")):
+        raise Refusal(
+            "DATABASE_URL must look like postgres://USER:PASSWORD@HOST/NAME. Unset it to use SQLite."
+        )
     DATABASES = {"default": environ.Env().db()}
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
+    # A process that is frozen inside a transaction must not hold up the other machines.
+    DATABASES["default"]["OPTIONS"].setdefault("options", "-c idle_in_transaction_session_timeout=60s")
 else:
     DATABASES = {
         "default": {

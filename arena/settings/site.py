@@ -1,18 +1,12 @@
 """The web process's settings."""
 
 import os
-from pathlib import Path
 
 from arena import limits
-from arena.layout import PACKAGE
+from arena.layout import PACKAGE, shipped_folder
 from arena.settings.headless import *  # noqa: F403
 from arena.settings.headless import INSTALLED_APPS
 from games.registry import all_games
-
-
-def _folder(name: str) -> Path:
-    """A wheel carries `templates` and `static` inside the package; a checkout has them beside it."""
-    return PACKAGE / name if (PACKAGE / name).is_dir() else PACKAGE.parent / name
 
 
 def _listed(variable: str) -> list[str]:
@@ -56,7 +50,7 @@ TRUSTED_PROXIES = _listed("ARENA_TRUSTED_PROXIES")
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_folder("templates")],
+        "DIRS": [shipped_folder("templates")],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -72,7 +66,7 @@ STATIC_URL = "/static/"
 _game_assets = {path.parent.name: path for path in PACKAGE.parent.glob("games/*/static")}
 _game_assets |= {slug: game.folder / "static" for slug, game in all_games().items()}
 STATICFILES_DIRS = [
-    _folder("static"),
+    shipped_folder("static"),
     *[(f"games/{name}", path) for name, path in _game_assets.items() if path.is_dir()],
 ]
 # Modules import each other by plain names, so browsers must ask whether each has changed.

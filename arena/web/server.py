@@ -51,7 +51,7 @@ class CappedRequest(WebRequest):  # type: ignore[misc]
 
 class DualStackPort(tcp.Port):
     def createInternetSocket(self) -> socket.socket:
-        listener = super().createInternetSocket()
+        listener: socket.socket = super().createInternetSocket()  # type: ignore[no-untyped-call]
         if listener.family == socket.AF_INET6:
             listener.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 0)
         return listener
@@ -100,7 +100,7 @@ class WebServer(Server):  # type: ignore[misc]
             listener.startListening()
         except CannotListenError as error:
             raise _cannot_listen(host, port, error.socketError) from None
-        return int(listener.getHost().port)
+        return int(listener.socket.getsockname()[1])
 
 
 def _cannot_listen(host: str, port: int, error: OSError) -> Refusal:

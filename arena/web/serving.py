@@ -9,11 +9,11 @@ from django.urls import get_resolver
 from filelock import FileLock, Timeout
 
 from arena.home import home
-from arena.live.switchboard import Switchboard
 from arena.signals import server_started
 from arena.web.addresses import local_url
 from arena.web.server import LOOP, WebServer
-from arena.workers.supervisor import Supervisor, end_leases_of_earlier_workers
+from arena.workers.station import station
+from arena.workers.supervisor import end_leases_of_earlier_workers
 from games.errors import Refusal
 
 
@@ -26,12 +26,8 @@ def serve(host: str, port: int, workers: int, on_listening: Callable[[int], None
         on_listening(actual_port)
         threading.Thread(target=server_started.send_robust, args=(WebServer,), daemon=True).start()
 
-    with _sole_server():
-        supervisor = Supervisor(LOOP, Switchboard(LOOP), workers)
-        try:
-            WebServer(application, host, port, started).run()
-        finally:
-            supervisor.stop()
+    with _sole_server(), station(LOOP, workers):
+        WebServer(application, host, port, started).run()
 
 
 @contextlib.contextmanager

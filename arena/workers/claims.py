@@ -8,6 +8,7 @@ from functools import partial
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet
 
+from arena.bots.models import Kind
 from arena.database import exclusive
 from arena.live import feeds
 from arena.matches.leases import LeaseLost
@@ -23,8 +24,11 @@ class Queue:
     reserved: bool
     """A command takes only the matches reserved for it, and the server's workers only the others."""
 
-    def claim(self, computed_room: int, other_room: int) -> list[Match]:
-        """Takes about half of what it could, so that the other workers get their share. Call it again for more."""
+    def claim(self, computed_room: int, other_room: int, *, connected: bool) -> list[Match]:
+        """Takes about half of what it could, so that the other workers get their share. Call it again for more.
+
+        Unless `connected`, it leaves the matches of bots that connect out.
+        """
         if not self._queued().exists():
             return []
         with exclusive():
@@ -33,7 +37,7 @@ class Queue:
             # Lowest priority first: these need no bot, and one match should not wait behind a whole tournament.
             computed = self._due().filter(computed=True).order_by("priority", "pk")
             taken = self._share(list(computed[: 2 * computed_room]), computed_room)
-            startable = self._startable() if other_room else {}
+            startable = self._startable(connected) if other_room else {}
             for match in self._share(list(startable), other_room):
                 priority = Claim.UNTAKEABLE if rests_between_steps(match) else match.priority
                 Claim.objects.bulk_create(
@@ -61,9 +65,9 @@ class Queue:
     def _due(self) -> QuerySet[Match]:
         return self._queued().filter(~Exists(Match.objects.filter(pk=OuterRef("after"), status__in=OPEN)))
 
-    def _startable(self) -> dict[Match, set[str]]:
+    def _startable(self, connected: bool) -> dict[Match, set[str]]:
         """Matches that can all start now, with their bots' keys. Voids lower ones that stand in the way."""
-        candidates = list(self._unblocked()[:LOOK_AHEAD])
+        candidates = list(self._unblocked(connected)[:LOOK_AHEAD])
         if not candidates:
             return {}
         needs = _keys_of(candidates)
@@ -86,12 +90,14 @@ class Queue:
                 startable[match] = keys
         return startable
 
-    def _unblocked(self) -> QuerySet[Match]:
+    def _unblocked(self, connected: bool) -> QuerySet[Match]:
         seats = Seat.objects.filter(match=OuterRef("pk"))
         firm = Claim.objects.filter(key=OuterRef("bot__key"), priority__gte=OuterRef("match__priority"))
         matches = self._due().filter(~Exists(seats.filter(Exists(firm))), computed=False)
         if absent := list(Absence.objects.filter(back_at=None).values_list("key", flat=True)):
             matches = matches.filter(~Exists(seats.filter(bot__key__in=absent, match__rated=True)))
+        if not connected:
+            matches = matches.filter(~Exists(seats.filter(kind=Kind.SOCKET)))
         return matches.order_by("-priority", "pk")
 
 

@@ -5,6 +5,7 @@ lost an address, or if most bots in play and most bots in all have stopped too, 
 the suspended matches go back in the queue, where they wait for their bots. Otherwise the fault stands.
 """
 
+import math
 import random
 from collections.abc import Callable, Iterable
 from datetime import timedelta
@@ -18,6 +19,7 @@ from arena.bots.models import Bot, Kind
 from arena.calls.client import IGNORED_BYTES, Client
 from arena.calls.loop import Loop
 from arena.database import exclusive
+from arena.live import bus
 from arena.matches.leases import claim_idle, release_idle
 from arena.matches.lifecycle import announce
 from arena.matches.models import OPEN, Absence, Claim, Lease, Seat
@@ -33,6 +35,8 @@ GRACE_FOR_STRAGGLERS = timedelta(seconds=15)
 RECENTLY = timedelta(minutes=10)
 # Longer than a deadline, so that an address is still missed when the calls made through it time out.
 SECONDS_AN_ADDRESS_IS_MISSED = 60
+# A broken bus says so again within this time.
+SECONDS_THE_BUS_STAYS_DOWN = 4
 
 
 class OutageWatch:
@@ -42,6 +46,11 @@ class OutageWatch:
         self._blamed: dict[Runner, set[str]] = {}
         self._addresses: dict[str, float] = {}
         self._recalling = False
+        self._bus_down_at = -math.inf
+        bus.subscribe("bus-down", self._on_bus_down)
+
+    def close(self) -> None:
+        bus.unsubscribe("bus-down", self._on_bus_down)
 
     def suspect(self, runner: Runner, seat: Seat, was_answering: bool) -> None:
         assert seat.bot is not None
@@ -69,6 +78,9 @@ class OutageWatch:
             return
         in_play = dict(Claim.objects.filter(match__rated=True).values_list("key", "failing"))
         failing = {key for key, fails in in_play.items() if fails}
+        if self._cut_off_by_the_bus(runner):
+            self._put_back([runner])
+            return
         if self._lost_an_address():
             self._declare(runner, failing)
             return
@@ -157,6 +169,20 @@ class OutageWatch:
             clients[key].send(Call("GET", "/ping"), IGNORED_BYTES)
         if not free:
             finish()
+
+    def _on_bus_down(self, message: None) -> None:
+        self._bus_down_at = self._loop.now
+
+    def _cut_off_by_the_bus(self, runner: Runner) -> bool:
+        """A bot that connects out may be on another machine's socket, out of reach while Redis is."""
+        asked_at = self._loop.now - SECONDS_FOR_OTHERS_TO_FAIL - runner.match.settings["deadline"]
+        return self._bus_down_at > asked_at and any(
+            key.startswith("socket:") for key in self._suspects[runner]
+        )
+
+    @property
+    def bus_is_down(self) -> bool:
+        return self._loop.now - self._bus_down_at < SECONDS_THE_BUS_STAYS_DOWN
 
     def _lost_an_address(self) -> bool:
         now = self._loop.now

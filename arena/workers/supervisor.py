@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import multiprocessing
-import os
 import secrets
 import socket
 import time
@@ -13,24 +12,19 @@ from django.db import Error as DatabaseError
 
 from arena.database import in_thread
 from arena.live.switchboard import Switchboard
-from arena.matches.leases import end_leases
+from arena.matches.leases import WORKER, end_leases
 from arena.matches.models import Lease
 from arena.workers import process
 
 logger = logging.getLogger(__name__)
 
-HOLDER_PREFIX = "worker"
 SECONDS_TO_STOP = 5
 SHORTEST_LIFE_SECONDS = 1
 
 
-def default_workers() -> int:
-    return min(os.cpu_count() or 1, 4)
-
-
 def end_leases_of_earlier_workers() -> None:
     """Only for a server that is sure to be the only one, and has not started its own."""
-    end_leases(Lease.objects.filter(holder__startswith=HOLDER_PREFIX), lost="a worker")
+    end_leases(Lease.objects.filter(holder__startswith=WORKER), lost="a worker")
 
 
 class Supervisor:
@@ -50,7 +44,7 @@ class Supervisor:
 
     async def _keep_one(self) -> None:
         while True:
-            holder = f"{HOLDER_PREFIX} {secrets.token_hex(4)} on {socket.gethostname()}"[:100]
+            holder = f"{WORKER} {secrets.token_hex(4)} on {socket.gethostname()}"[:100]
             ours, theirs = socket.socketpair()
             # Windows makes the pair out of TCP, which would hold small messages back.
             if ours.family in (socket.AF_INET, socket.AF_INET6):

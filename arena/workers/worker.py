@@ -86,6 +86,7 @@ class Worker:
 
     def close(self, *, lost: str = "") -> None:
         bus.unsubscribe("wake", self.wake)
+        self._outages.close()
         for runner in self.runners.values():
             runner.close()
         self.loop.close()
@@ -109,7 +110,8 @@ class Worker:
         computing = sum(runner.match.computed for runner in self.runners.values())
         # Topped up in batches, since a claim costs about the same for one match as for many.
         computed_room = COMPUTED_AT_ONCE - computing if computing <= COMPUTED_AT_ONCE - 8 else 0
-        matches = self._queue.claim(computed_room, OTHERS_AT_ONCE - (len(self.runners) - computing))
+        other_room = OTHERS_AT_ONCE - (len(self.runners) - computing)
+        matches = self._queue.claim(computed_room, other_room, connected=not self._outages.bus_is_down)
         self._may_claim = bool(matches)
         if not matches:
             return
@@ -144,7 +146,7 @@ class Worker:
         changes = Match.objects.filter(lease=self.lease).values_list(
             "pk", "status", "pace", "rounds_allowed", "sealed"
         )
-        stored = {pk: rest for pk, *rest in changes}
+        stored = {row[0]: row[1:] for row in changes}
         for pk, runner in list(self.runners.items()):
             if pk in stored:
                 runner.follow(*stored[pk])

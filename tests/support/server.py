@@ -15,18 +15,31 @@ import psutil
 import requests
 from websockets.sync.client import connect
 
+from tests.support.services import Postgres, Redis, shared
 from tests.support.waiting import wait_for
 
 SCRIPTS = Path(sys.executable).parent
 
 
 @functools.cache
-def _migrated_home():
-    """Made once and copied, which is much quicker than migrating for each test."""
+def _migrated(on_services):
+    """A data folder and the name of a database, made once and copied, which is quicker than migrating each."""
     folder = tempfile.TemporaryDirectory(prefix="arena-template-")
-    script = "from arena.boot import boot; boot(site=True)"
-    subprocess.run([sys.executable, "-c", script], env=_environment(folder.name), check=True)
-    return folder
+    name = on_services and shared(Postgres).new_database()
+    environment = _environment(folder.name, **({"DATABASE_URL": shared(Postgres).url(name)} if name else {}))
+    subprocess.run(
+        [sys.executable, "-c", "from arena.boot import boot; boot(site=True)"], env=environment, check=True
+    )
+    return folder, name
+
+
+def services():
+    """The variables of a new arena on PostgreSQL and Redis."""
+    database = shared(Postgres).new_database(template=_migrated(True)[1])
+    return {"DATABASE_URL": shared(Postgres).url(database), "REDIS_URL": shared(Redis).url}
+
+
+_services_of = {}
 
 
 def _environment(home, **more):
@@ -36,9 +49,12 @@ def _environment(home, **more):
 
 class Arena:
     def __init__(self, home, **environment):
+        """Pass `DATABASE_URL=""` for SQLite even when the suite runs on PostgreSQL."""
         self.home = Path(home)
+        if os.environ.get("ARENA_TEST_SERVICES") and "DATABASE_URL" not in environment:
+            environment |= _services_of.get(self.home) or _services_of.setdefault(self.home, services())
         if not self.home.exists():
-            shutil.copytree(_migrated_home().name, self.home)
+            shutil.copytree(_migrated(bool(environment.get("DATABASE_URL")))[0].name, self.home)
         self.environment = _environment(home, **environment)
         self.process = None
         self.port = 0
@@ -80,6 +96,14 @@ class Arena:
         assert self.process.poll() is None, self.output
         self.port = int(re.search(r":(\d+)/login/", self.output)[1])
         self.url = f"http://{'127.0.0.1' if host in ('', '0.0.0.0') else host}:{self.port}"
+        return self
+
+    def start_worker(self, *options):
+        with self._log.open("w") as log:
+            command = [SCRIPTS / "arena", "worker", *options]
+            self.process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log)
+        wait_for(lambda: "Playing matches" in self.output or self.process.poll() is not None)
+        assert self.process.poll() is None, self.output
         return self
 
     def stop(self):

@@ -16,9 +16,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--port", type=arguments.port, default=3100, help="by default 3100")
     parser.add_argument("--no-browser", action="store_true", help="do not open the site in a browser")
-    parser.add_argument(
-        "--workers", type=int, choices=range(65), metavar="N", help="by default one a core, up to 4"
-    )
+    arguments.add_workers(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -27,10 +25,8 @@ def run(args: argparse.Namespace) -> None:
     host = _listening_address(args.host)
     boot(site=True)
     from arena.web.serving import serve
-    from arena.workers.supervisor import default_workers
 
-    workers = default_workers() if args.workers is None else args.workers
-    serve(host, args.port, workers, lambda port: _welcome(host, port, not args.no_browser))
+    serve(host, args.port, args.workers, lambda port: _welcome(host, port, not args.no_browser))
 
 
 def _listening_address(typed: str) -> str:
