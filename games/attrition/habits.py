@@ -16,10 +16,11 @@ FINE_GRAINED_ARMY = 20
 
 
 class AttritionHabits(Habits):
-    verb = "sends"
-
     def __init__(self, game: Game) -> None:
         self.choices = ("one soldier", *QUARTERS, "everything")
+
+    def action(self, choice: str) -> str:
+        return f"sends {choice} of its army" if choice in QUARTERS else f"sends {choice}"
 
     def by_chance(self, choices: Sequence[str]) -> float:
         return 1 / 3

@@ -27,7 +27,8 @@ def _at_stake(draws: int, condition: str) -> tuple[Situation, ...]:
 
 
 class DynamiteHabits(Habits):
-    verb = "throws"
+    def action(self, choice: str) -> str:
+        return f"throws {choice}"
 
     def by_chance(self, choices: Sequence[str]) -> float:
         return 1 / 3

@@ -1,6 +1,7 @@
 """What to look for in a game. `Habits` suits any game; one with more to say has its own `habits.py`."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -42,7 +43,8 @@ class Played(NamedTuple):
     """The rounds in which it was asked and did not fault."""
 
 
-class Fact(NamedTuple):
+@dataclass(frozen=True)
+class Fact:
     """A plain count, which claims no pattern."""
 
     label: str
@@ -51,11 +53,13 @@ class Fact(NamedTuple):
 
 
 class Habits:
-    verb = "plays"
-
     def __init__(self, game: Game) -> None:
         self.choices = tuple(str(move).lower() for move in getattr(game.protocol, "moves", ()))
         """In the order to show them. If empty, they are the moves that the bot was seen to make."""
+
+    def action(self, choice: str) -> str:
+        """Follows "it" in a sentence."""
+        return f"plays {choice}"
 
     def by_chance(self, choices: Sequence[str]) -> float:
         """The largest share that any one choice has in the play of a random bot."""

@@ -156,7 +156,7 @@ def _claim(pattern: Pattern, habits: Habits) -> Claim:
     # Rounding must not turn a habit with exceptions into "100%".
     often = "every time" if pattern.times == pattern.turns else f"{min(pattern.share, 0.99):.0%} of the time"
     condition = (pattern.situation and pattern.situation.condition) or habits.condition(pattern.choice)
-    sentence = f"{situation} it {habits.verb} {pattern.choice} {often}{condition}.".strip()
+    sentence = f"{situation} it {habits.action(pattern.choice)} {often}{condition}.".strip()
     return Claim(
         sentence[0].upper() + sentence[1:],
         situation,

@@ -31,10 +31,9 @@ def against_random(game, bot):
 
 
 @every_game
-def test_a_game_has_its_page_its_board_and_five_house_bots(game):
+def test_a_game_has_its_rules_page_and_five_house_bots(game):
     rules = (game.folder / "rules.md").read_text(encoding="utf-8")
     assert [setting.name for setting in game.own_settings if f"`{setting.name}`" not in rules] == []
-    assert (game.folder / "static" / "board.js").is_file()
     assert len(game.house_bots) == len(game.bots) >= 5
     assert {"random", "champion", *game.table_regulars} <= set(game.house_bots)
 

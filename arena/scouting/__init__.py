@@ -1,0 +1,1 @@
+"""Scouting reports: their page, their API route and who may read them."""

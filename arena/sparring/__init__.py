@@ -1,0 +1,1 @@
+"""Sparring: a bot against every house bot, and one version of a bot against another."""
