@@ -83,6 +83,7 @@ def _row(game: Game, opponent: str, results: Sequence[Result]) -> Message:
         "wins": outcomes.count("win"),
         "draws": outcomes.count("draw"),
         "losses": outcomes.count("loss"),
+        "weak_spot": bool(opponent) and outcomes.count("loss") > outcomes.count("win"),
         "score": round(fmean(result.score for result in played), 1) if played else None,
         "their_score": round(fmean(result.best_other_score for result in played), 1) if played else None,
         "faults": sum(result.faults for result in played),
@@ -92,8 +93,11 @@ def _row(game: Game, opponent: str, results: Sequence[Result]) -> Message:
 
 
 def _weakest_first(row: Message) -> tuple[float, float]:
+    """The full table comes last, since most lose there."""
     played = row["wins"] + row["draws"] + row["losses"]
-    return ((row["wins"] - row["losses"]) / played, row["score"] - row["their_score"]) if played else (2, 0)
+    if not played or row["name"] == EVERYONE:
+        return 2, 0
+    return (row["wins"] - row["losses"]) / played, row["score"] - row["their_score"]
 
 
 def _findings(rows: Sequence[Message], totals: Message) -> list[str]:
@@ -109,7 +113,7 @@ def _findings(rows: Sequence[Message], totals: Message) -> list[str]:
         if row["name"] != EVERYONE and row["score"] is not None
     ]
     for opening, names in (
-        ("It lost more than it won against", [row["name"] for row in duels if row["losses"] > row["wins"]]),
+        ("It lost more than it won against", [row["name"] for row in duels if row["weak_spot"]]),
         ("It was level with", [row["name"] for row in duels if row["losses"] == row["wins"]]),
         ("It came out ahead of", [row["name"] for row in reversed(duels) if row["losses"] < row["wins"]]),
     ):

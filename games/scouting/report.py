@@ -1,5 +1,6 @@
 """Puts a scouting report together from a bot's matches, in bounded work however many there are."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from games.contract import Game
 from games.referee import Referee
 from games.scouting.habits import Fact, Habits, Played, Situation, Turn, habits_of
-from games.scouting.patterns import Pattern, find_patterns
+from games.scouting.patterns import FALSE_CLAIM_RISK, Pattern, evidence, find_patterns
 from games.scouting.predictability import Predictability, measure_predictability
 from games.settings import Settings
 from games.transcript import Transcript
@@ -83,8 +84,7 @@ def scout(game: Game, newest_first: Iterable[Appearance]) -> Report:
         choices, turns = _commonest_choices(turns)
     counted = Counter(turns)
     patterns = find_patterns(counted, [choice for choice in choices if choice != OTHER], habits)
-    claimed = {(pattern.situation, pattern.choice) for pattern in patterns}
-    rows = _rows(counted, choices, claimed)
+    rows = _rows(counted, choices, patterns)
     charts: defaultdict[str, list[Row]] = defaultdict(list)
     for situation in sorted(filter(None, rows), key=lambda row: (row.chart, row.order, row.text)):
         charts[situation.chart].append(rows[situation])
@@ -93,7 +93,7 @@ def scout(game: Game, newest_first: Iterable[Appearance]) -> Report:
         moves=len(turns),
         mix=rows[None].shares if turns else [],
         patterns=[_claim(pattern, habits) for pattern in patterns],
-        charts=[Chart(title, rows) for title, rows in sorted(charts.items(), key=_those_with_habits_first)],
+        charts=sorted((Chart(*chart) for chart in charts.items()), key=_turns_explained, reverse=True),
         facts=habits.facts(matches) if turns else [],
         predictability=measure_predictability(
             [turn for turn in turns if turn.choice != OTHER], habits.by_chance(choices)
@@ -126,29 +126,42 @@ def _commonest_choices(turns: list[Turn]) -> tuple[tuple[str, ...], list[Turn]]:
 
 
 def _rows(
-    turns: Mapping[Turn, int], choices: Sequence[str], claimed: set[tuple[Situation | None, str]]
+    turns: Mapping[Turn, int], choices: Sequence[str], patterns: Sequence[Pattern]
 ) -> dict[Situation | None, Row]:
     """The mix of choices in each charted situation, and under `None` in all."""
     mixes: defaultdict[Situation | None, Counter[str]] = defaultdict(Counter)
+    # A habit "after two or more draws" belongs to the row "after three draws" too.
+    implied: dict[Situation | None, set[Situation | None]] = {None: {None}}
     for turn, count in turns.items():
-        for situation in (None, *turn.situations):
-            if situation is None or situation.chart:
+        mixes[None][turn.choice] += count
+        for situation in turn.situations:
+            if situation.chart:
                 mixes[situation][turn.choice] += count
+                implied.setdefault(situation, set(turn.situations)).intersection_update(turn.situations)
+
+    def share(situation: Situation | None, choice: str) -> Share:
+        times, total = mixes[situation][choice], mixes[situation].total()
+        habit = any(
+            pattern.choice == choice
+            and pattern.situation in implied[situation]
+            and (
+                pattern.situation == situation
+                or evidence(times, total, pattern.expected) > -math.log(FALSE_CLAIM_RISK)
+            )
+            for pattern in patterns
+        )
+        return Share(choice, times, times / total, habit)
+
     return {
         situation: Row(
-            situation.text if situation else "",
-            mix.total(),
-            [
-                Share(choice, mix[choice], mix[choice] / mix.total(), (situation, choice) in claimed)
-                for choice in choices
-            ],
+            situation.text if situation else "", mix.total(), [share(situation, c) for c in choices]
         )
         for situation, mix in mixes.items()
     }
 
 
-def _those_with_habits_first(chart: tuple[str, list[Row]]) -> bool:
-    return not any(share.habit for row in chart[1] for share in row.shares)
+def _turns_explained(chart: Chart) -> int:
+    return sum(share.times for row in chart.rows for share in row.shares if share.habit)
 
 
 def _claim(pattern: Pattern, habits: Habits) -> Claim:
