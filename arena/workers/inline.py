@@ -30,13 +30,14 @@ def command_worker() -> Iterator[Worker]:
 
 def play(worker: Worker, done: Callable[[], object]) -> None:
     """Plays until `done`, which is asked whenever the worker runs out of matches and ten times a second besides."""
-    next_look, was_busy = 0.0, False
+    next_look, dropped = 0.0, worker.matches_dropped
 
     def finished() -> bool:
-        nonlocal next_look, was_busy
-        ran_out, was_busy = was_busy and not worker.runners, bool(worker.runners)
+        nonlocal next_look, dropped
+        ran_out = not worker.runners and dropped != worker.matches_dropped
         if not ran_out and worker.loop.now < next_look:
             return False
+        dropped = worker.matches_dropped
         next_look = worker.loop.now + SECONDS_BETWEEN_LOOKS
         return bool(done())
 

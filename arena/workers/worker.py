@@ -53,6 +53,7 @@ class Worker:
         self.lease = self._tenure.lease
         self.loop = LeasedLoop(self._tenure)
         self.runners: dict[int, Runner] = {}
+        self.matches_dropped = 0
         self._queue = Queue(self.lease, reserved)
         self._tables = Tables()
         self._outages = OutageWatch(self.loop, self.lease, self._put_back)
@@ -203,6 +204,7 @@ class Worker:
 
     def _drop(self, runner: Runner) -> None:
         runner.close()
+        self.matches_dropped += 1
         self._outages.forget(runner)
         self.runners.pop(runner.match.pk, None)
         self._ready.pop(runner, None)
