@@ -45,3 +45,17 @@ export function toast(message, tone = "error") {
   shelf.append(note);
   setTimeout(() => note.remove(), TOAST_MILLISECONDS);
 }
+
+/** Hands a form's fields to `send` in place of submitting it, once however often its button is pressed meanwhile. */
+export function onSubmit(form, send) {
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (form.ariaBusy === "true") return;
+    form.ariaBusy = "true";
+    try {
+      await send(new FormData(form));
+    } finally {
+      form.ariaBusy = "false";
+    }
+  });
+}

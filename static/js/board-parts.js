@@ -78,3 +78,5 @@ function faultStory({ forfeited, forfeit_reason: reason, faults, last_fault: fau
   const tally = faults > 1 ? `${figure(faults)} faults, the last` : "a fault";
   return `${forfeit}${forfeited ? " It" : ""} had ${tally} ${when} (${fault.kind}). ${fault.message}`;
 }
+
+export const hasEnded = ({ status }) => status === "finished" || status === "void";

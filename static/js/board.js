@@ -58,6 +58,7 @@ customElements.define("match-board", class extends HTMLElement {
 
   listen() {
     this.stop?.();
+    this.latest = null;
     const match = this.isConnected && this.getAttribute("match");
     this.stop = match ? follow(`/ws/matches/${match}`, (snapshot) => this.hear(snapshot)) : null;
   }

@@ -84,8 +84,8 @@ function update(node, fresh) {
   if (node.hasAttribute("data-keep") || node.isEqualNode(fresh)) return;
   for (const name of new Set([...node.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
-    // Whether a <details> is open is the visitor's choice.
-    if (name === "open" || value === node.getAttribute(name)) continue;
+    // What is open or selected is the visitor's choice.
+    if (name === "open" || name === "selected" || value === node.getAttribute(name)) continue;
     if (value === null) node.removeAttribute(name);
     // The content security policy refuses the attribute but allows the property.
     else if (name === "style") node.style.cssText = value;

@@ -1,10 +1,12 @@
 // Keeps server-rendered parts of a page fresh: <div id="standings" data-live="/ws/..." data-src="/optional/url">.
 // Whenever one of its sockets speaks, the part is fetched again from `data-src`, or else from the page's own address.
+// A frame that carries `html` is the part itself, which spares the server a request from every viewer.
 import { morph } from "./dom.js";
 import { follow } from "./socket.js";
 
 const PAUSE_MILLISECONDS = 400;
-const RETRY_MILLISECONDS = 3000;
+const PAUSE_PER_WAIT = 10;
+const LONGEST_PAUSE_MILLISECONDS = 4000;
 
 const followed = new Map();
 const sources = new Map();
@@ -19,9 +21,15 @@ export function followLiveParts() {
   for (const part of document.querySelectorAll("[data-live]")) {
     if (followed.has(part)) continue;
     const paths = part.dataset.live;
-    const stops = paths.split(" ").filter(Boolean).map((path) => follow(path, () => refresh(part)));
+    const stops = paths.split(" ").filter(Boolean).map((path) => follow(path, (frame) => hear(part, frame)));
     followed.set(part, { paths, stops });
   }
+}
+
+function hear(part, { html }) {
+  // A hidden tab needs nothing: its sockets reconnect, and so speak, when it is shown again.
+  if (html !== undefined) fill(part, parse(html).body);
+  else if (!document.hidden) refresh(part);
 }
 
 /** Fetches a part again. Parts with one source share a request, and a burst of changes costs one more. */
@@ -36,11 +44,13 @@ export async function refresh(part) {
     const parts = [...stale].filter((each) => each.isConnected);
     stale.clear();
     try {
+      const began = performance.now();
       if (parts.length) await redraw(parts, url);
-      await pause(PAUSE_MILLISECONDS);
+      // The busier the server, the less often a room full of viewers asks.
+      await pause(Math.min(PAUSE_MILLISECONDS + PAUSE_PER_WAIT * (performance.now() - began), LONGEST_PAUSE_MILLISECONDS));
     } catch {
       parts.forEach((each) => stale.add(each));
-      await pause(RETRY_MILLISECONDS);
+      await pause(LONGEST_PAUSE_MILLISECONDS);
     }
   }
   sources.delete(url);
@@ -50,16 +60,21 @@ async function redraw(parts, url) {
   const response = await fetch(url, { cache: "no-store" });
   if (response.status >= 500 || response.status === 429) throw new Error(response.statusText);
   if (!response.ok) return;
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const page = parse(await response.text());
   for (const part of parts) {
     const fresh = page.getElementById(part.id) ?? (part.dataset.src && page.body);
     if (!fresh) continue;
-    morph(part, [...fresh.childNodes]);
-    if (fresh !== page.body) part.dataset.live = fresh.dataset.live ?? "";
-    window.htmx?.process(part);
-    part.dispatchEvent(new CustomEvent("live:updated", { bubbles: true }));
+    if (fresh.hasAttribute("data-live")) part.dataset.live = fresh.dataset.live;
+    fill(part, fresh);
   }
   followLiveParts();
 }
 
+function fill(part, fresh) {
+  morph(part, [...fresh.childNodes]);
+  window.htmx?.process(part);
+  part.dispatchEvent(new CustomEvent("live:updated", { bubbles: true }));
+}
+
+const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));

@@ -1,0 +1,1 @@
+"""The front page, the page of a match and the list of matches."""

@@ -1,0 +1,54 @@
+"""Who sits at a game's table on the front page, before the first Play makes it a match."""
+
+from itertools import cycle, islice
+
+from django.db.models import QuerySet
+
+from arena.accounts.actors import Actor
+from arena.bots.models import Bot, Kind
+from arena.events.models import Event
+from arena.matches.models import Match, Seat, Status
+from arena.matches.records import board_of, snapshot
+from arena.names import tell_apart
+from games.contract import Game, Message
+from games.errors import Refusal
+from games.referee import Referee
+from games.settings import Settings
+
+
+def roster(game: Game, event: Event | None) -> QuerySet[Bot]:
+    return Bot.objects.listed(event).filter(game=game.slug).order_by("pk")
+
+
+def usual_settings(game: Game, event: Event | None) -> Settings:
+    return game.read_settings(event.settings if event and event.game == game.slug else {})
+
+
+def set_table(game: Game, event: Event | None, extra: int) -> Message:
+    """The game's regulars, every bot that is ready, and `extra` more house bots, as far as there are seats."""
+    if not game.table_regulars:
+        raise Refusal(f"{game.title} has no table: pick its players and launch a match.")
+    ready = list(roster(game, event).ready())
+    house = {bot.strategy: bot for bot in ready if bot.kind == Kind.HOUSE}
+    regulars = [house[name] for name in game.table_regulars if name in house]
+    # Rows that share a key are one program, which can take only one seat.
+    visitors = {bot.key: bot for bot in ready if bot.is_remote}
+    others = cycle(bot for bot in house.values() if bot not in regulars)
+    bots = [*regulars, *visitors.values(), *islice(others, min(extra, game.most_seats))][: game.most_seats]
+    game.check_seats(len(bots))
+    names = tell_apart(bot.name for bot in bots)
+    seats = [Seat(name=name, kind=bot.kind, bot=bot) for name, bot in zip(names, bots, strict=True)]
+    match = Match(game=game.slug, settings=usual_settings(game, event), status="ready", rounds_allowed=0)
+    opening = board_of(Referee(game, match.settings, len(seats)))
+    return {
+        "players": [bot.player for bot in bots],
+        "full": len(bots) == game.most_seats,
+        "snapshot": snapshot(match, seats, opening),
+    }
+
+
+def own_table(actor: Actor, game: Game, event: Event | None) -> Match | None:
+    """The match that this visitor last played at the table, unless it was abandoned."""
+    tables = Match.objects.filter(starter=actor.visitor, rounds_allowed__isnull=False, debug=False)
+    latest = tables.filter(game=game.slug).order_by("pk").last() if actor.visitor else None
+    return latest if latest and latest.status != Status.VOID and latest.event == event else None

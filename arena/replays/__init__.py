@@ -1,0 +1,1 @@
+"""A stored match played again: its frames, its moments, its charts and its faults."""

@@ -1,0 +1,69 @@
+// Plays a stepped match: one round for a click, or round after round on autoplay.
+import { post } from "/static/js/api.js";
+import { hasEnded } from "/static/js/board-parts.js";
+import { onKeys } from "/static/js/keys.js";
+
+const SPEEDS = [0.5, 1, 2, 4, 10];
+// A step names the round that it follows, so asking again does no harm. Autoplay does so when none comes.
+const ASK_AGAIN_MILLISECONDS = 1500;
+
+export class Stepper {
+  /** `matchId` resolves to the match to play, which it may first have to start. */
+  constructor(root, matchId) {
+    this.matchId = matchId;
+    [this.button, this.toggle, this.speed] = ["step", "autoplay", "speed"].map((name) => root.querySelector(`[data-${name}]`));
+    // The browser counts the clicks of a double click in `detail`; a key press has 0.
+    this.button.addEventListener("click", ({ detail }) => (detail && detail % 2 === 0) || this.step());
+    this.toggle.addEventListener("click", () => this.autoplay(!this.running));
+    this.speed.addEventListener("input", () => this.showSpeed());
+    onKeys({ p: () => this.button.click(), a: () => this.toggle.click() });
+    this.showSpeed();
+    this.startAfresh();
+  }
+
+  startAfresh() {
+    this.autoplay(false);
+    this.hear({ status: "ready", rounds_played: 0 });
+  }
+
+  hear(snapshot) {
+    this.round = snapshot.rounds_played;
+    this.button.disabled = this.toggle.disabled = hasEnded(snapshot);
+    if (hasEnded(snapshot)) this.autoplay(false);
+    this.schedule();
+  }
+
+  async step() {
+    const after = this.round;
+    this.asked = { after, at: performance.now() };
+    this.schedule();
+    try {
+      await post(`/api/matches/${await this.matchId()}/step`, { after });
+    } catch (refusal) {
+      this.autoplay(false);
+      throw refusal;
+    }
+  }
+
+  autoplay(on) {
+    this.running = on;
+    this.asked = null;
+    this.toggle.setAttribute("aria-pressed", on);
+    this.schedule();
+  }
+
+  schedule() {
+    clearTimeout(this.timer);
+    if (!this.running) return;
+    const interval = 1000 / SPEEDS[this.speed.value];
+    const wait = this.asked?.after === this.round ? Math.max(interval, ASK_AGAIN_MILLISECONDS) : interval;
+    this.timer = setTimeout(() => this.step(), this.asked ? this.asked.at + wait - performance.now() : 0);
+  }
+
+  showSpeed() {
+    const words = `${SPEEDS[this.speed.value]} a second`;
+    this.speed.closest("label").querySelector("output").value = words;
+    this.speed.setAttribute("aria-valuetext", words);
+    this.schedule();
+  }
+}
