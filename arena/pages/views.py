@@ -56,14 +56,17 @@ def match(request: Request, match_id: int) -> HttpResponse:
     match = public_match(match_id)
     game = get_game(match.game)
     seats = list(match.seats.all())
-    listed = Bot.objects.listed(Room.get().event).filter(pk__in=[seat.bot_id for seat in seats if seat.bot_id])
+    listed = Bot.objects.listed(Room.get().event).filter(
+        pk__in=[seat.bot_id for seat in seats if seat.bot_id]
+    )
     players = {bot.pk: bot.player for bot in listed}
     context = {
         "match": match,
         "game": game,
         "seats": seats,
         "listed": players,
-        "rematch": all(seat.bot_id in players for seat in seats) and [players[seat.bot_id or 0] for seat in seats],
+        "rematch": all(seat.bot_id in players for seat in seats)
+        and [players[seat.bot_id or 0] for seat in seats],
         "settings": [(setting.label, match.settings.get(setting.name)) for setting in game.settings],
         "in_control": may_control(request.actor, match),
         "paces": _paces(game),

@@ -31,7 +31,9 @@ def get_frames(request: Request, match_id: int, stretch: int) -> HttpResponse:
 
 
 @router.get("/matches/{int:match_id}/faults")
-def list_faults(request: Request, response: HttpResponse, match_id: int, paging: Query[Paging]) -> list[Message]:
+def list_faults(
+    request: Request, response: HttpResponse, match_id: int, paging: Query[Paging]
+) -> list[Message]:
     """By round. A bot's owner and the organiser also get what was `sent` and the start of the `reply`."""
     match = public_match(match_id)
     return fault_records(match, one_page(request, response, faults_of(match), paging), request.actor)

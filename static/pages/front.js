@@ -1,6 +1,6 @@
 import { onSubmit, post, toast } from "/static/js/api.js";
 import "/static/js/board.js";
-import { count, nameList } from "/static/js/board-parts.js";
+import { count } from "/static/js/board-parts.js";
 import { el, morph } from "/static/js/dom.js";
 import { follow } from "/static/js/socket.js";
 import { setUpLauncher } from "./launcher.js";
@@ -13,22 +13,27 @@ if (launcher) setUpLauncher(launcher);
 
 document.querySelector("[data-scan]").addEventListener("click", () => post("/api/scan"));
 
-follow("/ws/scan", ({ running, done, total, found, networks }) => {
-  const covered = nameList(networks, 5);
-  const words = running ? `Scanning ${covered}: ${done} of ${total}` : `Found ${count(found, "player")} on ${covered}.`;
+follow("/ws/scan", ({ status, probed, total, found, networks, advice }) => {
+  const words = {
+    off: "Scanning is switched off.",
+    idle: "No scan has run yet.",
+    scanning: `Scanning: ${probed} of ${total} tried, ${found} found.`,
+    done: `The scan found ${found ? count(found, "player") : "nobody"}.`,
+    failed: "The scan failed.",
+  };
+  const list = (tag, items) => el(tag, items.map((item) => el("li", item)));
   morph(
     scan,
-    running && el("progress", { value: done, max: total, "aria-label": "Scan" }),
-    el("p", networks.length ? words : "Scanning is switched off."),
+    status === "scanning" && el("progress", { value: probed, max: total, "aria-label": "Scan" }),
+    el("p", el("b", words[status])),
+    list("ul.networks.plain", networks),
+    advice.length > 0 && el("details.advice", el("summary", "What to check"), list("ul", advice)),
   );
-  // Once a scan has come back with nobody, what to check is worth the room.
-  if (!running && networks.length && scan.hasAttribute("data-running")) document.querySelector(".nobody")?.setAttribute("open", "");
-  scan.toggleAttribute("data-running", running);
 });
 
 if (addBot) {
   onSubmit(addBot, async (fields) => {
-    const bot = await post("/api/bots", { url: fields.get("url"), game: addBot.dataset.game });
+    const [bot] = await post("/api/bots", { url: fields.get("url"), game: addBot.dataset.game });
     addBot.reset();
     toast(`${bot.name} is on the roster.`, "success");
   });
