@@ -34,9 +34,9 @@ def gauntlet_record(actor: Actor, gauntlet: Gauntlet) -> Message:
     bouts = list(
         gauntlet.bouts.order_by("match").values_list("match", "opponent", "match__status", "match__note")
     )
-    standings = defaultdict(list)
+    standings: defaultdict[int, list[Message]] = defaultdict(list)
     for seat in seats.values("match", "name", "rank", "score", "faults", "forfeited"):
-        standings[seat["match"]].append(seat)
+        standings[seat["match"]].append(dict(seat))
     against = defaultdict(list)
     for match, opponent, status, _ in bouts:
         against[opponent].append(_result(match, status, *standings[match]))

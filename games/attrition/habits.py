@@ -37,7 +37,7 @@ class AttritionHabits(Habits):
 
     def facts(self, matches: Sequence[Played]) -> list[Fact]:
         battles = [
-            (match.seat, *match.states[number - 1 : number + 1])
+            (match.seat, match.states[number - 1], match.states[number])
             for match in matches
             for number in match.chosen
         ]
