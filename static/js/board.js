@@ -60,7 +60,12 @@ customElements.define("match-board", class extends HTMLElement {
     this.stop?.();
     this.latest = null;
     const match = this.isConnected && this.getAttribute("match");
-    this.stop = match ? follow(`/ws/matches/${match}`, (snapshot) => this.hear(snapshot)) : null;
+    this.stop = match ? follow(`/ws/matches/${match}`, (snapshot) => this.hear(snapshot), () => this.conceal()) : null;
+  }
+
+  conceal() {
+    const note = "This match is hidden for now. It comes back here when the organiser reveals it.";
+    if (this.latest) this.show({ ...this.latest, status: "paused", stepped: false, note });
   }
 
   hear(snapshot) {

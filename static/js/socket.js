@@ -3,14 +3,19 @@
 const FIRST_RETRY_MILLISECONDS = 250;
 const LONGEST_RETRY_MILLISECONDS = 4000;
 const FAILURES_BEFORE_TELLING = 2;
+// The server closes with this code when what was followed is hidden or deleted.
+const GONE = 4404;
 
 const feeds = new Map();
 
-/** Calls `listener` with each snapshot, and returns a function that stops it. Listeners share one socket a path. */
-export function follow(path, listener) {
+/**
+ * Calls `listener` with each snapshot, and `onGone` while the server has none to give. Returns a function that stops
+ * both. Listeners share one socket a path.
+ */
+export function follow(path, listener, onGone) {
   if (!feeds.has(path)) feeds.set(path, new Feed(path));
   const feed = feeds.get(path);
-  feed.listeners.add(listener);
+  feed.listeners.set(listener, onGone);
   if (feed.latest) queueMicrotask(() => feed.listeners.has(listener) && listener(feed.latest));
   return () => {
     if (feed.listeners.delete(listener) && !feed.listeners.size) feed.close();
@@ -18,7 +23,7 @@ export function follow(path, listener) {
 }
 
 class Feed {
-  listeners = new Set();
+  listeners = new Map();
   failures = 0;
 
   constructor(path) {
@@ -33,9 +38,11 @@ class Feed {
       this.failures = 0;
       showConnection();
       this.latest = JSON.parse(data);
-      for (const listener of [...this.listeners]) listener(this.latest);
+      for (const listener of [...this.listeners.keys()]) listener(this.latest);
     };
-    this.socket.onclose = () => {
+    this.socket.onclose = ({ code }) => {
+      this.gone = code === GONE;
+      if (this.gone) this.listeners.forEach((onGone) => onGone?.());
       const wait = Math.min(FIRST_RETRY_MILLISECONDS * 2 ** this.failures++, LONGEST_RETRY_MILLISECONDS);
       // The jitter keeps a room of phones from all coming back in one instant.
       this.retry = setTimeout(() => this.connect(), wait * (0.5 + Math.random()));
@@ -58,7 +65,7 @@ class Feed {
 }
 
 function showConnection() {
-  const lost = [...feeds.values()].some((feed) => feed.failures >= FAILURES_BEFORE_TELLING);
+  const lost = [...feeds.values()].some((feed) => !feed.gone && feed.failures >= FAILURES_BEFORE_TELLING);
   document.getElementById("connection")?.toggleAttribute("hidden", !lost);
 }
 
