@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from random import Random
 
 from games.contract import Message
+from games.dynamite.champion import Champion
 from games.dynamite.player import OWN, THEIRS, Scorekeeper
 from games.dynamite.rules import BEATS, DYNAMITE, PAPER, ROCK, SCISSORS, WATERBOMB
 from games.throwing.bots import Cycle, Detective, Dice, Hindsight, Rock, Tally, adopt
-from games.throwing.champion import Champion
 
 HAND = (ROCK, PAPER, SCISSORS)
 

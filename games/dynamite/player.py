@@ -9,6 +9,9 @@ from games.throwing.bots import Thrower
 
 OWN, THEIRS = 0, 1
 
+TOP_STAKE = 6
+"""Higher stakes are too rare to learn about one by one."""
+
 
 class Scorekeeper(Thrower):
     """Knows the score, the stake and the dynamite left. In `position` it sits in seat `OWN`."""

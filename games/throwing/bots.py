@@ -10,6 +10,11 @@ from games.contract import HouseBot, Message
 Beats = Mapping[str, Collection[str]]
 
 
+def outcome(beats: Beats, own: str, theirs: str) -> int:
+    """1 for a win, 0 for a draw and -1 for a loss."""
+    return (theirs in beats[own]) - (own in beats[theirs])
+
+
 class Thrower(HouseBot):
     beats: ClassVar[Beats]
     """Each move of the game, and the moves that it beats."""
@@ -26,9 +31,8 @@ class Thrower(HouseBot):
 
     def best_against(self, seen: Mapping[str, int]) -> str:
         """The move from the hand that would have done best against these."""
-        beats = self.beats
         gains = [
-            sum(count * ((theirs in beats[own]) - (own in beats[theirs])) for theirs, count in seen.items())
+            sum(count * outcome(self.beats, own, theirs) for theirs, count in seen.items())
             for own in self.hand
         ]
         best = max(gains)

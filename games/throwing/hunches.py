@@ -44,7 +44,7 @@ CONTEXTS = {
 def payoffs(size: int) -> Floats:
     """By own move and their move: 1 for a win, -1 for a loss."""
     ahead = np.subtract.outer(np.arange(size), np.arange(size)) % size
-    return (np.sign(ahead) * np.where(ahead <= size // 2, 1, -1)).astype(np.float32)
+    return np.array(np.sign(ahead) * np.where(ahead <= size // 2, 1, -1), np.float32)
 
 
 class MarkovCounts:
@@ -88,6 +88,7 @@ class MarkovCounts:
         own, theirs, size, rounds = self.own, self.theirs, self.size, self.rounds
         steps = own[0] - theirs[0], own[1] - theirs[1], own[0] - own[1], theirs[0] - theirs[1]
         beats = rounds % 2, rounds % 5, rounds % 6
+        situation = min(situation, SITUATIONS - 1)
         facts = np.array([0, *own, *theirs, *[step % size for step in steps], *beats, situation])
         self.rows = self.blocks + self.digits @ facts
         self.anchors = facts[self.anchor_places][:, None]

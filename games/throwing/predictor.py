@@ -35,7 +35,7 @@ class Predictor:
         self.trust = np.zeros((len(TRUST), judges), np.float32)
 
     def best_move(self, situation: int = 0) -> int:
-        """`situation` is anything else that the opponent's move may depend on, below `hunches.SITUATIONS`."""
+        """`situation` is anything else that the opponent's move may depend on, as a small number."""
         scorers, size = len(SCORERS), self.size
         guesses = self.hunches.guesses(situation) % size
         self.candidates = self.rotations.take(guesses, axis=0).reshape(-1, size)
