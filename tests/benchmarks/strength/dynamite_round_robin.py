@@ -1,0 +1,34 @@
+"""How hard the frozen Dynamite field is: the share of matches that each of its bots wins against the others.
+
+uv run python -m tests.benchmarks.strength.dynamite_round_robin [--matches 6] [--seed 1]
+"""
+
+import argparse
+from collections import Counter
+from itertools import combinations
+from random import Random
+
+from games.dynamite.game import GAME
+from games.table import play_out
+from tests.benchmarks.strength.dynamite_field import HELD_OUT, TUNING
+
+FIELD = TUNING + HELD_OUT
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--matches", type=int, default=6, help="for each pair")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    dice, wins = Random(options.seed), Counter()
+    for first, second in [*combinations(FIELD, 2)] * options.matches:
+        ranks = play_out(GAME, [first, second], dice.getrandbits(48)).ranks()
+        wins.update({first: ranks == [1, 2], second: ranks == [2, 1]})
+    print("| bot | half | matches won |\n| --- | --- | --- |")
+    for bot, won in wins.most_common():
+        half = "tuning" if bot in TUNING else "held-out"
+        print(f"| {bot.name} | {half} | {won / options.matches / (len(FIELD) - 1):.0%} |")
+
+
+if __name__ == "__main__":
+    main()
