@@ -1,0 +1,143 @@
+"""A tournament stores who plays and which match fills each fixture. Results stay in the matches."""
+
+from django.db import models
+from django.utils import timezone
+
+from arena.bots.models import Bot
+from arena.events.models import Event
+from arena.limits import NAME_LENGTH
+from arena.matches.models import Match, MatchQuerySet, secret_seed
+from games.formats.contract import Format
+from games.formats.registry import get_format
+from games.registry import all_games
+
+TITLE_LENGTH = 80
+
+
+class Stage(models.TextChoices):
+    DRAFT = "draft", "Not started"
+    SIGN_UP = "sign-up", "Sign-up"
+    READY_CHECK = "ready-check", "Ready check"
+    RUNNING = "running"
+    PAUSED = "paused"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+
+
+BEFORE_START = (Stage.DRAFT, Stage.SIGN_UP, Stage.READY_CHECK)
+UNDER_WAY = (Stage.RUNNING, Stage.PAUSED)
+OVER = (Stage.FINISHED, Stage.CANCELLED)
+
+
+class Tournament(models.Model):
+    name = models.CharField(max_length=TITLE_LENGTH)
+    game = models.CharField(max_length=40)
+    settings = models.JSONField()
+    format = models.CharField(max_length=40)
+    options = models.JSONField()
+    pace = models.FloatField(null=True, blank=True)
+    seed = models.BigIntegerField(default=secret_seed)
+    """Never shown: a replayed match has the seed that it had before."""
+    event = models.ForeignKey(
+        Event, null=True, blank=True, on_delete=models.PROTECT, related_name="tournaments"
+    )
+    seeded_from = models.ForeignKey(
+        "self", null=True, blank=True, on_delete=models.SET_NULL, related_name="+"
+    )
+    connect_out_only = models.BooleanField(default=False)
+    grace_seconds = models.PositiveIntegerField(default=0)
+    """How long the ready check after a timed sign-up waits. With 0 there is none."""
+    command_lease = models.BigIntegerField(null=True, blank=True)
+    """The lease of the command that plays it by itself, and with which it ends."""
+
+    status = models.CharField(max_length=12, choices=Stage, default=Stage.DRAFT, db_index=True)
+    """Outside the admin panel show `Overview.status`, as finishing can give a sealed result away."""
+    note = models.CharField(max_length=200, blank=True)
+    """What it last did by itself, where that needs explaining."""
+    closes_at = models.DateTimeField(null=True, blank=True)
+    """When the sign-up or the ready check ends."""
+    revision = models.PositiveIntegerField(default=0)
+    """Grows with every change but the ending of a match."""
+    banked_seconds = models.FloatField(default=0)
+    running_since = models.DateTimeField(null=True, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    started_at = models.DateTimeField(null=True, blank=True)
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return f"/tournaments/{self.pk}"
+
+    @property
+    def control_url(self) -> str:
+        return f"/admin/tournaments/tournament/{self.pk}/change/"
+
+    @property
+    def format_class(self) -> type[Format]:
+        return get_format(self.format)
+
+    @property
+    def game_title(self) -> str:
+        game = all_games().get(self.game)
+        return game.title if game else self.game
+
+    @property
+    def seconds(self) -> float:
+        """Wall time in play, without pauses."""
+        running = (timezone.now() - self.running_since).total_seconds() if self.running_since else 0
+        return self.banked_seconds + running
+
+    @property
+    def matches(self) -> MatchQuerySet:
+        """Sealed ones too. A match that was replayed is no longer among them."""
+        return Match.objects.filter(fixture__tournament=self)
+
+
+class Entrant(models.Model):
+    tournament = models.ForeignKey(Tournament, on_delete=models.CASCADE, related_name="entrants")
+    bot = models.ForeignKey(Bot, on_delete=models.PROTECT, related_name="entries")
+    number = models.PositiveSmallIntegerField()
+    """Its seed, from 1 without gaps. Fixtures name it by this, so it is fixed from the start."""
+    label = models.CharField(max_length=NAME_LENGTH, blank=True)
+    """In place of the bot's name."""
+    dialect = models.CharField(max_length=20, blank=True)
+    """In place of the bot's own."""
+    withdrawal = models.PositiveSmallIntegerField(default=0)
+    """1 for the first to withdraw after the start, 2 for the second... and 0 while it takes part."""
+
+    class Meta:
+        ordering = ["tournament_id", "number"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        return f"Hidden bot {self.number}" if self.bot.hidden else self.label or self.bot.name
+
+    @property
+    def unready(self) -> str:
+        """Why it could not play right now, or nothing."""
+        if not self.bot.online:
+            return "offline"
+        return "being worked on" if self.bot.working else ""
+
+
+class Fixture(models.Model):
+    tournament = models.ForeignKey(Tournament, on_delete=models.CASCADE, related_name="fixtures")
+    key = models.CharField(max_length=40)
+    round = models.PositiveIntegerField()
+    numbers = models.JSONField()
+    """Those of its entrants, in seat order."""
+    match = models.OneToOneField(
+        Match, null=True, blank=True, on_delete=models.PROTECT, related_name="fixture"
+    )
+    """Null for a bye."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tournament", "key"], name="one_match_a_fixture")]
+
+    def __str__(self) -> str:
+        return self.key

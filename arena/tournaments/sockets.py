@@ -1,0 +1,26 @@
+from django.urls import path
+
+from arena.live.viewers import feed
+from arena.tournaments.history import find_tournament
+from arena.tournaments.models import Tournament
+from arena.tournaments.overview import Overview, frozen_tournaments, shown_stage
+from arena.tournaments.records import live_state, summary
+from games.contract import Message
+
+LATEST = 20
+
+
+def _load_one(tournament_id: int) -> Message:
+    return live_state(Overview(find_tournament(tournament_id)))
+
+
+def _load_latest() -> Message:
+    latest = list(Tournament.objects.order_by("-pk")[:LATEST])
+    frozen = frozen_tournaments()
+    return {"tournaments": [summary(it, shown_stage(it, it.pk in frozen)) for it in latest]}
+
+
+urlpatterns = [
+    path("ws/tournaments/<int:tournament_id>", feed("tournament", _load_one, pause=0.3)),
+    path("ws/tournaments", feed("tournaments", _load_latest, pause=0.5)),
+]
