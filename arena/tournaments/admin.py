@@ -88,7 +88,7 @@ class TournamentAdmin(ModelAdmin):
 
     @admin.display(description="Format", ordering="format")
     def format_title(self, tournament: Tournament) -> str:
-        return tournament.format_class.title
+        return tournament.format_title
 
     @admin.display(description="Entrants", ordering="entered")
     def entrant_count(self, tournament: Any) -> int:

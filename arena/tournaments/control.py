@@ -24,6 +24,7 @@ from games.errors import Refusal, unknown
 from games.settings import Setting
 
 LIST_URL = "/admin/tournaments/tournament/"
+VOID_SHOWN = 5
 
 NUMBER = Setting("The number", "", 1, 1, 2**53)
 
@@ -68,6 +69,7 @@ def control_page(request: Request, tournament_id: int) -> HttpResponse:
         "admits": admits,
         "candidates": [bot for bot in roster_of(tournament.game) if bot.pk not in entered] if admits else [],
         "sealed": tournament.pk in frozen_tournaments(),
+        "void_matches": tournament.matches.filter(pk__in=[it.match_id for it in view.void[:VOID_SHOWN]]),
         "top": min(int(operations.TOP.default), len(view.entrants)),
     }
     if waiting and (minutes := request.GET.get("minutes", "").strip()):

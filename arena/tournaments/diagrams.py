@@ -47,6 +47,10 @@ class Card(NamedTuple):
     remark: str = ""
     match_id: int | None = None
 
+    @property
+    def tag(self) -> str:
+        return {"running": "Live", "sealed": "Hidden", "void": "Void"}.get(self.status, self.remark)
+
 
 class Column(NamedTuple):
     title: str
@@ -80,6 +84,11 @@ class TournamentView(Overview):
     @property
     def time_left(self) -> str:
         return "" if self.seconds_left is None else in_words(self.seconds_left)
+
+    @property
+    def time_taken(self) -> str:
+        minutes, seconds = divmod(round(self.seconds), 60)
+        return f"{minutes} min {seconds} s" if minutes else f"{self.seconds:.1f} s"
 
     @property
     def seconds_to_close(self) -> int | None:

@@ -9,7 +9,7 @@ from django.http import QueryDict
 from arena.bots.models import Bot
 from arena.events.models import Room
 from arena.matches.operations import PACE
-from arena.tournaments.operations import GRACE, Plan
+from arena.tournaments.operations import GRACE, Plan, default_name
 from games.formats.registry import FORMATS
 from games.registry import all_games, get_game
 from games.settings import Setting
@@ -38,6 +38,18 @@ class PlanForm:
             "connect_out_only" in data if "name" in data else self.initial.connect_out_only
         )
         self.grace_seconds = data.get("grace_seconds", self.initial.grace_seconds)
+
+    @property
+    def format_choices(self) -> list[dict[str, object]]:
+        """As data, since a template would call a class."""
+        return [
+            {"slug": it.slug, "title": it.title, "tagline": it.tagline, "chosen": it is self.format}
+            for it in self.formats
+        ]
+
+    @property
+    def default_name(self) -> str:
+        return default_name(self.game.title, self.format)
 
     @property
     def settings(self) -> list[NumberField]:

@@ -79,6 +79,10 @@ class Tournament(models.Model):
         return get_format(self.format)
 
     @property
+    def format_title(self) -> str:
+        return self.format_class.title
+
+    @property
     def game_title(self) -> str:
         game = all_games().get(self.game)
         return game.title if game else self.game

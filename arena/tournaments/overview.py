@@ -26,6 +26,7 @@ SEALED = "sealed"
 SECONDS_WORTH_KEEPING = 0.03
 READINGS_KEPT = 8
 NAMES_IN_A_SENTENCE = 6
+MOST_ON_A_PODIUM = 8
 
 
 class Row(NamedTuple):
@@ -100,7 +101,9 @@ class Overview:
     def podium(self) -> list[Row]:
         if self.status != Stage.FINISHED:
             return []
-        return [row for row in self.rows if row.standing.rank <= 3 and not row.standing.withdrawn]
+        return [row for row in self.rows if row.standing.rank <= 3 and not row.standing.withdrawn][
+            :MOST_ON_A_PODIUM
+        ]
 
     @cached_property
     def rules(self) -> list[str]:

@@ -26,6 +26,10 @@ class Standing:
     def played(self) -> int:
         return self.wins + self.draws + self.losses - self.byes
 
+    @property
+    def points_shown(self) -> str:
+        return f"{self.points:.2f}".rstrip("0").rstrip(".")
+
 
 def tally(entrants: Iterable[Entrant], fixtures: Iterable[Fixture], draw_worth: float) -> dict[int, Standing]:
     """Each entrant's sums, not yet ranked."""

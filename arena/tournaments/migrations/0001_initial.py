@@ -1,6 +1,7 @@
-import arena.matches.models
 import django.db.models.deletion
 from django.db import migrations, models
+
+import arena.matches.models
 
 
 class Migration(migrations.Migration):
