@@ -10,6 +10,7 @@ from functools import cache
 from django.template import Context, Engine, Origin
 from django.template.loaders import filesystem
 
+from arena.distributed.addresses import poll_url, socket_url
 from arena.kits.catalogue import TEMPLATES, Kit, moves_of
 from arena.kits.literals import LITERALS
 from games.contract import Game
@@ -33,8 +34,7 @@ def write_kit(kit: Kit, game: Game, name: str, arena_url: str = "", token: str =
     if kit.websocket and not arena_url:
         raise Refusal(f"The {kit.slug} kit only connects out, so it needs the arena's address and a token.")
     literal = LITERALS[kit.language]
-    base = arena_url.rstrip("/")
-    url = "ws" + base.removeprefix("http") + "/ws/bot" if kit.websocket else base + "/poll/bot?version=1"
+    url = (socket_url if kit.websocket else poll_url)(arena_url.rstrip("/"))
     rules = game.rules(game.read_settings({}), 2)
     context = {
         "kit": kit,

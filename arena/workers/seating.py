@@ -9,6 +9,7 @@ from arena.bots.models import Bot, Kind
 from arena.calls.http import HttpLine
 from arena.calls.line import Line, OnAnswer
 from arena.calls.loop import Loop
+from arena.distributed.line import SocketLine
 from arena.matches.models import Match, Seat, Status
 from arena.matches.records import replayed
 from arena.matches.transcripts import load_transcript
@@ -43,7 +44,9 @@ class Tables:
 def open_line(loop: Loop, match: Match, seat: Seat, referee: Referee, on_answer: OnAnswer) -> Line:
     deadline = None if match.debug else match.settings["deadline"]
     bot = seat.bot
-    assert bot is not None
+    if bot is None or bot.kind == Kind.SOCKET:
+        names = list(match.seats.values_list("name", flat=True))
+        return SocketLine(loop, referee, match.pk, seat.number, names, seat.bot_id, deadline, on_answer)
     return HttpLine(
         loop,
         referee.game.protocol,

@@ -1,0 +1,103 @@
+"""The messages between the arena and a connected player, as docs/distributed-play.md gives them."""
+
+import re
+from typing import Any, NamedTuple
+
+import orjson
+
+from games.contract import Message
+
+VERSION = 1
+LONGEST_MESSAGE = 4096
+DEEPEST_NESTING = 8
+LONGEST_ID = 64
+
+ANSWERS = ("ready", "move", "fail")
+REQUESTS = ("register", "withdraw", "ping")
+TYPES = ("hello", *ANSWERS, *REQUESTS)
+
+_PLACE = re.compile(r"([0-9a-f]{8})\.([0-9]{1,9})")
+
+REFUSALS = {
+    "late": "That came after the deadline, so it does not count.",
+    "duplicate": "That request was already answered; the first answer stands.",
+    "unasked": "No such request is open. Answer `start` with `ready` and `turn` with `move`, each with its id.",
+}
+
+
+class Unreadable(Exception):
+    """What a player sent is no message. The text says why, and repeats none of it."""
+
+
+class TooLarge(Unreadable):
+    def __init__(self) -> None:
+        super().__init__(f"A message has at most {LONGEST_MESSAGE} bytes.")
+
+
+class Dismissal(Exception):
+    """The arena hangs up."""
+
+    def __init__(self, reason: str, message: str, *, retry: bool = False) -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.retry = retry
+        self.text = write("goodbye", reason=reason, message=message, retry=retry)
+
+
+class Place(NamedTuple):
+    """A message's place in one seat's conversation. Written `line.number`, it is the message's id."""
+
+    line: str
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.line}.{self.number}"
+
+
+def read_place(text: object) -> Place | None:
+    found = _PLACE.fullmatch(text) if isinstance(text, str) else None
+    return Place(found[1], int(found[2])) if found else None
+
+
+def player_key(bot_id: int | None, match_id: int = 0, seat: int = 0) -> str:
+    """Names a player on the bus: a bot by itself, a person by their seat."""
+    return f"seat:{match_id}:{seat}" if bot_id is None else f"bot:{bot_id}"
+
+
+def write(type_: str, /, **keys: Any) -> str:
+    return orjson.dumps({"type": type_, **keys}).decode()
+
+
+def refusal(request: object, reason: str, message: str = "") -> str:
+    return write("refused", request=request, reason=reason, message=message or REFUSALS[reason])
+
+
+def read(data: str | bytes) -> Message:
+    """A player's message, with a known `type` and a usable `id`. Raises `Unreadable`."""
+    raw = data.encode(errors="surrogatepass") if isinstance(data, str) else data
+    if len(raw) > LONGEST_MESSAGE:
+        raise TooLarge
+    try:
+        message = orjson.loads(raw)
+    except orjson.JSONDecodeError:
+        raise Unreadable('That is not JSON in UTF-8. Send {"type":"move","id":ID,"move":MOVE}.') from None
+    if raw.count(b"[") + raw.count(b"{") > DEEPEST_NESTING and _deeper_than(message, DEEPEST_NESTING):
+        raise Unreadable(f"A message nests at most {DEEPEST_NESTING} levels deep.")
+    if not isinstance(message, dict) or message.get("type") not in TYPES:
+        raise Unreadable(f'A message is an object whose "type" is one of {", ".join(TYPES)}.')
+    given = message.setdefault("id", None)
+    if not isinstance(given, str | int | None) or len(str(given)) > LONGEST_ID:
+        raise Unreadable(f'An "id" is a string of at most {LONGEST_ID} characters.')
+    return message
+
+
+def check_version(given: object) -> None:
+    if str(given) != str(VERSION):
+        raise Dismissal("version", f'This arena speaks version {VERSION} of the messages: give "version".')
+
+
+def _deeper_than(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    inside = value.values() if isinstance(value, dict) else value
+    return not levels or any(_deeper_than(each, levels - 1) for each in inside)

@@ -1,0 +1,134 @@
+import socket
+import threading
+from contextlib import suppress
+
+import pytest
+
+from tests.support.bots import SocketBot, plays, reply
+from tests.support.connected import Program, start_match
+from tests.support.server import SCRIPTS
+from tests.support.waiting import wait_for
+
+
+def relay(folder, *words):
+    return Program([str(SCRIPTS / "arena"), "connect", *words], folder, ARENA_HOME=str(folder / "home"))
+
+
+def calls_of_a_match(rounds):
+    return ["POST /start", *["GET /move", "POST /move"] * rounds]
+
+
+class FlakyNetwork:
+    """Forwards a port of loopback to the arena's, and can cut what is open."""
+
+    def __init__(self, port):
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.url = f"127.0.0.1:{self._listener.getsockname()[1]}"
+        self._open = []
+        threading.Thread(target=self._accept, args=[port], daemon=True).start()
+
+    def cut(self):
+        while self._open:
+            with self._open.pop() as end, suppress(OSError):
+                end.shutdown(socket.SHUT_RDWR)
+
+    def close(self):
+        self._listener.close()
+        self.cut()
+
+    def _accept(self, port):
+        with suppress(OSError):
+            while True:
+                ends = [self._listener.accept()[0], socket.create_connection(("127.0.0.1", port))]
+                self._open += ends
+                for direction in (ends, ends[::-1]):
+                    threading.Thread(target=self._carry, args=direction, daemon=True).start()
+
+    def _carry(self, source, target):
+        with suppress(OSError):
+            while data := source.recv(65536):
+                target.sendall(data)
+
+
+@pytest.mark.parametrize(
+    ("game", "move", "dialect", "settings", "last_body"),
+    [
+        ("dynamite", "PAPER", "form", {"points_to_win": 3}, b"lastOpponentMove=ROCK"),
+        ("dynamite", "PAPER", "raw", {"points_to_win": 3}, b"ROCK"),
+        ("attrition", 1, "classic", {"soldiers": 1}, b'{"armies": [1, 1], "soldiers": 1}'),
+    ],
+)
+def test_an_http_bot_plays_unchanged_in_its_dialect(
+    server, new_bot, tmp_path, game, move, dialect, settings, last_body
+):
+    bot = new_bot(game)
+    house = "house:rock" if game == "dynamite" else "house:all-in"
+    with (
+        SocketBot(plays(game, move)) as http,
+        relay(tmp_path, server.url, f"{http.url}#{dialect}", "--token", bot.token) as program,
+    ):
+        program.says("Connected as")
+        record = server.until_ended(start_match(server, game, bot.player, house, deadline=60, **settings))
+        program.says("Match")
+    assert record["players"][0]["faults"] == 0 and record["rounds"][-1]["moves"][0] == move
+    assert http.requests[-1].body == last_body
+
+
+def test_a_connection_lost_in_a_call_costs_nothing_and_repeats_no_call(server, new_bot, tmp_path):
+    bot, network, play = new_bot("dynamite"), FlakyNetwork(server.port), plays("dynamite", "PAPER")
+
+    def cuts_the_network_in_each_kind_of_call(request):
+        if len(http.requests) in (1, 4, 7):
+            network.cut()
+        return play(request)
+
+    with (
+        SocketBot(cuts_the_network_in_each_kind_of_call) as http,
+        relay(tmp_path, network.url, http.url, "--token", bot.token) as program,
+    ):
+        program.says("Connected as")
+        path = start_match(server, "dynamite", bot.player, "house:rock", points_to_win=5, deadline=60)
+        program.says("you won")
+        program.says("Connected as", times=4)
+    network.close()
+    assert http.calls == calls_of_a_match(5)
+    assert server.until_ended(path)["players"][0]["faults"] == 0
+
+
+def test_a_restarted_relay_takes_a_fault_sooner_than_ask_twice(server, new_bot, tmp_path):
+    bot, play, killed = new_bot("dynamite"), plays("dynamite", "PAPER"), threading.Event()
+
+    def thinks_until_the_relay_is_killed(request):
+        if len(http.requests) == 4:
+            killed.wait(60)
+        return play(request)
+
+    with SocketBot(thinks_until_the_relay_is_killed) as http:
+        with relay(tmp_path, server.url, http.url, "--token", bot.token) as program:
+            program.says("Connected as")
+            path = start_match(server, "dynamite", bot.player, "house:rock", points_to_win=3, deadline=60)
+            wait_for(lambda: len(http.requests) == 4)
+        killed.set()
+        with relay(tmp_path, server.url, http.url, "--token", bot.token) as program:
+            program.says("you won")
+    assert http.calls == calls_of_a_match(4)
+    assert server.until_ended(path)["players"][0]["faults"] == 1
+
+
+def test_the_bots_own_failure_is_its_fault_and_shows_on_its_terminal(server, new_bot, tmp_path):
+    bot = new_bot()
+    with (
+        SocketBot(lambda request: reply(b"\x1b[2JOops", 500)) as http,
+        relay(tmp_path, server.url, http.url, "--token", bot.token) as program,
+    ):
+        program.says("Connected as")
+        record = server.until_ended(start_match(server, "rpsls", bot.player, "house:random", deadline=60))
+        program.says("failed its start call.*500.*Oops")
+    assert record["players"][0]["forfeited"] and "\x1b" not in program.output
+
+
+def test_a_wrong_token_or_dialect_ends_it_with_the_cause(server, new_bot):
+    wrong_token = server.run("connect", server.url, "localhost:1", "--token", "nonsense")
+    assert wrong_token.returncode == 2 and "no bot's token" in wrong_token.stderr
+    wrong_dialect = server.run("connect", server.url, "localhost:1#from", "--token", new_bot().token)
+    assert wrong_dialect.returncode == 2 and "Did you mean form?" in wrong_dialect.stderr
