@@ -13,7 +13,7 @@ import pytest
 
 from tests.support.bots import SocketBot, plays, unused_url
 from tests.support.server import Arena
-from tests.support.waiting import wait_for
+from tests.support.waiting import is_gone, wait_for
 
 MANAGE = Path(__file__).parents[2] / "manage.py"
 
@@ -79,7 +79,7 @@ def test_the_first_serve_needs_no_set_up_keeps_secrets_private_and_stops_on_ctrl
             process.send_signal(signal.SIGINT)
         assert arena.process.wait(30) == 0
         assert "Traceback" not in arena.output
-        wait_for(lambda: not any(c.is_running() and c.status() != psutil.STATUS_ZOMBIE for c in children))
+        wait_for(lambda: all(map(is_gone, children)))
         assert arena.start().get(f"/api/matches/{match['id']}") == match
 
 

@@ -18,7 +18,7 @@ from websockets.sync.client import connect
 from tests.support.services import Postgres, Redis, shared
 from tests.support.waiting import wait_for
 
-SCRIPTS = Path(sys.executable).parent
+SCRIPTS = Path(os.environ.get("ARENA_TEST_SCRIPTS") or Path(sys.executable).parent)
 
 
 @functools.cache

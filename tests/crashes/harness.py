@@ -1,0 +1,69 @@
+"""Kills the server, a worker or both at random moments while tournaments run, and checks what is left.
+
+python -m tests.crashes.harness [KILLS] [SEED]
+"""
+
+import random
+import sys
+import tempfile
+import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import psutil
+
+from tests.support.server import Arena
+from tests.support.tournaments import ScriptedBot, results, round_robin
+from tests.support.waiting import is_gone, wait_for
+
+BOTS = 8
+
+
+def survive_kills(arena, victims, dice):
+    """Returns how many matches had to start again."""
+    with ExitStack() as stack:
+        bots = [stack.enter_context(ScriptedBot(number)) for number in range(BOTS)]
+        players = [*(bot.player for bot in bots), "house:rock"]
+        expected = results(arena.until_ended(round_robin(arena, players)))
+        paths, seen = [round_robin(arena, players)], {}
+        for victim in victims:
+            wait_for(arena.workers)
+            time.sleep(dice.uniform(0, 1.2))
+            tournament = arena.get(paths[-1])
+            seen |= {match["id"]: match for match in tournament["matches"] if match["status"] == "finished"}
+            if tournament["status"] == "finished":
+                paths.append(round_robin(arena, players))
+                time.sleep(dice.uniform(0, 0.2))
+            kill(arena, victim, dice)
+        tournaments = [arena.until_ended(path) for path in paths]
+
+    assert all(results(tournament) == expected for tournament in tournaments)
+    stored = {match["id"]: match for tournament in tournaments for match in tournament["matches"]}
+    assert all(stored[number] == match for number, match in seen.items())
+    assert not any(bot.breaches for bot in bots)
+    assert not arena.get("/api/matches?status=running") and not arena.get("/api/matches?status=queued")
+    return sum(match["attempt"] for match in stored.values())
+
+
+def kill(arena, victim, dice):
+    server, workers = psutil.Process(arena.process.pid), arena.workers()
+    targets = {"server": [server], "worker": [dice.choice(workers)], "both": [server, *workers]}[victim]
+    family = server.children()
+    for target in dice.sample(targets, len(targets)):
+        with suppress(psutil.NoSuchProcess):
+            target.kill()
+    if server in targets:
+        arena.process.wait()
+        wait_for(lambda: all(map(is_gone, family)))
+        arena.start()
+
+
+def main(kills=100, seed=1):
+    dice = random.Random(seed)
+    with tempfile.TemporaryDirectory() as folder, Arena(Path(folder, "home")).start() as arena:
+        restarts = survive_kills(arena, dice.choices(["server", "worker", "both"], k=kills), dice)
+    print(f"{kills} kills: {restarts} matches started again, and every result equals an undisturbed run's.")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
