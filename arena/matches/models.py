@@ -86,7 +86,7 @@ class Match(models.Model):
     after = models.ForeignKey("self", null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
     """The same pair's previous meeting, which must end first."""
     reserved_for = models.ForeignKey(
-        Lease, null=True, blank=True, on_delete=models.DO_NOTHING, related_name="+"
+        Lease, null=True, blank=True, on_delete=models.DO_NOTHING, related_name="+", db_index=False
     )
     """Only the command that holds this lease plays it, and it ends with that command."""
 
@@ -94,7 +94,7 @@ class Match(models.Model):
     note = models.CharField(max_length=200, blank=True)
     """Why it is void."""
     lease = models.ForeignKey(
-        Lease, null=True, blank=True, on_delete=models.DO_NOTHING, related_name="matches"
+        Lease, null=True, blank=True, on_delete=models.DO_NOTHING, related_name="matches", db_index=False
     )
     attempt = models.PositiveIntegerField(default=0)
     """How often it was started again."""
@@ -113,6 +113,11 @@ class Match(models.Model):
             models.Index(fields=["status", "computed", "-priority", "id"], name="match_queue"),
             models.Index(fields=["starter", "status"], name="match_starter"),
             models.Index(fields=["sealed"], condition=models.Q(sealed=True), name="match_sealed"),
+            # Partial, or a planner would take them for "is null" too, which is nearly every row.
+            models.Index(fields=["lease"], condition=models.Q(lease__isnull=False), name="match_lease"),
+            models.Index(
+                fields=["reserved_for"], condition=models.Q(reserved_for__isnull=False), name="match_reserved"
+            ),
         ]
 
     def __str__(self) -> str:

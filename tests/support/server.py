@@ -18,6 +18,7 @@ from websockets.sync.client import connect
 from tests.support.services import Postgres, Redis, shared
 from tests.support.waiting import wait_for
 
+NOT_INHERITED = ("DATABASE_URL", "REDIS_URL", "PYTHONDONTWRITEBYTECODE")
 SCRIPTS = Path(os.environ.get("ARENA_TEST_SCRIPTS") or Path(sys.executable).parent)
 
 
@@ -43,7 +44,7 @@ _services_of = {}
 
 
 def _environment(home, **more):
-    inherited = {key: value for key, value in os.environ.items() if key not in ("DATABASE_URL", "REDIS_URL")}
+    inherited = {key: value for key, value in os.environ.items() if key not in NOT_INHERITED}
     return inherited | {"ARENA_HOME": str(home), "ARENA_SCAN": "off"} | more
 
 
