@@ -68,7 +68,7 @@ class TournamentAdmin(ModelAdmin):
         ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Tournament]:
-        return Tournament.objects.annotate(entered=Count("entrants"))
+        return Tournament.objects.listed().annotate(entered=Count("entrants"))
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return request.user.is_staff

@@ -116,8 +116,8 @@ def list_tournaments(
     request: Request, response: HttpResponse, paging: Query[Paging], game: str | None = None
 ) -> list[Message]:
     """Newest first, without standings and matches."""
-    tournaments = Tournament.objects.filter(**({"game": get_game(game).slug} if game else {}))
-    page = one_page(request, response, tournaments.order_by("-pk"), paging)
+    tournaments = Tournament.objects.listed().filter(**({"game": get_game(game).slug} if game else {}))
+    page = one_page(request, response, tournaments, paging)
     frozen = frozen_tournaments()
     return [summary(it, shown_stage(it, it.pk in frozen)) for it in page]
 

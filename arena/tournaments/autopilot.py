@@ -67,8 +67,8 @@ def _look_after(tournament: Tournament) -> None:
 def _advance_if_due(tournament: Tournament) -> None:
     if tournament.status != Stage.RUNNING:
         return
-    began = time.monotonic()
-    eager = not tournament.format_class.plays_in_rounds and began >= _rests_until.get(tournament.pk, 0)
+    format, began = tournament.format_class, time.monotonic()
+    eager = format.is_practice or (not format.plays_in_rounds and began >= _rests_until.get(tournament.pk, 0))
     if not eager and _has_unfinished_matches(tournament):
         return
     with exclusive():

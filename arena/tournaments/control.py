@@ -33,12 +33,12 @@ Outcome = Tournament | str | None
 
 
 def plan_page(request: Request, tournament_id: int | None = None) -> HttpResponse:
-    """Creates a tournament, or edits one. Picking another game or format posts it only to be drawn again."""
+    """Creates a tournament, or edits one."""
     stored = None if tournament_id is None else find_tournament(tournament_id)
     data = request.POST if request.method == "POST" else request.GET
     form = PlanForm(data, stored.game, Plan.of(stored)) if stored else PlanForm(data)
     error = ""
-    if request.method == "POST" and "HX-Request" not in request.headers:
+    if request.method == "POST":
         try:
             if stored:
                 return redirect(operations.edit(request.actor, stored.pk, form.plan()).control_url)

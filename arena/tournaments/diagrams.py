@@ -183,6 +183,8 @@ class TournamentView(Overview):
             result = "" if tie.winner is None else "win" if number == tie.winner else "loss"
             sides.append(Side(self.entrant(number).name, number, figure, result))
         status = "bye" if tie.decided_by == "bye" else _liveliest(bookings)
+        if self.frozen and all(tie.sides) and tie.winner is None:
+            status = "sealed"
         return Card(sides, self._link(bookings), status, DECISIONS.get(tie.decided_by, ""))
 
     def _cell(self, ours: Entrant, theirs: Entrant, bookings: list[Booking]) -> Cell:
@@ -196,7 +198,7 @@ class TournamentView(Overview):
                 scores = [scores[0] + result[seat].score, scores[1] + result[1 - seat].score]
         wins, draws, losses = counts.values()
         if not wins + draws + losses:
-            status = _liveliest(bookings)
+            status = "sealed" if self.frozen else _liveliest(bookings)
             text = {"running": "●", "sealed": "?", "void": "!"}.get(status, "·")
             return Cell(
                 status, text, f"{ours.name} v {theirs.name}: {status or 'to come'}", self._link(bookings)
@@ -216,7 +218,7 @@ class TournamentView(Overview):
 
 def _liveliest(bookings: list[Booking]) -> str:
     statuses = {booking.status for booking in bookings}
-    return next((status for status in ("sealed", "void", "running", "queued") if status in statuses), "")
+    return next((status for status in ("void", "running", "queued") if status in statuses), "")
 
 
 def _round_title(section: str, number: int, rounds: int, alone: bool) -> str:

@@ -1,5 +1,7 @@
 """A tournament stores who plays and which match fills each fixture. Results stay in the matches."""
 
+from typing import Self
+
 from django.db import models
 from django.utils import timezone
 
@@ -27,6 +29,12 @@ class Stage(models.TextChoices):
 BEFORE_START = (Stage.DRAFT, Stage.SIGN_UP, Stage.READY_CHECK)
 UNDER_WAY = (Stage.RUNNING, Stage.PAUSED)
 OVER = (Stage.FINISHED, Stage.CANCELLED)
+
+
+class TournamentQuerySet(models.QuerySet["Tournament"]):
+    def listed(self) -> Self:
+        """Newest first. A demo stays out of the records."""
+        return self.exclude(event__is_demo=True).order_by("-pk")
 
 
 class Tournament(models.Model):
@@ -63,6 +71,8 @@ class Tournament(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     started_at = models.DateTimeField(null=True, blank=True)
     ended_at = models.DateTimeField(null=True, blank=True)
+
+    objects = TournamentQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.name

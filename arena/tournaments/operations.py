@@ -24,7 +24,6 @@ from arena.tournaments.models import BEFORE_START, TITLE_LENGTH, UNDER_WAY, Entr
 from arena.tournaments.overview import Overview
 from arena.tournaments.scheduling import advance, end_early, save, set_stage
 from games.errors import Refusal
-from games.formats.contract import Format
 from games.formats.elimination import SingleElimination
 from games.formats.registry import get_format
 from games.registry import get_game
@@ -229,10 +228,6 @@ def wait(tournament: Tournament, stage: Stage, seconds: float | None) -> None:
         save(tournament)
 
 
-def default_name(game_title: str, format: type[Format]) -> str:
-    return f"{game_title} {format.title.lower()}".replace("swiss", "Swiss")
-
-
 def _require_field(tournament: Tournament) -> None:
     count = tournament.entrants.count()
     if count < 2 and not tournament.format_class.is_practice:
@@ -268,7 +263,7 @@ def _apply(tournament: Tournament, plan: Plan) -> None:
 
 
 def _read_name(tournament: Tournament, typed: str) -> str:
-    name = printable(typed) or default_name(tournament.game_title, tournament.format_class)
+    name = printable(typed) or f"{tournament.game_title}: {tournament.format_title}"
     if len(name) > TITLE_LENGTH:
         raise Refusal(f"A tournament's name has at most {TITLE_LENGTH} characters; this one has {len(name)}.")
     return name

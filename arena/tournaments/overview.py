@@ -1,7 +1,7 @@
 """How a tournament stands, as every page, socket and route outside the admin panel must read it.
 
-Sealed matches appear unplayed, and all that followed from them does not appear: no later pairing, no extra match
-of a series, and no finish.
+Sealed matches are left out with all that followed from them: there is no later pairing, no extra match of a
+series, and no finish.
 """
 
 import time
@@ -18,9 +18,6 @@ from arena.tournaments.models import BEFORE_START, OVER, UNDER_WAY, Entrant, Sta
 from arena.tournaments.timing import estimate_seconds
 from games.formats.contract import Format
 from games.formats.standings import Standing
-
-SEALED = "sealed"
-"""The status of a booking whose match may not be shown."""
 
 # Only a reading as slow as this is kept, and while matches end only for ten times as long as it took.
 SECONDS_WORTH_KEEPING = 0.03
@@ -70,6 +67,8 @@ class Overview:
         """How many matches it will have in all, as far as is known."""
         if self.status in OVER or self.format.is_practice:
             return self.played
+        if self.frozen:
+            return max(self.format.size().matches, self.played + 1)
         return self.played + self.format.matches_left(history_of(self.bookings))
 
     @cached_property
@@ -185,12 +184,8 @@ def _read(tournament: Tournament, format: Format, reveal: bool) -> Reading:
     bookings = [it for it in read_bookings(tournament.fixtures.all()) if max(it.fixture.entrants) <= known]
     sealed = set() if reveal else {booking.fixture.key for booking in bookings if booking.sealed}
     if sealed:
-        consequences = format.dependents(sealed, history_of(bookings))
-        bookings = [
-            Booking(it.fixture._replace(result=None), None, SEALED, True) if it.sealed else it
-            for it in bookings
-            if it.fixture.key not in consequences
-        ]
+        hidden = sealed | format.dependents(sealed, history_of(bookings))
+        bookings = [booking for booking in bookings if booking.fixture.key not in hidden]
     played = sum(booking.fixture.result is not None for booking in bookings)
     return Reading(bookings, format.standings(history_of(bookings)), played, bool(sealed))
 

@@ -10,17 +10,17 @@ from games.contract import Message
 LATEST = 20
 
 
-def _load_one(tournament_id: int) -> Message:
+def load_one(tournament_id: int) -> Message:
     return live_state(Overview(find_tournament(tournament_id)))
 
 
-def _load_latest() -> Message:
-    latest = list(Tournament.objects.order_by("-pk")[:LATEST])
+def load_latest() -> Message:
+    latest = list(Tournament.objects.listed()[:LATEST])
     frozen = frozen_tournaments()
     return {"tournaments": [summary(it, shown_stage(it, it.pk in frozen)) for it in latest]}
 
 
 urlpatterns = [
-    path("ws/tournaments/<int:tournament_id>", feed("tournament", _load_one, pause=0.3)),
-    path("ws/tournaments", feed("tournaments", _load_latest, pause=0.5)),
+    path("ws/tournaments/<int:tournament_id>", feed("tournament", load_one, pause=0.3)),
+    path("ws/tournaments", feed("tournaments", load_latest, pause=0.5)),
 ]

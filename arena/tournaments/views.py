@@ -22,7 +22,7 @@ MATCHES_PER_PAGE = 12
 
 @require_safe
 def tournament_list(request: Request) -> HttpResponse:
-    newest_first = Tournament.objects.order_by("-pk").select_related("event")
+    newest_first = Tournament.objects.listed().select_related("event")
     page = Paginator(newest_first, TOURNAMENTS_PER_PAGE).get_page(request.GET.get("page"))
     tournaments = list(page)
     frozen = frozen_tournaments()

@@ -3,8 +3,27 @@
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-tick]");
   if (!button) return;
-  for (const box of button.form.querySelectorAll("[name=players]")) box.checked = box.matches(button.dataset.tick);
+  for (const box of button.form.querySelectorAll("[name=players]:enabled")) box.checked = box.matches(button.dataset.tick);
 });
+
+/** Shows the parts of the planning form that belong to the chosen game and format. */
+function showWhatApplies(form) {
+  for (const name of ["game", "format"]) {
+    const chosen = form.elements[name]?.value;
+    if (!chosen) continue;
+    for (const part of form.querySelectorAll(`[data-${name}]`)) {
+      part.hidden = part.disabled = !part.dataset[name].split(" ").includes(chosen);
+    }
+    if (form.querySelector("[hidden] > [name=format]:checked")) form.elements.format[0].checked = true;
+  }
+}
+
+const plan = document.getElementById("plan");
+if (plan) {
+  plan.addEventListener("change", () => showWhatApplies(plan));
+  // The browser may bring back earlier choices, as after Back.
+  addEventListener("pageshow", () => showWhatApplies(plan));
+}
 
 // The organiser types a time by their own clock, whose zone the server does not know.
 document.addEventListener("formdata", ({ formData }) => {

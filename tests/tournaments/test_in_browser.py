@@ -1,0 +1,49 @@
+"""An organiser at the admin panel and a spectator at the standings, on a real server."""
+
+from playwright.sync_api import expect
+
+PATIENCE = 30_000
+
+
+def test_an_organiser_runs_a_round_robin_and_a_knockout_while_a_spectator_follows(arena, new_page):
+    arena.start()
+    organiser, spectator = new_page(timezone_id="Asia/Tokyo"), new_page()
+    organiser.on("dialog", lambda dialog: dialog.accept())
+
+    def press(name):
+        with organiser.expect_navigation():
+            organiser.get_by_role("button", name=name, exact=True).click()
+
+    organiser.goto(arena.login_link())
+    organiser.goto(f"{arena.url}/admin/tournaments/tournament/add/")
+    organiser.check("[name=format][value=tables]")
+    organiser.check("[name=game][value=dynamite]")
+    expect(organiser.locator("[name=format][value=round-robin]")).to_be_checked()
+    organiser.fill("[name=dynamite-points_to_win]", "20")
+    organiser.get_by_role("button", name="Everyone").click()
+    press("Create")
+    organiser.get_by_label("Minutes you have").fill("5")
+    press("Suggest")
+    expect(organiser.get_by_text("It fits as it is")).to_be_visible()
+
+    spectator.goto(arena.url + organiser.get_by_role("link", name="Live standings").get_attribute("href"))
+    expect(spectator.get_by_text("Waiting for the organiser to start it")).to_be_visible()
+    press("Start")
+    expect(spectator.get_by_label("Podium")).to_be_visible(timeout=PATIENCE)
+    played = arena.get("/api/tournaments/1")
+    assert played["settings"]["points_to_win"] == 20
+    expect(spectator.locator(".standings tbody tr").first).to_contain_text(played["standings"][0]["name"])
+
+    # The time is typed in the browser's zone, nine hours ahead of the server's.
+    earlier = organiser.evaluate("new Date(Date.now() + 8 * 3600e3).toISOString().slice(0, 16)")
+    organiser.get_by_label("Since").fill(earlier)
+    press("Replay all since")
+    expect(organiser.get_by_text(f"{len(played['matches'])} matches are void")).to_be_visible()
+
+    organiser.get_by_label("Top places").fill("4", timeout=PATIENCE)
+    press("Create the knockout")
+    spectator.goto(f"{arena.url}/tournaments/2")
+    expect(spectator.get_by_text("To be decided")).to_have_count(2)
+    press("Start")
+    expect(spectator.get_by_label("Podium")).to_be_visible(timeout=PATIENCE)
+    expect(spectator.get_by_text("To be decided")).to_have_count(0)
