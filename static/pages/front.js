@@ -33,7 +33,7 @@ follow("/ws/scan", ({ status, probed, total, found, networks, advice }) => {
 
 if (addBot) {
   onSubmit(addBot, async (fields) => {
-    const [bot] = await post("/api/bots", { url: fields.get("url"), game: addBot.dataset.game });
+    const [bot] = await post("/api/bots/by-url", { url: fields.get("url"), game: addBot.dataset.game });
     addBot.reset();
     toast(`${bot.name} is on the roster.`, "success");
   });

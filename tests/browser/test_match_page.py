@@ -1,0 +1,87 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.bots import SocketBot, plays
+
+
+def expect_round(page, number):
+    expect(page.locator("match-board")).to_have_attribute("data-round", str(number))
+
+
+def test_a_replay_follows_its_link_scrubber_keys_and_moments(visit, server):
+    match = server.play("rps", "house:champion", "house:random", throws=20_000)
+    rounds = server.get(f"/api/matches/{match['id']}?rounds=true")["rounds"]
+    page = visit(server, f"/matches/{match['id']}#round=9999")
+    expect_round(page, 9999)
+
+    page.get_by_label("Next throw").click()
+    expect_round(page, 10_000)
+    expect(page.locator(".score")).to_have_text([f"{score:,}" for score in rounds[9999]["scores"]])
+    expect(page.locator(".recent li:not(.unplayed)")).to_have_count(12)
+    expect(page).to_have_url(re.compile("#round=10000$"))
+
+    page.get_by_role("slider").fill("15000")
+    page.keyboard.press("Shift+ArrowLeft")
+    expect_round(page, 14_990)
+
+    first = server.get(f"/api/matches/{match['id']}/replay")["moments"][0]
+    page.keyboard.press("Home")
+    page.keyboard.press("]")
+    expect_round(page, first["round"])
+    expect(page.locator(".moments [aria-current=true]")).to_contain_text(first["caption"])
+
+    page.get_by_role("slider").fill("19900")
+    page.get_by_label("Replay speed").select_option("250")
+    page.get_by_role("button", name="Replay").click()
+    expect(page.locator("match-board")).to_have_attribute("data-status", "finished")
+
+
+def test_a_replay_shows_a_faulted_round_as_it_stood_with_what_was_answered(visit, server):
+    with SocketBot(plays("dynamite", ["PAPER", "Rock"])) as bot:
+        match = server.play("dynamite", f"ada={bot.url}", "house:rock", points_to_win=20)
+    page = visit(server, f"/matches/{match['id']}#round=4", organiser=True)
+
+    expect(page.locator(".fault-list")).to_contain_text("ada had 2 faults, the last in round 4 (no-move)")
+    expect(page.locator(".faults [aria-current] pre")).to_have_text(["GET /move", '"Rock"'])
+    expect(page.locator(".chart h3")).to_contain_text(["points", "Dynamite left", "Response time"])
+    page.get_by_role("button", name="Later").click()
+    expect(page.locator(".faults li").first).to_contain_text("round 14")
+
+
+def test_a_debug_match_steps_and_runs_again_on_its_seed(visit, server):
+    debug = {"game": "rps", "players": ["house:random"] * 2, "settings": {"throws": 6}, "debug": True}
+    first = server.post("/api/matches", debug)["id"]
+    page = visit(server, f"/matches/{first}", organiser=True)
+
+    def play_out():
+        expect_round(page, 0)
+        page.get_by_role("button", name="Step").click()
+        expect_round(page, 1)
+        page.get_by_label("Speed").first.fill("4")
+        page.keyboard.press("a")
+        expect(page.get_by_role("button", name="Replay")).to_be_visible()
+        return server.get(f"/api/matches/{page.url.rpartition('/')[2]}?rounds=true")
+
+    before = play_out()
+    with page.expect_navigation(url=lambda url: not url.endswith(f"/{first}")):
+        page.get_by_role("button", name="Rerun on the same seed").click()
+    after = play_out()
+
+    assert after["id"] != before["id"]
+    assert after["rounds"] == before["rounds"]
+
+
+def test_a_page_says_that_the_connection_is_lost_and_then_catches_up(visit, arena):
+    table = {"game": "attrition", "players": ["house:one-soldier"] * 2, "stepped": True}
+    match = arena.start().post("/api/matches", table)["id"]
+    page = visit(arena, f"/matches/{match}")
+    expect_round(page, 0)
+    expect(page.get_by_role("button", name="Play")).to_have_count(0)
+
+    arena.stop()
+    expect(page.locator("#connection")).to_be_visible()
+    arena.start().post(f"/api/matches/{match}/step", {"after": 0, "rounds": 3})
+
+    expect_round(page, 3)
+    expect(page.locator("#connection")).to_be_hidden()
