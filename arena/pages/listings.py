@@ -18,10 +18,8 @@ class Page:
     older_than: int | None
 
 
-def on_record(event: Event | None) -> QuerySet[Match]:
-    """A demo's matches show only while it is the current event."""
-    other_demos = Event.objects.filter(is_demo=True).exclude(pk=event.pk if event else None)
-    return Match.objects.public().exclude(event__in=other_demos)
+def on_record() -> QuerySet[Match]:
+    return Match.objects.public().exclude(event__in=Event.objects.filter(is_demo=True))
 
 
 def played_by(matches: QuerySet[Match], bot_id: int) -> QuerySet[Match]:

@@ -76,7 +76,7 @@ def match(request: Request, match_id: int) -> HttpResponse:
 
 @require_safe
 def matches(request: Request) -> HttpResponse:
-    found = listings.on_record(Room.get().event)
+    found = listings.on_record()
     game = get_game(name) if (name := request.GET.get("game")) else None
     if game:
         found = found.filter(game=game.slug)

@@ -62,7 +62,7 @@ export class Stepper {
 
   showSpeed() {
     const words = `${SPEEDS[this.speed.value]} a second`;
-    this.speed.closest("label").querySelector("output").value = words;
+    this.speed.closest("label").querySelector("[data-speed-words]").textContent = words;
     this.speed.setAttribute("aria-valuetext", words);
     this.schedule();
   }

@@ -62,7 +62,7 @@ def test_a_sealed_match_is_on_no_page(client):
         assert client.get(path.format(hidden)).status_code == 404
 
 
-def test_a_past_demo_stays_out_of_the_list(client):
+def test_a_demo_stays_out_of_the_list(client):
     real = stored()
     stored(event=Event.objects.create(name="Demo", game="dynamite", is_demo=True))
 
