@@ -83,6 +83,10 @@ class Bot(models.Model):
         super().save(*args, **kwargs)
 
     @property
+    def shown_name(self) -> str:
+        return f"Hidden bot {self.pk}" if self.hidden else self.name
+
+    @property
     def is_remote(self) -> bool:
         return self.kind != Kind.HOUSE
 

@@ -52,10 +52,10 @@ def _read_player(game: Game, typed: str, actor: Actor, house: dict[str, Bot]) ->
         raise Refusal("A player is missing: give house:NAME or a URL.")
     if scheme == "house":
         bot = house[game.house_bot(rest).name]
-        player = Player(bot.name, bot)
+        player = Player(bot.shown_name, bot)
     elif scheme == "bot" and rest.isdecimal():
         bot = _registered(game, rest, actor)
-        player = Player(bot.name, bot)
+        player = Player(bot.shown_name, bot)
     elif target.lower() == "human":
         player = Player("Human", None)
     elif target.lower() in game.house_bots:
@@ -97,4 +97,4 @@ def _at_url(game: Game, typed: str, actor: Actor) -> Player:
         unlisted=True,
         online=False,
     )
-    return Player(bot.name, bot, dialect)
+    return Player(bot.shown_name, bot, dialect)

@@ -6,6 +6,7 @@ from pydantic import ConfigDict
 
 from arena.accounts.middleware import Request
 from arena.api.paging import Paging, one_page
+from arena.events.models import Event
 from arena.matches import operations
 from arena.matches.models import Match, Status
 from arena.matches.records import match_record, public_match
@@ -90,6 +91,7 @@ def list_matches(
     """Newest first."""
     wanted = {"game": game and get_game(game).slug, "status": status, "seats__bot": bot}
     matches = Match.objects.public().filter(**{key: value for key, value in wanted.items() if value})
+    matches = matches.exclude(event__in=Event.objects.filter(is_demo=True))
     if bot:
         matches = matches.distinct()
     page = one_page(request, response, matches.order_by("-pk").prefetch_related("seats"), paging)

@@ -18,6 +18,7 @@ from arena.events.models import Event
 from arena.live import bus, feeds
 from arena.matches.models import Claim, Match, Recording, Seat, Status
 from arena.signals import matches_ended
+from games.errors import Refusal
 from games.registry import get_game
 
 MOST_RESTARTS = 3
@@ -31,6 +32,8 @@ def create_matches(drafts: Sequence[tuple[Match, Sequence[Player]]]) -> list[Mat
             raise TooMany(f"At most {limits.QUEUED_MATCHES:,} matches can be queued.")
         frozen = set(Event.objects.filter(frozen_at__isnull=False).values_list("pk", flat=True))
         for match, players in drafts:
+            if match.reserved_for_id:
+                _require_reachable_by_a_command(players)
             house_only = all(player.bot and not player.bot.is_remote for player in players)
             match.computed = house_only and not match.pace and not match.stepped
             match.sealed = match.rated and match.event_id in frozen
@@ -86,6 +89,14 @@ def announce(match_ids: Iterable[int]) -> None:
     """Call it after any committed change to matches: workers look again, and so do viewers."""
     bus.to_workers("wake")
     feeds.changed("matches", *(f"match:{pk}" for pk in match_ids))
+
+
+def _require_reachable_by_a_command(players: Sequence[Player]) -> None:
+    for player in players:
+        if player.bot is None or player.bot.kind == Kind.SOCKET:
+            raise Refusal(
+                f"{player.name} connects to the server, so start this on the site or through the API."
+            )
 
 
 def _seats(match: Match, players: Sequence[Player]) -> list[Seat]:

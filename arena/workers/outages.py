@@ -7,6 +7,7 @@ the suspended matches go back in the queue, where they wait for their bots. Othe
 
 import math
 import random
+from collections import Counter
 from collections.abc import Callable, Iterable
 from datetime import timedelta
 from functools import partial
@@ -31,6 +32,8 @@ SECONDS_FOR_OTHERS_TO_FAIL = 1
 PING_SECONDS = 2
 IDLE_BOTS_SAMPLED = 16
 FEWEST_MACHINES = 3
+# A bot that was to blame in this many matches in a row says nothing about the network, and is not waited for.
+HABITUAL = 2
 GRACE_FOR_STRAGGLERS = timedelta(seconds=15)
 RECENTLY = timedelta(minutes=10)
 # Longer than a deadline, so that an address is still missed when the calls made through it time out.
@@ -44,6 +47,7 @@ class OutageWatch:
         self._loop, self._lease, self._put_back = loop, lease, put_back
         self._suspects: dict[Runner, set[str]] = {}
         self._blamed: dict[Runner, set[str]] = {}
+        self._habits: Counter[str] = Counter()
         self._addresses: dict[str, float] = {}
         self._recalling = False
         self._bus_down_at = -math.inf
@@ -55,7 +59,8 @@ class OutageWatch:
     def suspect(self, runner: Runner, seat: Seat, was_answering: bool) -> None:
         assert seat.bot is not None
         key = seat.bot.key
-        if not was_answering or key in self._blamed.get(runner, ()):
+        if not was_answering or key in self._blamed.get(runner, ()) or self._habits[key] >= HABITUAL:
+            self._blamed.setdefault(runner, set()).add(key)
             return
         if runner not in self._suspects:
             self._loop.call_later(SECONDS_FOR_OTHERS_TO_FAIL, partial(self._count_those_in_play, runner))
@@ -65,7 +70,11 @@ class OutageWatch:
 
     def forget(self, runner: Runner) -> None:
         self._suspects.pop(runner, None)
-        self._blamed.pop(runner, None)
+        blamed = self._blamed.pop(runner, set())
+        self._habits.update(blamed)
+        for seat in runner.seats:
+            if seat.bot and seat.bot.key not in blamed and not runner.referee.fault_counts[seat.number]:
+                del self._habits[seat.bot.key]
 
     def tick(self) -> None:
         self._lost_an_address()

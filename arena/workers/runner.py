@@ -21,7 +21,7 @@ from arena.matches.leases import LeaseLost
 from arena.matches.lifecycle import rests_between_steps
 from arena.matches.models import Match, Seat, Status
 from arena.matches.records import board_of, snapshot
-from arena.workers.seating import open_line
+from arena.workers.seating import open_lines
 from games.contract import Move
 from games.faults import Failure, FaultKind, Phase
 from games.table import Table
@@ -156,15 +156,12 @@ class Runner:
         self.count_time()
         self._begun = True
         self._shown_at = self._loop.now
-        names = [seat.name for seat in self.seats]
-        for seat in self.seats:
-            if seat.kind != Kind.HOUSE and seat.number in self.referee.state.to_move:
-                on_answer = partial(self._on_answer, seat)
-                line = self.lines[seat.number] = open_line(
-                    self._loop, self.match, seat, self.referee, on_answer
-                )
-                if not self.referee.rounds_played:
-                    self._awaited += line.start(self.referee.rules.briefing(seat.number, names))
+        if not self.match.computed:
+            self.lines = open_lines(self._loop, self.match, self.seats, self.referee, self._on_answer)
+        if not self.referee.rounds_played:
+            names = [seat.name for seat in self.seats]
+            for number, line in self.lines.items():
+                self._awaited += line.start(self.referee.rules.briefing(number, names))
         if self.match.time_limited:
             self._after("hurry", limits.BORROWED_BOT_SECONDS - SECONDS_TO_HURRY, self._hurry)
         if not self.match.computed:

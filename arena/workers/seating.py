@@ -1,13 +1,14 @@
 """Sets up claimed matches for play: the table with its house bots, and a line to each other player."""
 
-from collections import OrderedDict
-from collections.abc import Sequence
+from collections import Counter, OrderedDict
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from arena.bots.addresses import parse_address
 from arena.bots.models import Bot, Kind
 from arena.calls.http import HttpLine
-from arena.calls.line import Line, OnAnswer
+from arena.calls.line import Line
 from arena.calls.loop import Loop
 from arena.distributed.line import SocketLine
 from arena.matches.models import Match, Seat, Status
@@ -41,29 +42,45 @@ class Tables:
             self._resting.popitem(last=False)
 
 
-def open_line(loop: Loop, match: Match, seat: Seat, referee: Referee, on_answer: OnAnswer) -> Line:
+def open_lines(
+    loop: Loop, match: Match, seats: Sequence[Seat], referee: Referee, on_answer: Callable[..., None]
+) -> dict[int, Line]:
+    """By seat, for those that are to move. `on_answer` takes the seat before a line's own arguments."""
     deadline = None if match.debug else match.settings["deadline"]
-    bot = seat.bot
-    if bot is None or bot.kind == Kind.SOCKET:
-        names = list(match.seats.values_list("name", flat=True))
-        return SocketLine(loop, referee, match.pk, seat.number, names, seat.bot_id, deadline, on_answer)
-    return HttpLine(
-        loop,
-        referee.game.protocol,
-        parse_address(bot.url),
-        seat.dialect or bot.dialect,
-        deadline,
-        on_answer,
-        pinned_ip=bot.pinned_ip,
-        fresh_connections=bot.fresh_connections or _shares_server(bot),
-    )
+    names = [seat.name for seat in seats]
+    crowded = _crowded_servers([seat.bot.key for seat in seats if seat.bot and seat.kind == Kind.HTTP])
+    lines: dict[int, Line] = {}
+    for number in referee.state.to_move:
+        seat, bot = seats[number], seats[number].bot
+        answered = partial(on_answer, seat)
+        if bot is None or bot.kind == Kind.SOCKET:
+            lines[number] = SocketLine(
+                loop, referee, match.pk, number, names, seat.bot_id, deadline, answered
+            )
+        elif bot.kind == Kind.HTTP:
+            lines[number] = HttpLine(
+                loop,
+                referee.game.protocol,
+                parse_address(bot.url),
+                seat.dialect or bot.dialect,
+                deadline,
+                answered,
+                pinned_ip=bot.pinned_ip,
+                fresh_connections=bot.fresh_connections or _server_of(bot.key) in crowded,
+            )
+    return lines
 
 
-def _shares_server(bot: Bot) -> bool:
-    """Another bot sits under another path of its server, which an idle connection could block."""
-    server = bot.key.partition("/")[0]
-    neighbours = Bot.objects.filter(key__gte=server, key__lt=f"{server}0", retired=False).exclude(key=bot.key)
-    return any(key.partition("/")[0] == server for key in neighbours.values_list("key", flat=True))
+def _crowded_servers(seated_keys: list[str]) -> set[str]:
+    """Those with bots under several paths, where one bot's idle connection could block another's calls."""
+    if not seated_keys:
+        return set()
+    keys = {*seated_keys, *Bot.objects.filter(kind=Kind.HTTP, online=True).values_list("key", flat=True)}
+    return {server for server, bots in Counter(map(_server_of, keys)).items() if bots > 1}
+
+
+def _server_of(key: str) -> str:
+    return key.partition("/")[0]
 
 
 def _new_table(match: Match, seats: Sequence[Seat]) -> Table:

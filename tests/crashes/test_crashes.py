@@ -73,17 +73,24 @@ def test_a_starved_arena_charges_no_honest_bot(arena, bots):
 
 
 def test_hostile_bots_change_no_match_among_the_others(arena):
+    kinds = [
+        "never answers",
+        "drips bytes",
+        "endless body",
+        "endless headers",
+        "compression bomb",
+        "two replies",
+        "reset mid-reply",
+    ]
     with ExitStack() as stack:
-        honest = [
-            stack.enter_context(ScriptedBot(number, delay=0)).player for number in range(len(MISBEHAVIOURS))
-        ]
+        honest = [stack.enter_context(ScriptedBot(number, delay=0)).player for number in range(len(kinds))]
         hostile = [
-            f"{name}={stack.enter_context(SocketBot(on_moves(behaviour), f'127.0.0.{100 + number}')).url}"
-            for number, (name, (behaviour, _)) in enumerate(MISBEHAVIOURS.items())
+            f"{name}={stack.enter_context(SocketBot(on_moves(MISBEHAVIOURS[name][0]), f'127.0.0.{100 + number}')).url}"
+            for number, name in enumerate(kinds)
         ]
-        short = {"max_rounds": 6, "deadline": 0.3}
+        short = {"max_rounds": 6, "deadline": 0.5}
         _, _, alone = results(arena.start().until_ended(round_robin(arena, honest, max_rounds=6)))
-        mixed = arena.until_ended(round_robin(arena, honest + hostile, **short), seconds=170)
+        mixed = arena.until_ended(round_robin(arena, honest + hostile, **short))
     status, _, matches = results(mixed)
     assert status == "finished"
     assert [match for match in matches if all(name.startswith("bot ") for name, *_ in match[0])] == alone

@@ -76,9 +76,12 @@ class Postgres(Service):
 
     def new_database(self, template="template1"):
         name = f"arena{next(self._numbers)}"
-        with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        self.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return name
+
+    def execute(self, sql):
+        with psycopg.connect(self.url(), autocommit=True) as connection:
+            connection.execute(sql)
 
     def _answers(self):
         try:

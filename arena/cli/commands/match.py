@@ -4,7 +4,6 @@ import argparse
 from typing import TYPE_CHECKING
 
 from arena.cli import arguments, output
-from games.errors import Refusal
 
 if TYPE_CHECKING:
     from arena.matches.models import Match
@@ -40,8 +39,6 @@ def _play(args: argparse.Namespace) -> "Match":
     from arena.workers.inline import command_worker, play
 
     players, settings = arguments.split_players(args.players), arguments.split_settings(args.set)
-    if any(player.rpartition("=")[2].strip().lower() == "human" for player in players):
-        raise Refusal("People take their seats on the site: run `arena`.")
     with command_worker() as worker:
         match = start_match(OPERATOR, args.game, players, settings, seed=args.seed, reserved_for=worker.lease)
         with output.progress_bar(" v ".join(seat.name for seat in match.seats.all()[:4])) as show:
