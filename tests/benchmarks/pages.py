@@ -58,6 +58,11 @@ def report(name, milliseconds):
     print(f"{name:<58} median {statistics.median(milliseconds):6.1f} ms   p95 {p95:6.1f} ms")
 
 
+def busy_seconds(devtools):
+    metrics = devtools.send("Performance.getMetrics")["metrics"]
+    return next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
+
+
 def scrub(arena, page, rounds):
     match = arena.play("dynamite", "house:random", "house:rock", points_to_win=50_000, max_rounds=rounds)
     began = time.perf_counter()
@@ -67,7 +72,13 @@ def scrub(arena, page, rounds):
     )
     page.goto(f"/matches/{match['id']}#round=1", wait_until="networkidle")
     page.wait_for_selector("match-board[data-round='1']")
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+    before = busy_seconds(devtools)
     work, frames = page.evaluate(SCRUB, SEEKS)
+    each = (busy_seconds(devtools) - before) / SEEKS
+    print(f"{f'{rounds:,} rounds: CPU time of the page for a seek':<58} {each * 1000:13.1f} ms")
+    devtools.detach()
     report(f"{rounds:,} rounds: a seek, to the board laid out", work)
     report(f"{rounds:,} rounds: from frame to frame while scrubbing", frames)
 
