@@ -2,10 +2,8 @@
 
 from itertools import cycle, islice
 
-from django.db.models import QuerySet
-
 from arena.accounts.actors import Actor
-from arena.bots.models import Bot, Kind
+from arena.bots.models import Bot, BotQuerySet, Kind
 from arena.events.models import Event
 from arena.matches.models import Match, Seat, Status
 from arena.matches.records import board_of, snapshot
@@ -16,7 +14,7 @@ from games.referee import Referee
 from games.settings import Settings
 
 
-def roster(game: Game, event: Event | None) -> QuerySet[Bot]:
+def roster(game: Game, event: Event | None) -> BotQuerySet:
     return Bot.objects.listed(event).filter(game=game.slug).order_by("pk")
 
 
