@@ -1,4 +1,4 @@
-"""The lists of matches. None counts rows or skips over them, so they take the same time however many are stored."""
+"""The lists of matches. None counts rows or pages by offset, so they stay quick however many are stored."""
 
 from dataclasses import dataclass
 
@@ -44,8 +44,13 @@ def page_of(matches: QuerySet[Match], before: int | None, after: int | None) -> 
 def front_page_matches(event: Event | None) -> list[Match]:
     """Those in play, then tables that wait for a click, then the latest results."""
     matches = Match.objects.public().filter(event=event).order_by("-pk").prefetch_related("seats")
-    found = list(matches.filter(status=Status.RUNNING)[:ON_THE_FRONT_PAGE])
-    found += matches.filter(status=Status.PAUSED)[: (ON_THE_FRONT_PAGE - len(found) + 1) // 2]
+    found = list(matches.filter(pk__in=_with_status(Status.RUNNING))[:ON_THE_FRONT_PAGE])
+    found += matches.filter(pk__in=_with_status(Status.PAUSED))[: (ON_THE_FRONT_PAGE - len(found) + 1) // 2]
     # Asked for by status, SQLite would sort every finished match by way of the queue's index.
     finished = matches.exclude(status__in=[*OPEN, Status.VOID])
     return [*found, *finished[: ON_THE_FRONT_PAGE - len(found)]]
+
+
+def _with_status(status: Status) -> QuerySet[Match]:
+    """As a subquery, or SQLite would go through all of an event's matches to find the few that are open."""
+    return Match.objects.filter(status=status)

@@ -11,7 +11,7 @@ const section = (path) => path.split("/")[1];
 for (const link of document.querySelectorAll(".masthead nav a")) {
   if (section(link.pathname) !== section(location.pathname)) continue;
   link.setAttribute("aria-current", "page");
-  link.parentElement.scrollLeft = link.offsetLeft - innerWidth / 3;
+  if (link.offsetLeft + link.offsetWidth > 0.85 * innerWidth) link.parentElement.scrollLeft = link.offsetLeft - innerWidth / 3;
 }
 
 addCopyButtons();
