@@ -69,7 +69,7 @@ def match(request: Request, match_id: int) -> HttpResponse:
         and [players[seat.bot_id or 0] for seat in seats],
         "settings": [(setting.label, match.settings.get(setting.name)) for setting in game.settings],
         "in_control": may_control(request.actor, match),
-        "paces": _paces(game),
+        "paces": _paces(game, match.pace),
     }
     return render(request, "pages/match.html", context)
 
@@ -122,5 +122,8 @@ def _roster_context(game: Game, event: Event | None) -> dict[str, Any]:
     }
 
 
-def _paces(game: Game) -> list[tuple[str, float]]:
-    return [(name, game.pace * multiple) for name, multiple in PACES.items()]
+def _paces(game: Game, current: float | None = None) -> list[tuple[float, str]]:
+    paces = {game.pace * multiple: name for name, multiple in PACES.items()}
+    if current:
+        paces.setdefault(current, "As started")
+    return sorted(paces.items())

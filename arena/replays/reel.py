@@ -37,12 +37,13 @@ class Reel:
 
 def reel_of(match: Match) -> Reel:
     """Prefetch `seats`."""
-    return _reel(match, (match.seed, match.attempt, match.rounds_played, match.status))
+    names = tuple(seat.name for seat in match.seats.all())
+    return _reel(match, names, (match.seed, match.attempt, match.rounds_played, match.status))
 
 
 @lru_cache(maxsize=REELS_KEPT)
-def _reel(match: Match, progress: tuple[Any, ...]) -> Reel:
-    names = [seat.name for seat in match.seats.all()]
+def _reel(match: Match, names: tuple[str, ...], progress: tuple[Any, ...]) -> Reel:
+    """`progress` only keys the cache."""
     transcript = load_transcript(match.pk)
     referee = Referee(get_game(match.game), match.settings, len(names))
     rounds, length = len(transcript.moves), MOVES_PER_STRETCH // len(names)

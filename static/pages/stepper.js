@@ -6,14 +6,27 @@ import { onKeys } from "/static/js/keys.js";
 const SPEEDS = [0.5, 1, 2, 4, 10];
 // A step names the round that it follows, so asking again does no harm. Autoplay does so when none comes.
 const ASK_AGAIN_MILLISECONDS = 1500;
+const DOUBLE_TAP_MILLISECONDS = 350;
+
+/** Leaves out the second half of a double click or a double tap. */
+function onSinglePress(button, action) {
+  // The browser counts a mouse's clicks in `detail`, and gives a key 0. Not every phone counts taps.
+  button.addEventListener("click", ({ detail }) => {
+    if (detail === 0 || detail % 2 === 1) action();
+  });
+  let lastTap = -Infinity;
+  button.addEventListener("touchend", (event) => {
+    if (event.timeStamp - lastTap < DOUBLE_TAP_MILLISECONDS) event.preventDefault();
+    else lastTap = event.timeStamp;
+  });
+}
 
 export class Stepper {
   /** `matchId` resolves to the match to play, which it may first have to start. */
   constructor(root, matchId) {
     this.matchId = matchId;
     [this.button, this.toggle, this.speed] = ["step", "autoplay", "speed"].map((name) => root.querySelector(`[data-${name}]`));
-    // The browser counts the clicks of a double click in `detail`; a key press has 0.
-    this.button.addEventListener("click", ({ detail }) => (detail && detail % 2 === 0) || this.step());
+    onSinglePress(this.button, () => this.step());
     this.toggle.addEventListener("click", () => this.autoplay(!this.running));
     this.speed.addEventListener("input", () => this.showSpeed());
     onKeys({ p: () => this.button.click(), a: () => this.toggle.click() });

@@ -1,7 +1,6 @@
 // The visitor's own table. Until the first Play it only shows who would sit there; Play makes it a match.
 import { get, post } from "/static/js/api.js";
 import { hasEnded, nameList } from "/static/js/board-parts.js";
-import { follow } from "/static/js/socket.js";
 import { Stepper } from "./stepper.js";
 
 const BOTS_PER_CLICK = 4;
@@ -22,7 +21,7 @@ export class Table {
     const { match } = root.dataset;
     if (match && match !== this.recall("cleared")) this.watch(match);
     this.lookAround();
-    follow("/ws/bots", () => this.lookAround());
+    document.getElementById("roster").addEventListener("live:updated", () => this.lookAround());
   }
 
   part(name) {

@@ -5,6 +5,7 @@ import pytest
 
 from arena.accounts.actors import OPERATOR
 from arena.accounts.tokens import issue_owner_token
+from arena.matches.models import Seat
 from arena.matches.operations import start_match
 from arena.replays import reel
 from games.registry import all_games
@@ -52,6 +53,15 @@ def test_the_moments_are_those_that_mattered(client, played):
         (3, "{0} takes a pot of 3"),
         (4, "{0} faults: no-move"),
     ]
+
+
+def test_a_name_that_was_taken_back_leaves_the_moments(client, played):
+    match = played("rpsls", "rude=house:random", "rude too=house:random")
+    assert "rude" in client.get(f"{match}/replay").text
+
+    Seat.objects.update(name="Hidden bot")
+
+    assert "rude" not in client.get(f"{match}/replay").text
 
 
 def test_a_match_forfeited_at_the_start_has_a_replay_that_says_so(client, played):

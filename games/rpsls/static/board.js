@@ -14,11 +14,13 @@ export function draw(snapshot) {
   const target = Math.floor(bestOf / 2) + 1;
   const winner = snapshot.players[frame.winner]?.name;
   const rule = frame.rule ?? "a fault loses the game";
+  // A forfeit awards games that were never played, so the score no longer tells how many were tied.
+  const ties = snapshot.players.some((player) => player.forfeited) ? 0 : frame.round - frame.scores[0] - frame.scores[1];
   return drawDuel(snapshot, {
     title: "RSPLS",
     art,
     roundName: "game",
-    progress: `Game ${figure(frame.round)} · best of ${figure(bestOf)}`,
+    progress: `Best of ${figure(bestOf)} · ${figure(frame.round)} played${ties ? `, ${figure(ties)} tied` : ""}`,
     target,
     goal: `First to ${figure(target)}`,
     centre: rulesWheel(WHEEL, frame, art),
