@@ -17,9 +17,11 @@ logger = logging.getLogger(__name__)
 WEB, WORKERS = b"S", b"W"
 
 Handler = Callable[[Any], object]
+Sender = Callable[[str, Any], None]
 
 _handlers: defaultdict[str, list[Handler]] = defaultdict(list)
 _carry: Callable[[bytes], object] | None = None
+_way_back: Sender
 
 
 def to_web(kind: str, payload: Any = None) -> None:
@@ -28,6 +30,11 @@ def to_web(kind: str, payload: Any = None) -> None:
 
 def to_workers(kind: str, payload: Any = None) -> None:
     _send(WORKERS, kind, payload)
+
+
+def way_back() -> Sender:
+    """For a handler in a web process: like `to_workers`, but it may skip all except the worker that it is hearing."""
+    return _way_back
 
 
 def subscribe(kind: str, handler: Handler) -> None:
@@ -50,7 +57,9 @@ def encode(side: bytes, kind: str, payload: Any = None) -> bytes:
     return side + orjson.dumps((kind, payload), option=orjson.OPT_APPEND_NEWLINE)
 
 
-def deliver(line: bytes) -> None:
+def deliver(line: bytes, way_back: Sender = to_workers) -> None:
+    global _way_back
+    _way_back = way_back
     kind, payload = orjson.loads(line[1:])
     for handler in tuple(_handlers.get(kind, ())):
         try:

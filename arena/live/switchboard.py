@@ -4,6 +4,7 @@ import asyncio
 import socket
 import threading
 from collections.abc import Callable
+from typing import Any
 
 from arena.live import bus
 
@@ -32,16 +33,15 @@ class Switchboard:
             self._workers.discard(transport)
             transport.abort()
 
-    def deliver(self, line: bytes) -> None:
+    def deliver(self, line: bytes, way_back: bus.Sender = bus.to_workers) -> None:
         if line.startswith(bus.WEB):
-            bus.deliver(line)
+            bus.deliver(line, way_back)
             return
         for worker in self._workers:
-            if worker.get_write_buffer_size() < MOST_UNREAD_BYTES and not worker.is_closing():
-                worker.write(line)
+            _write(worker, line)
 
-    def _route(self, line: bytes) -> None:
-        self.deliver(line)
+    def _route(self, line: bytes, way_back: bus.Sender = bus.to_workers) -> None:
+        self.deliver(line, way_back)
         if self.uplink:
             self.uplink(line)
 
@@ -55,15 +55,25 @@ class Switchboard:
             self._route(line)
 
 
+def _write(worker: asyncio.WriteTransport, line: bytes) -> None:
+    if worker.get_write_buffer_size() < MOST_UNREAD_BYTES and not worker.is_closing():
+        worker.write(line)
+
+
 class _Link(asyncio.Protocol):
-    def __init__(self, route: Callable[[bytes], None], gone: asyncio.Future[None]) -> None:
+    def __init__(self, route: Callable[[bytes, bus.Sender], None], gone: asyncio.Future[None]) -> None:
         self._route = route
         self._gone = gone
         self._reader = bus.LineReader()
 
+    def connection_made(self, transport: Any) -> None:
+        self._reply: bus.Sender = lambda kind, payload: _write(
+            transport, bus.encode(bus.WORKERS, kind, payload)
+        )
+
     def data_received(self, data: bytes) -> None:
         for line in self._reader.lines(data):
-            self._route(line)
+            self._route(line, self._reply)
 
     def connection_lost(self, exc: Exception | None) -> None:
         if not self._gone.done():

@@ -12,6 +12,7 @@ from twisted.internet import reactor, tcp
 from twisted.internet.error import CannotListenError
 
 from arena import limits
+from arena.web.shortcut import Shortcut
 from games.errors import Refusal
 
 LOOP: asyncio.AbstractEventLoop = twisted_loop
@@ -70,6 +71,11 @@ class WebServer(Server):  # type: ignore[misc]
             server_name="arena",
         )
         self.endpoints: list[str] = []
+
+    def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
+        if scope["type"] == "websocket":
+            scope["shortcut"] = Shortcut(protocol)
+        return super().create_application(protocol, scope)
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         if message["type"] == "websocket.send":

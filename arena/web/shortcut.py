@@ -1,0 +1,67 @@
+"""A websocket below ASGI: a limit on what no application sees, and a way round the queues for bots' moves.
+
+By ASGI each message costs a turn of the event loop on its way in, and two on its way out.
+"""
+
+from collections.abc import Callable, Sequence
+from time import monotonic
+from typing import Any
+
+from websockets.frames import Frame, Opcode
+
+from arena import limits
+
+FRAME_HEADER_BYTES = 8
+STRAY_BYTES = 4 * limits.SOCKET_MESSAGE_BYTES
+SECONDS_PER_STRAY_BYTES = 60
+
+
+class Shortcut:
+    """In a websocket's scope as `shortcut`. Opening, closing and back pressure still go by ASGI."""
+
+    def __init__(self, protocol: Any) -> None:
+        self.hear: Callable[[bytes], object] | None = None
+        """Gets each message in place of `receive`, unless earlier ones still wait there."""
+        self.flooded = False
+        """The connection was dropped for too many bytes that made no message."""
+        self._protocol = protocol
+        self._enqueue = protocol.onMessage
+        self._stray = 0
+        self._stray_since = monotonic()
+        protocol.dataReceived, protocol.onMessage = self._on_data, self._on_message
+
+    @property
+    def oversized(self) -> bool:
+        """The connection was dropped for a message above the limit."""
+        protocol = self._protocol
+        return bool(protocol.wasMaxMessagePayloadSizeExceeded or protocol.wasMaxFramePayloadSizeExceeded)
+
+    def send(self, texts: Sequence[str]) -> bool:
+        """Writes text messages in one system call. Does nothing, and says so, if other data waits to be sent."""
+        protocol, transport = self._protocol, self._protocol.transport
+        if protocol.state != protocol.STATE_OPEN or transport.dataBuffer or transport._tempDataLen:
+            return False
+        data = b"".join([Frame(Opcode.TEXT, text.encode()).serialize(mask=False) for text in texts])
+        written = transport.writeSomeData(data)
+        # Twisted returns an error in place of a count, and deals with it when it tries again itself.
+        transport.write(data[written:] if isinstance(written, int) else data)
+        return True
+
+    def _on_data(self, data: bytes) -> None:
+        """Pings and empty fragments make no message, yet Autobahn answers or keeps them without end."""
+        self._stray += len(data)
+        if self._stray > STRAY_BYTES:
+            if monotonic() - self._stray_since < SECONDS_PER_STRAY_BYTES:
+                self.flooded = True
+                self._protocol.dropConnection(abort=True)
+                return
+            self._stray, self._stray_since = 0, monotonic()
+        # Its `dataReceived` only formats a log line first, at a tenth of a move's whole cost.
+        self._protocol._dataReceived(data)
+
+    def _on_message(self, payload: bytes, is_binary: bool) -> None:
+        self._stray = max(0, self._stray - len(payload) - FRAME_HEADER_BYTES)
+        if self.hear and self._protocol.application_queue.empty():
+            self.hear(payload)
+        else:
+            self._enqueue(payload, is_binary)
