@@ -8,7 +8,7 @@ round, a question in each round, and a report after it.
 import typing
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from random import Random
@@ -176,6 +176,8 @@ class Game:
     """In a tournament, where a win is worth 1."""
     recalls_meetings: bool = False
     """House bots remember a pair's earlier meetings in a tournament."""
+    short_settings: Mapping[str, int] = field(default_factory=dict)
+    """In place of the defaults when a person plays."""
     table_regulars: tuple[str, ...] = ()
     """The house bots at its table on the front page. A game that names none has no table."""
 

@@ -58,7 +58,7 @@ class MatchQuerySet(models.QuerySet["Match"]):
 
 
 class Match(models.Model):
-    game = models.CharField(max_length=40)
+    game = models.CharField(max_length=40, db_index=True)
     settings = models.JSONField()
     seed = models.BigIntegerField(default=secret_seed)
     """Secret until the match has ended: it foretells the house bots' dice."""

@@ -16,4 +16,5 @@ GAME = Game(
     bots=BOTS,
     score_name="points",
     pace=4,
+    short_settings={"points_to_win": 15, "max_rounds": 50, "dynamite_count": 3},
 )
