@@ -37,8 +37,9 @@ def scout_bot(actor: Actor, bot_id: int, version: int | None = None) -> tuple[Bo
 
 
 def report_on(game: str, seats: QuerySet[Seat]) -> Report:
-    """From the newest of these seats' matches that are finished and public."""
+    """From the newest of these seats' matches that are finished and public, and no part of a demo."""
     played = seats.filter(match__status=Status.FINISHED, match__sealed=False, match__rounds_played__gt=0)
+    played = played.exclude(match__event__is_demo=True)
     newest = played.order_by("-pk").values_list("pk", "match__seed", "match__rounds_played")[:MOST_MATCHES]
     needed, moves = [], 0
     for seat, seed, rounds in newest:

@@ -63,6 +63,11 @@ def test_a_frozen_or_void_match_leaves_the_report(client, bot, change):
     assert "Nothing to go on yet" in client.get(f"/bots/{bot.pk}/scouting").text
 
 
+def test_a_demo_match_leaves_the_report(client, bot):
+    Match.objects.update(event=Event.objects.create(name="Demo", game="dynamite", is_demo=True))
+    assert moves_counted(client, bot) == 0
+
+
 def test_each_version_has_its_own_report(client, bot):
     Bot.objects.filter(pk=bot.pk).update(version=2)
     assert (moves_counted(client, bot), moves_counted(client, bot, version=1)) == (0, 40)
