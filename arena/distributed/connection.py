@@ -47,10 +47,14 @@ class Connection:
         self.dismissal: Dismissal | None = None
         self.latency: float | None = None
         self.invited_to: set[int] = set()
-        self.line, self.number = after or (None, -1)
-        """The last message of a match that the player is known to have."""
+        self.line: str | None = after.line if after else None
+        self.number = after.number if after else -1
+        """With `line`, the last message of a match that the player is known to have."""
         self.asked_at: float | None = None
+        self.send_at_once: Callable[[list[str]], bool] | None = None
+        """Set by a transport that can sometimes send without a turn of the loop. It says whether it did."""
         self._player = identity.player
+        self._to_line: bus.Sender = bus.to_workers
         self._on_request = on_request
         self._unsent: list[str] = []
         self._caught_up = False
@@ -58,14 +62,21 @@ class Connection:
         self._ended = False
         self._more_to_replay = False
         self._resumed_at = 0.0
-        self._last_answer: tuple[Place, Message] | None = None
+        self._last_answer: Message | None = None
         self._allowance = float(MESSAGES_IN_A_BURST)
         self._allowance_at = monotonic()
 
     def send(self, text: str) -> None:
-        if self.dismissal:
+        if not self.dismissal:
+            self._unsent.append(text)
+            self.flush()
+
+    def flush(self) -> None:
+        if not self._unsent:
             return
-        self._unsent.append(text)
+        if self.send_at_once and not self.news.is_set() and self.send_at_once(self._unsent):
+            self._unsent.clear()
+            return
         self.news.set()
         if len(self._unsent) > MOST_UNSENT:
             self._unsent.clear()
@@ -96,20 +107,28 @@ class Connection:
         now = monotonic()
         earned = (now - self._allowance_at) * MESSAGES_PER_SECOND
         self._allowance, self._allowance_at = min(self._allowance + earned, MESSAGES_IN_A_BURST) - 1, now
-        if self._allowance < 0 and not self.dismissal:
+        if self._allowance < 0:
+            self.cut_off()
+        return not self.dismissal
+
+    def cut_off(self) -> None:
+        if not self.dismissal:
             words = f"Cut off for sending more than {MESSAGES_PER_SECOND} unasked-for messages a second."
             self.dismiss(Dismissal(FLOOD, words, retry=True))
-            bus.to_workers(self._player, ("gone", FLOOD, words, False))
-        return not self.dismissal
+            bus.to_workers(self._player, ("breach", FLOOD, words))
+
+    def refuse_too_large(self) -> None:
+        words = str(messages.TooLarge())
+        self.send(messages.refusal(None, FaultKind.TOO_LARGE, words))
+        bus.to_workers(self._player, ("breach", FaultKind.TOO_LARGE, words))
 
     def hear(self, data: str | bytes) -> None:
         if not self.spend():
             return
         try:
             message = messages.read(data)
-        except messages.TooLarge as error:
-            self.send(messages.refusal(None, FaultKind.TOO_LARGE, str(error)))
-            bus.to_workers(self._player, ("gone", FaultKind.TOO_LARGE, str(error), True))
+        except messages.TooLarge:
+            self.refuse_too_large()
             return
         except messages.Unreadable as error:
             self.send(messages.refusal(None, "unreadable", str(error)))
@@ -124,15 +143,15 @@ class Connection:
             self._on_request(self, message)
 
     def _pass_on(self, answer: Message) -> None:
-        place = messages.read_place(answer["id"])
-        if place is None or place.line != self.line:
+        if self.asked_at is not None and answer["id"] == f"{self.line}.{self.number}":
+            self._to_line(self._player, ("answer", self.line, self.number, answer, False))
+            self.note_latency(monotonic() - self.asked_at)
+            self.asked_at, self._last_answer = None, answer
+        elif (place := messages.read_place(answer["id"])) is None or place.line != self.line:
             self.send(messages.refusal(answer["id"], "unasked"))
         elif not self._ended:
             bus.to_workers(self._player, ("answer", *place, answer, False))
-            if place.number == self.number and self.asked_at is not None:
-                self.note_latency(monotonic() - self.asked_at)
-                self.asked_at, self._last_answer = None, (place, answer)
-        elif self._last_answer and self._last_answer[0] == place:
+        elif self._last_answer and self._last_answer["id"] == answer["id"]:
             self.send(messages.refusal(answer["id"], "duplicate"))
         elif answer["type"] != "ready":
             self.send(messages.refusal(answer["id"], "late", "That match is over."))
@@ -144,6 +163,7 @@ class Connection:
         bus.to_workers(self._player, ("resume", self.id, self.line, self.number))
 
     def on_said(self, line: str, number: int, type_: str, text: str) -> None:
+        """`flush` must follow."""
         if line == self.line and number <= self.number:
             return
         # No line is left to fill a gap before an `end`.
@@ -166,18 +186,21 @@ class Connection:
                 self._deliver(text, asks=text.startswith(('{"type":"start"', '{"type":"turn"')))
         if more:
             self.news.set()
+        self.flush()
 
     def on_nudge(self, line: str, number: int) -> None:
         """The line still waits, so one of us may have missed a message on the bus."""
         if (line, number) != (self.line, self.number) or not self._caught_up:
             self._resume_soon()
-        elif self._last_answer and self._last_answer[0] == (line, number):
-            bus.to_workers(self._player, ("answer", line, number, self._last_answer[1], True))
+        elif self._last_answer and self._last_answer["id"] == f"{line}.{number}":
+            bus.to_workers(self._player, ("answer", line, number, self._last_answer, True))
 
     def _deliver(self, text: str, *, asks: bool) -> None:
         self.asked_at = monotonic() if asks else None
         self._allowance += asks
-        self.send(text)
+        self._to_line = bus.way_back()
+        if not self.dismissal:
+            self._unsent.append(text)
 
     def _resume_soon(self) -> None:
         if not self._more_to_replay and monotonic() - self._resumed_at > SECONDS_BETWEEN_RESUMES:

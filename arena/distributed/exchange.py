@@ -61,7 +61,7 @@ def leave(connection: Connection) -> None:
     player = connection.identity.player
     if _connections.get(player) is connection:
         del _connections[player]
-        bus.to_workers(player, ("gone", "", "", False))
+        bus.to_workers(player, ("gone",))
         _steward.wake()
 
 
@@ -85,9 +85,14 @@ def _on_joined(news: list[str]) -> None:
         _give_way(connection, connection_id)
 
 
-def _on_said(news: list[Any]) -> None:
-    if connection := _connections.get(news[0]):
-        connection.on_said(*news[1:])
+def _on_said(news: list[list[Any]]) -> None:
+    addressed = {}
+    for player, line, number, type_, text in news:
+        if connection := _connections.get(player):
+            connection.on_said(line, number, type_, text)
+            addressed[player] = connection
+    for connection in addressed.values():
+        connection.flush()
 
 
 def _on_replay(news: list[Any]) -> None:

@@ -4,13 +4,13 @@ The line alone keeps the deadline and decides whether a move counts. It numbers 
 process holds the player can ask for what it missed, and neither a lost bus message nor a new connection costs a move.
 
 To the web processes: `said`, `replay`, `verdict` and `nudge`. From them, under the player's own key: `answer`,
-`resume`, `echo` and `gone`.
+`resume`, `echo`, `gone` and `breach`.
 """
 
 import math
 import secrets
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
@@ -53,6 +53,30 @@ class Request:
     forgiven: float = 0
 
 
+class Speech:
+    """What all lines say while one answer is handled goes in one bus message: a whole round wakes the web once."""
+
+    def __init__(self) -> None:
+        self._held: list[tuple[str, str, int, str, str]] | None = None
+
+    def say(self, *said: Any) -> None:
+        if self._held is None:
+            bus.to_web("said", [said])
+        else:
+            self._held.append(said)
+
+    def __enter__(self) -> None:
+        self._held = []
+
+    def __exit__(self, *error: object) -> None:
+        held, self._held = self._held, None
+        if held:
+            bus.to_web("said", held)
+
+
+_speech = Speech()
+
+
 class SocketLine:
     """A `Line`. `bot_id` is `None` for a person, and `deadline` for a debug match."""
 
@@ -84,11 +108,12 @@ class SocketLine:
         self._timer: Timer | None = None
         self._connected = self._has_left = False
         self._closed = False
-        self._handlers = {
+        self._handlers: dict[str, Callable[..., None]] = {
             "answer": self._answer,
             "resume": self._resume,
             "echo": self._echo,
             "gone": self._gone,
+            "breach": self._breach,
         }
         bus.subscribe(self._player, self._hear)
 
@@ -154,7 +179,7 @@ class SocketLine:
 
     def _say(self, message: Message) -> str:
         text = orjson.dumps(message).decode()
-        bus.to_web("said", (self._player, self._key, len(self._outcomes) - 1, message["type"], text))
+        _speech.say(self._player, self._key, len(self._outcomes) - 1, message["type"], text)
         return text
 
     def _record(self, message: Message) -> None:
@@ -183,7 +208,7 @@ class SocketLine:
 
     def _hear(self, news: list[Any]) -> None:
         if not self._closed:
-            self._handlers[news[0]](*news[1:])  # type: ignore[operator]
+            self._handlers[news[0]](*news[1:])
 
     def _answer(self, key: str, number: int, answer: Message, repeated: bool) -> None:
         if key != self._key:
@@ -191,7 +216,8 @@ class SocketLine:
         self._connected = True
         request = self._request
         if request and request.number == number and answer["type"] in (ANSWER_TO[request.phase], "fail"):
-            self._conclude(request, ANSWERED, *self._judge(answer))
+            with _speech:
+                self._conclude(request, ANSWERED, *self._judge(answer))
             return
         outcome = self._outcomes[number] if number < len(self._outcomes) else 0
         # A player that is sent its match again answers `start` again.
@@ -232,10 +258,11 @@ class SocketLine:
         left = request.began + request.deadline - self._loop.now
         return request.message | {"deadline": round(max(0, left), 3)}
 
-    def _gone(self, kind: str, message: str, still_connected: bool) -> None:
-        """The player left, or with a `kind`, broke a limit."""
-        self._connected, self._has_left = still_connected, True
-        if kind and self._request:
+    def _gone(self) -> None:
+        self._connected, self._has_left = False, True
+
+    def _breach(self, kind: str, message: str) -> None:
+        if self._request:
             self._conclude(self._request, ANSWERED, None, Failure(kind, message))
 
     def _due(self, request: Request) -> float:

@@ -10,5 +10,7 @@ class Presence(models.Model):
     holder = models.CharField(max_length=16)
     expires_at = models.DateTimeField()
 
+    exported = False
+
     def __str__(self) -> str:
         return f"Presence of bot {self.pk}"

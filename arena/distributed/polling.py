@@ -129,11 +129,11 @@ async def _exchange(scope: Scope, body: bytes, receive: Receive) -> tuple[list[s
 
 async def _read_body(receive: Receive) -> bytes | None:
     """Cut off just past the limit. `None` if the client hung up."""
-    body = b""
+    body = bytearray()
     while (event := await receive())["type"] == "http.request":
         body += event.get("body", b"")[: messages.LONGEST_MESSAGE + 1 - len(body)]
         if not event.get("more_body"):
-            return body
+            return bytes(body)
     return None
 
 

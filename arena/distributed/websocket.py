@@ -21,12 +21,18 @@ async def serve_websocket(scope: Scope, receive: Receive, send: Send) -> None:
         await send({"type": "websocket.send", "text": dismissal.text})
         await send({"type": "websocket.close"})
         return
+    shortcut = scope["shortcut"]
+    shortcut.hear, connection.send_at_once = connection.hear, shortcut.send
     speaking = asyncio.create_task(_speak(connection, send))
     try:
         while (event := await receive())["type"] == "websocket.receive":
             connection.hear(event.get("text") or event.get("bytes") or b"")
     finally:
         speaking.cancel()
+        if shortcut.oversized:
+            connection.refuse_too_large()
+        elif shortcut.flooded:
+            connection.cut_off()
         exchange.leave(connection)
 
 

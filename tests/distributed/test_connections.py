@@ -4,7 +4,7 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.support.connected import PollingClient, SocketClient, start_match
+from tests.support.connected import PollingClient, SocketClient, last_fault, start_match
 from tests.support.waiting import wait_for
 
 TRANSPORTS = pytest.mark.parametrize("transport", [SocketClient, PollingClient])
@@ -123,12 +123,12 @@ def test_a_message_that_is_too_large_is_a_fault_at_once(server, new_bot, connect
 def test_a_gigantic_frame_ends_the_connection_and_is_a_named_fault(server, new_bot):
     bot = new_bot()
     with SocketClient(server, bot.token) as client:
-        path = start_match(server, "rpsls", bot.player, "house:random", best_of=1, deadline=1)
+        path = start_match(server, "rpsls", bot.player, "house:random", best_of=1, deadline=600)
         turn = client.first_turn()
         with pytest.raises(ConnectionClosed):
             client.answer(turn, "R" * 5_000_000)
             client.receive()
-    assert server.until_ended(path)["players"][0]["faults"] == 1
+    assert last_fault(server, path)["kind"] == "too-large"
 
 
 def test_a_flood_is_cut_off_with_a_named_fault_in_bounded_memory(server, new_bot):
@@ -147,10 +147,21 @@ def test_a_flood_is_cut_off_with_a_named_fault_in_bounded_memory(server, new_bot
         assert_dismissed(client, "flood", retry=True)
         assert web.memory_info().rss - before < 30_000_000
         assert honest.play("PAPER")["scores"] == [300, 0]
-    server.until_ended(path)
-    with server.socket(path.replace("/api/", "/ws/").partition("?")[0]) as viewer:
-        assert '"kind":"flood"' in viewer.recv()
+    assert last_fault(server, path)["kind"] == "flood"
     assert server.until_ended(other)["players"][0]["faults"] == 0
+
+
+@pytest.mark.parametrize(
+    "frames", [[b"\x89\x80mask"], [b"\x01\x80mask", b"\x00\x80mask"]], ids=["pings", "empty fragments"]
+)
+def test_a_flood_of_frames_that_make_no_message_is_cut_off(server, new_bot, frames):
+    bot = new_bot()
+    with SocketClient(server, bot.token) as client:
+        path = start_match(server, "rpsls", bot.player, "house:random", best_of=1, deadline=600)
+        client.first_turn()
+        with suppress(OSError):
+            client.socket.socket.sendall(frames[0] + frames[-1] * 100_000)
+        assert last_fault(server, path)["kind"] == "flood"
 
 
 def test_a_flood_of_polls_is_told_to_slow_down(server, new_bot):

@@ -3,13 +3,8 @@ import json
 import pytest
 
 from tests.support.bots import SocketBot, plays
-from tests.support.connected import PollingClient, SocketClient, run_kit, start_match
+from tests.support.connected import PollingClient, SocketClient, last_fault, run_kit, start_match
 from tests.support.waiting import wait_for
-
-
-def last_fault(server, path, seat=0):
-    with server.socket(path.replace("/api/", "/ws/").partition("?")[0]) as viewer:
-        return json.loads(viewer.recv())["players"][seat]["last_fault"]
 
 
 def test_a_bot_hears_its_match_from_start_to_end(server, new_bot, connect):
@@ -177,7 +172,6 @@ def test_an_answer_that_is_no_move_is_a_named_fault(server, new_bot, answer, kin
         path = start_match(server, "rpsls", bot.player, "house:random", best_of=1, deadline=60)
         client.send_text(json.dumps(answer | {"id": client.first_turn()["id"]}))
         assert client.expect("fault")["kind"] == kind
-    server.until_ended(path)
     fault = last_fault(server, path)
     assert fault["kind"] == kind and words in fault["message"] and "own words" not in json.dumps(fault)
 

@@ -62,6 +62,13 @@ def start_match(arena, game, *players, **settings):
     return f"/api/matches/{match['id']}?rounds=true"
 
 
+def last_fault(arena, path):
+    """That of the first seat, once the match has ended."""
+    arena.until_ended(path)
+    with arena.socket(path.replace("/api/", "/ws/").partition("?")[0]) as viewer:
+        return json.loads(viewer.recv())["players"][0]["last_fault"]
+
+
 class Client:
     """Speaks the messages by hand."""
 
