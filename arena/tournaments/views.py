@@ -5,12 +5,14 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST, require_safe
 
 from arena.accounts.middleware import Request
 from arena.bots.models import Bot
 from arena.matches.models import Status
 from arena.tournaments import entries
+from arena.tournaments.audience import view_for_page
 from arena.tournaments.diagrams import TournamentView
 from arena.tournaments.history import find_tournament
 from arena.tournaments.models import BEFORE_START, Tournament
@@ -31,9 +33,10 @@ def tournament_list(request: Request) -> HttpResponse:
 
 
 @require_safe
+@gzip_page
 def tournament_page(request: Request, tournament_id: int) -> HttpResponse:
     tournament = find_tournament(tournament_id)
-    view = TournamentView(tournament)
+    view = view_for_page(tournament)
     signs_up = entries.takes_sign_ups(tournament)
     entered = {entrant.bot_id for entrant in view.entrants if not entrant.withdrawal}
     own = Bot.objects.filter(pk__in=request.actor.bot_ids, game=tournament.game, retired=False)

@@ -109,10 +109,7 @@ class Elimination(Format):
         }
         fell_in = {tie.loser: tie.wave for tie in ties if tie.slot.key not in second_chances}
         sums = tally(self.entrants, history, self.game.draw_worth)
-        return ranked(
-            sums.values(),
-            lambda it: (fell_in[it.entrant], 0) if it.entrant in fell_in else (math.inf, it.wins),
-        )
+        return ranked(sums.values(), lambda it: fell_in.get(it.entrant, math.inf))
 
     def explain(self) -> list[str]:
         series = self.options["series"]

@@ -1,8 +1,11 @@
 """The public pages and the admin panel's, as HTML."""
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from arena.bots.models import Bot
+from arena.tournaments import audience, sockets
 from arena.tournaments.diagrams import TournamentView
 from arena.tournaments.models import Tournament
 from games.formats.registry import FORMATS
@@ -59,6 +62,20 @@ def test_the_cross_table_and_the_bracket_say_who_beat_whom(create, play):
     ]
     assert [(side.name, side.outcome) for side in final.cards[0].sides] == [("big", "win"), ("twin", "loss")]
     assert final.cards[0].tag == "as the better seed"
+
+
+def test_viewers_share_what_the_feed_last_read_until_the_tournament_is_changed(
+    create, client, press, monkeypatch
+):
+    monkeypatch.setattr(audience, "SECONDS_SHARED", 600)
+    monkeypatch.setattr(audience, "_shared", {})
+    tournament = create()
+    sockets.load_one(tournament.pk)
+    with CaptureQueriesContext(connection) as queries:
+        assert "p4" in text(client.get(tournament.get_absolute_url()))
+    assert not any("tournaments_fixture" in query["sql"] for query in queries)
+    press(tournament, "pause")
+    assert "The organiser has paused it" in text(client.get(tournament.get_absolute_url()))
 
 
 def test_a_renamed_bot_shows_its_new_name_and_a_hidden_one_none(create, connected_bot, record):

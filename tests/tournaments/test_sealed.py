@@ -27,13 +27,14 @@ def freeze(database):
 def all_that_a_guest_reads(client, tournament):
     record = client.get(f"/api/tournaments/{tournament.pk}").json()
     del record["seconds"]
+    # First, since pages show what the feed last read.
+    frames = [sockets.load_one(tournament.pk), sockets.load_latest()]
     page = tournament.get_absolute_url()
     pages = [client.get(path).content.decode() for path in ("/tournaments", page, f"{page}?seed=1")]
     return [
         record,
         client.get("/api/tournaments").json(),
-        sockets.load_one(tournament.pk),
-        sockets.load_latest(),
+        *frames,
         *(re.sub(r"\w{64}|\d+\sminutes?", "", text) for text in pages),
     ]
 
