@@ -3,10 +3,15 @@
 from typing import Self
 
 from django.db import models
+from django.utils import timezone
+
+from games.registry import all_games
+
+TITLE_LENGTH = 80
 
 
 class Event(models.Model):
-    name = models.CharField(max_length=80)
+    name = models.CharField(max_length=TITLE_LENGTH)
     game = models.CharField(max_length=40)
     settings = models.JSONField(default=dict, blank=True)
     ends_at = models.DateTimeField(null=True, blank=True)
@@ -19,6 +24,15 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def game_title(self) -> str:
+        game = all_games().get(self.game)
+        return game.title if game else self.game
+
+    @property
+    def seconds_left(self) -> int | None:
+        return max(round((self.ends_at - timezone.now()).total_seconds()), 0) if self.ends_at else None
 
 
 class Room(models.Model):
@@ -39,3 +53,18 @@ class Room(models.Model):
         # Django inserts without looking when the key has a default; saving must also work as an update.
         room._state.adding = False
         return room
+
+
+class RoomCheck(models.Model):
+    """A phone that opened the check page, which shows that it reaches the arena at `host`."""
+
+    exported = False
+
+    host = models.CharField(max_length=255)
+    ip = models.CharField(max_length=45, unique=True)
+    socket_works = models.BooleanField()
+    reached_back = models.BooleanField()
+    checked_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return self.ip

@@ -1,0 +1,47 @@
+"""The freeze before a finale, and the reveal.
+
+It seals the event's rated matches that have not ended, and `create_matches` seals those made later. What was
+public before stays so. Nothing outside the admin panel reads a sealed match.
+"""
+
+from django.db import transaction
+from django.utils import timezone
+
+from arena.accounts.actors import Actor
+from arena.database import exclusive
+from arena.events.models import Event
+from arena.events.operations import find_event, tell_the_room
+from arena.live import feeds
+from arena.matches.lifecycle import announce
+from arena.matches.models import Status
+from arena.tournaments.models import BEFORE_START
+
+
+def freeze(actor: Actor, event_id: int) -> Event:
+    actor.require_organiser("freeze the standings")
+    with exclusive():
+        event = find_event(event_id)
+        event.frozen_at = event.frozen_at or timezone.now()
+        event.matches.open().filter(rated=True).update(sealed=True)
+        _save(event)
+    return event
+
+
+def reveal(actor: Actor, event_id: int) -> Event:
+    actor.require_organiser("reveal the standings")
+    with exclusive():
+        event = find_event(event_id)
+        event.frozen_at = None
+        event.matches.filter(sealed=True).update(sealed=False)
+        _save(event)
+    return event
+
+
+def _save(event: Event) -> None:
+    event.save(update_fields=["frozen_at"])
+    playing = list(event.matches.filter(status=Status.RUNNING).values_list("pk", flat=True))
+    started = event.tournaments.exclude(status__in=BEFORE_START).values_list("pk", flat=True)
+    topics = [f"tournament:{pk}" for pk in started]
+    transaction.on_commit(lambda: announce(playing))
+    transaction.on_commit(lambda: feeds.changed(*topics))
+    tell_the_room()

@@ -1,0 +1,79 @@
+// The admin panel's buttons and forms call the API, so the panel can do nothing that a script cannot.
+//
+//   <form data-call="PATCH /api/room" [data-then="/next/page"]>   sends its fields
+//   <button data-call="POST /api/..." [data-send='{"a": 1}']>     or data-send alone, inside a data-route
+//   data-confirm asks first; data-ask="key" asks data-question for one more value; data-show="key" shows the reply's.
+import { request } from "/static/js/api.js";
+import { addCopyButtons } from "/static/js/copy.js";
+import { el } from "/static/js/dom.js";
+import { refresh } from "/static/js/live.js";
+
+const tabs = [...document.querySelectorAll(".admin-bar a")];
+const current = tabs.findLast((tab) => location.pathname.startsWith(tab.pathname));
+current?.setAttribute("aria-current", "page");
+current?.scrollIntoView({ block: "nearest", inline: "center" });
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("button:is([data-call], [data-send])");
+  if (!button) return;
+  const { call, send = "{}", confirm: sure, ask, question, answer } = button.dataset;
+  if (sure && !confirm(sure)) return;
+  const body = JSON.parse(send);
+  if (ask && (body[ask] = prompt(question, answer)) === null) return;
+  perform(button, call ?? button.closest("[data-route]").dataset.route, body);
+});
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!form.dataset.call) return;
+  event.preventDefault();
+  perform(form, form.dataset.call, fieldsOf(form));
+});
+
+document.addEventListener("change", ({ target }) => target.name === "game" && showSettingsOf(target.value));
+addEventListener("pageshow", () => showSettingsOf(document.querySelector("input[name=game]:checked")?.value));
+
+function showSettingsOf(game) {
+  for (const fields of document.querySelectorAll(".admin fieldset[data-game]")) {
+    fields.hidden = fields.disabled = fields.dataset.game !== game;
+  }
+}
+
+function fieldsOf(form) {
+  const body = {};
+  for (const field of form.querySelectorAll("[name]:enabled:not([type=radio]:not(:checked))")) {
+    const holder = field.hasAttribute("data-setting") ? (body.settings ??= {}) : body;
+    if (field.type === "checkbox") holder[field.name] = field.checked;
+    else if (field.type === "number") holder[field.name] = field.value ? field.valueAsNumber : null;
+    else holder[field.name] = field.value;
+  }
+  return body;
+}
+
+async function perform(control, route, body) {
+  if (control.ariaBusy === "true") return;
+  control.ariaBusy = "true";
+  const live = control.closest("[data-live]");
+  try {
+    const reply = await request(...route.split(" "), body);
+    if (control.dataset.show) await showOnce(control.dataset.showTitle, reply[control.dataset.show]);
+    if (control.dataset.then) location.assign(control.dataset.then);
+    else if (live) refresh(live);
+    else location.reload();
+  } finally {
+    control.ariaBusy = null;
+  }
+}
+
+function showOnce(title, secret) {
+  const dialog = el("dialog", el("form.stack", { method: "dialog" },
+    el("h2", title),
+    el("copy-block", el("pre.wrap", secret)),
+    el("p.muted", "It is shown only this once."),
+    el("button.primary", "Done"),
+  ));
+  document.body.append(dialog);
+  addCopyButtons();
+  dialog.showModal();
+  return new Promise((done) => dialog.addEventListener("close", () => done(dialog.remove())));
+}
