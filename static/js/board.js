@@ -4,6 +4,7 @@
 //   draw(snapshot)  the board's elements, built afresh; only what differs reaches the page
 //   styles          optional: its stylesheets' URLs
 //   art(move)       optional: a picture of a move
+//   range(question) optional: what a person may choose, where a move is a number
 //   poster()        optional: pictures that stand for the game
 //   charts          optional: {key: title} for each per-seat list in a frame that a replay should chart
 import { el, loadStyles, morph } from "./dom.js";

@@ -9,6 +9,7 @@ const ROWS_IN_A_CROWD = 6;
 
 export const styles = [new URL("board.css", import.meta.url)];
 export const poster = () => ["#ff6b57", "#f5c030", "#4aa8ff"].map(soldier);
+export const range = ({ soldiers }) => ({ label: "Soldiers to send", least: 1, most: soldiers });
 
 export function draw(snapshot) {
   const frame = snapshot.recent.at(-1);

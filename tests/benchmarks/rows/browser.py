@@ -1,20 +1,14 @@
-"""What a person feels in the browser: scrubbing a long replay, and a click on Play.
-
-uv run python -m tests.benchmarks.pages
-"""
+"""What a person feels in Chromium: scrubbing a long replay, and a click on Play."""
 
 import shutil
-import statistics
-import tempfile
-import time
-from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from tests.support.server import Arena
+from tests.benchmarks.harness import Figure, fresh_arena, p95, seconds_for
 
 SEEKS = 300
 CLICKS = 60
+FRAME_MILLISECONDS = 16.7
 
 # One seek a frame, to rounds far apart, so that everything on the board changes each time.
 SCRUB = """async (seeks) => {
@@ -53,11 +47,6 @@ ROUND_DRAWN = """window.roundDrawn = (board, before = board.dataset.round) => ne
 })"""
 
 
-def report(name, milliseconds):
-    p95 = statistics.quantiles(milliseconds, n=20)[-1]
-    print(f"{name:<58} median {statistics.median(milliseconds):6.1f} ms   p95 {p95:6.1f} ms")
-
-
 def busy_seconds(devtools):
     metrics = devtools.send("Performance.getMetrics")["metrics"]
     return next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
@@ -65,22 +54,20 @@ def busy_seconds(devtools):
 
 def scrub(arena, page, rounds):
     match = arena.play("dynamite", "house:random", "house:rock", points_to_win=50_000, max_rounds=rounds)
-    began = time.perf_counter()
-    arena.request("GET", f"/api/matches/{match['id']}/replay").raise_for_status()
-    print(
-        f"{f'{rounds:,} rounds: the server prepares the replay':<58} {(time.perf_counter() - began) * 1000:13.1f} ms"
+    name = f"a replay of {match['rounds_played']:,} rounds"
+    yield Figure(
+        f"{name}, first load", 1000 * seconds_for(arena.get, f"/api/matches/{match['id']}/replay"), "ms"
     )
     page.goto(f"/matches/{match['id']}#round=1", wait_until="networkidle")
     page.wait_for_selector("match-board[data-round='1']")
     devtools = page.context.new_cdp_session(page)
     devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
     before = busy_seconds(devtools)
-    work, frames = page.evaluate(SCRUB, SEEKS)
-    each = (busy_seconds(devtools) - before) / SEEKS
-    print(f"{f'{rounds:,} rounds: CPU time of the page for a seek':<58} {each * 1000:13.1f} ms")
+    seeks, frames = page.evaluate(SCRUB, SEEKS)
+    yield Figure(f"{name}, page's CPU time a seek", 1000 * (busy_seconds(devtools) - before) / SEEKS, "ms")
     devtools.detach()
-    report(f"{rounds:,} rounds: a seek, to the board laid out", work)
-    report(f"{rounds:,} rounds: from frame to frame while scrubbing", frames)
+    yield Figure(f"{name}, seek to board laid out, p95", p95(seeks), "ms", at_most=FRAME_MILLISECONDS)
+    yield Figure(f"{name}, scrubbing", 1000 * SEEKS / sum(frames), "frames/s")
 
 
 def click(arena, page):
@@ -92,22 +79,14 @@ def click(arena, page):
     for _ in range(CLICKS):
         times.append(page.evaluate(CLICK))
         page.wait_for_timeout(600)
-    report("Play, six house bots: the click to the board laid out", times)
+    yield Figure("a click on Play to the board laid out, six house bots, p95", p95(times), "ms", at_most=50)
 
 
-def main():
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Arena(Path(folder) / "home") as arena,
-        sync_playwright() as driver,
-    ):
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(base_url=arena.start().url, viewport={"width": 1920, "height": 1080})
+def measure():
+    with fresh_arena() as arena, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(base_url=arena.url, viewport={"width": 1920, "height": 1080})
         page.add_init_script(ROUND_DRAWN)
         for rounds in (2_000, 20_000):
-            scrub(arena, page, rounds)
-        click(arena, page)
-
-
-if __name__ == "__main__":
-    main()
+            yield from scrub(arena, page, rounds)
+        yield from click(arena, page)
