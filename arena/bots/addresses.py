@@ -60,14 +60,22 @@ def parse_address(typed: str) -> Address:
         raise Refusal(f"{text[:60]!r} is not a bot's address: {error}. Write it like {EXAMPLE}.") from None
 
 
-def resolve(address: Address) -> Resolved:
-    """Blocks while a name is looked up, so keep it off the loop and out of transactions."""
+def resolve(address: Address, own: frozenset[str] | None = None) -> Resolved:
+    """Blocks while a name is looked up, so keep it off the loop and out of transactions.
+
+    `own` saves reading `own_addresses` for each of many.
+    """
     ips = _look_up(address.host)
-    if not own_addresses().isdisjoint(ips):
+    if not (own or own_addresses()).isdisjoint(ips):
         machine = THIS_MACHINE
     else:
         machine = bracketed(ips[0]) if ips else address.host.rstrip(".")
     return Resolved(ips, f"{machine}:{address.port}{address.path}")
+
+
+def server_of(key: str) -> str:
+    """A key without its path. Bots that share it may be one process."""
+    return key.partition("/")[0]
 
 
 def own_addresses() -> frozenset[str]:

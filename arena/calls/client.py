@@ -4,6 +4,7 @@ A client makes one request at a time, over at most one connection, and never sen
 to the address it was given and nowhere else: no proxy, no redirect, no other scheme. Nothing is decompressed.
 """
 
+import errno
 import os
 import socket
 from collections.abc import Callable
@@ -102,6 +103,16 @@ class Client:
         if fresh_connections:
             self._go_fresh()
 
+    @property
+    def connected(self) -> bool:
+        """Something took the connection for the last call."""
+        return self._attempts > 0
+
+    @property
+    def refused(self) -> bool:
+        """The machine is there, and said that nothing listens on the port."""
+        return not self.connected and self._curl.getinfo(pycurl.OS_ERRNO) == errno.ECONNREFUSED
+
     def send(self, call: Call, longest_reply: int = KEPT_BYTES) -> None:
         """`OnReply` follows on a later turn of the loop. Only then may the next call be sent."""
         self._prepare(call)
@@ -166,7 +177,7 @@ class Client:
             return
         self._loop.drop_transfer(self._curl)
         self._sent_at, self.status = None, 0
-        if self._attempts:
+        if self.connected:
             failure = self.failure(FaultKind.TIMEOUT, f"No complete reply within {self._deadline:g} s.")
         else:
             failure = self.failure(FaultKind.NO_CONNECTION, f"No connection within {self._deadline:g} s.")
@@ -215,7 +226,7 @@ class Client:
             return self.failure(FaultKind.BAD_STATUS, f"The reply has status {self.status}.{redirect}")
         if self._received > self._longest:
             return self.failure(FaultKind.TOO_LARGE, f"The reply is over {self._longest // 1024:,} KB.")
-        if not self._attempts:
+        if not self.connected:
             kind, message = _FAULTS.get(code, _NOT_HTTP)
             known = kind == FaultKind.NO_CONNECTION
             return self.failure(FaultKind.NO_CONNECTION, message if known else "Nothing took the connection.")

@@ -1,0 +1,1 @@
+"""Finds bots on the network, and keeps track of which are online."""

@@ -1,0 +1,85 @@
+"""Pings many servers at once, and each of them one call at a time."""
+
+import sys
+from collections import deque
+from collections.abc import Generator, Iterable
+from contextlib import closing
+from typing import NamedTuple
+
+from arena.bots.addresses import Address
+from arena.calls.client import Client
+from arena.calls.loop import Loop
+from arena.discovery.ping import PING, Ping, read_ping
+from games.faults import Failure
+
+# Windows selects among 512 sockets at most, and Linux looks up 1,024 neighbours at a time.
+AT_ONCE = 500 if sys.platform == "win32" else 900
+# Few enough that the time taken to start them does not show in the first one's latency.
+STARTS_PER_TURN = 8
+SECONDS_PER_BATCH = 0.03
+
+
+class Target(NamedTuple):
+    address: Address
+    server: str
+    """As `server_of` gives it. A server's targets are pinged in the order given."""
+    pinned_ip: str = ""
+
+
+class Echo(NamedTuple):
+    target: Target
+    connected: bool
+    refused: bool
+    status: int
+    """0 if no reply came."""
+    seconds: float
+    ping: Ping | None
+
+    @property
+    def latency_ms(self) -> float | None:
+        return round(self.seconds * 1000, 1) if self.status else None
+
+
+def sweep(targets: Iterable[Target], deadline: float) -> Generator[list[Echo], None, None]:
+    """Yields an echo for each target, in batches as they come."""
+    by_server: dict[str, deque[Target]] = {}
+    for target in targets:
+        by_server.setdefault(target.server, deque()).append(target)
+    waiting = deque(by_server.values())
+    under_way: dict[str, Client] = {}
+    heard: list[Echo] = []
+
+    def call(queue: deque[Target]) -> None:
+        target = queue.popleft()
+
+        def hear(seconds: float, body: bytes, failure: Failure | None) -> None:
+            with closing(under_way.pop(target.server)):
+                ping = None if failure else read_ping(target.address, body)
+                heard.append(Echo(target, client.connected, client.refused, client.status, seconds, ping))
+            if queue:
+                waiting.appendleft(queue)
+
+        client = under_way[target.server] = Client(
+            loop, target.address, deadline, hear, pinned_ip=target.pinned_ip, fresh_connections=True
+        )
+        client.send(PING)
+
+    with closing(Loop()) as loop:
+        next_batch = SECONDS_PER_BATCH
+        try:
+            while waiting or under_way:
+                for _ in range(min(STARTS_PER_TURN, len(waiting), AT_ONCE - len(under_way))):
+                    call(waiting.popleft())
+                loop.turn(0 if waiting and len(under_way) < AT_ONCE else SECONDS_PER_BATCH)
+                if heard and (loop.now >= next_batch or not (waiting or under_way)):
+                    yield heard.copy()
+                    heard.clear()
+                    next_batch = loop.now + SECONDS_PER_BATCH
+        finally:
+            for client in under_way.values():
+                client.close()
+
+
+def ping_once(address: Address, deadline: float, pinned_ip: str = "") -> Echo:
+    [[echo]] = sweep([Target(address, "", pinned_ip)], deadline)
+    return echo
