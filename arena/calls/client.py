@@ -113,6 +113,11 @@ class Client:
         """The machine is there, and said that nothing listens on the port."""
         return not self.connected and self._curl.getinfo(pycurl.OS_ERRNO) == errno.ECONNREFUSED
 
+    @property
+    def peer(self) -> str:
+        """The IP address that the last call went to."""
+        return str(self._curl.getinfo(pycurl.PRIMARY_IP))
+
     def send(self, call: Call, longest_reply: int = KEPT_BYTES) -> None:
         """`OnReply` follows on a later turn of the loop. Only then may the next call be sent."""
         self._prepare(call)
@@ -257,7 +262,7 @@ class Client:
     def _pin_to_peer(self) -> None:
         """Spares each new connection a look-up, and a try at an address on which the bot does not listen."""
         if not self._pinned:
-            self._pin(self._curl.getinfo(pycurl.PRIMARY_IP))
+            self._pin(self.peer)
 
     def _pin(self, ip: str) -> None:
         self._pinned = True

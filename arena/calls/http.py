@@ -7,9 +7,18 @@ from arena.bots.addresses import Address
 from arena.calls.client import IGNORED_BYTES, KEPT_BYTES, Client
 from arena.calls.line import OnAnswer
 from arena.calls.loop import Loop
-from games.contract import Call, Message, Protocol
+from games.contract import Call, Message, Move, Protocol
 from games.errors import BadMove
 from games.faults import Failure, FaultKind, Phase
+
+LONGEST_REPLY: dict[Phase, int] = {"start": IGNORED_BYTES, "move": KEPT_BYTES, "report": IGNORED_BYTES}
+
+
+def read_move(protocol: Protocol, client: Client, body: bytes) -> tuple[Move, Failure | None]:
+    try:
+        return protocol.read_move(body), None
+    except BadMove as error:
+        return None, client.failure(FaultKind.NO_MOVE, str(error))
 
 
 class HttpLine:
@@ -63,16 +72,13 @@ class HttpLine:
 
     def _send_next(self) -> None:
         phase, call = self._calls[0]
-        self._client.send(call, KEPT_BYTES if phase == "move" else IGNORED_BYTES)
+        self._client.send(call, LONGEST_REPLY[phase])
 
     def _on_reply(self, seconds: float, body: bytes, failure: Failure | None) -> None:
         phase = self._calls.popleft()[0]
         move = None
         if phase == "move" and failure is None:
-            try:
-                move = self._protocol.read_move(body)
-            except BadMove as error:
-                failure = self._client.failure(FaultKind.NO_MOVE, str(error))
+            move, failure = read_move(self._protocol, self._client, body)
         if self._calls:
             self._send_next()
         self._on_answer(phase, seconds, move, failure)

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from itertools import count
 
 from arena.bots.addresses import Address
-from arena.calls.client import IGNORED_BYTES, KEPT_BYTES, Client
+from arena.calls.client import Client, excerpt
+from arena.calls.http import LONGEST_REPLY, read_move
 from arena.calls.loop import Loop
+from arena.names import printable
 from games.contract import Call, Game, Move
 from games.errors import BadMove
-from games.faults import Failure, FaultKind, Phase
+from games.faults import Failure, Phase
 from games.settings import DEADLINE
 from games.table import Table
 
@@ -27,6 +29,17 @@ class Subject:
     dialect: str
     pinned_ip: str = ""
     deadline: float = DEADLINE.default
+
+    @property
+    def other_dialects(self) -> list[str]:
+        return [dialect for dialect in self.game.protocol.dialects if dialect != self.dialect]
+
+    def is_move(self, body: bytes) -> bool:
+        try:
+            self.game.protocol.read_move(body)
+        except BadMove:
+            return False
+        return True
 
     def curl(self, call: Call) -> str:
         """A POSIX shell's line for the call."""
@@ -50,6 +63,18 @@ class Exchange:
     move: Move
     failure: Failure | None
 
+    @property
+    def request(self) -> str:
+        return printable(f"{self.call.method} {self.call.path} {excerpt(self.call.body)}")
+
+    @property
+    def reply(self) -> str:
+        return printable(excerpt(self.body))
+
+    @property
+    def milliseconds(self) -> float:
+        return round(self.seconds * 1000, 1)
+
 
 class Trial:
     """Ends at the first fault. The bot takes seat 0."""
@@ -66,7 +91,7 @@ class Trial:
             seeds = count()
             while self._goes_on():
                 self._play_match(next(seeds))
-            self.refused = self._client.refused
+            self.refused, self.peer = self._client.refused, self._client.peer
             self.needs_fresh_connections = self._client.fresh_connections
 
     @property
@@ -97,15 +122,12 @@ class Trial:
     def _call(self, phase: Phase, call: Call | None) -> Move:
         if call is None:
             return None
-        self._client.send(call, KEPT_BYTES if phase == "move" else IGNORED_BYTES)
+        self._client.send(call, LONGEST_REPLY[phase])
         self._loop.run_until(lambda: self._replies)
         seconds, body, failure = self._replies.pop()
         move = None
         if phase == "move" and not failure:
-            try:
-                move = self.subject.game.protocol.read_move(body)
-            except BadMove as error:
-                failure = self._client.failure(FaultKind.NO_MOVE, str(error))
+            move, failure = read_move(self.subject.game.protocol, self._client, body)
         self.exchanges.append(Exchange(phase, call, self._client.status, body, seconds, move, failure))
         return move
 

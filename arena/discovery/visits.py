@@ -12,8 +12,8 @@ from arena.matches.leases import Tenure, claim_idle, end_expired_leases, release
 from arena.matches.models import Claim
 
 
-def busy_servers(*, apart_from: str = "") -> set[str]:
-    return {server_of(key) for key in Claim.objects.exclude(key=apart_from).values_list("key", flat=True)}
+def busy_servers() -> set[str]:
+    return {server_of(key) for key in Claim.objects.values_list("key", flat=True)}
 
 
 def visit(targets: Sequence[Target], deadline: float) -> Iterator[list[Echo]]:
