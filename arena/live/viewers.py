@@ -18,6 +18,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 
 from arena.database import in_thread
 from arena.live import bus
+from arena.web.shortcut import framed
 from games.contract import Message
 from games.errors import Refusal
 
@@ -75,8 +76,9 @@ class Topic:
         text = orjson.dumps(state, option=orjson.OPT_NON_STR_KEYS).decode()
         if text != self.text:
             self.text = text
+            frame = framed([text])
             for viewer in self.viewers:
-                viewer.news.set()
+                viewer.offer(frame)
 
     async def _keep_current(self) -> None:
         while True:
@@ -106,7 +108,8 @@ class Viewer(AsyncWebsocketConsumer):  # type: ignore[misc]
     def __init__(self, feed: Feed) -> None:
         super().__init__()
         self.feed = feed
-        self.news = asyncio.Event()
+        self._news = asyncio.Event()
+        self._behind = True
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         self.scope, self.base_send = scope, send
@@ -129,13 +132,20 @@ class Viewer(AsyncWebsocketConsumer):  # type: ignore[misc]
             if not topic.viewers:
                 _topics.pop(name).task.cancel()
 
+    def offer(self, frame: bytes) -> None:
+        """Straight to the socket, which takes a fifth of the time, unless this viewer is behind."""
+        if self._behind or not self.scope["shortcut"].write(frame):
+            self._behind = True
+            self._news.set()
+
     async def _send_news(self, topic: Topic) -> None:
         while True:
-            self.news.clear()
+            self._news.clear()
             if topic.text is not None:
                 # The server holds this up while the viewer is not reading; newer states then replace older.
                 await self.send(topic.text)
-            await self.news.wait()
+            self._behind = self._news.is_set()
+            await self._news.wait()
 
 
 def _on_changed(names: list[str]) -> None:

@@ -1,4 +1,4 @@
-"""A websocket below ASGI: a limit on what no application sees, and a way round the queues for bots' moves.
+"""A websocket below ASGI: a limit on what no application sees, and a way round the queues for moves and feeds.
 
 By ASGI each message costs a turn of the event loop on its way in, and two on its way out.
 """
@@ -14,6 +14,10 @@ from arena import limits
 FRAME_HEADER_BYTES = 8
 STRAY_BYTES = 4 * limits.SOCKET_MESSAGE_BYTES
 SECONDS_PER_STRAY_BYTES = 60
+
+
+def framed(texts: Sequence[str]) -> bytes:
+    return b"".join([Frame(Opcode.TEXT, text.encode()).serialize(mask=False) for text in texts])
 
 
 class Shortcut:
@@ -37,14 +41,17 @@ class Shortcut:
         return bool(protocol.wasMaxMessagePayloadSizeExceeded or protocol.wasMaxFramePayloadSizeExceeded)
 
     def send(self, texts: Sequence[str]) -> bool:
-        """Writes text messages in one system call. Does nothing, and says so, if other data waits to be sent."""
+        return self.write(framed(texts))
+
+    def write(self, data: bytes) -> bool:
+        """Writes whole frames in one system call. Does nothing, and says so, if other data waits to be sent."""
         protocol, transport = self._protocol, self._protocol.transport
         if protocol.state != protocol.STATE_OPEN or transport.dataBuffer or transport._tempDataLen:
             return False
-        data = b"".join([Frame(Opcode.TEXT, text.encode()).serialize(mask=False) for text in texts])
         written = transport.writeSomeData(data)
-        # Twisted returns an error in place of a count, and deals with it when it tries again itself.
-        transport.write(data[written:] if isinstance(written, int) else data)
+        if written != len(data):
+            # Twisted returns an error in place of a count, and deals with it when it tries again itself.
+            transport.write(data[written:] if isinstance(written, int) else data)
         return True
 
     def _on_data(self, data: bytes) -> None:
