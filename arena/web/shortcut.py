@@ -11,6 +11,7 @@ from websockets.frames import Frame, Opcode
 
 from arena import limits
 
+WHOLE_TEXT, MASKED, LONGEST_SHORT_FRAME = 0x81, 0x80, 125
 FRAME_HEADER_BYTES = 8
 STRAY_BYTES = 4 * limits.SOCKET_MESSAGE_BYTES
 SECONDS_PER_STRAY_BYTES = 60
@@ -55,6 +56,23 @@ class Shortcut:
         return True
 
     def _on_data(self, data: bytes) -> None:
+        protocol = self._protocol
+        # Nearly every move is one short text frame, and Autobahn's reading of it is half of a move's cost.
+        if (
+            data[0] == WHOLE_TEXT
+            and 0 < (length := len(data) - 6) <= LONGEST_SHORT_FRAME
+            and data[1] == MASKED + length
+            and self.hear
+            and protocol.state == protocol.STATE_OPEN
+            and not (protocol.data or protocol.current_frame or protocol.inside_message)
+            and protocol.application_queue.empty()
+        ):
+            mask = int.from_bytes((data[2:6] * 32)[:length])
+            self.hear((int.from_bytes(data[6:]) ^ mask).to_bytes(length))
+        else:
+            self._leave_to_autobahn(data)
+
+    def _leave_to_autobahn(self, data: bytes) -> None:
         """Pings and empty fragments make no message, yet Autobahn answers or keeps them without end."""
         self._stray += len(data)
         if self._stray > STRAY_BYTES:
@@ -63,7 +81,7 @@ class Shortcut:
                 self._protocol.dropConnection(abort=True)
                 return
             self._stray, self._stray_since = 0, monotonic()
-        # Its `dataReceived` only formats a log line first, at a tenth of a move's whole cost.
+        # Its `dataReceived` only formats a log line first.
         self._protocol._dataReceived(data)
 
     def _on_message(self, payload: bytes, is_binary: bool) -> None:
