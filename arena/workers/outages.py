@@ -8,28 +8,24 @@ the suspended matches go back in the queue, where they wait for their bots. Othe
 import math
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 
 from django.db.models import Q
 from django.utils import timezone
 
-from arena.bots.addresses import THIS_MACHINE, own_addresses, parse_address
+from arena.bots.addresses import THIS_MACHINE, own_addresses, server_of
 from arena.bots.models import Bot, Kind
-from arena.calls.client import IGNORED_BYTES, Client
 from arena.calls.loop import Loop
 from arena.database import exclusive
 from arena.live import bus
-from arena.matches.leases import claim_idle, release_idle
 from arena.matches.lifecycle import announce
 from arena.matches.models import OPEN, Absence, Claim, Lease, Seat
-from arena.workers.runner import UNREACHABLE, Runner
-from games.contract import Call
-from games.faults import Failure
+from arena.workers.pings import Reach, ping
+from arena.workers.runner import Runner
 
 SECONDS_FOR_OTHERS_TO_FAIL = 1
-PING_SECONDS = 2
 IDLE_BOTS_SAMPLED = 16
 FEWEST_MACHINES = 3
 # A bot that was to blame in this many matches in a row says nothing about the network, and is not waited for.
@@ -49,6 +45,7 @@ class OutageWatch:
         self._blamed: dict[Runner, set[str]] = {}
         self._habits: Counter[str] = Counter()
         self._addresses: dict[str, float] = {}
+        self._out_of_reach: set[str] = set()
         self._recalling = False
         self._bus_down_at = -math.inf
         bus.subscribe("bus-down", self._on_bus_down)
@@ -79,7 +76,9 @@ class OutageWatch:
     def tick(self) -> None:
         self._lost_an_address()
         absences = list(Absence.objects.all())
-        if absences and not self._recalling:
+        if not absences:
+            self._out_of_reach.clear()
+        elif not self._recalling:
             self._recall(absences)
 
     def _count_those_in_play(self, runner: Runner) -> None:
@@ -102,19 +101,19 @@ class OutageWatch:
         idle = {bot.key: bot for bot in _bots_lately_answering() if bot.key not in everyone}
         sample = random.sample(list(idle.values()), min(len(idle), IDLE_BOTS_SAMPLED))
 
-        def judge(answered: dict[str, bool]) -> None:
-            silent = {key for key, alive in answered.items() if not alive}
+        def judge(found: dict[str, Reach]) -> None:
+            silent = {key for key, reach in found.items() if reach != Reach.ANSWERS}
             # Another suspicion may be pinging the rest; then they count for neither side.
             weight = len(idle) / len(sample) if sample else 0
-            most = 2 * (len(failing) + weight * len(silent)) > len(everyone) + weight * len(answered)
+            most = 2 * (len(failing) + weight * len(silent)) > len(everyone) + weight * len(found)
             if runner not in self._suspects:
                 return
             if most and len({_machine(key) for key in failing | silent}) >= FEWEST_MACHINES:
-                self._declare(runner, failing | silent)
+                self._declare(runner, failing | {key for key in silent if found[key] == Reach.NONE})
             else:
                 self._blame(runner)
 
-        self._ping(sample, judge)
+        ping(self._loop, self._lease, sample, judge)
 
     def _blame(self, runner: Runner) -> None:
         keys = self._suspects.pop(runner)
@@ -144,40 +143,19 @@ class OutageWatch:
             return
         bots = list(Bot.objects.filter(key__in=away))
 
-        def welcome(answered: dict[str, bool]) -> None:
+        def welcome(found: dict[str, Reach]) -> None:
             self._recalling = False
-            back = [bot.key for bot in bots if answered.get(bot.key, bot.kind == Kind.SOCKET and bot.online)]
+            back = {bot.key for bot in bots if bot.kind == Kind.SOCKET and bot.online}
+            for key, reach in found.items():
+                if reach == Reach.NONE:
+                    self._out_of_reach.add(key)
+                elif reach == Reach.ANSWERS or key in self._out_of_reach:
+                    back.add(key)
             Bot.objects.filter(key__in=back).update(online=True)
             Absence.objects.filter(key__in=back, back_at=None).update(back_at=timezone.now())
 
         self._recalling = True
-        self._ping([bot for bot in bots if bot.kind == Kind.HTTP], welcome)
-
-    def _ping(self, bots: Iterable[Bot], then: Callable[[dict[str, bool]], None]) -> None:
-        """Finds which of those that are free can be reached. Any reply will do, as many bots have no /ping."""
-        by_key = {bot.key: bot for bot in bots}
-        free = claim_idle(list(by_key), self._lease)
-        answered: dict[str, bool] = {}
-        clients: dict[str, Client] = {}
-
-        def finish() -> None:
-            then(answered)
-            release_idle(free, self._lease)
-
-        def on_reply(key: str, seconds: float, body: bytes, failure: Failure | None) -> None:
-            clients[key].close()
-            answered[key] = failure is None or failure.kind not in UNREACHABLE
-            if len(answered) == len(free):
-                finish()
-
-        for key in free:
-            address, pinned_ip = parse_address(by_key[key].url), by_key[key].pinned_ip
-            clients[key] = Client(
-                self._loop, address, PING_SECONDS, partial(on_reply, key), pinned_ip=pinned_ip
-            )
-            clients[key].send(Call("GET", "/ping"), IGNORED_BYTES)
-        if not free:
-            finish()
+        ping(self._loop, self._lease, [bot for bot in bots if bot.kind == Kind.HTTP], welcome)
 
     def _on_bus_down(self, message: None) -> None:
         self._bus_down_at = self._loop.now
@@ -209,4 +187,4 @@ def _bots_lately_answering() -> list[Bot]:
 
 def _machine(key: str) -> str:
     """One person's many bots count once. On the arena's own machine they are the organiser's, and all count."""
-    return key if key.startswith((THIS_MACHINE, "socket:")) else key.partition("/")[0].rpartition(":")[0]
+    return key if key.startswith((THIS_MACHINE, "socket:")) else server_of(key).rpartition(":")[0]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from arena.bots.addresses import parse_address
+from arena.bots.addresses import parse_address, server_of
 from arena.bots.models import Bot, Kind
 from arena.calls.http import HttpLine
 from arena.calls.line import Line
@@ -66,7 +66,7 @@ def open_lines(
                 deadline,
                 answered,
                 pinned_ip=bot.pinned_ip,
-                fresh_connections=bot.fresh_connections or _server_of(bot.key) in crowded,
+                fresh_connections=bot.fresh_connections or server_of(bot.key) in crowded,
             )
     return lines
 
@@ -76,11 +76,7 @@ def _crowded_servers(seated_keys: list[str]) -> set[str]:
     if not seated_keys:
         return set()
     keys = {*seated_keys, *Bot.objects.filter(kind=Kind.HTTP, online=True).values_list("key", flat=True)}
-    return {server for server, bots in Counter(map(_server_of, keys)).items() if bots > 1}
-
-
-def _server_of(key: str) -> str:
-    return key.partition("/")[0]
+    return {server for server, bots in Counter(map(server_of, keys)).items() if bots > 1}
 
 
 def _new_table(match: Match, seats: Sequence[Seat]) -> Table:

@@ -7,6 +7,7 @@ from django.db import connection
 from django.utils import timezone
 
 from arena.bots.models import Bot
+from arena.calls.http import HttpLine
 from arena.database import exclusive, update_rows
 from arena.matches.lifecycle import void_matches
 from arena.matches.models import Claim, Lease, Match, Recording, Seat, Status
@@ -101,10 +102,11 @@ def _let_go(lease: Lease, runners: list[Runner], now: datetime) -> None:
         if (bot_id := runner.seats[number].bot_id) and number not in runner.referee.forfeits
     ]
     update_rows(Bot, ("online", "last_seen", "latency_ms"), seen)
+    # A bot that has let a connection die gets a fresh one for each call from now on.
     picky = [
         (True, runner.seats[number].bot_id)
         for runner in runners
         for number, line in runner.lines.items()
-        if getattr(line, "fresh_connections", False)
+        if isinstance(line, HttpLine) and line.fresh_connections and runner.referee.fault_counts[number]
     ]
     update_rows(Bot, ("fresh_connections",), picky)

@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from arena.matches.leases import LEASE_SECONDS
+from tests.crashes.bad_day import rehearse
 from tests.crashes.harness import kill, survive_kills
 from tests.support.bots import MISBEHAVIOURS, SocketBot, on_moves
 from tests.support.server import Arena
@@ -27,6 +28,10 @@ def under_way(bots):
 
 def test_kills_change_no_result(arena):
     survive_kills(arena.start(), ["worker", "both", "server", "worker"], random.Random(1))
+
+
+def test_a_bad_day_in_small_ends_as_a_good_one(arena):
+    rehearse(arena.start(), bots=5, outage_seconds=4)
 
 
 def test_a_stepped_war_goes_on_from_its_battle_after_everything_is_killed(arena):
