@@ -15,7 +15,7 @@ SECONDS_FOR_A_PING = 1.5
 CONNECT_OUT = "Or let it connect out, which passes any firewall: `arena connect ARENA_URL BOT_URL`."
 # What Django, Play, Vite, Rails, Sinatra and webpack answer.
 HOST_REFUSED = re.compile(
-    rb"disallowedhost|allowed_?hosts|host not (allowed|permitted)|blocked host|invalid (http_)?host",
+    rb"allowed_?host|host not (allowed|permitted)|blocked (host|request)|invalid (http_)?host",
     re.IGNORECASE,
 )
 HTML = re.compile(rb"\s*<(!doctype|html|head|body|title|h1|pre)\b", re.IGNORECASE)

@@ -54,4 +54,6 @@ def _below(address: Address, prefix: object) -> Address:
     """Only the path is taken from a prefix, so it cannot send the arena to another scheme, host or port."""
     if not isinstance(prefix, str) or (prefix and prefix[0] != "/") or prefix.startswith("//"):
         raise ValueError("a prefix is empty, or a path with one leading slash")
-    return parse_address(address.url_of(clean_path(prefix)))
+    path = clean_path(prefix)
+    # A server that also answers `/ping` under its prefix names the same prefix there.
+    return parse_address(address.url_of("" if path == address.path else path))

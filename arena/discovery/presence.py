@@ -14,6 +14,7 @@ from arena.discovery.sweep import Echo, Target
 from arena.discovery.visits import visit
 from arena.events.models import Room
 from arena.live import feeds
+from arena.tournaments.models import BEFORE_START, UNDER_WAY, Entrant
 
 # Short, since a match waits for its bot meanwhile, and some bots never answer a path that they do not know.
 SECONDS_TO_ANSWER = 1.5
@@ -36,7 +37,12 @@ def is_stray(bot: Bot) -> bool:
 def recheck(*, everyone: bool = False) -> None:
     """Pings the bots that are offline, or have not been heard from lately."""
     due = Q(online=False) | Q(last_seen=None) | Q(last_seen__lt=timezone.now() - TRUSTED_FOR)
-    register = Register(watched_bots() if everyone else watched_bots().filter(due))
+    # One entered by its URL is not on the roster, but its tournament's ready check asks after it.
+    entered = Entrant.objects.filter(
+        withdrawal=0, tournament__command_lease=None, tournament__status__in=BEFORE_START + UNDER_WAY
+    )
+    bots = watched_bots() | Bot.objects.filter(kind=Kind.HTTP, banned=False, pk__in=entered.values("bot"))
+    register = Register(bots if everyone else bots.filter(due))
     for echoes in visit(register.targets, SECONDS_TO_ANSWER):
         register.mark(echoes, forgiving=True)
 

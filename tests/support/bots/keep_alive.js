@@ -14,6 +14,8 @@ function pick() {
 function answer({ method, url }) {
   if (url === "/ping") return JSON.stringify({ name: `node-${server.address().port}` });
   if (url === "/start") seed = firstSeed;
+  // How kaggle-environments asks, which the benchmarks compare against.
+  if (url === "/") return `{"action": ${moves.indexOf(pick())}}`;
   if (wagers) return `{"soldiers": ${pick()}}`;
   return method === "GET" ? `"${pick()}"` : "";
 }

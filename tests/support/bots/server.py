@@ -1,9 +1,12 @@
 """An HTTP server in a thread, which leaves every byte of its replies to the test."""
 
 import contextlib
+import os
 import socket
 import threading
 from dataclasses import dataclass, field
+
+import pytest
 
 from arena.bots.addresses import bracketed
 
@@ -128,3 +131,20 @@ def unused_url(host="127.0.0.1"):
     """An address on this machine at which nothing listens."""
     with socket.create_server((host, 0)) as sock:
         return f"http://{host}:{sock.getsockname()[1]}"
+
+
+def stand_in_lan():
+    """The start of a /24 within loopback, whose addresses stand for other machines. Each process has its own."""
+    start = f"127.{1 + os.getpid() // 256 % 250}.{os.getpid() % 256}"
+    try:
+        unused_url(f"{start}.1")
+    except OSError:
+        pytest.skip("Loopback has only one address here")
+    return start
+
+
+@contextlib.contextmanager
+def firewalled(host="127.0.0.1", port=0):
+    """Yields a URL at which connections are dropped in silence, since its queue is full."""
+    with socket.create_server((host, port), backlog=0) as full, socket.create_connection(full.getsockname()):
+        yield f"http://{host}:{full.getsockname()[1]}"
