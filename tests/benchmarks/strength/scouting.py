@@ -1,14 +1,13 @@
-"""How often a random bot is said to have a habit, and how long a report takes at its largest.
+"""How often a random bot is said to have a habit.
 
 uv run python -m tests.benchmarks.strength.scouting
 """
 
-import time
-from itertools import count, islice
+from itertools import count
 from random import Random
 
 from games.registry import all_games
-from games.scouting.report import MOST_MATCHES, Appearance, scout
+from games.scouting.report import Appearance, scout
 from games.table import play_out
 
 REPORTS = 500
@@ -29,14 +28,11 @@ def at_least(rounds, matches):
 
 
 if __name__ == "__main__":
-    print("| game | reports with a false claim | CPU for the largest report |\n| --- | --- | --- |")
+    print("| game | reports with a false claim |\n| --- | --- |")
     for game in all_games().values():
         matches, dice = random_matches(game), Random(1)
         reports = (
             scout(game, at_least(dice.randint(30, MOST_ROUNDS_IN_A_REPORT), matches)) for _ in range(REPORTS)
         )
         false = sum(bool(r.patterns or (r.predictability and r.predictability.predictable)) for r in reports)
-        plenty = list(islice(matches, MOST_MATCHES))
-        started = time.process_time()
-        scout(game, plenty)
-        print(f"| {game.slug} | {false} of {REPORTS} | {1000 * (time.process_time() - started):.0f} ms |")
+        print(f"| {game.slug} | {false} of {REPORTS} |")
