@@ -46,6 +46,8 @@ class Connection:
         """Set while there is something to `take`."""
         self.dismissal: Dismissal | None = None
         self.latency: float | None = None
+        self.showed_life = True
+        """Since the steward last looked. An open socket alone shows none: the network may be gone."""
         self.invited_to: set[int] = set()
         self.line: str | None = after.line if after else None
         self.number = after.number if after else -1
@@ -102,6 +104,9 @@ class Connection:
 
     # From the player.
 
+    def mark_alive(self) -> None:
+        self.showed_life = True
+
     def spend(self) -> bool:
         """Counts one message against the flood limit, and says whether to go on with it."""
         now = monotonic()
@@ -123,6 +128,7 @@ class Connection:
         bus.to_workers(self._player, ("breach", FaultKind.TOO_LARGE, words))
 
     def hear(self, data: str | bytes) -> None:
+        self.showed_life = True
         if not self.spend():
             return
         try:

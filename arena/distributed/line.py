@@ -7,19 +7,18 @@ To the web processes: `said`, `replay`, `verdict` and `nudge`. From them, under 
 `resume`, `echo`, `gone` and `breach`.
 """
 
-import math
 import secrets
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
 from arena.calls.line import OnAnswer
-from arena.calls.loop import Loop, Timer
+from arena.calls.loop import Loop
 from arena.distributed import messages
+from arena.distributed.deadlines import Stopwatch
 from arena.live import bus
 from games.contract import Message, Move
 from games.errors import BadMove
@@ -28,11 +27,7 @@ from games.referee import Referee
 
 FLOOD = "flood"
 REPLAYED_AT_ONCE = 500
-SECONDS_BETWEEN_NUDGES = 0.5
-# An echo slower than this shows that no web process was listening, so that stretch is not charged.
-PROMPT_ECHO = 0.1
-MOST_SECONDS_FORGIVEN = 60
-
+SECONDS_FOR_THE_HOLDER = 10
 PERSONS_DEADLINE = 120
 SECONDS_FOR_A_PERSON_TO_SIT = 300
 
@@ -40,17 +35,10 @@ ANSWERED, TIMED_OUT = 1, 2
 ANSWER_TO = {"start": "ready", "move": "move"}
 
 
-@dataclass(slots=True)
-class Request:
+class Request(NamedTuple):
     phase: Phase
     number: int
     message: Message
-    deadline: float
-    began: float
-    """Moves on by the time that is forgiven."""
-    checked: float
-    nudged: float | None = None
-    forgiven: float = 0
 
 
 class Speech:
@@ -91,7 +79,6 @@ class SocketLine:
         deadline: float | None,
         on_answer: OnAnswer,
     ) -> None:
-        self._loop = loop
         self._referee = referee
         self._match_id = match_id
         self._seat = seat
@@ -105,7 +92,7 @@ class SocketLine:
         self._outcomes = bytearray()
         """By message number: how each request ended."""
         self._request: Request | None = None
-        self._timer: Timer | None = None
+        self._stopwatch = Stopwatch(loop, self._nudge, self._time_out)
         self._connected = self._has_left = False
         self._closed = False
         self._handlers: dict[str, Callable[..., None]] = {
@@ -149,8 +136,7 @@ class SocketLine:
             return
         self._closed, self._request = True, None
         bus.unsubscribe(self._player, self._hear)
-        if self._timer:
-            self._timer.cancel()
+        self._stopwatch.stop()
         referee = self._referee
         ranks, scores = referee.ranks(), referee.state.scores
         keys = {"finished": referee.over, "ranks": ranks, "scores": scores}
@@ -186,25 +172,18 @@ class SocketLine:
         self._history.append((len(self._outcomes) - 1, self._say(message)))
 
     def _open(self, phase: Phase, message: Message, deadline: float | None) -> str:
-        now = self._loop.now
-        self._request = Request(phase, len(self._outcomes) - 1, message, deadline or math.inf, now, now)
-        # One timer serves many quick requests: when it rings it looks at whichever is open.
-        if self._timer is None:
-            self._set_timer(self._request)
+        self._request = Request(phase, len(self._outcomes) - 1, message)
+        self._stopwatch.start(deadline)
         return self._say(message)
 
     def _conclude(self, request: Request, outcome: int, move: Move, failure: Failure | None) -> None:
         self._request = None
         self._outcomes[request.number] = outcome
-        if self._timer and request.nudged:
-            # It was set for this slow request, and might ring too late for the next.
-            self._timer.cancel()
-            self._timer = None
-        seconds = self._loop.now - request.began
+        seconds = self._stopwatch.stop()
         if failure:
             failure = failure._replace(sent=orjson.dumps(request.message).decode()[:EXCERPT_LENGTH])
             self._record(self._compose("fault", {"kind": failure.kind, "message": failure.message}))
-        self._on_answer(request.phase, min(seconds, request.deadline), move, failure)
+        self._on_answer(request.phase, seconds, move, failure)
 
     def _hear(self, news: list[Any]) -> None:
         if not self._closed:
@@ -255,8 +234,7 @@ class SocketLine:
     def _as_it_stands(self, request: Request) -> Message:
         if request.phase == "start" or not self._deadline:
             return request.message
-        left = request.began + request.deadline - self._loop.now
-        return request.message | {"deadline": round(max(0, left), 3)}
+        return request.message | {"deadline": round(self._stopwatch.seconds_left, 3)}
 
     def _gone(self) -> None:
         self._connected, self._has_left = False, True
@@ -265,49 +243,22 @@ class SocketLine:
         if self._request:
             self._conclude(self._request, ANSWERED, None, Failure(kind, message))
 
-    def _due(self, request: Request) -> float:
-        return min(request.checked + SECONDS_BETWEEN_NUDGES, request.began + request.deadline)
-
-    def _set_timer(self, request: Request) -> None:
-        if self._timer:
-            self._timer.cancel()
-        self._timer = self._loop.call_later(self._due(request) - self._loop.now, self._on_timer)
-
-    def _on_timer(self) -> None:
-        self._timer = None
-        if (request := self._request) is None:
-            return
-        now = self._loop.now
-        if now < self._due(request):
-            self._set_timer(request)
-        elif self._deadline and now - request.checked > MOST_SECONDS_FORGIVEN:
-            self._time_out(request)
-        else:
-            request.nudged = request.nudged or now
-            bus.to_web("nudge", (self._player, self._key, request.number))
-            self._timer = self._loop.call_later(SECONDS_BETWEEN_NUDGES, self._on_timer)
+    def _nudge(self) -> None:
+        assert self._request is not None
+        bus.to_web("nudge", (self._player, self._key, self._request.number))
 
     def _echo(self, key: str, number: int, connected: bool) -> None:
-        """A web process has passed on all that the player sent before the nudge."""
-        self._connected |= connected
-        request = self._request
-        if request is None or request.nudged is None or (key, number) != (self._key, request.number):
+        if self._request is None or (key, number) != (self._key, self._request.number):
             return
-        now = self._loop.now
-        if now - request.nudged > PROMPT_ECHO and request.forgiven < MOST_SECONDS_FORGIVEN:
-            request.forgiven += now - request.checked
-            request.began += now - request.checked
-        elif request.nudged >= request.began + request.deadline:
-            self._time_out(request)
-            return
-        request.checked, request.nudged = now, None
-        self._set_timer(request)
+        # Every web process echoes, but the one that holds the player is waited for, unless it seems to have died.
+        if connected or not self._connected or self._stopwatch.seconds_without_echo > SECONDS_FOR_THE_HOLDER:
+            self._connected = connected
+            self._stopwatch.echo()
 
-    def _time_out(self, request: Request) -> None:
+    def _time_out(self, seconds: float) -> None:
+        assert self._request is not None
         if self._connected:
-            failure = Failure(FaultKind.TIMEOUT, f"No answer within {request.deadline:g} s.")
+            failure = Failure(FaultKind.TIMEOUT, f"No answer within {seconds:g} s.")
         else:
-            failure = Failure(
-                FaultKind.NO_CONNECTION, f"Not connected, and not back within {request.deadline:g} s."
-            )
-        self._conclude(request, TIMED_OUT, None, failure)
+            failure = Failure(FaultKind.NO_CONNECTION, f"Not connected, and not back within {seconds:g} s.")
+        self._conclude(self._request, TIMED_OUT, None, failure)

@@ -1,7 +1,7 @@
 """`POST /poll/bot`: the same messages by long-polling.
 
-The cursor names the session, counts its replies and holds the last message of a match. So a reply that was lost
-is sent again, and a process that has never seen the session takes it up where it stood.
+The cursor names the session, counts its replies, and holds the last message of a match and the tournaments that were
+announced. So a reply that was lost is sent again, and a process that has never seen the session takes it up.
 """
 
 import asyncio
@@ -17,7 +17,7 @@ from arena.web.gate import Receive, Scope, Send, turn_away
 SECONDS_TO_HOLD_A_POLL = 20
 SECONDS_BETWEEN_POLLS = 5
 SECONDS_TO_THINK = 60
-CURSOR = re.compile(r"([0-9a-f]{20})-([0-9]{1,12})-(.*)")
+CURSOR = re.compile(r"([0-9a-f]{20})-([0-9]{1,12})-([^-]*)((?:-[0-9]{1,18})*)")
 
 _sessions: dict[tuple[str, str], "Session"] = {}
 
@@ -68,7 +68,8 @@ class Session:
         connection = self.connection
         self.replies += 1
         place = Place(connection.line, connection.number) if connection.line else ""
-        self.last_reply = connection.take(), f"{connection.id}-{self.replies}-{place}"
+        cursor = "-".join(map(str, (connection.id, self.replies, place, *connection.invited_to)))
+        self.last_reply = connection.take(), cursor
         self.replied_at = monotonic()
         patience = SECONDS_BETWEEN_POLLS if connection.asked_at is None else SECONDS_TO_THINK
         self._expiry = asyncio.get_running_loop().call_later(patience, self.close)
@@ -109,7 +110,9 @@ async def _exchange(scope: Scope, body: bytes, receive: Receive) -> tuple[list[s
         identity = await exchange.admit(token, scope["client"][0], counted=cursor is None)
         after = messages.read_place(cursor[3]) if cursor else None
         session = Session(token, exchange.join(identity, session_id, after), replies)
+        session.connection.invited_to = set(map(int, cursor[4].split("-")[1:])) if cursor else set()
     connection = session.connection
+    connection.mark_alive()
     if replies == 1 and known and connection.latency is None:
         connection.note_latency(monotonic() - session.replied_at)
     if cursor is None:

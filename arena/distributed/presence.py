@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from arena.bots.models import Bot, Kind
+from arena.bots.models import Bot, BotQuerySet, Kind
 from arena.database import update_rows
 from arena.distributed.models import Presence
 from arena.live import feeds
@@ -20,28 +20,35 @@ def record(holder: str, latencies: Mapping[int, float | None], gone: Collection[
     expires_at = timezone.now() + LIFETIME
     with transaction.atomic():
         Presence.objects.filter(holder=holder, bot__in=gone).delete()
-        changed = Bot.objects.filter(pk__in=gone, kind=Kind.SOCKET, presence=None).update(online=False)
-        stored = list(Bot.objects.filter(pk__in=latencies).values_list("pk", "online", "latency_ms"))
+        left = Bot.objects.filter(pk__in=gone, kind=Kind.SOCKET, presence=None).update(online=False)
+        stored = dict(Bot.objects.filter(pk__in=latencies).values_list("pk", "latency_ms"))
         Presence.objects.bulk_create(
-            [Presence(bot_id=bot_id, holder=holder, expires_at=expires_at) for bot_id, _, _ in stored],
+            [Presence(bot_id=bot_id, holder=holder, expires_at=expires_at) for bot_id in stored],
             update_conflicts=True,
             update_fields=["holder", "expires_at"],
             unique_fields=["bot"],
         )
-        rows = []
-        for bot_id, online, known in stored:
-            measured = known if (seconds := latencies[bot_id]) is None else round(seconds * 1000, 1)
-            if not online or measured != known:
-                rows.append((True, measured, bot_id))
-        update_rows(Bot, ("online", "latency_ms"), rows)
-    if changed or rows:
+        measured = [
+            (round(seconds * 1000, 1), pk) for pk, seconds in latencies.items() if seconds is not None
+        ]
+        changed = [(latency, pk) for latency, pk in measured if stored.get(pk) != latency]
+        update_rows(Bot, ["latency_ms"], changed)
+    if left or changed:
         feeds.changed("bots")
 
 
+def heard_from(bot_ids: Collection[int]) -> None:
+    """Only this puts a bot online, since play that an outage has paused goes on as soon as its bots are."""
+    _switch(Bot.objects.filter(pk__in=bot_ids), online=True)
+
+
 def expire(**_: object) -> None:
-    absent = Bot.objects.filter(kind=Kind.SOCKET, online=True).exclude(
-        presence__expires_at__gt=timezone.now()
-    )
-    if absent.exists():
-        absent.update(online=False)
+    _switch(Bot.objects.exclude(presence__expires_at__gt=timezone.now()), online=False)
+
+
+def _switch(bots: BotQuerySet, *, online: bool) -> None:
+    wrong = bots.filter(kind=Kind.SOCKET, online=not online)
+    # Looking first spares SQLite's one write lock.
+    if wrong.exists():
+        wrong.update(online=online)
         feeds.changed("bots")

@@ -80,6 +80,10 @@ class Steward:
             latencies = {bot_id: it.latency for bot_id, it in bots.items()}
             await in_thread(presence.record, self._holder, latencies, self._present - bots.keys())
             self._present, self._renewed_at = set(bots), monotonic()
+        if alive := [bot_id for bot_id, it in bots.items() if it.showed_life]:
+            for bot_id in alive:
+                bots[bot_id].showed_life = False
+            await in_thread(presence.heard_from, alive)
         invitations = await in_thread(contests.invitations)
         results = await in_thread(self._finishes.since_last_look)
         for connection in bots.values():

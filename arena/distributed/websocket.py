@@ -23,6 +23,7 @@ async def serve_websocket(scope: Scope, receive: Receive, send: Send) -> None:
         return
     shortcut = scope["shortcut"]
     shortcut.hear, connection.send_at_once = connection.hear, shortcut.send
+    shortcut.on_pong(connection.mark_alive)
     speaking = asyncio.create_task(_speak(connection, send))
     try:
         while (event := await receive())["type"] == "websocket.receive":

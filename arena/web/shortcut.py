@@ -41,6 +41,10 @@ class Shortcut:
         protocol = self._protocol
         return bool(protocol.wasMaxMessagePayloadSizeExceeded or protocol.wasMaxFramePayloadSizeExceeded)
 
+    def on_pong(self, callback: Callable[[], object]) -> None:
+        """Daphne pings an idle client every 20 seconds."""
+        self._protocol.onPong = lambda payload: callback()
+
     def send(self, texts: Sequence[str]) -> bool:
         return self.write(framed(texts))
 

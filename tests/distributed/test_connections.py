@@ -78,6 +78,19 @@ def test_the_roster_shows_who_is_connected_and_how_fast(server, new_bot, connect
     assert bot.listing()["latency_ms"] is not None
 
 
+def test_a_bot_that_an_outage_put_offline_is_back_once_it_is_heard_from(server, new_bot, connect):
+    bot, latecomer = new_bot(), new_bot()
+    client = connect(bot.token)
+    wait_for(lambda: bot.listing()["online"])
+    server.python(f"from arena.bots.models import Bot\nBot.objects.filter(pk={bot.id}).update(online=False)")
+    connect(latecomer.token)
+    wait_for(lambda: latecomer.listing()["online"])
+    assert not bot.listing()["online"]
+    client.send("ping")
+    client.expect("pong")
+    wait_for(lambda: bot.listing()["online"])
+
+
 def test_the_bots_of_a_web_process_that_died_go_offline(database):
     from django.utils import timezone
 
@@ -88,6 +101,7 @@ def test_the_bots_of_a_web_process_that_died_go_offline(database):
 
     lost, moved = (Bot.objects.create(name=name, game="rpsls", kind="socket", online=False) for name in "ab")
     presence.record("dead", {lost.pk: 0.002, moved.pk: None}, ())
+    presence.heard_from([lost.pk, moved.pk])
     Presence.objects.update(expires_at=timezone.now())
     presence.record("alive", {moved.pk: None}, ())
     presence.record("dead", {}, [moved.pk])
@@ -109,6 +123,15 @@ def test_nonsense_is_refused_and_the_connection_goes_on(new_bot, connect):
         assert client.expect("refused")["reason"] == "unreadable"
     client.send("ping", id=1)
     assert client.expect("pong")["request"] == 1
+
+
+def test_a_message_is_read_the_same_however_it_is_framed(server, new_bot):
+    with SocketClient(server, new_bot().token) as client:
+        client.expect("welcome")
+        for length in range(100, 140):
+            text = f'{{"type":"ping","id":"é{length}"}}'.ljust(length)
+            client.send_text([text, text.encode(), [text[:9], text[9:]]][length % 3])
+            assert client.expect("pong")["request"] == f"é{length}"
 
 
 def test_a_message_that_is_too_large_is_a_fault_at_once(server, new_bot, connect):

@@ -6,7 +6,7 @@ import orjson
 import pytest
 
 from arena.calls.loop import Loop
-from arena.distributed import connection, exchange, line
+from arena.distributed import connection, deadlines, exchange, line
 from arena.distributed.connection import Connection
 from arena.distributed.identities import Identity
 from arena.live import bus
@@ -16,7 +16,7 @@ from games.registry import get_game
 
 class Seat:
     def __init__(self, monkeypatch):
-        monkeypatch.setattr(line, "SECONDS_BETWEEN_NUDGES", 0.002)
+        monkeypatch.setattr(deadlines, "SECONDS_BETWEEN_NUDGES", 0.002)
         monkeypatch.setattr(connection, "SECONDS_BETWEEN_RESUMES", 0)
         self.loop, self.answers, self.carried = Loop(), [], []
         bus.connect(self.carried.append)
@@ -91,6 +91,19 @@ def test_time_in_which_no_web_process_listened_is_not_charged(seat):
     seat.turn()
     ((_, seconds, _, failure),) = seat.answers
     assert failure is None and seconds <= 0.2
+
+
+def test_the_echo_of_a_web_process_that_does_not_hold_the_bot_does_not_end_its_time(seat, monkeypatch):
+    seat.open(deadline=0.2)
+    seat.connection.resume()
+    (start,) = seat.turn()
+    with monkeypatch.context() as another_process:
+        another_process.delitem(exchange._connections, "bot:1")
+        while seat.loop.now < 0.6:
+            seat.turn()
+    seat.reply(start)
+    seat.turn()
+    assert [failure for *_, failure in seat.answers] == [None]
 
 
 def test_a_silent_bot_times_out_while_the_web_process_listens(seat):

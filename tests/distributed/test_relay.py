@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from tests.support.bots import SocketBot, plays, reply
+from tests.support.bots import SocketBot, plays, reply, unused_url
 from tests.support.connected import Program, start_match
 from tests.support.server import SCRIPTS
 from tests.support.waiting import wait_for
@@ -132,3 +132,25 @@ def test_a_wrong_token_or_dialect_ends_it_with_the_cause(server, new_bot):
     assert wrong_token.returncode == 2 and "no bot's token" in wrong_token.stderr
     wrong_dialect = server.run("connect", server.url, "localhost:1#from", "--token", new_bot().token)
     assert wrong_dialect.returncode == 2 and "Did you mean form?" in wrong_dialect.stderr
+
+
+def test_without_a_token_it_registers_the_bot_once_from_its_ping(server, tmp_path):
+    with SocketBot(plays("rps", "PAPER", name="Relayed", prefix="/rps")) as http:
+        for _ in range(2):
+            with relay(tmp_path, server.url, http.url) as program:
+                program.says("Connected as Relayed")
+                (bot,) = wait_for(
+                    lambda: [it for it in server.get("/api/bots?game=rps") if it["name"] == "Relayed"]
+                )
+                record = server.until_ended(
+                    start_match(server, "rps", bot["player"], "house:random", throws=3)
+                )
+                assert [played["moves"][0] for played in record["rounds"]] == ["PAPER"] * 3
+
+
+def test_without_a_token_what_is_missing_is_named(server):
+    assert "--name and --game" in server.run("connect", server.url, unused_url()).stderr
+    named = "--name", "Ada", "--game", "rps"
+    assert "No arena answers" in server.run("connect", unused_url(), unused_url(), *named).stderr
+    with SocketBot(lambda request: reply(b"<html>")) as other:
+        assert "not an arena" in server.run("connect", other.url, unused_url(), *named).stderr

@@ -1,4 +1,5 @@
 import re
+import sys
 from contextlib import ExitStack
 
 import pytest
@@ -7,7 +8,7 @@ import requests
 from arena.kits.catalogue import KITS, get_kit, kits_for
 from games.errors import Refusal
 from games.registry import all_games, get_game
-from tests.support.connected import enroller, run_kit, start_match
+from tests.support.connected import Program, enroller, run_kit, start_match
 from tests.support.server import Arena
 
 STARTERS = [kit.slug for kit in KITS if kit.starter]
@@ -195,6 +196,13 @@ def test_new_writes_a_kit_and_never_overwrites_one(arena, tmp_path):
     again = arena.run("new", "rps", "--language", "ruby", "--output", tmp_path / "ada")
     assert again.returncode == 2 and "exists already" in again.stderr
     assert (tmp_path / "ada" / "bot.rb").read_text() == source
+
+
+def test_new_registers_a_bot_that_connects_out(server, tmp_path):
+    written = server.run("new", "rps", "--connect", server.url, "--name", "Newcomer", "--output", tmp_path)
+    assert written.returncode == 0, written.stderr
+    with Program([sys.executable, "bot.py"], tmp_path) as kit:
+        kit.says("Connected as Newcomer")
 
 
 def test_new_fills_in_the_arenas_address_and_the_token(arena):

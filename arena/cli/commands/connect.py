@@ -48,21 +48,11 @@ def run(args: argparse.Namespace) -> None:
 
 def _introduce(bot: "Address", typed_game: str | None, typed_name: str | None) -> tuple[str, str, "Address"]:
     """The bot's game, name and address for that game: as typed, or else as its /ping gives them."""
-    from arena.calls.client import Client
-    from arena.calls.loop import Loop
-    from arena.discovery.ping import PING, read_ping
+    from arena.discovery.sweep import ping_once
     from arena.names import read_name
     from games.registry import get_game
 
-    loop = Loop()
-    bodies: list[bytes] = []
-    client = Client(
-        loop, bot, PING_SECONDS, lambda seconds, body, failure: bodies.append(b"" if failure else body)
-    )
-    client.send(PING)
-    loop.run_until(lambda: bodies)
-    client.close()
-    ping = read_ping(bot, bodies[0])
+    ping = ping_once(bot, PING_SECONDS).ping
     games = ping.games if ping else {}
     name = typed_name or (ping.name if ping else "")
     if not name or not (typed_game or len(games) == 1):
