@@ -1,7 +1,7 @@
 """Tournaments in the admin panel. No field is edited directly: every change is an operation."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.contrib import admin, messages
 from django.db.models import Count, QuerySet
@@ -14,9 +14,6 @@ from arena.accounts.middleware import Request
 from arena.tournaments import control, operations
 from arena.tournaments.models import Tournament
 from games.errors import Refusal
-
-# The class can be subscripted only by the type checker.
-ModelAdmin = admin.ModelAdmin[Tournament] if TYPE_CHECKING else admin.ModelAdmin
 
 
 def _action(title: str, operation: Callable[[Actor, int], object]) -> Any:
@@ -33,7 +30,7 @@ def _action(title: str, operation: Callable[[Actor, int], object]) -> Any:
 
 
 @admin.register(Tournament)
-class TournamentAdmin(ModelAdmin):
+class TournamentAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     list_display = (
         "name",
         "game_title",

@@ -8,10 +8,11 @@ from typing import Any
 from django.db.models import Q
 from django.utils import timezone
 
+from arena.bots.players import Player
 from arena.database import exclusive
 from arena.live import feeds
 from arena.matches.models import Lease, Match, Status
-from arena.tournaments.entries import leave
+from arena.tournaments.entries import enter, leave, others_online
 from arena.tournaments.history import entrants_of
 from arena.tournaments.models import BEFORE_START, OVER, UNDER_WAY, Entrant, Fixture, Stage, Tournament
 from arena.tournaments.operations import begin, wait
@@ -61,6 +62,11 @@ def _look_after(tournament: Tournament) -> None:
                 leave(tournament, list(barred))
             if _wait_is_over(tournament):
                 _go_on(tournament)
+    if tournament.status == Stage.RUNNING and tournament.options.get("open") and others_online(tournament):
+        with exclusive():
+            tournament.refresh_from_db()
+            if tournament.status == Stage.RUNNING:
+                enter(tournament, [Player(bot.shown_name, bot) for bot in others_online(tournament)])
     _advance_if_due(tournament)
 
 
@@ -73,7 +79,7 @@ def _advance_if_due(tournament: Tournament) -> None:
         return
     with exclusive():
         tournament.refresh_from_db()
-        if eager or not _has_unfinished_matches(tournament):
+        if (eager or not _has_unfinished_matches(tournament)) and not _is_abandoned(tournament):
             advance(tournament)
     if tournament.status == Stage.RUNNING:
         _rests_until[tournament.pk] = began + (time.monotonic() - began) / SHARE_OF_TIME

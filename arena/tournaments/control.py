@@ -69,7 +69,9 @@ def control_page(request: Request, tournament_id: int) -> HttpResponse:
         "admits": admits,
         "candidates": [bot for bot in roster_of(tournament.game) if bot.pk not in entered] if admits else [],
         "sealed": tournament.pk in frozen_tournaments(),
-        "void_matches": tournament.matches.filter(pk__in=[it.match_id for it in view.void[:VOID_SHOWN]]),
+        "void_matches": tournament.matches.filter(
+            pk__in=[it.match_id for it in view.void[:VOID_SHOWN] if it.match_id]
+        ),
         "top": min(int(operations.TOP.default), len(view.entrants)),
     }
     if waiting and (minutes := request.GET.get("minutes", "").strip()):
@@ -136,8 +138,7 @@ def _add(actor: Actor, tournament: Tournament, data: QueryDict) -> Outcome:
 
 
 def _add_everyone(actor: Actor, tournament: Tournament, data: QueryDict) -> Outcome:
-    others = roster_of(tournament.game).exclude(entries__tournament=tournament).filter(online=True)
-    players = [bot.player for bot in others if bot.is_remote and entries.kind_is_admitted(tournament, bot)]
+    players = [bot.player for bot in entries.others_online(tournament)]
     if not players:
         raise Refusal("No other player's bot is online that this tournament admits.")
     return entries.add_entrants(actor, tournament.pk, players)

@@ -61,8 +61,11 @@ def register(actor: Actor, tournament_id: int, bot_id: int) -> Tournament:
     actor.require_owner(bot_id, "sign it up")
     with exclusive():
         tournament = find_tournament(tournament_id)
-        if tournament.entrants.filter(bot=min(bot_id, LARGEST_ID), withdrawal=0).exists():
+        entered = tournament.entrants.filter(bot=min(bot_id, LARGEST_ID))
+        if entered.filter(withdrawal=0).exists():
             return tournament
+        if entered.exists():
+            raise Forbidden(f"The organiser withdrew this bot from {tournament.name}.")
         if not takes_sign_ups(tournament):
             raise Conflict(f"Sign-up for {tournament.name} is not open.")
         bot = Bot.objects.filter(pk=min(bot_id, LARGEST_ID)).first()
@@ -71,7 +74,7 @@ def register(actor: Actor, tournament_id: int, bot_id: int) -> Tournament:
         if not Bot.objects.listed(tournament.event).filter(pk=bot.pk).exists():
             why = "is not on this event's roster" if bot.approved else "waits for the organiser's approval"
             raise Forbidden(f"{bot.name} {why}.")
-        enter(tournament, [Player(bot.name, bot)])
+        enter(tournament, [Player(bot.shown_name, bot)])
     return tournament
 
 
@@ -97,6 +100,15 @@ def open_for_sign_up() -> list[Tournament]:
     return [tournament for tournament in live if takes_sign_ups(tournament)]
 
 
+def others_online(tournament: Tournament) -> list[Bot]:
+    """The players' bots that it would admit and never had, as many as there is room for."""
+    entrants = entrants_of(tournament)
+    taken = {entrant.bot.key for entrant in entrants}
+    online = Bot.objects.listed(tournament.event).filter(game=tournament.game, online=True).exclude(key="")
+    by_key = {bot.key: bot for bot in online.order_by("pk") if _kind_is_admitted(tournament, bot)}
+    return [bot for key, bot in by_key.items() if key not in taken][: MOST_ENTRANTS - len(entrants)]
+
+
 def read_entrants(game: Game, typed_players: Sequence[str], actor: Actor) -> list[Player]:
     """May resolve host names, so call it outside a transaction."""
     _check_count(len(typed_players))
@@ -113,7 +125,7 @@ def enter(tournament: Tournament, players: Sequence[Player]) -> None:
         bot = admitted_bot(tournament, player.bot)
         if bot.key in present:
             raise Conflict(f"{bot.name} is already in {tournament.name}, as {present[bot.key]}.")
-        label = "" if name == bot.name else name
+        label = "" if name == bot.shown_name else name
         added.append(
             Entrant(tournament=tournament, bot=bot, number=number, label=label, dialect=player.dialect)
         )
@@ -145,7 +157,7 @@ def admitted_bot(tournament: Tournament, bot: Bot | None) -> Bot:
         raise Refusal("A tournament is for bots. A person can take a seat in a single match.")
     if bot.game != tournament.game:
         raise Refusal(f"{bot.name} plays {bot.game}, not {tournament.game}.")
-    if not kind_is_admitted(tournament, bot):
+    if not _kind_is_admitted(tournament, bot):
         raise Forbidden(
             f"{tournament.name} admits only bots that connect out, and {bot.name} listens. "
             "`arena connect` relays it unchanged."
@@ -153,15 +165,15 @@ def admitted_bot(tournament: Tournament, bot: Bot | None) -> Bot:
     return bot
 
 
-def kind_is_admitted(tournament: Tournament, bot: Bot) -> bool:
-    """Anyone on the network can call a bot that listens there, and so wipe its state."""
-    return not (tournament.connect_out_only and bot.kind == Kind.HTTP)
-
-
 def check_size(tournament: Tournament, entrants: Sequence[Entrant]) -> None:
     matches = format_of(tournament, entrants).size().matches
     if matches > MOST_MATCHES:
         raise Refusal(f"That makes {matches:,} matches, and a tournament has at most {MOST_MATCHES:,}.")
+
+
+def _kind_is_admitted(tournament: Tournament, bot: Bot) -> bool:
+    """Anyone on the network can call a bot that listens there, and so wipe its state."""
+    return not (tournament.connect_out_only and bot.kind == Kind.HTTP)
 
 
 def _check_count(count: int) -> None:

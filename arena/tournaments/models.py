@@ -45,7 +45,7 @@ class Tournament(models.Model):
     options = models.JSONField()
     pace = models.FloatField(null=True, blank=True)
     seed = models.BigIntegerField(default=secret_seed)
-    """Never shown: a replayed match has the seed that it had before."""
+    """Never shown, since the seeds of its matches follow from it."""
     event = models.ForeignKey(
         Event, null=True, blank=True, on_delete=models.PROTECT, related_name="tournaments"
     )
@@ -129,7 +129,7 @@ class Entrant(models.Model):
 
     @property
     def name(self) -> str:
-        return f"Hidden bot {self.number}" if self.bot.hidden else self.label or self.bot.name
+        return self.label if self.label and not self.bot.hidden else self.bot.shown_name
 
     @property
     def unready(self) -> str:

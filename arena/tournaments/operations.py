@@ -247,7 +247,7 @@ def _descendant(
     _apply(tournament, plan)
     tournament.save()
     allowed = [it for it in entrants if not (it.bot.banned or it.bot.retired)]
-    enter(tournament, [Player(it.label or it.bot.name, it.bot, it.dialect) for it in allowed])
+    enter(tournament, [Player(it.name, it.bot, it.dialect) for it in allowed])
     return tournament
 
 

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from django.db.models import Avg
 from django.utils import timezone
 from django.utils.text import get_text_list
 
@@ -19,9 +20,10 @@ from arena.tournaments.timing import estimate_seconds
 from games.formats.contract import Format
 from games.formats.standings import Standing
 
-# Only a reading as slow as this is kept, and while matches end only for ten times as long as it took.
-SECONDS_WORTH_KEEPING = 0.03
+# A reading of this many fixtures is kept: while matches end, for ten times as long as it took.
+FIXTURES_WORTH_KEEPING = 1500
 READINGS_KEPT = 8
+MATCHES_TIMED = 50
 NAMES_IN_A_SENTENCE = 6
 MOST_ON_A_PODIUM = 8
 
@@ -76,10 +78,14 @@ class Overview:
         """`None` where there is no telling."""
         if self.frozen or self.format.is_practice or self.status in OVER or not self.expected:
             return None
-        share_left = 1 - self.played / self.expected
-        if self.played >= max(len(self.entrants) // 2, 1):
-            return self.seconds / self.played * (self.expected - self.played)
-        return estimate_seconds(self.tournament, self.entrants) * share_left
+        if self.played < max(len(self.entrants) // 2, 1):
+            return estimate_seconds(self.tournament, self.entrants) * (1 - self.played / self.expected)
+        at_this_rate = self.seconds / self.played * (self.expected - self.played)
+        # Towards the end of a knockout fewer matches run side by side, so the rate so far flatters.
+        latest = [it.match_id for it in self.bookings if it.match_id and it.fixture.result][-MATCHES_TIMED:]
+        usual = Match.objects.filter(pk__in=latest, computed=False).aggregate(usual=Avg("seconds"))["usual"]
+        waves = self.format.waves_left(history_of(self.bookings)) - 0.5 * bool(self.playing)
+        return max(at_this_rate, waves * float(usual or 0))
 
     @cached_property
     def playing(self) -> list[Booking]:
@@ -100,9 +106,8 @@ class Overview:
     def podium(self) -> list[Row]:
         if self.status != Stage.FINISHED:
             return []
-        return [row for row in self.rows if row.standing.rank <= 3 and not row.standing.withdrawn][
-            :MOST_ON_A_PODIUM
-        ]
+        medalled = [row for row in self.rows if row.standing.rank <= 3 and not row.standing.withdrawn]
+        return medalled[:MOST_ON_A_PODIUM]
 
     @cached_property
     def rules(self) -> list[str]:
@@ -119,9 +124,8 @@ class Overview:
         if self.frozen:
             return "The standings are frozen until the organiser reveals them."
         if self.status == Stage.PAUSED:
-            return "The organiser has paused it." + " Matches in play go on to their end." * bool(
-                self.playing
-            )
+            still = " Matches in play go on to their end." if self.playing else ""
+            return f"The organiser has paused it.{still}"
         if self.absent:
             names = _listed([entrant.name for entrant in self.absent])
             return f"The network failed. Waiting for {names} to come back; nobody forfeits meanwhile."
@@ -171,7 +175,7 @@ def _kept_reading(tournament: Tournament, format: Format, reveal: bool) -> Readi
         return kept[1]
     reading = _read(tournament, format, reveal)
     taken = time.monotonic() - began
-    if taken > SECONDS_WORTH_KEEPING:
+    if len(reading.bookings) >= FIXTURES_WORTH_KEEPING:
         for old in list(_kept)[: 1 - READINGS_KEPT]:
             _kept.pop(old, None)
         _kept[key] = began + (10 * taken if tournament.status in UNDER_WAY else float("inf")), reading

@@ -9,7 +9,7 @@ from django.utils import timezone
 from arena.bots.players import Player
 from arena.live import feeds
 from arena.matches.lifecycle import create_matches, void_matches
-from arena.matches.models import OPEN, Match, Priority, Status
+from arena.matches.models import OPEN, Match, Priority, Status, secret_seed
 from arena.names import tell_apart
 from arena.tournaments import models
 from arena.tournaments.history import Booking, entrants_of, format_of, history_of, read_bookings
@@ -103,7 +103,10 @@ def book(
 
 
 def unbook(tournament: Tournament, bookings: Sequence[Booking], why: str) -> None:
-    """Drops fixtures, and voids their matches."""
+    """Drops fixtures, and voids their matches. The caller saves the tournament."""
+    if bookings:
+        # A void match shows its seed, which must not foretell the house bots' dice in its replay.
+        tournament.seed = _derived_seed(tournament.seed, "again")
     for start in range(0, len(bookings), IDS_PER_QUERY):
         part = bookings[start : start + IDS_PER_QUERY]
         tournament.fixtures.filter(key__in=[booking.fixture.key for booking in part]).delete()
@@ -151,17 +154,21 @@ def _runs_without_a_rematch(fixtures: Sequence[Fixture]) -> Iterator[Sequence[Fi
 
 
 def _draft(tournament: Tournament, fixture: Fixture, after: int | None) -> Match:
-    # One-way, since the seed of a finished match is public and must not give away the others.
-    digest = hashlib.sha256(f"{tournament.seed}/{fixture.key}".encode()).digest()
+    practice = tournament.format_class.is_practice
     return Match(
         game=tournament.game,
         settings=tournament.settings,
-        seed=int.from_bytes(digest[:8]) >> 1,
+        seed=secret_seed() if practice else _derived_seed(tournament.seed, fixture.key),
         event_id=tournament.event_id,
         rated=True,
         pace=tournament.pace,
-        priority=Priority.LADDER if tournament.format_class.is_practice else Priority.TOURNAMENT,
+        priority=Priority.LADDER if practice else Priority.TOURNAMENT,
         held=tournament.status == Stage.PAUSED,
         after_id=after,
         reserved_for_id=tournament.command_lease,
     )
+
+
+def _derived_seed(seed: int, purpose: str) -> int:
+    """One-way, since the seed of a finished match is public and must not give away the others."""
+    return int.from_bytes(hashlib.sha256(f"{seed}/{purpose}".encode()).digest()[:8]) >> 1

@@ -64,6 +64,10 @@ class Format(ABC):
         to_come = matches * max(rounds - latest, 0) // max(rounds, 1)
         return sum(fixture.is_open for fixture in history) + to_come
 
+    def waves_left(self, history: History) -> int:
+        """How many of those must be played one after another."""
+        return max(self.size().waves - rounds_complete(history), 0)
+
     def dependents(self, keys: Collection[str], history: History) -> set[str]:
         """The fixtures that might never have been made, had those with these keys ended otherwise."""
         return set()
@@ -92,6 +96,12 @@ def next_round(history: History) -> int | None:
     if any(fixture.is_open for fixture in history):
         return None
     return max((fixture.round for fixture in history), default=0) + 1
+
+
+def rounds_complete(history: History) -> int:
+    """Those before the first with an open fixture."""
+    latest = max((fixture.round for fixture in history), default=0)
+    return min((fixture.round - 1 for fixture in history if fixture.is_open), default=latest)
 
 
 def meetings(history: History) -> Counter[tuple[int, ...]]:

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from games.formats.brackets import Slot, Source, double_bracket, single_bracket
-from games.formats.contract import Format
+from games.formats.contract import Format, rounds_complete
 from games.formats.fixtures import Fixture, History, Size
 from games.formats.standings import Standing, ranked, tally
 from games.settings import Setting
@@ -82,6 +82,9 @@ class Elimination(Format):
         return unbegun * self._series_length() + sum(
             tie.matches_wanted - sum(not match.is_open for match in tie.matches) for tie in begun
         )
+
+    def waves_left(self, history: History) -> int:
+        return max(self.size().waves - rounds_complete(history) * self._series_length(), 0)
 
     def dependents(self, keys: Collection[str], history: History) -> set[str]:
         earliest: dict[str, int] = {}

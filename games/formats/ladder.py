@@ -5,6 +5,7 @@ from collections import Counter
 from games.formats.contract import Format, meetings
 from games.formats.fixtures import Fixture, History, Size
 from games.formats.standings import Standing, ranked, tally
+from games.settings import Setting
 
 SHARE_IN_PLAY = 2 / 3
 """The rest, who have played most, sit out. That is how a newcomer catches up."""
@@ -16,6 +17,7 @@ class Ladder(Format):
     slug = "ladder"
     title = "Ladder"
     tagline = "Practice that goes on until it is stopped. Bots with few games play first."
+    own_options = (Setting("open", "Take in every player's bot that comes online", 1, 0, 1),)
     plays_in_rounds = False
     is_practice = True
 

@@ -101,6 +101,8 @@ def test_the_expected_size_is_that_of_a_tournament_without_upsets(slug):
         history = play(format, by_seed)
         assert sum(not fixture.is_bye for fixture in history) == format.size().matches
         assert max(fixture.round for fixture in history) == format.size().waves
+        first_round = [fixture for fixture in history if fixture.round == 1]
+        assert format.waves_left(first_round) == format.size().waves - 1
         halfway = play(format, by_seed, steps=2)
         assert sum(fixture.result is not None for fixture in halfway) + format.matches_left(halfway) == (
             format.size().matches

@@ -83,7 +83,7 @@ def test_a_renamed_bot_shows_its_new_name_and_a_hidden_one_none(create, connecte
     tournament = create([rude.player, ada.player], start=False)
     Bot.objects.filter(pk=rude.pk).update(hidden=True)
     Bot.objects.filter(pk=ada.pk).update(name="Ada L")
-    assert [it["name"] for it in record(tournament)["standings"]] == ["Hidden bot 1", "Ada L"]
+    assert [it["name"] for it in record(tournament)["standings"]] == [f"Hidden bot {rude.pk}", "Ada L"]
 
 
 def test_a_wrong_form_names_the_cause_and_keeps_what_was_typed(organiser):

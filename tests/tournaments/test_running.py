@@ -165,7 +165,7 @@ def test_a_banned_bot_is_withdrawn(create, connected_bot, play, record):
         ("single-elimination", "dynamite", {}, 2),
     ],
 )
-def test_a_replay_voids_what_depended_on_the_match_and_ends_as_before(
+def test_a_replay_voids_what_depended_on_the_match_and_plays_it_with_new_dice(
     create, play, record, format, game, options, voided
 ):
     tournament = create(4, format, game, options=options)
@@ -175,8 +175,10 @@ def test_a_replay_voids_what_depended_on_the_match_and_ends_as_before(
     assert record(tournament)["status"] == "running"
     assert Match.objects.filter(status="void").count() == voided
     play()
-    assert table(record(tournament)) == table(before)
-    assert len(record(tournament)["matches"]) == len(before["matches"])
+    after = record(tournament)
+    assert (after["status"], len(after["matches"])) == ("finished", len(before["matches"]))
+    assert sum(match not in before["matches"] for match in after["matches"]) == voided
+    assert len(set(Match.objects.values_list("seed"))) == Match.objects.count()
     with pytest.raises(Refusal, match="was replayed already"):
         replaying.replay(OPERATOR, tournament.pk, [before["matches"][0]["id"]])
 

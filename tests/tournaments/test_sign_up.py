@@ -101,9 +101,21 @@ def test_when_the_grace_is_over_it_starts_without_those_not_ready(create, connec
 
 
 def test_a_running_ladder_takes_sign_ups(create, connected_bot):
-    ladder = create([], "ladder")
+    ladder = create([], "ladder", options={"open": 0})
     sign_up(ladder, connected_bot("ada"))
-    assert names(ladder) == ["ada"]
+    connected_bot("bob")
+    assert names(after_a_tick(ladder)) == ["ada"]
+
+
+def test_an_open_ladder_takes_in_whoever_comes_online_but_not_a_bot_that_was_withdrawn(create, connected_bot):
+    ladder, ada = create([], "ladder"), connected_bot("ada")
+    connected_bot("away", online=False), connected_bot("new", approved=False), connected_bot("bob")
+    assert names(after_a_tick(ladder)) == ["ada", "bob"]
+    assert ladder.matches.count() == 1
+    entries.withdraw(OPERATOR, ladder.pk, ladder.entrants.get(bot=ada).pk)
+    assert names(after_a_tick(ladder)) == ["ada", "bob"]
+    with pytest.raises(Refusal, match="The organiser withdrew"):
+        sign_up(ladder, ada)
 
 
 @pytest.fixture
