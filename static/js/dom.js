@@ -53,6 +53,7 @@ export function loadStyles(url) {
  * were. An element with `data-keep` is left alone, and so are the children of a custom element that `drawsItself`.
  */
 export function morph(parent, ...wanted) {
+  const chosen = parent instanceof HTMLSelectElement && parent.selectedOptions[0];
   const spare = new Map();
   for (const child of parent.childNodes) {
     if (!spare.has(keyOf(child))) spare.set(keyOf(child), []);
@@ -67,9 +68,12 @@ export function morph(parent, ...wanted) {
   for (const unused of spare.values()) unused.forEach((child) => child.remove());
   let next = parent.firstChild;
   for (const child of children) {
+    // An element that is moved loses the focus, so text is moved round it.
+    while (child instanceof Element && next && !(next instanceof Element)) next = next.nextSibling;
     if (child === next) next = next.nextSibling;
     else parent.insertBefore(child, next);
   }
+  if (chosen) chosen.selected = true;
 }
 
 function keyOf(node) {

@@ -31,6 +31,13 @@ follow("/ws/scan", ({ status, probed, total, found, networks, advice }) => {
   );
 });
 
+// The event shapes the whole page. A table is none the worse for a reload.
+let shownRoom;
+follow("/ws/room", ({ event, guest_play: guestPlay, advertised_host: host }) => {
+  const room = JSON.stringify([event?.id, event?.name, event?.game, event?.settings, event?.ends_at, guestPlay, host]);
+  if ((shownRoom ??= room) !== room) location.reload();
+});
+
 if (addBot) {
   onSubmit(addBot, async (fields) => {
     const [bot] = await post("/api/bots/by-url", { url: fields.get("url"), game: addBot.dataset.game });

@@ -21,7 +21,7 @@ def test_a_slow_double_click_still_plays_one_battle(visit, server):
 
 
 def test_the_table_survives_a_reload_and_autoplay_finishes_the_war(visit, server):
-    page = visit(server)
+    page = visit(server, reduced_motion="reduce")
     page.get_by_role("button", name="More house bots").click()
     expect(page.locator(".armies tbody tr")).to_have_count(6)
     page.get_by_role("button", name="Play", exact=True).click()
@@ -64,3 +64,18 @@ def test_the_chosen_theme_is_kept(visit, server):
     page.goto("/matches")
 
     expect(page.locator("html")).to_have_css("color-scheme", "light")
+
+
+def test_a_refreshed_part_keeps_the_focus_and_what_was_typed(visit, server):
+    page = visit(server, "/matches")
+
+    kept = page.evaluate("""async () => {
+      const { el, morph } = await import("/static/js/dom.js");
+      const fields = (...ids) => ids.flatMap((id) => [" ", el("input", { id }), " "]);
+      const part = document.body.appendChild(el("div", fields("a", "b", "c")));
+      Object.assign(part.children.b, { value: "typed" }).focus();
+      morph(part, fields("b", "d", "c"));
+      return [document.activeElement.value, [...part.children].map((child) => child.id)];
+    }""")
+
+    assert kept == ["typed", ["b", "d", "c"]]
