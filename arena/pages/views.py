@@ -2,7 +2,6 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from arena.accounts.middleware import Request
@@ -33,7 +32,6 @@ def front(request: Request) -> HttpResponse:
     context = _roster_context(game, event) | {
         "room": room,
         "event": event,
-        "seconds_left": event and event.ends_at and round((event.ends_at - timezone.now()).total_seconds()),
         "games": all_games().values(),
         "table": tables.own_table(request.actor, game, event) if game.table_regulars else None,
         "own_settings": [(setting, settings[setting.name]) for setting in game.own_settings],

@@ -89,7 +89,7 @@ def run_a_tournament(admin, second):
     admin.locator("input[name=game][value=dynamite]").check()
     admin.get_by_label("Points to win").fill("30")
     for entrant in ("[value^='bot:']", "[value='house:random']", "[value='house:champion']"):
-        admin.locator(f"input[name=players]{entrant}").check()
+        admin.locator(f"input[name=players]{entrant}:visible").check()
     admin.get_by_role("button", name="Create", exact=True).click()
     second.goto(admin.get_by_role("link", name="Live standings").get_attribute("href"))
     expect(second.locator("table.standings tbody tr")).to_have_count(3)

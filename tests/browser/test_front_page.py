@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.bots import SocketBot, plays
@@ -20,7 +22,7 @@ def test_a_slow_double_click_still_plays_one_battle(visit, server):
     assert steps == [{"after": 0}, {"after": 1}]
 
 
-def test_the_table_survives_a_reload_and_autoplay_finishes_the_war(visit, server):
+def test_the_table_survives_a_reload_and_autoplay_goes_on_until_it_is_reseated(visit, server):
     page = visit(server, reduced_motion="reduce")
     page.get_by_role("button", name="More house bots").click()
     expect(page.locator(".armies tbody tr")).to_have_count(6)
@@ -32,9 +34,11 @@ def test_the_table_survives_a_reload_and_autoplay_finishes_the_war(visit, server
     page.get_by_label("Speed").fill("4")
     page.get_by_role("button", name="Autoplay").click()
 
-    expect(page.locator(".commentary.final")).to_be_visible()
-    expect(page.get_by_role("button", name="Autoplay")).to_have_attribute("aria-pressed", "false")
+    expect(page.locator("match-board")).not_to_have_attribute("data-round", re.compile("^[12]$"))
+    match = page.get_by_role("link", name="Link to this match").get_attribute("href")
     page.get_by_role("button", name="Send the extra bots home").click()
+    expect(page.get_by_role("button", name="Autoplay")).to_have_attribute("aria-pressed", "false")
+    server.until_ended(f"/api{match}")
     page.reload()
     expect(page.locator(".armies tbody th")).to_have_text(["all-in", "one-soldier"])
 
