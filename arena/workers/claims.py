@@ -14,6 +14,7 @@ from arena.live import feeds
 from arena.matches.leases import LeaseLost
 from arena.matches.lifecycle import rests_between_steps, void_matches
 from arena.matches.models import OPEN, Absence, Claim, Lease, Match, Priority, Seat, Status
+from arena.workers.lockstep import in_turn
 
 LOOK_AHEAD = 64
 
@@ -67,7 +68,7 @@ class Queue:
 
     def _startable(self, connected: bool) -> dict[Match, set[str]]:
         """Matches that can all start now, with their bots' keys. Voids lower ones that stand in the way."""
-        candidates = list(self._unblocked(connected)[:LOOK_AHEAD])
+        candidates = in_turn(list(self._unblocked(connected)[:LOOK_AHEAD]), self._queued())
         if not candidates:
             return {}
         needs = _keys_of(candidates)

@@ -1,0 +1,35 @@
+"""Six bots in a round robin. Two matches of the first round have ended, and the third goes on."""
+
+import pytest
+from django.utils import timezone
+
+from arena.accounts.actors import OPERATOR
+from arena.bots.models import Bot, Kind
+from arena.matches.leases import Tenure
+from arena.matches.models import Claim, Match
+from arena.tournaments.operations import Plan, create_tournament
+from arena.workers.claims import Queue
+
+
+@pytest.mark.parametrize(
+    ("lengths", "rounds_begun"),
+    [((10, 10, 10), [2]), ((4, 10, 10), [2, 3]), ((10, 10, 20), [2, 3])],
+    ids=["even", "uneven", "overdue"],
+)
+def test_free_bots_wait_for_their_turn_only_while_matches_are_of_equal_length(
+    database, lengths, rounds_begun
+):
+    players = [Bot.objects.create(name=name, game="rps", kind=Kind.SOCKET).player for name in "abcdef"]
+    create_tournament(OPERATOR, "rps", players, Plan(), at_once=True)
+    queue = Queue(Tenure("test").lease, reserved=False)
+
+    def claim_all():
+        return [match for _ in range(3) for match in queue.claim(0, 10, connected=True)]
+
+    first_round = claim_all()
+    for match, seconds in zip(first_round, lengths, strict=True):
+        Match.objects.filter(pk=match.pk).update(seconds=seconds)
+    ended = [match.pk for match in first_round[:2]]
+    Match.objects.filter(pk__in=ended).update(status="finished", ended_at=timezone.now(), lease=None)
+    Claim.objects.filter(match__in=ended).delete()
+    assert [match.fixture.round for match in claim_all()] == rounds_begun
