@@ -80,22 +80,26 @@ class Referee:
         return self.state
 
     def replay(self, transcript: Transcript) -> Iterator[State]:
-        """Plays a transcript that goes on from here, and yields the state after each of its rounds."""
-        forfeits = {number: list(due) for number, due in groupby(transcript.forfeits, lambda f: f.round)}
+        """Takes up a transcript that goes on from here. Each state asked of the result plays one of its rounds."""
         self.transcript.milliseconds += transcript.milliseconds
         for seat, taken in enumerate(zip(*transcript.milliseconds, strict=True)):
             self.clocks[seat] += SECONDS_ADDED_PER_CALL * len(taken) - sum(taken) / 1000
-        if self.rounds_played in forfeits:
-            self._forfeit(forfeits[self.rounds_played])
-        for number, moves in enumerate(transcript.moves, self.rounds_played + 1):
-            self.resolve(moves)
-            if number in forfeits:
-                self._forfeit(forfeits[number])
-            yield self.state
         for fault in transcript.faults:
             self._record(fault)
         # The transcript's own forfeits are the record; these faults must not bring them about again.
         self._doomed.clear()
+        forfeits = {number: list(due) for number, due in groupby(transcript.forfeits, lambda f: f.round)}
+        if self.rounds_played in forfeits:
+            self._forfeit(forfeits[self.rounds_played])
+
+        def rounds() -> Iterator[State]:
+            for number, moves in enumerate(transcript.moves, self.rounds_played + 1):
+                self.resolve(moves)
+                if number in forfeits:
+                    self._forfeit(forfeits[number])
+                yield self.state
+
+        return rounds()
 
     def ranks(self) -> list[int]:
         """By seat. Nobody who forfeited is first, so when all forfeit, all lose."""

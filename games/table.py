@@ -1,6 +1,7 @@
 """A referee with the house bots seated. Other players' moves are handed in from outside."""
 
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -35,39 +36,43 @@ class Table:
 
     def play_round(self, handed_in: Sequence[Move] | None = None) -> None:
         """Asks the house bots, scores the round and tells them of it. `handed_in` is by seat."""
-        referee, bots = self.referee, self._bots
-        rules, state = referee.rules, referee.state
-        asked = state.to_move
-        moves = list(handed_in) if handed_in else [None] * self._seats
-        for seat in asked:
-            if seat in bots:
-                moves[seat] = bots[seat].move(rules.question(state, seat))
-        self._tell(asked, referee.resolve(tuple(moves)))
+        self._play(1, handed_in or [None] * self._seats, self.referee.resolve)
+
+    def play_on(self, rounds: int) -> None:
+        """At most this many rounds, at a table of house bots alone."""
+        self._play(rounds, [None] * self._seats, self.referee.resolve)
 
     def catch_up(self, later: Transcript) -> None:
         """Goes through rounds played elsewhere, so that the house bots remember them."""
-        referee, rules = self.referee, self.referee.rules
-        for state in referee.replay(later):
-            before = referee.previous
-            for seat in before.to_move:
-                if seat in self._bots:
-                    self._bots[seat].move(rules.question(before, seat))
-            self._tell(before.to_move, state)
+        states = self.referee.replay(later)
+        self._play(len(later.moves), [None] * self._seats, lambda moves: next(states))
 
-    def _tell(self, seats: Sequence[int], state: State) -> None:
+    def _play(
+        self, rounds: int, handed_in: Sequence[Move], resolve: Callable[[tuple[Move, ...]], State]
+    ) -> None:
         referee, bots = self.referee, self._bots
-        for seat in seats:
-            if seat in bots and (report := referee.rules.report(state, seat)) is not None:
-                bots[seat].observe(report)
-        if not len(referee.transcript.moves) % ROUNDS_PER_SEEDING:
-            for seat, bot in bots.items():
-                bot.dice.seed(f"{self._seed}/{seat}/{referee.rounds_played}")
+        question, report, played = referee.rules.question, referee.rules.report, referee.transcript.moves
+        state, asked, seated = referee.state, None, []
+        for _ in range(rounds):
+            if state.to_move is not asked:
+                if not (asked := state.to_move):
+                    return
+                seated = [(seat, bots[seat]) for seat in asked if seat in bots]
+                moves = list(handed_in)
+            for seat, bot in seated:
+                moves[seat] = bot.move(question(state, seat))
+            state = resolve(tuple(moves))
+            for seat, bot in seated:
+                if (told := report(state, seat)) is not None:
+                    bot.observe(told)
+            if not len(played) % ROUNDS_PER_SEEDING:
+                for seat, bot in bots.items():
+                    bot.dice.seed(f"{self._seed}/{seat}/{len(played)}")
 
 
 def play_out(game: Game, strategies: Sequence[type[HouseBot]], seed: int, **settings: float) -> Referee:
     """A whole match among house bots."""
     names = [strategy.name for strategy in strategies]
     table = Table(game, game.read_settings(settings), names, dict(enumerate(strategies)), seed)
-    while table.referee.state.to_move:
-        table.play_round()
+    table.play_on(sys.maxsize)
     return table.referee
