@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from django.db import Error, InterfaceError, OperationalError, connection, transaction
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 
 from arena.errors import Unavailable
 
@@ -16,6 +16,7 @@ SCHEDULE_LOCK = 3100
 MIGRATION_LOCK = 3101
 
 T = TypeVar("T")
+M = TypeVar("M", bound=Model)
 
 _threads = ThreadPoolExecutor(4, "database")
 
@@ -59,13 +60,35 @@ def one_at_a_time() -> Iterator[None]:
         _execute("SELECT pg_advisory_unlock(%s)", MIGRATION_LOCK)
 
 
+class Prepared(Generic[M]):
+    """A query that is asked so often that turning it into SQL would cost more than running it."""
+
+    def __init__(self, rows: QuerySet[M]) -> None:
+        self._model = rows.model
+        self._whole = rows.query.sql_with_params()
+        self._ids = rows.values("pk").query.sql_with_params()
+
+    def first(self, count: int) -> list[M]:
+        sql, values = self._whole
+        return list(self._model._default_manager.raw(f"{sql} LIMIT {count:d}", values))
+
+    def ids(self, count: int) -> list[int]:
+        sql, values = self._ids
+        with connection.cursor() as cursor:
+            cursor.execute(f"{sql} LIMIT {count:d}", values)
+            return [pk for (pk,) in cursor.fetchall()]
+
+
+def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """For plain values in the workers' path, where making a model of each row would take most of the time."""
+    names, marks = ", ".join(map(_quote, columns)), ", ".join(["%s"] * len(columns))
+    _execute_many(f"INSERT INTO {_quote(model._meta.db_table)} ({names}) VALUES ({marks})", rows)
+
+
 def update_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Each row is the columns' values, then the id. `bulk_update` builds a CASE per value, and is far slower."""
-    quote = connection.ops.quote_name
-    assignments = ", ".join(f"{quote(column)} = %s" for column in columns)
-    if rows := list(rows):
-        with connection.cursor() as cursor:
-            cursor.executemany(f"UPDATE {quote(model._meta.db_table)} SET {assignments} WHERE id = %s", rows)
+    assignments = ", ".join(f"{_quote(column)} = %s" for column in columns)
+    _execute_many(f"UPDATE {_quote(model._meta.db_table)} SET {assignments} WHERE id = %s", rows)
 
 
 def storage_refusal(error: Exception) -> Unavailable | None:
@@ -81,3 +104,13 @@ def storage_refusal(error: Exception) -> Unavailable | None:
 def _execute(sql: str, *values: int) -> None:
     with connection.cursor() as cursor:
         cursor.execute(sql, values)
+
+
+def _execute_many(sql: str, rows: Iterable[Sequence[Any]]) -> None:
+    if rows := list(rows):
+        with connection.cursor() as cursor:
+            cursor.executemany(sql, rows)
+
+
+def _quote(name: str) -> str:
+    return f'"{name}"'

@@ -3,7 +3,7 @@
 None of this asks who wants it; `operations` does. Each change tells the workers and viewers once it is committed.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -12,7 +12,7 @@ from django.utils import timezone
 from arena import limits
 from arena.bots.models import Kind
 from arena.bots.players import Player
-from arena.database import exclusive
+from arena.database import exclusive, insert_rows
 from arena.errors import TooMany
 from arena.events.models import Event
 from arena.live import bus, feeds
@@ -22,6 +22,19 @@ from games.errors import Refusal
 from games.registry import get_game
 
 MOST_RESTARTS = 3
+SEAT_COLUMNS = (
+    "match_id",
+    "number",
+    "name",
+    "kind",
+    "bot_id",
+    "bot_version",
+    "dialect",
+    "rank",
+    "score",
+    "faults",
+    "forfeited",
+)
 
 
 def create_matches(drafts: Sequence[tuple[Match, Sequence[Player]]]) -> list[Match]:
@@ -38,7 +51,9 @@ def create_matches(drafts: Sequence[tuple[Match, Sequence[Player]]]) -> list[Mat
             match.computed = house_only and not match.pace and not match.stepped
             match.sealed = match.rated and match.event_id in frozen
         Match.objects.bulk_create(matches)
-        Seat.objects.bulk_create(seat for match, players in drafts for seat in _seats(match, players))
+        insert_rows(
+            Seat, SEAT_COLUMNS, (seat for match, players in drafts for seat in _seats(match, players))
+        )
         transaction.on_commit(lambda: announce([]))
     return matches
 
@@ -99,18 +114,9 @@ def _require_reachable_by_a_command(players: Sequence[Player]) -> None:
             )
 
 
-def _seats(match: Match, players: Sequence[Player]) -> list[Seat]:
+def _seats(match: Match, players: Sequence[Player]) -> Iterator[tuple[object, ...]]:
     opening = get_game(match.game).rules(match.settings, len(players)).opening()
-    return [
-        Seat(
-            match_id=match.pk,
-            number=number,
-            name=player.name,
-            kind=player.bot.kind if player.bot else Kind.HUMAN,
-            bot_id=player.bot.pk if player.bot else None,
-            bot_version=player.bot.version if player.bot else 1,
-            dialect=player.dialect,
-            score=opening.scores[number],
-        )
-        for number, player in enumerate(players)
-    ]
+    for number, player in enumerate(players):
+        bot = player.bot
+        who = (str(bot.kind), bot.pk, bot.version) if bot else (Kind.HUMAN.value, None, 1)
+        yield match.pk, number, player.name, *who, player.dialect, 1, opening.scores[number], 0, False

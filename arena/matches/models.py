@@ -111,6 +111,7 @@ class Match(models.Model):
         verbose_name_plural = "matches"
         indexes = [
             models.Index(fields=["status", "computed", "-priority", "id"], name="match_queue"),
+            models.Index(fields=["status", "computed", "priority", "id"], name="match_computed_queue"),
             models.Index(fields=["status", "id"], name="match_by_status"),
             models.Index(fields=["starter", "status"], name="match_starter"),
             models.Index(fields=["sealed"], condition=models.Q(sealed=True), name="match_sealed"),

@@ -2,14 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import partial
 
-from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from arena.bots.models import Kind
-from arena.database import exclusive
+from arena.database import Prepared, exclusive, insert_rows, update_rows
 from arena.live import feeds
 from arena.matches.leases import LeaseLost
 from arena.matches.lifecycle import rests_between_steps, void_matches
@@ -19,56 +16,74 @@ from arena.workers.lockstep import in_turn
 LOOK_AHEAD = 64
 
 
-@dataclass(frozen=True)
 class Queue:
-    lease: Lease
-    reserved: bool
-    """A command takes only the matches reserved for it, and the server's workers only the others."""
+    def __init__(self, lease: Lease, *, reserved: bool) -> None:
+        """With `reserved` it holds only the matches reserved for this lease, and without only the unreserved."""
+        self.lease, self.reserved = lease, reserved
+        self._queued = Match.objects.filter(
+            status=Status.QUEUED, held=False, reserved_for=lease if reserved else None
+        )
+        due = self._queued.filter(~Exists(Match.objects.filter(pk=OuterRef("after"), status__in=OPEN)))
+        # Lowest priority first: these need no bot, and one match should not wait behind a whole tournament.
+        # With `in`, since SQLite uses no index for a bare boolean.
+        self._computed = Prepared(due.filter(computed__in=[True]).order_by("priority", "pk"))
+        unblocked = _unblocked(due.filter(computed__in=[False])).order_by("-priority", "pk")
+        self._others = Prepared(unblocked)
+        self._others_but_connected = Prepared(unblocked.exclude(seats__kind=Kind.SOCKET))
 
     def claim(self, computed_room: int, other_room: int, *, connected: bool) -> list[Match]:
         """Takes about half of what it could, so that the other workers get their share. Call it again for more.
 
         Unless `connected`, it leaves the matches of bots that connect out.
         """
-        if not self._queued().exists():
+        others = self._others if connected else self._others_but_connected
+        # A look without the lock, as most find nothing.
+        any_computed, any_other = computed_room and self._computed.ids(1), other_room and others.ids(1)
+        if not any_computed and not any_other:
             return []
         with exclusive():
             if not Lease.objects.filter(pk=self.lease.pk).exists():
                 raise LeaseLost
-            # Lowest priority first: these need no bot, and one match should not wait behind a whole tournament.
-            computed = self._due().filter(computed=True).order_by("priority", "pk")
-            taken = self._share(list(computed[: 2 * computed_room]), computed_room)
-            startable = self._startable(connected) if other_room else {}
-            for match in self._share(list(startable), other_room):
-                priority = Claim.UNTAKEABLE if rests_between_steps(match) else match.priority
-                Claim.objects.bulk_create(
-                    Claim(key=key, lease=self.lease, match=match, priority=priority)
+            taken = (
+                self._computed.first(self._share(len(self._computed.ids(2 * computed_room)), computed_room))
+                if any_computed
+                else []
+            )
+            startable = self._startable(others.first(LOOK_AHEAD)) if any_other else {}
+            chosen = list(startable)[: self._share(len(startable), other_room)]
+            insert_rows(
+                Claim,
+                ("key", "lease_id", "match_id", "priority", "failing"),
+                (
+                    (
+                        key,
+                        self.lease.pk,
+                        match.pk,
+                        Claim.UNTAKEABLE if rests_between_steps(match) else match.priority,
+                        False,
+                    )
+                    for match in chosen
                     for key in startable[match]
-                )
-                taken.append(match)
-            if taken:
-                Match.objects.filter(pk__in=[match.pk for match in taken]).update(
-                    status=Status.RUNNING, lease=self.lease
-                )
-                transaction.on_commit(partial(feeds.changed, "matches"))
+                ),
+            )
+            taken += chosen
+            update_rows(
+                Match,
+                ("status", "lease_id"),
+                ((Status.RUNNING.value, self.lease.pk, match.pk) for match in taken),
+            )
         for match in taken:
-            match.status, match.lease = Status.RUNNING, self.lease
+            match.status, match.lease_id = Status.RUNNING, self.lease.pk
+        if taken:
+            feeds.changed("matches")
         return taken
 
-    def _share(self, matches: list[Match], room: int) -> list[Match]:
-        return matches[: room if self.reserved else min(room, (len(matches) + 1) // 2)]
+    def _share(self, available: int, room: int) -> int:
+        return room if self.reserved else min(room, (available + 1) // 2)
 
-    def _queued(self) -> QuerySet[Match]:
-        return Match.objects.filter(
-            status=Status.QUEUED, held=False, reserved_for=self.lease if self.reserved else None
-        )
-
-    def _due(self) -> QuerySet[Match]:
-        return self._queued().filter(~Exists(Match.objects.filter(pk=OuterRef("after"), status__in=OPEN)))
-
-    def _startable(self, connected: bool) -> dict[Match, set[str]]:
-        """Matches that can all start now, with their bots' keys. Voids lower ones that stand in the way."""
-        candidates = in_turn(list(self._unblocked(connected)[:LOOK_AHEAD]), self._queued())
+    def _startable(self, unblocked: list[Match]) -> dict[Match, set[str]]:
+        """Those that can all start now, with their bots' keys. Voids lower ones that stand in the way."""
+        candidates = in_turn(unblocked, self._queued)
         if not candidates:
             return {}
         needs = _keys_of(candidates)
@@ -91,15 +106,15 @@ class Queue:
                 startable[match] = keys
         return startable
 
-    def _unblocked(self, connected: bool) -> QuerySet[Match]:
-        seats = Seat.objects.filter(match=OuterRef("pk"))
-        firm = Claim.objects.filter(key=OuterRef("bot__key"), priority__gte=OuterRef("match__priority"))
-        matches = self._due().filter(~Exists(seats.filter(Exists(firm))), computed=False)
-        if absent := list(Absence.objects.filter(back_at=None).values_list("key", flat=True)):
-            matches = matches.filter(~Exists(seats.filter(bot__key__in=absent, match__rated=True)))
-        if not connected:
-            matches = matches.filter(~Exists(seats.filter(kind=Kind.SOCKET)))
-        return matches.order_by("-priority", "pk")
+
+def _unblocked(matches: QuerySet[Match]) -> QuerySet[Match]:
+    """Those whose bots are all here, and free or held only by lower matches."""
+    seats = Seat.objects.filter(match=OuterRef("pk"))
+    firm = Claim.objects.filter(key=OuterRef("bot__key"), priority__gte=OuterRef("match__priority"))
+    absent = Absence.objects.filter(back_at=None).values("key")
+    return matches.filter(
+        ~Exists(seats.filter(Exists(firm))), ~Exists(seats.filter(bot__key__in=absent, match__rated=True))
+    )
 
 
 PURPOSES = {

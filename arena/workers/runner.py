@@ -29,7 +29,7 @@ from games.table import Table
 logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_SNAPSHOTS = 0.1
-SECONDS_PER_SLICE = 0.003
+SECONDS_PER_SLICE = 0.002
 # A match on borrowed bots drops its pace this long before its time is up, so as to finish and not be void.
 SECONDS_TO_HURRY = 90
 UNREACHABLE = (FaultKind.TIMEOUT, FaultKind.NO_CONNECTION, FaultKind.CONNECTION_LOST)
@@ -222,9 +222,11 @@ class Runner:
 
     def _compute(self) -> None:
         table, referee = self.table, self.referee
-        until = perf_counter() + SECONDS_PER_SLICE
-        while referee.state.to_move and perf_counter() < until:
-            table.play_round()
+        began, rounds = perf_counter(), 1
+        while referee.state.to_move and perf_counter() - began < SECONDS_PER_SLICE:
+            # In growing strides, since a round may take a microsecond or a whole slice.
+            table.play_on(rounds)
+            rounds *= 2
         if referee.over:
             self._come_to_rest()
         else:

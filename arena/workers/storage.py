@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from arena.bots.models import Bot
 from arena.calls.http import HttpLine
-from arena.database import exclusive, update_rows
+from arena.database import exclusive, insert_rows, update_rows
 from arena.matches.lifecycle import void_matches
 from arena.matches.models import Claim, Lease, Match, Recording, Seat, Status
 from arena.matches.records import standings_of
@@ -41,9 +41,8 @@ def store(lease: Lease, playing: Collection[Runner], resting: Collection[Runner]
             runner.match.status, runner.stopped = Status.VOID, True
         if pieces := [runner.match.pk for runner in live if runner in finishing and any(runner.stored)]:
             Recording.objects.filter(match__in=pieces).delete()
-        Recording.objects.bulk_create(
-            Recording(match_id=runner.match.pk, data=packed[runner]) for runner in live if runner in packed
-        )
+        recordings = ((runner.match.pk, packed[runner]) for runner in live if runner in packed)
+        insert_rows(Recording, ("match_id", "data"), recordings)
         _store_progress(live)
         _store_status([runner for runner in live if runner in resting and not runner.stopped], now)
         for runner in live:

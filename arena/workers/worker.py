@@ -25,7 +25,7 @@ from games.errors import Refusal
 
 logger = logging.getLogger(__name__)
 
-COMPUTED_AT_ONCE = 48
+COMPUTED_AT_ONCE = 64
 OTHERS_AT_ONCE = 100
 SECONDS_BETWEEN_TICKS = 2
 SECONDS_BETWEEN_CHECKPOINTS = 1
@@ -54,7 +54,7 @@ class Worker:
         self.loop = LeasedLoop(self._tenure)
         self.runners: dict[int, Runner] = {}
         self.matches_dropped = 0
-        self._queue = Queue(self.lease, reserved)
+        self._queue = Queue(self.lease, reserved=reserved)
         self._tables = Tables()
         self._outages = OutageWatch(self.loop, self.lease, self._put_back)
         self.lost_touch = self._outages.suspect
@@ -110,7 +110,7 @@ class Worker:
     def _claim(self) -> None:
         computing = sum(runner.match.computed for runner in self.runners.values())
         # Topped up in batches, since a claim costs about the same for one match as for many.
-        computed_room = COMPUTED_AT_ONCE - computing if computing <= COMPUTED_AT_ONCE - 8 else 0
+        computed_room = COMPUTED_AT_ONCE - computing if computing <= COMPUTED_AT_ONCE - 16 else 0
         other_room = OTHERS_AT_ONCE - (len(self.runners) - computing)
         matches = self._queue.claim(computed_room, other_room, connected=not self._outages.bus_is_down)
         self._may_claim = bool(matches)
