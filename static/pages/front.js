@@ -27,7 +27,7 @@ follow("/ws/scan", ({ status, probed, total, found, networks, advice }) => {
     status === "scanning" && el("progress", { value: probed, max: total, "aria-label": "Scan" }),
     el("p", el("b", words[status])),
     list("ul.networks.plain", networks),
-    advice.length > 0 && el("details.advice", el("summary", "What to check"), list("ul", advice)),
+    advice.length > 0 && el("details.advice", { open: status !== "off" }, el("summary", "What to check"), list("ul", advice)),
   );
 });
 

@@ -28,6 +28,7 @@ def start_bot():
         )
 
 
+@pytest.mark.timeout(400)
 def test_from_the_scan_to_the_standings_with_a_second_window_following(visit, start_bot, tmp_path):
     start_bot("attrition", "random", "127.0.61.1")
     start_bot("dynamite", "rock", "127.0.61.3")
