@@ -81,7 +81,9 @@ def test_a_bot_off_the_roster_is_pinged_only_while_it_is_entered_in_a_tournament
     bot = Bot.objects.create(kind="http", game="rps", url=unused_url(), key="gone:1", unlisted=True)
     recheck()
     assert online(bot)
-    Entrant.objects.create(tournament=Tournament.objects.create(game="rps", settings={}, options={}), bot=bot)
+    Entrant.objects.create(
+        tournament=Tournament.objects.create(game="rps", settings={}, options={}), bot=bot, number=1
+    )
     recheck()
     assert not online(bot)
 
