@@ -72,10 +72,12 @@ class Arena:
         assert result.returncode == 0, result.stderr
         return json.loads(result.stdout)
 
-    def python(self, script):
+    def python(self, script, timeout=120):
         """Runs code on this arena's data, and returns what it prints."""
         command = [sys.executable, "-c", f"from arena.boot import boot; boot()\n{script}"]
-        result = subprocess.run(command, env=self.environment, capture_output=True, text=True, timeout=120)
+        result = subprocess.run(
+            command, env=self.environment, capture_output=True, text=True, timeout=timeout
+        )
         assert result.returncode == 0, result.stderr
         return result.stdout.strip()
 
