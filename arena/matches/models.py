@@ -156,6 +156,7 @@ class Seat(models.Model):
 
     class Meta:
         ordering = ["match_id", "number"]
+        indexes = [models.Index(fields=["bot", "match"], name="seat_matches_of_bot")]
         constraints = [models.UniqueConstraint(fields=["match", "number"], name="one_player_a_seat")]
 
     def __str__(self) -> str:

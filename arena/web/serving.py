@@ -1,6 +1,7 @@
 """Runs the whole arena: the site in this process, and the workers beside it."""
 
 import contextlib
+import gc
 import threading
 from collections.abc import Callable, Iterator
 
@@ -23,6 +24,8 @@ def serve(host: str, port: int, workers: int, on_listening: Callable[[int], None
 
     def started(actual_port: int) -> None:
         get_resolver().url_patterns  # noqa: B018  (loads the pages now, and not in the first request)
+        # What is loaded stays loaded; walking it in each full collection would stall a page by 60 ms.
+        gc.freeze()
         on_listening(actual_port)
         threading.Thread(target=server_started.send_robust, args=(WebServer,), daemon=True).start()
 

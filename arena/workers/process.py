@@ -1,5 +1,6 @@
 """A worker's process. It lives as long as its socket to the supervisor, so it never outlives the server."""
 
+import gc
 import signal
 import socket
 
@@ -38,5 +39,6 @@ def main(supervisor: socket.socket, holder: str) -> None:
     setup()
     from arena.workers.worker import work
 
+    gc.freeze()
     bus.connect(link.send)
     work(holder, lambda worker: worker.loop.watch(supervisor, link.receive), lambda: link.gone)
