@@ -5,7 +5,7 @@ import contextlib
 import contextvars
 import logging
 import math
-from collections.abc import Coroutine, Mapping
+from collections.abc import Coroutine, Iterable, Mapping
 from time import monotonic
 from typing import Any
 
@@ -20,6 +20,7 @@ logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_ROUNDS = 1
 LEAST_SECONDS_BETWEEN_ROUNDS = 0.1
+SECONDS_BETWEEN_TOKEN_CHECKS = 2
 
 
 class Steward:
@@ -31,7 +32,8 @@ class Steward:
         self._tasks: set[asyncio.Task[None]] = set()
         self._called: asyncio.Event | None = None
         self._present: set[int] = set()
-        self._renewed_at = -math.inf
+        self._renewed_at = self._checked_at = -math.inf
+        self._one_request_at_a_time = asyncio.Lock()
         self._finishes: contests.Finishes | None = None
 
     def wake(self) -> None:
@@ -52,7 +54,9 @@ class Steward:
 
     async def _answer(self, connection: Connection, request: Message) -> None:
         try:
-            connection.send(await in_thread(contests.answer_request, connection.identity, request))
+            # A whole room answers an announcement at once, and must not take all the database's threads.
+            async with self._one_request_at_a_time:
+                connection.send(await in_thread(contests.answer_request, connection.identity, request))
         except Exception as error:
             logger.exception("A bot's %s failed", request["type"])
             connection.send(
@@ -75,7 +79,8 @@ class Steward:
         bots = {it.identity.bot_id: it for it in self._connections.values() if it.identity.bot_id}
         # Made before the bots show as online, so that no tournament of theirs can end unseen.
         self._finishes = self._finishes or await in_thread(contests.Finishes)
-        await self._check_tokens({it.identity.token_id: it for it in bots.values() if it.identity.token_id})
+        if monotonic() - self._checked_at > SECONDS_BETWEEN_TOKEN_CHECKS:
+            await self._check_tokens(bots.values())
         if bots.keys() != self._present or monotonic() - self._renewed_at > presence.SECONDS_BETWEEN_RENEWALS:
             latencies = {bot_id: it.latency for bot_id, it in bots.items()}
             await in_thread(presence.record, self._holder, latencies, self._present - bots.keys())
@@ -96,7 +101,9 @@ class Steward:
                 if bulletin.concerns(connection.identity):
                     connection.send(bulletin.text)
 
-    async def _check_tokens(self, by_token: Mapping[int, Connection]) -> None:
+    async def _check_tokens(self, connections: Iterable[Connection]) -> None:
+        self._checked_at = monotonic()
+        by_token = {it.identity.token_id: it for it in connections if it.identity.token_id}
         for token_id, found in (await in_thread(look_again, list(by_token))).items():
             if isinstance(found, Dismissal):
                 by_token[token_id].dismiss(found)
