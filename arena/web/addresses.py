@@ -7,10 +7,17 @@ from arena.home import home
 
 DEFAULT_PORT = 3100
 
+_only_on: list[str] = []
+
+
+def listen_on(host: str) -> None:
+    """Notes the server's `--host`, as no other address then leads to it."""
+    _only_on[:] = [host] if host and not ip_address(host).is_unspecified else []
+
 
 def lan_addresses() -> list[str]:
     """The likeliest first: home and office Wi-Fi is mostly 192.168, while Docker and VPNs favour 172 and 10."""
-    found = [ip for ip in map(ip_address, own_addresses()) if ip.version == 4]
+    found = [ip for ip in map(ip_address, _only_on or own_addresses()) if ip.version == 4]
     usable = [ip for ip in found if not ip.is_loopback and not ip.is_link_local]
     likelihood = {"192": 0, "10": 1, "172": 2}
     return sorted(map(str, usable), key=lambda ip: (likelihood.get(ip.partition(".")[0], 3), ip))

@@ -40,11 +40,12 @@ def _listening_address(typed: str) -> str:
 
 def _welcome(host: str, port: int, open_browser: bool) -> None:
     from arena.accounts.tokens import issue_link_path
-    from arena.web.addresses import lan_addresses, remember_local_url, site_url
+    from arena.web.addresses import lan_addresses, listen_on, remember_local_url, site_url
 
     everywhere = not host or ip_address(host).is_unspecified
     local = site_url("localhost" if everywhere or host in ("127.0.0.1", "::1") else host, port)
-    room = lan_addresses() if everywhere else [] if ip_address(host).is_loopback else [host]
+    listen_on(host)
+    room = lan_addresses()
     remember_local_url(local)
     print(
         "Arena is running. Ctrl-C stops it.\n",
