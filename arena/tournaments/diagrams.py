@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
+from django.contrib.humanize.templatetags.humanize import ordinal
 from django.utils import timezone
 
 from arena.tournaments.history import Booking, history_of
@@ -33,8 +34,8 @@ class Side(NamedTuple):
     name: str
     seed: int | None = None
     """`None` where `name` only stands in for an entrant."""
-    figure: int | None = None
-    """Its score in a match, or its wins in a series."""
+    figure: int | str | None = None
+    """Its score in a duel, its place at a table, or its wins in a series."""
     outcome: str = ""
 
 
@@ -155,16 +156,22 @@ class TournamentView(Overview):
 
     def _match_card(self, booking: Booking) -> Card:
         _, _, numbers, result = booking.fixture
-        if booking.fixture.is_bye:
-            return Card([Side(self.entrant(numbers[0]).name, numbers[0], outcome="win"), Side("Bye")])
         sides = [Side(self.entrant(number).name, number) for number in numbers]
+        if booking.fixture.is_bye:
+            return Card([sides[0]._replace(outcome="win"), Side("Bye")])
         remark = ""
         if result:
-            seats = sorted(range(len(sides)), key=lambda seat: result[seat].rank if len(sides) > 2 else 0)
-            remark = ", ".join(f"{sides[seat].name} forfeited" for seat in seats if result[seat].forfeited)
+            at_a_table = len(sides) > 2
+            remark = ", ".join(
+                f"{it.name} forfeited" for seat, it in enumerate(sides) if result[seat].forfeited
+            )
             sides = [
-                sides[seat]._replace(figure=result[seat].score, outcome=outcome(result, seat))
-                for seat in seats
+                sides[seat]._replace(
+                    figure=ordinal(rank) if at_a_table else score, outcome=outcome(result, seat)
+                )
+                for seat, (rank, score, _) in sorted(
+                    enumerate(result), key=lambda it: at_a_table and it[1].rank
+                )
             ]
         return Card(sides, self._link([booking]), booking.status, remark, booking.match_id)
 

@@ -136,6 +136,9 @@ class Entrant(models.Model):
         """Why it could not play right now, or nothing."""
         if not self.bot.online:
             return "offline"
+        if self.bot.unlisted and self.bot.last_seen is None:
+            # Only its URL was given, so `online` is no more than a hope.
+            return "not heard from yet"
         return "being worked on" if self.bot.working else ""
 
 

@@ -1,9 +1,12 @@
 """The public pages and the admin panel's, as HTML."""
 
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from arena.accounts.tokens import issue_owner_token
 from arena.bots.models import Bot
 from arena.tournaments import audience, sockets
 from arena.tournaments.diagrams import TournamentView
@@ -76,6 +79,28 @@ def test_viewers_share_what_the_feed_last_read_until_the_tournament_is_changed(
     assert not any("tournaments_fixture" in query["sql"] for query in queries)
     press(tournament, "pause")
     assert "The organiser has paused it" in text(client.get(tournament.get_absolute_url()))
+
+
+def test_an_owner_signs_up_and_leaves_by_the_buttons_on_the_page(create, connected_bot, client, press):
+    tournament, ada = create([], start=False), connected_bot("ada")
+    press(tournament, "sign-up", minutes="5")
+    page, owner = tournament.get_absolute_url(), {"Authorization": f"Bearer {issue_owner_token(ada)}"}
+    assert "Join with your Dynamite bot" in text(client.get(page))
+    assert client.post(f"{page}/register/{ada.pk}").status_code == 403
+    for action, entrants in (("register", 1), ("unregister", 0)):
+        assert f'action="{page}/{action}/{ada.pk}"' in text(client.get(page, headers=owner))
+        client.post(f"{page}/{action}/{ada.pk}", headers=owner)
+        assert tournament.entrants.count() == entrants
+
+
+def test_an_offer_to_fit_the_time_is_taken_with_one_button(create, connected_bot, organiser, press):
+    tournament = create(
+        [connected_bot(name, latency_ms=100).player for name in "ab"], start=False, settings={}
+    )
+    page = text(organiser.get(f"{tournament.control_url}?minutes=1"))
+    assert "It does not fit as it is" in page
+    press(tournament, "take-offer", minutes="1", offer=re.search(r'name="offer" value="(.*?)"', page)[1])
+    assert "It fits as it is" in text(organiser.get(f"{tournament.control_url}?minutes=1"))
 
 
 def test_a_renamed_bot_shows_its_new_name_and_a_hidden_one_none(create, connected_bot, record):

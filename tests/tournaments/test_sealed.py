@@ -35,7 +35,7 @@ def all_that_a_guest_reads(client, tournament):
         record,
         client.get("/api/tournaments").json(),
         *frames,
-        *(re.sub(r"\w{64}|\d+\sminutes?", "", text) for text in pages),
+        *(re.sub(r"\w{64}|\w+\s\w+ ago|now", "", text) for text in pages),
     ]
 
 

@@ -9,6 +9,8 @@ from arena.tournaments import autopilot, entries, operations, timing
 from arena.tournaments.history import entrants_of
 from arena.tournaments.models import Tournament
 from games.errors import Refusal
+from tests.support.bots import SocketBot, plays, unused_url
+from tests.support.waiting import wait_for
 
 
 def sign_up(tournament, bot):
@@ -98,6 +100,18 @@ def test_when_the_grace_is_over_it_starts_without_those_not_ready(create, connec
     tournament = after_its_time(operations.hold_ready_check(OPERATOR, tournament.pk))
     assert (tournament.status, names(tournament)) == ("running", ["rock", "random"])
     assert tournament.note == "Left out as not ready: ada."
+
+
+def test_a_ready_check_calls_bots_that_were_given_by_url(arena):
+    arena.start()
+    with SocketBot(plays("rpsls", "ROCK")) as up:
+        players = ["house:random", f"up={up.url}", f"down={unused_url()}"]
+        made = arena.post("/api/tournaments", {"game": "rpsls", "players": players, "start": False})
+        path = f"/api/tournaments/{made['id']}"
+        arena.post(f"{path}/ready-check", {"seconds": 600})
+        wait_for(lambda: arena.get(path)["waiting_for"] == "Waiting for down (offline).")
+        arena.post(f"{path}/ready-check", {"seconds": 0})
+        assert {it["name"] for it in arena.until_ended(path)["standings"]} == {"random", "up"}
 
 
 def test_a_running_ladder_takes_sign_ups(create, connected_bot):

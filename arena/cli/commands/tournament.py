@@ -90,7 +90,9 @@ def play_here(
                     if worker.loop.now >= next_count:
                         began, played = worker.loop.now, tournament.matches.finished().count()
                         total = max(expected, played + 1)
-                        show(played, total, f"{played:,} of {total:,} matches")
+                        referees = [runner.referee for runner in worker.runners.values()]
+                        under_way = sum(referee.rules.progress(referee.state) for referee in referees)
+                        show(played + under_way, total, f"{played:,} of {total:,} matches")
                         if void := tournament.matches.filter(status=Status.VOID).first():
                             raise Refusal(
                                 f"The tournament cannot go on: match {void.pk} is void. {void.note}"
