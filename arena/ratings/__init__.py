@@ -1,0 +1,1 @@
+"""Ratings and head-to-head records, read from the rated matches of an event."""
