@@ -56,4 +56,4 @@ class BotAdmin(ListOnly):
 
     @admin.display(description="Change")
     def controls(self, bot: Bot) -> str:
-        return render_to_string("admin/bots/controls.html", {"bot": bot})
+        return render_to_string("admin/bots/controls.html", {"bot": bot, "with_token": True})

@@ -92,7 +92,7 @@ def set_room(actor: Actor, changes: Mapping[str, Any]) -> Room:
 
 
 def tell_the_room() -> None:
-    transaction.on_commit(lambda: feeds.changed("room", "bots", "matches", "tournaments"))
+    transaction.on_commit(lambda: feeds.changed("room", "bots", "matches", "tournaments", "ratings"))
 
 
 def _apply(event: Event, changes: Mapping[str, Any]) -> None:

@@ -1,0 +1,1 @@
+"""One page for the wall, which follows the event by itself."""

@@ -1,0 +1,42 @@
+import json
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from arena.accounts.middleware import Request
+from arena.bots.models import Bot, Kind
+from arena.events.models import Room
+from arena.events.operations import chosen_event
+from arena.pages.queries import number_in
+from arena.projector import programme
+from arena.tournaments.diagrams import TournamentView
+from arena.tournaments.history import find_tournament
+from games.registry import all_games
+
+BOTS_ON_THE_WALL = 60
+
+
+@require_safe
+def projector(request: Request) -> HttpResponse:
+    """The same for the organiser as for a guest, since it is the organiser's laptop that drives the wall."""
+    if tournament_id := number_in(request, "tournament"):
+        pinned = find_tournament(tournament_id)
+        tournament, event = pinned, pinned.event
+    else:
+        event = chosen_event(number_in(request, "event"))
+        tournament = programme.tournament_on_show(event)
+    view = TournamentView(tournament) if tournament else None
+    featured = programme.featured_in(view) if view and view.started else programme.featured_casually(event)
+    joined = Bot.objects.listed(event).exclude(kind=Kind.HOUSE)
+    context = {
+        "room": Room.get(),
+        "event": event,
+        "view": view,
+        "frozen": bool(view and view.frozen) or bool(event and event.frozen_at),
+        "featured": json.dumps(featured),
+        "paces": json.dumps({slug: game.pace for slug, game in all_games().items()}),
+        "joined": joined.count(),
+        "newest": joined.order_by("-pk")[:BOTS_ON_THE_WALL],
+    }
+    return render(request, "projector/projector.html", context)
