@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import Count, QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
 from django.urls import URLPattern, path
 from django.utils.html import format_html
@@ -12,7 +12,7 @@ from django.utils.html import format_html
 from arena.accounts.actors import Actor
 from arena.accounts.middleware import Request
 from arena.tournaments import control, operations
-from arena.tournaments.models import Tournament
+from arena.tournaments.models import Entrant, Tournament
 from games.errors import Refusal
 
 
@@ -41,7 +41,8 @@ class TournamentAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         "created_at",
     )
     list_filter = ("status", "event")
-    list_per_page = 50
+    list_per_page = 20
+    show_full_result_count = False
     search_fields = ("name",)
     ordering = ("-pk",)
     actions = [
@@ -65,7 +66,9 @@ class TournamentAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Tournament]:
-        return Tournament.objects.listed().annotate(entered=Count("entrants"))
+        # A subquery, so that only the page's own rows are counted.
+        last_seed = Entrant.objects.filter(tournament=OuterRef("pk")).order_by("-number").values("number")[:1]
+        return Tournament.objects.listed().annotate(entered=Subquery(last_seed))
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return request.user.is_staff
@@ -89,7 +92,7 @@ class TournamentAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     @admin.display(description="Entrants", ordering="entered")
     def entrant_count(self, tournament: Any) -> int:
-        return int(tournament.entered)
+        return int(tournament.entered or 0)
 
     def standings(self, tournament: Tournament) -> str:
         return format_html('<a href="{}">Live standings</a>', tournament.get_absolute_url())

@@ -14,7 +14,7 @@ from arena.live import feeds
 from arena.matches.models import Lease, Match, Status
 from arena.tournaments.entries import enter, leave, others_online
 from arena.tournaments.history import entrants_of
-from arena.tournaments.models import BEFORE_START, OVER, UNDER_WAY, Entrant, Fixture, Stage, Tournament
+from arena.tournaments.models import OVER, UNDER_WAY, Entrant, Fixture, Stage, Tournament
 from arena.tournaments.operations import begin, wait
 from arena.tournaments.scheduling import IDS_PER_QUERY, advance, end_early, set_stage
 from games.errors import Refusal
@@ -38,8 +38,7 @@ def on_matches_ended(matches: Sequence[Match], **_: Any) -> None:
 
 
 def on_tick(**_: Any) -> None:
-    alive = Q(status__in=[*BEFORE_START, *UNDER_WAY]) & ~Q(status=Stage.DRAFT, command_lease=None)
-    for tournament in Tournament.objects.filter(alive):
+    for tournament in Tournament.objects.filter(status__in=[Stage.SIGN_UP, Stage.READY_CHECK, *UNDER_WAY]):
         try:
             _look_after(tournament)
         except Refusal as refusal:

@@ -15,7 +15,7 @@ from django.utils.text import get_text_list
 
 from arena.matches.models import Absence, Claim, Match, Status
 from arena.tournaments.history import Booking, entrants_of, format_of, history_of, read_bookings
-from arena.tournaments.models import BEFORE_START, OVER, UNDER_WAY, Entrant, Stage, Tournament
+from arena.tournaments.models import BEFORE_START, OVER, UNDER_WAY, Entrant, Fixture, Stage, Tournament
 from arena.tournaments.timing import estimate_seconds
 from games.formats.contract import Format
 from games.formats.standings import Standing
@@ -156,8 +156,9 @@ class Overview:
 
 def frozen_tournaments() -> set[int]:
     """The ids of those with a sealed match."""
-    sealed = Match.objects.filter(sealed=True, fixture__isnull=False)
-    return set(sealed.values_list("fixture__tournament", flat=True).distinct())
+    # Not a join, which the database would begin by reading every fixture.
+    sealed = Match.objects.filter(sealed=True).values("pk")
+    return set(Fixture.objects.filter(match__in=sealed).values_list("tournament", flat=True))
 
 
 def shown_stage(tournament: Tournament, frozen: bool) -> Stage:

@@ -1,12 +1,14 @@
 """Turns the fixtures that a format asks for into queued matches. Call all of this inside `exclusive()`."""
 
 import hashlib
+import json
 from collections.abc import Iterator, Sequence
 
 from django.db import transaction
 from django.utils import timezone
 
 from arena.bots.players import Player
+from arena.database import insert_rows
 from arena.live import feeds
 from arena.matches.lifecycle import create_matches, void_matches
 from arena.matches.models import OPEN, Match, Priority, Status, secret_seed
@@ -94,12 +96,8 @@ def book(
         match_ids = {fixture.key: match.pk for fixture, match in zip(played, matches, strict=True)}
         for key, number, numbers, _ in run:
             last_meeting[frozenset(numbers)] = match_id = match_ids.get(key)
-            rows.append(
-                models.Fixture(
-                    tournament_id=tournament.pk, key=key, round=number, numbers=numbers, match_id=match_id
-                )
-            )
-    models.Fixture.objects.bulk_create(rows)
+            rows.append((tournament.pk, key, number, json.dumps(numbers), match_id))
+    insert_rows(models.Fixture, ("tournament_id", "key", "round", "numbers", "match_id"), rows)
 
 
 def unbook(tournament: Tournament, bookings: Sequence[Booking], why: str) -> None:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.core.paginator import Paginator
+from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.gzip import gzip_page
@@ -15,7 +16,7 @@ from arena.tournaments import entries
 from arena.tournaments.audience import view_for_page
 from arena.tournaments.diagrams import TournamentView
 from arena.tournaments.history import find_tournament
-from arena.tournaments.models import BEFORE_START, Tournament
+from arena.tournaments.models import BEFORE_START, Entrant, Tournament
 from arena.tournaments.overview import frozen_tournaments, shown_stage
 
 TOURNAMENTS_PER_PAGE = 24
@@ -28,7 +29,9 @@ def tournament_list(request: Request) -> HttpResponse:
     page = Paginator(newest_first, TOURNAMENTS_PER_PAGE).get_page(request.GET.get("page"))
     tournaments = list(page)
     frozen = frozen_tournaments()
-    listed = [(it, shown_stage(it, it.pk in frozen), it.entrants.count()) for it in tournaments]
+    entrants = Entrant.objects.filter(tournament__in=tournaments).order_by()
+    counts = dict(entrants.values_list("tournament").annotate(Count("pk")))
+    listed = [(it, shown_stage(it, it.pk in frozen), counts.get(it.pk, 0)) for it in tournaments]
     return render(request, "tournaments/list.html", {"page": page, "listed": listed})
 
 
