@@ -34,6 +34,7 @@ def moderate(
         shown_before = bot.shown_name
         if name is not None:
             bot.name = read_name(name)
+            bot.entries.update(label="")
         for field, value in {"approved": approved, "hidden": hidden, "banned": banned}.items():
             if value is not None:
                 setattr(bot, field, value)

@@ -2,8 +2,9 @@
 //
 //   <form data-call="PATCH /api/room" [data-then="/next/page"]>   sends its fields
 //   <button data-call="POST /api/..." [data-send='{"a": 1}']>     or data-send alone, inside a data-route
-//   data-confirm asks first; data-ask="key" asks data-question for one more value; data-show="key" shows the reply's.
-import { request } from "/static/js/api.js";
+//   data-confirm asks first; data-ask="key" asks data-question for one more value; data-show="key" shows the reply's;
+//   data-done is said in place of showing the page afresh.
+import { request, toast } from "/static/js/api.js";
 import { addCopyButtons } from "/static/js/copy.js";
 import { el } from "/static/js/dom.js";
 import { refresh } from "/static/js/live.js";
@@ -58,6 +59,7 @@ async function perform(control, route, body) {
     const reply = await request(...route.split(" "), body);
     if (control.dataset.show) await showOnce(control.dataset.showTitle, reply[control.dataset.show]);
     if (control.dataset.then) location.assign(control.dataset.then);
+    else if (control.dataset.done) toast(control.dataset.done, "success");
     else if (live) refresh(live);
     else location.reload();
   } finally {

@@ -1,0 +1,1 @@
+"""Results out: downloads, webhooks, and the whole arena as one file."""

@@ -1,0 +1,19 @@
+import threading
+from typing import Any
+
+from django.apps import AppConfig
+
+from arena.signals import server_started
+
+
+def _start_sending(**_: Any) -> None:
+    from arena.results.outbox import keep_sending
+
+    threading.Thread(target=keep_sending, name="webhooks", daemon=True).start()
+
+
+class ResultsConfig(AppConfig):
+    name = "arena.results"
+
+    def ready(self) -> None:
+        server_started.connect(_start_sending)

@@ -1,0 +1,42 @@
+"""Which tables and columns an archive holds."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.apps import apps
+from django.db.models import Field, Model
+
+# What only means something to the processes of one machine. Other apps say `exported = False` on the model.
+LEFT_OUT = ("web.sharedsecret", "matches.lease", "matches.claim", "matches.absence")
+ORGANISERS = "auth.user"
+
+
+def exported_tables() -> dict[str, type[Model]]:
+    return {model._meta.label_lower: model for model in own_tables() if _is_exported(model)}
+
+
+def own_tables() -> list[type[Model]]:
+    """Those of every app of the arena, and the organisers' accounts."""
+    return [
+        model
+        for model in apps.get_models(include_auto_created=True)
+        if model._meta.app_config.name.startswith("arena.") or model._meta.label_lower == ORGANISERS
+    ]
+
+
+def exported_columns(model: type[Model]) -> dict[str, "Field[Any, Any]"]:
+    """Without links to tables that are left out."""
+    return {
+        field.attname: field
+        for field in model._meta.concrete_fields
+        if not isinstance(field.related_model, type) or _is_exported(field.related_model)
+    }
+
+
+def _is_exported(model: type[Model]) -> bool:
+    return model._meta.label_lower not in LEFT_OUT and getattr(model, "exported", True)
+
+
+def in_words(counts: Mapping[str, int]) -> str:
+    nouns = {"matches.match": "matches", "tournaments.tournament": "tournaments", "bots.bot": "bots"}
+    return ", ".join(f"{noun}: {counts.get(label, 0):,}" for label, noun in nouns.items())

@@ -1,0 +1,62 @@
+"""The downloads, which are open to anyone, and the admin panel's page of them."""
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_safe
+
+from arena.accounts.middleware import Request
+from arena.accounts.rates import Rate
+from arena.events.operations import chosen_event
+from arena.matches.models import Match
+from arena.pages.queries import number_in
+from arena.ratings.tables import game_to_rate
+from arena.results import outbox, sheets
+from arena.results.models import Webhook
+from arena.tournaments.history import find_tournament
+from arena.tournaments.models import Tournament
+
+_downloads = Rate(30, "downloads")
+
+
+@require_safe
+def of_event(request: Request, subject: str, extension: str) -> HttpResponse:
+    _downloads.spend(request.actor)
+    event = chosen_event(number_in(request, "event"))
+    if subject == "standings":
+        sheet = sheets.standings(
+            Tournament.objects.filter(event=event, started_at__isnull=False).order_by("pk")
+        )
+    elif subject == "matches":
+        sheet = sheets.matches(Match.objects.filter(event=event))
+    else:
+        sheet = sheets.ratings(game_to_rate(request.GET.get("game", ""), event).slug, event)
+    return _download(sheet, f"{event or 'arena'} {subject}", extension)
+
+
+@require_safe
+def of_tournament(request: Request, tournament_id: str, subject: str, extension: str) -> HttpResponse:
+    _downloads.spend(request.actor)
+    tournament = find_tournament(int(tournament_id))
+    sheet = sheets.standings([tournament]) if subject == "standings" else sheets.matches(tournament.matches)
+    return _download(sheet, f"{tournament} {subject}", extension)
+
+
+def panel(request: Request) -> HttpResponse:
+    event = chosen_event(number_in(request, "event"))
+    context = {
+        "event": event,
+        "tournaments": Tournament.objects.filter(event=event, started_at__isnull=False).order_by("-pk"),
+        "webhooks": [(webhook, outbox.waiting(webhook)) for webhook in Webhook.objects.order_by("pk")],
+    }
+    return render(request, "admin/results.html", context)
+
+
+def _download(sheet: sheets.Sheet, title: str, extension: str) -> HttpResponse:
+    if extension == "csv":
+        response = HttpResponse(sheet.as_csv(), "text/csv; charset=utf-8")
+    else:
+        response = HttpResponse(sheet.as_json(), "application/json")
+    response["Content-Disposition"] = content_disposition_header(True, f"{slugify(title)}.{extension}") or ""
+    return response
