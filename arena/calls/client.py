@@ -76,6 +76,7 @@ class Client:
         self._timer: Timer | None = None
         self._call = Call("", "")
         self._sent_at: float | None = None
+        self._arriving = bytearray()
         self._body = b""
         self._received = self._longest = self._attempts = self._stalls = self._status_lines = 0
         self._calls_to_trace = TRACED_CALLS
@@ -121,7 +122,7 @@ class Client:
     def send(self, call: Call, longest_reply: int = KEPT_BYTES) -> None:
         """`OnReply` follows on a later turn of the loop. Only then may the next call be sent."""
         self._prepare(call)
-        self._body = b""
+        self._arriving.clear()
         self._received = self._attempts = self._status_lines = 0
         self._longest = longest_reply
         self._sent_at = self._loop.now
@@ -163,7 +164,7 @@ class Client:
 
     def _take(self, chunk: bytes) -> int | None:
         if self._received < KEPT_BYTES:
-            self._body += chunk
+            self._arriving += chunk
         self._received += len(chunk)
         return 0 if self._received > self._longest else None
 
@@ -181,7 +182,7 @@ class Client:
             self._timer = self._loop.call_later(left, self._watch_deadline)
             return
         self._loop.drop_transfer(self._curl)
-        self._sent_at, self.status = None, 0
+        self._sent_at, self.status, self._body = None, 0, bytes(self._arriving)
         if self.connected:
             failure = self.failure(FaultKind.TIMEOUT, f"No complete reply within {self._deadline:g} s.")
         else:
@@ -191,7 +192,7 @@ class Client:
     def _on_transferred(self, code: int, description: str) -> None:
         assert self._sent_at is not None
         seconds, self._sent_at = self._loop.now - self._sent_at, None
-        self.status = self._curl.getinfo(pycurl.RESPONSE_CODE)
+        self.status, self._body = self._curl.getinfo(pycurl.RESPONSE_CODE), bytes(self._arriving)
         if code or not 200 <= self.status < 300:
             self._on_reply(seconds, self._body, self._name_failure(code, description))
             return

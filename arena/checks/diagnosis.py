@@ -148,7 +148,10 @@ class Diagnosis:
             )
         if status not in (404, 405, 501):
             return None
-        cause = f"It answers {self._call} with {status}."
+        page = " and an HTML error page, so the port may be another program's" * bool(
+            HTML.match(self._failed.body)
+        )
+        cause = f"It answers {self._call} with {status}{page}."
         ping = self._ping(replace(self._address, path="")).ping if len(self._trial.exchanges) == 1 else None
         if ping and game.slug in ping.games and ping.games[game.slug].path != self._address.path:
             return Finding("Wrong path", cause, f"Its /ping says to use {ping.games[game.slug].url}.")
