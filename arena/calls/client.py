@@ -8,6 +8,7 @@ import errno
 import os
 import socket
 from collections.abc import Callable
+from functools import partial
 
 import certifi
 import pycurl
@@ -33,6 +34,10 @@ LONGEST_IDLE_SECONDS = 1
 # libcurl discards whatever follows a reply, and shows it only in its trace, which is too slow to leave on.
 TRACED_CALLS = 3
 STATUS_LINE = b"HTTP/1."
+# A connection a call can use up this machine's ports, each of which rests for up to two minutes after use.
+OUT_OF_PORTS = (errno.EADDRNOTAVAIL, errno.EADDRINUSE, errno.ENOBUFS)
+SECONDS_BETWEEN_TRIES_FOR_A_PORT = 0.1
+TRIES_FOR_A_PORT = 1300
 
 OnReply = Callable[[float, bytes, Failure | None], None]
 """Takes the seconds of listening time, the body up to `KEPT_BYTES`, and any failure."""
@@ -65,6 +70,7 @@ class Client:
         *,
         pinned_ip: str = "",
         fresh_connections: bool = False,
+        waits_for_ports: bool = False,
     ) -> None:
         self.address = address
         self.fresh_connections = False
@@ -81,8 +87,10 @@ class Client:
         self._received = self._longest = self._attempts = self._stalls = self._status_lines = 0
         self._calls_to_trace = TRACED_CALLS
         self._settled = fresh_connections
-        self._settling: Timer | None = None
+        self._pause: Timer | None = None
         self._pinned = False
+        self._waits_for_ports = waits_for_ports
+        self._tries_for_a_port = 0
         # A connection pool of its own, so that closing it closes this bot's connection and no other.
         self._pool = pycurl.CurlShare()
         self._pool.setopt(pycurl.SH_SHARE, pycurl.LOCK_DATA_CONNECT)
@@ -137,7 +145,7 @@ class Client:
         return Failure(kind, message, sent, excerpt(self._body))
 
     def close(self) -> None:
-        for timer in (self._timer, self._settling):
+        for timer in (self._timer, self._pause):
             if timer:
                 timer.cancel()
         self._loop.drop_transfer(self._curl)
@@ -193,6 +201,12 @@ class Client:
         assert self._sent_at is not None
         seconds, self._sent_at = self._loop.now - self._sent_at, None
         self.status, self._body = self._curl.getinfo(pycurl.RESPONSE_CODE), bytes(self._arriving)
+        if code and self._lacks_a_port():
+            self._tries_for_a_port += 1
+            again = partial(self.send, self._call, self._longest)
+            self._pause = self._loop.call_later(SECONDS_BETWEEN_TRIES_FOR_A_PORT, again)
+            return
+        self._tries_for_a_port = 0
         if code or not 200 <= self.status < 300:
             self._on_reply(seconds, self._body, self._name_failure(code, description))
             return
@@ -205,6 +219,13 @@ class Client:
         else:
             self._on_reply(seconds, self._body, None)
 
+    def _lacks_a_port(self) -> bool:
+        """Then nothing was sent, and the bot is not to blame."""
+        # A machine without IPv6 gives the same error for any such address.
+        reachable = self._pinned or ":" not in self.address.host
+        may_wait = self._waits_for_ports and self._tries_for_a_port < TRIES_FOR_A_PORT and reachable
+        return may_wait and not self.connected and self._curl.getinfo(pycurl.OS_ERRNO) in OUT_OF_PORTS
+
     def _inspect(self, seconds: float) -> None:
         if self._received <= KEPT_BYTES and self._status_lines > self._body.count(STATUS_LINE):
             self._on_reply(seconds, self._body, self.failure(*_TWO_REPLIES))
@@ -215,7 +236,7 @@ class Client:
         if self._curl.getinfo(pycurl.ACTIVESOCKET) == pycurl.SOCKET_BAD:
             self._pin_to_peer()
         elif not settled:
-            self._settling = self._loop.call_later(SETTLING_SECONDS, lambda: self._settle(seconds))
+            self._pause = self._loop.call_later(SETTLING_SECONDS, lambda: self._settle(seconds))
             return
         self._on_reply(seconds, self._body, None)
 

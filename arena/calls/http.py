@@ -41,7 +41,13 @@ class HttpLine:
         self._on_answer = on_answer
         self._calls: deque[tuple[Phase, Call]] = deque()
         self._client = Client(
-            loop, address, deadline, self._on_reply, pinned_ip=pinned_ip, fresh_connections=fresh_connections
+            loop,
+            address,
+            deadline,
+            self._on_reply,
+            pinned_ip=pinned_ip,
+            fresh_connections=fresh_connections,
+            waits_for_ports=True,
         )
 
     @property

@@ -1,6 +1,7 @@
 """What published bots and their servers do, each against a real socket."""
 
 import datetime
+import errno
 import json
 import socket
 import ssl
@@ -209,6 +210,18 @@ def test_a_bot_that_is_down_has_no_connection_and_plays_again_once_it_is_back():
         assert seat.start().fault == "no-connection"
         with SocketBot(ROCK, port=int(url.rpartition(":")[2])):
             assert seat.ask().move == "ROCK"
+
+
+def test_a_bot_is_not_blamed_while_the_arena_has_no_port_to_call_from(monkeypatch):
+    # A refusal stands in for the error, which only a change to the whole machine's settings brings about.
+    monkeypatch.setattr(client, "OUT_OF_PORTS", (errno.ECONNREFUSED,))
+    url = unused_url()
+    with Seat(url, deadline=1) as seat:
+        seat.line.ask(None)
+        seat.loop.run_until(lambda: seat.loop.now > 1.2)
+        with SocketBot(ROCK, port=int(url.rpartition(":")[2])) as bot:
+            seat.loop.run_until(lambda: seat.answers)
+    assert (seat.answers[0].move, seat.answers[0].seconds < 1, bot.calls) == ("ROCK", True, ["GET /move"])
 
 
 @pytest.fixture
