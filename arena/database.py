@@ -1,6 +1,7 @@
 """The few things that the ORM does not do the same, or fast enough, on SQLite and PostgreSQL."""
 
 import asyncio
+import errno
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -93,6 +94,8 @@ def update_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Seque
 
 def storage_refusal(error: Exception) -> Unavailable | None:
     """Words for a database that is full, locked or out of reach, which is no fault in the code."""
+    if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+        return Unavailable("The disk is full. Free some space: what is stored is safe.")
     if not isinstance(error, OperationalError | InterfaceError):
         return None
     cause = str(error).strip().partition("\n")[0]

@@ -73,7 +73,7 @@ def _tell(match: "Match") -> None:
         f"{first[0]} wins" if len(first) == 1 else f"{' and '.join(first)} draw" if first else "nobody wins"
     )
     rounds = f"{match.rounds_played:,} {game.round_name}{'s' * (match.rounds_played != 1)}"
-    print(f"{game.title}, match {match.pk}: {result} after {rounds}, in {match.seconds:.2f} s.\n")
+    print(f"{game.title}, match {match.pk}: {result} after {rounds}, in {match.seconds:.3f} s.\n")
     output.print_table(
         ("rank", "player", game.score_name, "faults"),
         (
