@@ -58,19 +58,18 @@ def estimate_seconds(tournament: Tournament, entrants: Sequence[Entrant]) -> flo
 def offers(tournament: Tournament, entrants: Sequence[Entrant], minutes: float | str) -> list[Offer]:
     """Of each kind of change, the one that makes the most of the time. None if nothing fits."""
     allowed = 60 * MINUTES.read(minutes)
+    fits_already = estimate_seconds(tournament, entrants) <= allowed
+    present = tournament.format, tournament.settings, tournament.options
     found = []
-    for changes in (_other_counts, _shorter_matches, _swiss_instead):
+    for changes in [_other_counts] if fits_already else [_other_counts, _shorter_matches, _swiss_instead]:
         for title, format, settings, options in changes(tournament):
             trial = copy.copy(tournament)
             trial.format, trial.settings, trial.options = format, settings, options
             if (seconds := estimate_seconds(trial, entrants)) <= allowed:
-                found.append(Offer(title, format, settings, options, seconds))
+                if (format, settings, options) != present:
+                    found.append(Offer(title, format, settings, options, seconds))
                 break
-    fits_already = estimate_seconds(tournament, entrants) <= allowed
-    present = tournament.format, tournament.settings, tournament.options
-    return [
-        offer for offer in found if offer[1:4] != present and not (fits_already and offer[1:3] != present[:2])
-    ]
+    return found
 
 
 def in_words(seconds: float) -> str:
@@ -89,7 +88,7 @@ Change = tuple[str, str, Settings, Settings]
 def _other_counts(tournament: Tournament) -> Iterator[Change]:
     for option in tournament.format_class.own_options:
         if option.sets_length:
-            for count in COUNTS:
+            for count in sorted({*COUNTS, tournament.options[option.name]} - {0}, reverse=True):
                 options = tournament.options | {option.name: count}
                 yield f"{option.label}: {count}", tournament.format, tournament.settings, options
 

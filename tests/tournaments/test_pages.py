@@ -103,6 +103,11 @@ def test_an_offer_to_fit_the_time_is_taken_with_one_button(create, connected_bot
     assert "It fits as it is" in text(organiser.get(f"{tournament.control_url}?minutes=1"))
 
 
+def test_every_download_on_the_page_exists(create, client):
+    links = re.findall(r'href="(/results/.*?)"', text(client.get(create().get_absolute_url())))
+    assert [client.get(link).status_code for link in links] == [200] * 4
+
+
 def test_a_renamed_bot_shows_its_new_name_and_a_hidden_one_none(create, connected_bot, record):
     rude, ada = connected_bot("rude"), connected_bot("ada")
     tournament = create([rude.player, ada.player], start=False)
