@@ -1,0 +1,35 @@
+// The join form: shows what the chosen game and way to connect need, and registers the bot.
+import { post } from "/static/js/api.js";
+import { el } from "/static/js/dom.js";
+import { botKey, CodeArea, draftKey } from "./code.js";
+import { submit } from "./forms.js";
+
+function setUp(form) {
+  const programs = JSON.parse(document.getElementById("programs").textContent);
+  const code = new CodeArea(form.querySelector("#code"));
+  const { name, game, way, url, dialect } = form.elements;
+
+  const follow = () => {
+    form.querySelector("bot-emblem").setAttribute("name", name.value.trim() || "?");
+    for (const part of form.querySelectorAll("[data-way]")) part.hidden = part.dataset.way !== way.value;
+    if (code.key === draftKey(game.value)) return;
+    code.open(draftKey(game.value), programs[game.value]);
+    const dialects = form.querySelector("[name=game]:checked").dataset.dialects.split(" ");
+    dialect.replaceChildren(...dialects.map((each) => el("option", each)));
+  };
+  follow();
+  form.addEventListener("input", follow);
+  addEventListener("pageshow", follow);
+
+  form.addEventListener("submit", (event) => submit(event, async () => {
+    // A dialect in the URL's fragment stands unless another was picked.
+    const picked = dialect.selectedIndex ? dialect.value : null;
+    const connection = way.value === "http" ? { kind: "http", url: url.value, dialect: picked } : { kind: "socket" };
+    const { id } = await post("/api/bots", { name: name.value, game: game.value, ...connection });
+    if (way.value === "editor") code.saveAs(botKey(id));
+    location.assign(way.value === "editor" ? `/bots/${id}/editor` : `/bots/${id}`);
+  }));
+}
+
+const form = document.getElementById("join");
+if (form) setUp(form);
