@@ -5,7 +5,6 @@
 Tune with `--half tuning` only. Exits 1 if a target is missed. A drawn match counts as not won.
 """
 
-import argparse
 import sys
 from random import Random
 
@@ -13,17 +12,16 @@ from games.dynamite.game import GAME
 from games.table import play_out
 from tests.benchmarks.strength.dynamite_field import HELD_OUT, TUNING
 from tests.benchmarks.strength.margins import Estimate, verdict
+from tests.benchmarks.strength.options import series_parser
 
 HALVES = {"held-out": HELD_OUT, "tuning": TUNING}
 TARGET_PERCENT = 95
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser = series_parser(__doc__, matches=100)
     parser.add_argument("--half", choices=HALVES, default="held-out")
     parser.add_argument("--bot", choices=GAME.house_bots, default="champion")
-    parser.add_argument("--matches", type=int, default=100, help="against each bot")
-    parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     dice, contender = Random(options.seed), GAME.house_bot(options.bot)
     percents = []

@@ -3,7 +3,6 @@
 uv run python -m tests.benchmarks.strength.dynamite_round_robin [--matches 6] [--seed 1]
 """
 
-import argparse
 from collections import Counter
 from itertools import combinations
 from random import Random
@@ -11,15 +10,13 @@ from random import Random
 from games.dynamite.game import GAME
 from games.table import play_out
 from tests.benchmarks.strength.dynamite_field import HELD_OUT, TUNING
+from tests.benchmarks.strength.options import series_parser
 
 FIELD = TUNING + HELD_OUT
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--matches", type=int, default=6, help="for each pair")
-    parser.add_argument("--seed", type=int, default=1)
-    options = parser.parse_args()
+    options = series_parser(__doc__, matches=6).parse_args()
     dice, wins = Random(options.seed), Counter()
     for first, second in [*combinations(FIELD, 2)] * options.matches:
         ranks = play_out(GAME, [first, second], dice.getrandbits(48)).ranks()

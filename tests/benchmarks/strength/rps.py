@@ -5,7 +5,6 @@
 A result is throws won less throws lost, in a match of 1,000. Exits 1 if a target is missed.
 """
 
-import argparse
 import ctypes
 import sys
 from random import Random
@@ -15,6 +14,7 @@ import pyspiel
 from games.rps.game import GAME
 from games.rps.rules import MOVES
 from tests.benchmarks.strength.margins import Estimate, verdict
+from tests.benchmarks.strength.options import series_parser
 
 THROWS = 1000
 TARGET = 320
@@ -47,10 +47,7 @@ def play(contender, opponent, dice):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--matches", type=int, default=40, help="for each pair")
-    parser.add_argument("--seed", type=int, default=1)
-    options = parser.parse_args()
+    options = series_parser(__doc__, matches=40).parse_args()
     dice = Random(options.seed)
     results = {"champion": {}, "greenberg": {}}
     print("| opponent | champion | greenberg |\n| --- | --- | --- |")

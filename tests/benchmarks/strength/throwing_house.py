@@ -5,18 +5,15 @@
 Every match is a first meeting, with nothing to recall.
 """
 
-import argparse
 from random import Random
 
 from games.registry import get_game
 from games.table import play_out
+from tests.benchmarks.strength.options import series_parser
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--matches", type=int, default=40, help="for each pair")
-    parser.add_argument("--seed", type=int, default=1)
-    options = parser.parse_args()
+    options = series_parser(__doc__, matches=40).parse_args()
     dice = Random(options.seed)
     print("| game | opponent | matches won |\n| --- | --- | --- |")
     for game in map(get_game, ("dynamite", "rps", "rpsls")):
