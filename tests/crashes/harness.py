@@ -46,7 +46,7 @@ def survive_kills(arena, victims, dice):
 
 
 def kill(arena, victim, dice):
-    server, workers = psutil.Process(arena.process.pid), arena.workers()
+    server, workers = psutil.Process(arena.process.pid), wait_for(arena.workers)
     targets = {"server": [server], "worker": [dice.choice(workers)], "both": [server, *workers]}[victim]
     family = server.children()
     for target in dice.sample(targets, len(targets)):

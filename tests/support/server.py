@@ -1,5 +1,6 @@
 """A real arena: its own data folder, its commands, and `arena serve` on loopback."""
 
+import contextlib
 import functools
 import json
 import os
@@ -129,9 +130,11 @@ class Arena:
         return self._log.read_text()
 
     def workers(self):
-        children = psutil.Process(self.process.pid).children()
-        alive = [child for child in children if child.status() != psutil.STATUS_ZOMBIE]
-        return [child for child in alive if "--multiprocessing-fork" in child.cmdline()]
+        found = []
+        for child in psutil.Process(self.process.pid).children():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                found += [child] * ("--multiprocessing-fork" in child.cmdline())
+        return found
 
     @functools.cached_property
     def token(self):
