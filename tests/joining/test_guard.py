@@ -18,8 +18,8 @@ NAMES = {
 
 @pytest.fixture(autouse=True)
 def names(monkeypatch):
-    def look_up(host, *arguments, **options):
-        return [(socket.AF_INET, socket.SOCK_STREAM, 0, "", (ip, 0)) for ip in NAMES.get(host, ())]
+    def look_up(host, port, *arguments, **options):
+        return [(socket.AF_INET, socket.SOCK_STREAM, 0, "", (ip, port or 0)) for ip in NAMES.get(host, ())]
 
     monkeypatch.setattr(socket, "getaddrinfo", look_up)
 
