@@ -8,7 +8,7 @@ import errno
 import os
 import socket
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 import certifi
 import pycurl
@@ -158,12 +158,9 @@ class Client:
             curl.setopt(pycurl.URL, self.address.url_of(call.path))
         if call.method == "GET":
             curl.setopt(pycurl.HTTPGET, True)
-            headers = []
         else:
             curl.setopt(pycurl.POSTFIELDS, call.body)
-            headers = [f"Content-Type: {call.content_type}"]
-        headers.append("Connection: close" if self.fresh_connections else "Expect:")
-        curl.setopt(pycurl.HTTPHEADER, headers)
+        curl.setopt(pycurl.HTTPHEADER, _headers(call.method, call.content_type, self.fresh_connections))
 
     def _allow_first_attempt(self, *addresses: object) -> int:
         # libcurl sends a request again if a reused connection dies. The bot may have acted on the first.
@@ -289,6 +286,13 @@ class Client:
     def _pin(self, ip: str) -> None:
         self._pinned = True
         self._curl.setopt(pycurl.CONNECT_TO, [f"::{bracketed(ip)}:"])
+
+
+@cache
+def _headers(method: str, content_type: str, last_call: bool) -> list[bytes]:
+    # Never empty, since pycurl would then keep the last call's.
+    headers = [b"Expect:"] if method == "GET" else [b"Expect:", f"Content-Type: {content_type}".encode()]
+    return [*headers, b"Connection: close"] if last_call else headers
 
 
 def _peek(descriptor: int) -> bytes | None:

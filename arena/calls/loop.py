@@ -97,7 +97,6 @@ class Loop:
         self._polled_at = perf_counter()
         self._multi = pycurl.CurlMulti()
         self._multi.setopt(pycurl.M_SOCKETFUNCTION, self._on_curl_socket)
-        self._multi.setopt(pycurl.M_TIMERFUNCTION, self._on_curl_timer)
 
     @property
     def now(self) -> float:
@@ -163,6 +162,9 @@ class Loop:
 
     def _poll(self, wait: float) -> Iterable[tuple[int, int]]:
         timers, now, before = self._timers, self.now, perf_counter()
+        # Asked once a turn, which costs less than being called back each time that it changes.
+        curl_wait = self._multi.timeout()
+        self._curl_due = before + curl_wait / 1000 if curl_wait >= 0 else math.inf
         while timers and not timers[0][2].callback:
             heapq.heappop(timers)
         if self._finished or self._running != len(self._transfers):
@@ -206,7 +208,6 @@ class Loop:
                 callback()
 
     def _run_curl_timers(self) -> None:
-        self._curl_due = math.inf
         self._running = self._multi.socket_action(pycurl.SOCKET_TIMEOUT, 0)[1]
 
     def _on_curl_socket(self, wanted: int, descriptor: int, multi: object, data: object) -> None:
@@ -216,6 +217,3 @@ class Loop:
         elif descriptor in self._curl_sockets:
             self._curl_sockets.remove(descriptor)
             self._poller.unregister(descriptor)
-
-    def _on_curl_timer(self, milliseconds: int) -> None:
-        self._curl_due = perf_counter() + milliseconds / 1000 if milliseconds >= 0 else math.inf

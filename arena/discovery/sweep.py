@@ -17,6 +17,8 @@ AT_ONCE = 500 if sys.platform == "win32" else 900
 # Few enough that the time taken to start them does not show in the first one's latency.
 STARTS_PER_TURN = 8
 SECONDS_PER_BATCH = 0.03
+# Long enough to ask a whole /24, so that its prompt players appear together.
+SECONDS_PER_BATCH_WHILE_STARTING = 0.15
 
 
 class Target(NamedTuple):
@@ -65,16 +67,20 @@ def sweep(targets: Iterable[Target], deadline: float) -> Generator[list[Echo], N
         client.send(PING)
 
     with closing(Loop()) as loop:
-        next_batch = SECONDS_PER_BATCH
+        last_batch = 0.0
         try:
             while waiting or under_way:
                 for _ in range(min(STARTS_PER_TURN, len(waiting), AT_ONCE - len(under_way))):
                     call(waiting.popleft())
-                loop.turn(0 if waiting and len(under_way) < AT_ONCE else SECONDS_PER_BATCH)
-                if heard and (loop.now >= next_batch or not (waiting or under_way)):
+                starting = bool(waiting) and len(under_way) < AT_ONCE
+                loop.turn(0 if starting else SECONDS_PER_BATCH)
+                due = loop.now - last_batch > (
+                    SECONDS_PER_BATCH_WHILE_STARTING if starting else SECONDS_PER_BATCH
+                )
+                if heard and (due or not (waiting or under_way)):
                     yield heard.copy()
                     heard.clear()
-                    next_batch = loop.now + SECONDS_PER_BATCH
+                    last_batch = loop.now
         finally:
             for client in under_way.values():
                 client.close()

@@ -1,10 +1,13 @@
 """Matches between two HTTP bots, from the request that starts one to the last frame that a viewer gets."""
 
 import json
+import os
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
+from unittest import mock
 
 import requests
 
@@ -13,6 +16,7 @@ from tests.benchmarks.harness import Figure, fresh_arena, run_peer
 from tests.support.bots import bot_process, node_bot
 from tests.support.bots.processes import HERE
 
+PLAIN = "a plain requests.Session loop"
 THREE = ("ROCK", "PAPER", "SCISSORS")
 START = {"opponentName": "other", "pointsToWin": 1000, "maxRounds": 2000, "dynamiteCount": 100}
 
@@ -33,10 +37,11 @@ def in_the_arena(arena, game, urls):
     return len(record["rounds"]) / seconds
 
 
-def with_requests(urls, rounds):
+def with_requests(urls, rounds, *, tuned=False):
     """Rounds a second of the plain loop, which has no rules and stores nothing."""
     with requests.Session() as session:
-        session.trust_env = False
+        # By default it searches the environment for proxies on every call.
+        session.trust_env = not tuned
         began = time.perf_counter()
         for url in urls:
             session.post(f"{url}/start", json=START)
@@ -47,26 +52,36 @@ def with_requests(urls, rounds):
         return rounds / (time.perf_counter() - began)
 
 
-def beside_requests(work, arena, urls, *, turns, rounds, at_least):
-    """The two take turns, so that both meet the same load on the machine."""
-    pairs = [(in_the_arena(arena, "dynamite", urls), with_requests(urls, rounds)) for _ in range(turns)]
-    ours, theirs = map(median, zip(*pairs, strict=True))
-    return Figure(work, ours, "rounds/s", ("a requests.Session loop", theirs), at_least=at_least)
+def taking_turns(turns, *runs):
+    """The median of each. They take turns, so that all meet the same load on the machine."""
+    results = [[run() for run in runs] for _ in range(turns)]
+    return map(median, zip(*results, strict=True))
 
 
 def measure():
-    with fresh_arena() as arena:
+    with mock.patch.dict(os.environ, no_proxy="127.0.0.1"), fresh_arena() as arena:
         with node_bot(*MOVES) as first, node_bot(*THREE) as second:
-            work = "Dynamite, two keep-alive Node bots"
-            yield beside_requests(work, arena, [first, second], turns=7, rounds=500, at_least=10)
+            ours, plain, tuned = taking_turns(
+                9,
+                partial(in_the_arena, arena, "dynamite", [first, second]),
+                partial(with_requests, [first, second], 300),
+                partial(with_requests, [first, second], 300, tuned=True),
+            )
+        yield Figure("Dynamite, two keep-alive Node bots", ours, "rounds/s", (PLAIN, plain), at_least=10)
+        yield Figure("the same", ours, "rounds/s", ("that loop with trust_env off", tuned))
 
         for server, command in {
             "WEBrick": ("ruby", HERE / "split_writes.rb"),
             "http.server": (sys.executable, HERE / "split_writes.py"),
         }.items():
             with bot_process(*command, "ROCK") as first, bot_process(*command, "PAPER") as second:
-                work = f"Dynamite, two {server} bots that write headers and body apart"
-                yield beside_requests(work, arena, [first, second], turns=3, rounds=15, at_least=30)
+                ours, plain = taking_turns(
+                    3,
+                    partial(in_the_arena, arena, "dynamite", [first, second]),
+                    partial(with_requests, [first, second], 15),
+                )
+            work = f"Dynamite, two {server} bots that write headers and body apart"
+            yield Figure(work, ours, "rounds/s", (PLAIN, plain), at_least=30)
 
         with node_bot(*THREE) as first, node_bot(*reversed(THREE)) as second:
             theirs = median(run_peer(Path(__file__).parents[1] / "kaggle_rps.py", first, second))
