@@ -42,6 +42,8 @@ class Connection:
     ) -> None:
         self.identity = identity
         self.id = connection_id
+        self.stage = 0
+        """How far a polling session had come when it moved here. Of two with one `id`, the further stays."""
         self.news = asyncio.Event()
         """Set while there is something to `take`."""
         self.dismissal: Dismissal | None = None
@@ -61,6 +63,8 @@ class Connection:
         self._unsent: list[str] = []
         self._caught_up = False
         """`line` and `number` are of a message that went out on this very connection."""
+        self._replay_tag = secrets.token_hex(4)
+        """Not `id`, which a polling session keeps when it moves on to another process and another place."""
         self._ended = False
         self._more_to_replay = False
         self._resumed_at = 0.0
@@ -166,7 +170,7 @@ class Connection:
 
     def resume(self) -> None:
         self._resumed_at = monotonic()
-        bus.to_workers(self._player, ("resume", self.id, self.line, self.number))
+        bus.to_workers(self._player, ("resume", self._replay_tag, self.line, self.number))
 
     def on_said(self, line: str, number: int, type_: str, text: str) -> None:
         """`flush` must follow."""
@@ -179,8 +183,8 @@ class Connection:
         else:
             self._resume_soon()
 
-    def on_replay(self, connection_id: str, line: str, missed: list[Any], reached: int, more: bool) -> None:
-        if connection_id != self.id:
+    def on_replay(self, tag: str, line: str, missed: list[Any], reached: int, more: bool) -> None:
+        if tag != self._replay_tag:
             return
         has = self.number if line == self.line and self._caught_up else -1
         if reached < has:

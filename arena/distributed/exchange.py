@@ -37,7 +37,7 @@ async def admit(token: object, ip: str, *, counted: bool = True) -> Identity:
     return identity
 
 
-def join(identity: Identity, connection_id: str, after: Place | None) -> Connection:
+def join(identity: Identity, connection_id: str, after: Place | None, stage: int = 0) -> Connection:
     """The caller then has it `resume`, and in the end has it `leave`. Raises `Dismissal`."""
     if older := _connections.get(identity.player):
         if older.id > connection_id:
@@ -46,7 +46,8 @@ def join(identity: Identity, connection_id: str, after: Place | None) -> Connect
     connection = _connections[identity.player] = Connection(
         identity, connection_id, after, _steward.take_request
     )
-    bus.to_web("joined", (identity.player, connection_id, _THIS_PROCESS))
+    connection.stage = stage
+    _announce(connection)
     _steward.wake()
     return connection
 
@@ -65,6 +66,10 @@ def leave(connection: Connection) -> None:
         _steward.wake()
 
 
+def _announce(connection: Connection) -> None:
+    bus.to_web("joined", (connection.identity.player, connection.id, connection.stage, _THIS_PROCESS))
+
+
 def _replaced() -> Dismissal:
     return Dismissal("replaced", "A newer connection plays for this player now, so this one stops.")
 
@@ -75,12 +80,12 @@ def _give_way(connection: Connection, to_id: str) -> None:
     connection.dismiss(moved if connection.id == to_id else _replaced())
 
 
-def _on_joined(news: list[str]) -> None:
-    player, connection_id, process = news
+def _on_joined(news: list[Any]) -> None:
+    player, connection_id, stage, process = news
     if process == _THIS_PROCESS or (connection := _connections.get(player)) is None:
         return
-    if connection.id > connection_id:
-        bus.to_web("joined", (player, connection.id, _THIS_PROCESS))
+    if (connection.id, connection.stage) > (connection_id, stage):
+        _announce(connection)
     else:
         _give_way(connection, connection_id)
 

@@ -217,7 +217,7 @@ class SocketLine:
             reply = orjson.dumps(answer).decode()[:EXCERPT_LENGTH]
             return None, Failure(FaultKind.NO_MOVE, str(error), reply=reply)
 
-    def _resume(self, connection: str, key: str | None, number: int) -> None:
+    def _resume(self, tag: str, key: str | None, number: int) -> None:
         """Sends what followed a message, a part at a time, and last the open request with the time it has left."""
         first = bisect_right(self._history, number, key=itemgetter(0)) if key == self._key else 0
         missed = self._history[first : first + REPLAYED_AT_ONCE]
@@ -229,7 +229,7 @@ class SocketLine:
             missed = [(number, text.removesuffix("}") + ',"replayed":true}') for number, text in missed]
         self._connected = True
         reached = missed[-1][0] if more else len(self._outcomes) - 1
-        bus.to_web("replay", (self._player, connection, self._key, missed, reached, more))
+        bus.to_web("replay", (self._player, tag, self._key, missed, reached, more))
 
     def _as_it_stands(self, request: Request) -> Message:
         if request.phase == "start" or not self._deadline:

@@ -109,7 +109,7 @@ async def _exchange(scope: Scope, body: bytes, receive: Receive) -> tuple[list[s
         messages.check_version(parse_qs(scope["query_string"].decode("latin-1")).get("version", [""])[0])
         identity = await exchange.admit(token, scope["client"][0], counted=cursor is None)
         after = messages.read_place(cursor[3]) if cursor else None
-        session = Session(token, exchange.join(identity, session_id, after), replies)
+        session = Session(token, exchange.join(identity, session_id, after, replies), replies)
         session.connection.invited_to = set(map(int, cursor[4].split("-")[1:])) if cursor else set()
     connection = session.connection
     connection.mark_alive()

@@ -9,6 +9,7 @@ from arena.calls.loop import Loop
 from arena.distributed import connection, deadlines, exchange, line
 from arena.distributed.connection import Connection
 from arena.distributed.identities import Identity
+from arena.distributed.messages import read_place
 from arena.live import bus
 from games.referee import Referee
 from games.registry import get_game
@@ -80,6 +81,20 @@ def test_a_bus_that_loses_a_third_of_its_messages_costs_no_move_and_repeats_none
             seat.line.ask(None)
     rounds = [(kind, number) for number in range(1, 61) for kind in ("turn", "result")]
     assert heard == [("start", None), *rounds[:-1]]
+
+
+def test_a_replay_asked_for_before_a_session_moved_is_not_passed_on_after_it(seat, monkeypatch):
+    seat.open(deadline=None)
+    (start,) = seat.turn()
+    seat.reply(start)
+    seat.turn()
+    seat.connection.resume()
+    seat.line.tell("ROCK")
+    seat.line.ask(None)
+    after = read_place(start["id"])._replace(number=2)
+    seat.connection = Connection(seat.connection.identity, seat.connection.id, after, None)
+    monkeypatch.setitem(exchange._connections, "bot:1", seat.connection)
+    assert "result" not in [message["type"] for message in seat.turn()]
 
 
 def test_time_in_which_no_web_process_listened_is_not_charged(seat):
