@@ -16,6 +16,8 @@ LONGEST_SILENCE = timedelta(seconds=15)
 class Scan(models.Model):
     """One row, which all web processes share."""
 
+    exported = False
+
     class Status(models.TextChoices):
         IDLE = "idle"
         OFF = "off"

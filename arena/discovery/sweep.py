@@ -16,9 +16,9 @@ from games.faults import Failure
 AT_ONCE = 500 if sys.platform == "win32" else 900
 # Few enough that the time taken to start them does not show in the first one's latency.
 STARTS_PER_TURN = 8
-SECONDS_PER_BATCH = 0.03
-# Long enough to ask a whole /24, so that its prompt players appear together.
-SECONDS_PER_BATCH_WHILE_STARTING = 0.15
+# A batch ends this long after the last call was started, so that a /24's prompt players appear together.
+SECONDS_PER_BATCH = 0.04
+LONGEST_BATCH = 0.2
 
 
 class Target(NamedTuple):
@@ -67,15 +67,15 @@ def sweep(targets: Iterable[Target], deadline: float) -> Generator[list[Echo], N
         client.send(PING)
 
     with closing(Loop()) as loop:
-        last_batch = 0.0
+        last_start = last_batch = 0.0
         try:
             while waiting or under_way:
                 for _ in range(min(STARTS_PER_TURN, len(waiting), AT_ONCE - len(under_way))):
                     call(waiting.popleft())
-                starting = bool(waiting) and len(under_way) < AT_ONCE
-                loop.turn(0 if starting else SECONDS_PER_BATCH)
-                due = loop.now - last_batch > (
-                    SECONDS_PER_BATCH_WHILE_STARTING if starting else SECONDS_PER_BATCH
+                    last_start = loop.now
+                loop.turn(0 if waiting and len(under_way) < AT_ONCE else SECONDS_PER_BATCH / 2)
+                due = loop.now > min(
+                    max(last_start, last_batch) + SECONDS_PER_BATCH, last_batch + LONGEST_BATCH
                 )
                 if heard and (due or not (waiting or under_way)):
                     yield heard.copy()

@@ -1,10 +1,11 @@
 """A scan of a /24 on loopback, with five players, one that takes 2 s, and silence at every other address."""
 
 import contextlib
-import time
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import requests
+from playwright.sync_api import sync_playwright
 
 from arena.calls.loop import allow_many_sockets
 from tests.benchmarks.harness import Figure, fresh_arena, seconds_for
@@ -13,6 +14,18 @@ from tests.support.waiting import wait_for
 
 PROMPT = (2, 77, 130, 201, 254)
 SLOW = 100
+
+# The seconds until each group of names is in the list of players.
+RESET = """async (groups) => {
+  const [began, times] = [performance.now(), []];
+  const listed = (name) => document.getElementById("roster").textContent.includes(name);
+  document.querySelector("[data-reset]").click();
+  for (const names of groups) {
+    while (!names.every(listed) && performance.now() - began < 20000) await new Promise(requestAnimationFrame);
+    times.push((performance.now() - began) / 1000);
+  }
+  return times;
+}"""
 
 
 def blocking_scan(hosts):
@@ -27,13 +40,6 @@ def blocking_scan(hosts):
         list(pool.map(ping, hosts))
 
 
-def seconds_until_listed(arena, viewer, count, began):
-    """As a page does, it reads the roster whenever the feed says that it changed."""
-    while sum(bot["kind"] == "http" for bot in arena.get("/api/bots")) < count:
-        viewer.recv(10)
-    return time.perf_counter() - began
-
-
 def measure():
     allow_many_sockets()
     lan = stand_in_lan()
@@ -41,17 +47,18 @@ def measure():
     with fresh_arena(ARENA_SCAN=f"{lan}.0/24") as arena, contextlib.ExitStack() as stack:
         wait_for(lambda: arena.get("/api/scan")["status"] == "done")
         for number, host in hosts.items():
-            player = plays("attrition", 1, name=host, delay=2 * (number == SLOW))
+            player = plays("attrition", 1, name=f"player-{number}-", delay=2 * (number == SLOW))
             there = number in (*PROMPT, SLOW)
             stack.enter_context(SocketBot(player, host, 6001) if there else firewalled(host, 6001))
         blocked = seconds_for(blocking_scan, hosts.values())
-        viewer = stack.enter_context(arena.socket("/ws/bots"))
-        token = arena.token
-        time.sleep(0.5)
-        began = time.perf_counter()
-        arena.request("POST", "/api/scan", token=token).raise_for_status()
-        shown = seconds_until_listed(arena, viewer, len(PROMPT), began)
-        yield Figure("all five are shown after", shown, "s", at_most=0.3)
+        with sync_playwright() as playwright:
+            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+            page.goto(arena.url, wait_until="networkidle")
+            # A page that has just loaded holds its next refresh back, for up to 4 s on a busy machine.
+            page.wait_for_timeout(4500)
+            shown, slow = page.evaluate(
+                RESET, [[f"player-{n}-" for n in group] for group in (PROMPT, [SLOW])]
+            )
+        yield Figure("from a click on Reset to all five on the page", shown, "s", at_most=0.3)
         yield Figure("the same", shown, "s", ("a scan that blocks the page", blocked))
-        slow = seconds_until_listed(arena, viewer, len(PROMPT) + 1, began)
-        yield Figure("the slow one is shown after", slow, "s", at_most=3)
+        yield Figure("to the slow one on the page", slow, "s", at_most=3)
