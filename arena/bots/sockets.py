@@ -2,4 +2,4 @@ from django.urls import path
 
 from arena.live.viewers import feed
 
-urlpatterns = [path("ws/bots", feed("bots", pause=0.25))]
+urlpatterns = [path("ws/bots", feed("bots", pause=0.1))]
