@@ -20,7 +20,8 @@ BOTS = 8
 
 
 def survive_kills(arena, victims, dice):
-    """Returns how many matches had to start again."""
+    """Returns how often matches started again, and how many were lost so often that they were void."""
+    voided = []
     with ExitStack() as stack:
         bots = [stack.enter_context(ScriptedBot(number)) for number in range(BOTS)]
         players = [*(bot.player for bot in bots), "house:rock"]
@@ -29,20 +30,31 @@ def survive_kills(arena, victims, dice):
         for victim in victims:
             wait_for(arena.workers)
             time.sleep(dice.uniform(0, 1.2))
-            tournament = arena.get(paths[-1])
+            tournament = look_in(arena, paths[-1], voided)
             seen |= {match["id"]: match for match in tournament["matches"] if match["status"] == "finished"}
             if tournament["status"] == "finished":
                 paths.append(round_robin(arena, players))
                 time.sleep(dice.uniform(0, 0.2))
             kill(arena, victim, dice)
-        tournaments = [arena.until_ended(path) for path in paths]
+        wait_for(lambda: look_in(arena, paths[-1], voided)["status"] == "finished")
+        tournaments = [arena.get(path) for path in paths]
 
     assert all(results(tournament) == expected for tournament in tournaments)
     stored = {match["id"]: match for tournament in tournaments for match in tournament["matches"]}
     assert all(stored[number] == match for number, match in seen.items())
     assert not any(bot.breaches for bot in bots)
     assert not arena.get("/api/matches?status=running") and not arena.get("/api/matches?status=queued")
-    return sum(match["attempt"] for match in stored.values())
+    return sum(match["attempt"] for match in stored.values()), len(voided)
+
+
+def look_in(arena, path, voided):
+    """As an organiser would, who replays a match that the rules make void at its fourth loss."""
+    tournament = arena.get(path)
+    if void := [match for match in tournament["matches"] if match["status"] == "void"]:
+        assert all(match["attempt"] >= 3 and "lost a worker 4 times" in match["note"] for match in void)
+        voided += void
+        arena.post(f"{path}/replay", {})
+    return tournament
 
 
 def kill(arena, victim, dice):
@@ -61,8 +73,9 @@ def kill(arena, victim, dice):
 def main(kills=100, seed=1):
     dice = random.Random(seed)
     with tempfile.TemporaryDirectory() as folder, Arena(Path(folder, "home")).start() as arena:
-        restarts = survive_kills(arena, dice.choices(["server", "worker", "both"], k=kills), dice)
-    print(f"{kills} kills: {restarts} matches started again, and every result equals an undisturbed run's.")
+        restarts, void = survive_kills(arena, dice.choices(["server", "worker", "both"], k=kills), dice)
+    print(f"{kills} kills: {restarts} restarts of matches, and {void} void at a fourth loss and replayed.")
+    print("Every result equals an undisturbed run's.")
 
 
 if __name__ == "__main__":
