@@ -54,17 +54,15 @@ def match(request: Request, match_id: int) -> HttpResponse:
     match = public_match(match_id)
     game = get_game(match.game)
     seats = list(match.seats.all())
-    listed = Bot.objects.listed(Room.get().event).filter(
-        pk__in=[seat.bot_id for seat in seats if seat.bot_id]
-    )
-    players = {bot.pk: bot.player for bot in listed}
+    listed = Bot.objects.listed(Room.get().event).filter(seats__match=match)
+    players: dict[int | None, str] = {bot.pk: bot.player for bot in listed}
+    rematch = [players.get(seat.bot_id) for seat in seats]
     context = {
         "match": match,
         "game": game,
         "seats": seats,
         "listed": players,
-        "rematch": all(seat.bot_id in players for seat in seats)
-        and [players[seat.bot_id or 0] for seat in seats],
+        "rematch": rematch if all(rematch) else None,
         "settings": [(setting.label, match.settings.get(setting.name)) for setting in game.settings],
         "in_control": may_control(request.actor, match),
         "paces": _paces(game, match.pace),

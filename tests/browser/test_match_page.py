@@ -72,6 +72,17 @@ def test_a_debug_match_steps_and_runs_again_on_its_seed(visit, server):
     assert after["rounds"] == before["rounds"]
 
 
+def test_a_rematch_seats_the_same_players_with_the_same_settings(visit, server):
+    match = server.play("rpsls", "house:champion", "house:random", best_of=3)
+    page = visit(server, f"/matches/{match['id']}")
+
+    with page.expect_navigation(url=lambda url: not url.endswith(f"/{match['id']}")):
+        page.get_by_role("button", name="Rematch").click()
+
+    expect(page.locator(".corner .name")).to_have_text(["champion", "random"])
+    expect(page.locator(".goal")).to_have_text("First to 2")
+
+
 def test_a_page_says_that_the_connection_is_lost_and_then_catches_up(visit, arena):
     table = {"game": "attrition", "players": ["house:one-soldier"] * 2, "stepped": True}
     match = arena.start().post("/api/matches", table)["id"]
