@@ -72,6 +72,7 @@ def start_scan() -> None:
 
 
 def recheck_soon() -> None:
+    """Spares a bot that is new or offline the wait for the next pass."""
     _recheck_wanted.set()
 
 
@@ -154,9 +155,9 @@ def _scan(search: Search) -> None:
 
 def _keep_rechecking() -> None:
     while True:
-        everyone = _recheck_wanted.wait(SECONDS_BETWEEN_RECHECKS)
+        _recheck_wanted.wait(SECONDS_BETWEEN_RECHECKS)
         _recheck_wanted.clear()
-        _survive(partial(recheck, everyone=everyone))
+        _survive(recheck)
 
 
 def _in_background(work: Callable[[], None]) -> None:

@@ -34,7 +34,7 @@ def is_stray(bot: Bot) -> bool:
     return bot.found_by_scan and not bot.owner
 
 
-def recheck(*, everyone: bool = False) -> None:
+def recheck() -> None:
     """Pings the bots that are offline, or have not been heard from lately."""
     due = Q(online=False) | Q(last_seen=None) | Q(last_seen__lt=timezone.now() - TRUSTED_FOR)
     # One entered by its URL is not on the roster, but its tournament's ready check asks after it.
@@ -42,7 +42,7 @@ def recheck(*, everyone: bool = False) -> None:
         withdrawal=0, tournament__command_lease=None, tournament__status__in=BEFORE_START + UNDER_WAY
     )
     bots = watched_bots() | Bot.objects.filter(kind=Kind.HTTP, banned=False, pk__in=entered.values("bot"))
-    register = Register(bots if everyone else bots.filter(due))
+    register = Register(bots.filter(due))
     for echoes in visit(register.targets, SECONDS_TO_ANSWER):
         register.mark(echoes, forgiving=True)
 

@@ -14,12 +14,16 @@ from arena.bots.models import Bot, Kind
 from arena.database import exclusive
 from arena.discovery.finds import Find
 from arena.discovery.models import Sighting
-from arena.discovery.presence import is_stray
+from arena.discovery.presence import is_stray, watched_bots
 from arena.events.models import Room
 from arena.live import feeds
 
 
 def enrol(finds: Sequence[Find]) -> None:
+    # Most are as the last scan left them, and must not keep the database locked.
+    settled = watched_bots().filter(online=True, url__in=[find.address.url for find in finds])
+    known = set(settled.values_list("game", "url", "key", "ping_id", "sighting__name"))
+    finds = [f for f in finds if (f.game, f.address.url, f.key, f.ping_id, f.name) not in known]
     if not finds:
         return
     with exclusive():

@@ -18,6 +18,11 @@ pytestmark = pytest.mark.usefixtures("database")
 ROCK = plays("dynamite", "ROCK")
 
 
+def recheck_everyone():
+    Bot.objects.update(last_seen=None)
+    recheck()
+
+
 def online(bot):
     bot.refresh_from_db()
     return bot.online
@@ -28,7 +33,7 @@ def test_a_bot_that_went_away_comes_back_by_itself_with_or_without_a_ping(at_pin
     monkeypatch.setattr(presence, "SECONDS_TO_ANSWER", 0.5)
     with SocketBot(ROCK) as server:
         [bot] = add_by_url(OPERATOR, server.url, "dynamite")
-    recheck(everyone=True)
+    recheck_everyone()
     assert (online(bot), bot.latency_ms) == (False, None)
     with SocketBot(at_ping, port=server.port):
         recheck()
@@ -60,7 +65,7 @@ def test_a_found_bot_is_offline_once_its_port_serves_another_game(lan):
     server = lan.player(1, "ada")
     lan.scan()
     server.behaviour = plays("dynamite", "ROCK", name="ada")
-    recheck(everyone=True)
+    recheck_everyone()
     assert not Bot.objects.get(kind="http").online
 
 
@@ -71,7 +76,7 @@ def test_a_bot_in_a_match_is_never_pinged_nor_is_its_server(play):
         server.requests.clear()
         match = start_match(OPERATOR, "dynamite", [bot.player, "house:rock"], {"max_rounds": 3}, pace=5)
         play(lambda: server.requests)
-        recheck(everyone=True)
+        recheck_everyone()
         play()
     assert server.calls == ["POST /start", *["GET /move", "POST /move"] * 3]
     assert match.seats.first().faults == 0
