@@ -6,8 +6,9 @@ from arena.bots.models import Bot
 
 
 def is_from_a_page(request: Request) -> bool:
-    """Browsers name the origin of every write, and programs have no cause to keep cookies."""
-    return "Authorization" not in request.headers and ("Origin" in request.headers or bool(request.COOKIES))
+    """Browsers name the origin of every write, and only they are given a session."""
+    in_a_browser = "Origin" in request.headers or bool(request.session.session_key)
+    return in_a_browser and "Authorization" not in request.headers
 
 
 def remember(request: Request, bot: Bot, secret: str) -> None:

@@ -210,6 +210,6 @@ def _changing(actor: Actor, bot_id: int, action: str) -> Iterator[Bot]:
 
 def _save(bot: Bot) -> None:
     bot.save()
-    transaction.on_commit(partial(feeds.changed, "bots"))
+    transaction.on_commit(partial(feeds.changed, "bots", f"bot:{bot.pk}"))
     if bot.kind == Kind.HTTP and not bot.online:
         transaction.on_commit(recheck_soon)

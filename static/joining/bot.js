@@ -4,7 +4,7 @@ import { submit } from "./forms.js";
 import { setUpPractice } from "./practice.js";
 
 const practice = document.getElementById("practice");
-if (practice) setUpPractice(practice, ({ id }) => location.assign(`/matches/${id}`));
+if (practice) setUpPractice(practice, (id) => location.assign(`/matches/${id}`));
 
 const kit = document.getElementById("kit");
 function showKit() {

@@ -1,5 +1,4 @@
 // The editor's page: plays the visitor's program as their bot, and shows its matches and output.
-import { post } from "/static/js/api.js";
 import "/static/js/board.js";
 import { el } from "/static/js/dom.js";
 import { botKey, CodeArea } from "./code.js";
@@ -45,7 +44,6 @@ function showMatch(id) {
 
 const runner = new Runner(log);
 let current = {};
-let practice = null;
 
 const secondsFor = ({ deadline }) => (deadline ?? SECONDS_WITHOUT_A_DEADLINE) * SHARE_OF_DEADLINE;
 
@@ -106,11 +104,5 @@ const handlers = {
 
 const socket = new PlayerSocket(ticket, (message) => handlers[message.type]?.(message));
 
-setUpPractice(document.getElementById("practice"), async ({ id }) => {
-  // The bot plays one match at a time, so a slow one would keep the new one waiting.
-  const slow = practice !== null && practice === current.match ? practice : null;
-  practice = id;
-  showMatch(id);
-  if (slow) await post(`/api/matches/${slow}/stop`);
-});
+setUpPractice(document.getElementById("practice"), showMatch);
 document.getElementById("clear").addEventListener("click", () => output.replaceChildren());

@@ -6,7 +6,7 @@ import { PlayerSocket } from "/static/joining/player.js";
 import { pickerFor } from "./pickers.js";
 
 export async function takeSeat(hand, match) {
-  const { ticket, game, seat } = hand.dataset;
+  const { ticket, game, seat, roundName } = hand.dataset;
   const [prompt, choices, afterwards, stop] = ["prompt", "choices", "afterwards", "stop"].map((id) => document.getElementById(id));
   const clock = hand.querySelector("count-down");
   let turn = null;
@@ -39,7 +39,7 @@ export async function takeSeat(hand, match) {
     turn(message) {
       picker.offer(message.question);
       clock.setAttribute("seconds", message.deadline);
-      say(`Round ${message.round}: your move`, message);
+      say(`${roundName} ${message.round}: your move`, message);
     },
     fault: ({ message, replayed }) => replayed || toast(message, "warning"),
     refused: ({ message }) => toast(message, "warning"),

@@ -95,6 +95,5 @@ def test_whoever_inherits_an_address_does_not_inherit_its_bot(ada, visitor):
 def test_a_forwarded_header_does_not_change_the_visitors_address(server):
     body = {"name": "forwarded", "game": "rps", "url": "127.0.0.1:1"}
     headers = {"X-Forwarded-For": "198.51.100.10", "X-Real-IP": "198.51.100.10"}
-    server.http.cookies.clear()
     response = server.http.post(f"{server.url}/api/bots", json=body, headers=headers)
     assert "You browse from 127.0.0.1" in response.json()["detail"]

@@ -9,8 +9,17 @@ from arena.layout import shipped_folder
 from games.registry import all_games
 from tests.support.bots import SocketBot, plays
 from tests.support.connected import Program
+from tests.support.server import Arena
 
 expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def event(tmp_path_factory):
+    """An arena that holds a Dynamite event, whose settings make practice matches short."""
+    with Arena(tmp_path_factory.mktemp("event") / "home") as arena:
+        arena.start().post("/api/events", {"game": "dynamite", "settings": {"points_to_win": 60}})
+        yield arena
 
 
 def join(page, server, game, way, code=None):
@@ -44,20 +53,20 @@ def from_the_tutorial(language):
     ]
 
 
-def test_from_the_join_page_on_a_phone_to_a_finished_match_with_a_downloaded_kit(server, new_page, tmp_path):
-    phone = join(new_page(viewport={"width": 390, "height": 844}), server, "dynamite", "It connects out")
+def test_from_the_join_page_on_a_phone_to_a_finished_match_with_a_downloaded_kit(event, new_page, tmp_path):
+    phone = join(new_page(viewport={"width": 390, "height": 844}), event, "dynamite", "It connects out")
     phone.get_by_role("button", name="Sign in on another device").click()
     expect(phone.locator(".sign-in-code")).not_to_be_empty()
 
     laptop = new_page()
-    laptop.goto(f"{server.url}/join")
+    laptop.goto(f"{event.url}/join")
     laptop.get_by_label("Sign-in code or token").fill(phone.locator(".sign-in-code").inner_text())
     laptop.get_by_role("button", name="Sign in").click()
     with laptop.expect_download() as download:
         laptop.get_by_role("link", name="Download bot.py").click()
     source = download.value.path().read_text()
     # The kit names the machine's network address, and this server listens on loopback only.
-    source = re.sub(rf"http://[\w.]+:{server.port}", server.url, source)
+    source = re.sub(rf"http://[\w.]+:{event.port}", event.url, source)
     source = re.sub(r"def choose_move.*?choice\(MOVES\)\n", from_the_tutorial("python"), source, flags=re.S)
     (tmp_path / download.value.suggested_filename).write_text(source)
 
@@ -67,9 +76,27 @@ def test_from_the_join_page_on_a_phone_to_a_finished_match_with_a_downloaded_kit
         expect(phone.locator("#standing .badge")).to_have_text("Working")
         laptop.get_by_label("Opponent").select_option("house:rock")
         laptop.get_by_role("button", name="Play a match").click()
-        expect(laptop.locator("match-board")).to_have_attribute("data-status", "finished", timeout=120_000)
-    players = server.get(f"/api/matches/{laptop.url.rpartition('/')[2]}")["players"]
-    assert [(player["score"], player["faults"]) for player in players] == [(1000, 0), (0, 0)]
+        expect(laptop.locator("match-board")).to_have_attribute("data-status", "finished")
+        players = event.until_ended(f"/api/matches/{laptop.url.rpartition('/')[2]}")["players"]
+        phone.get_by_role("button", name="Debug").click()
+        phone.wait_for_url(re.compile("/matches/"))
+        assert event.get(f"/api/matches/{phone.url.rpartition('/')[2]}")["debug"]
+    assert [(player["score"], player["faults"]) for player in players] == [(60, 0), (0, 0)]
+
+
+def test_an_owner_renames_retires_and_brings_back_a_bot_from_its_page(server, new_page):
+    page = join(new_page(), server, "rpsls", "It connects out")
+    name = f"renamed {uuid.uuid4().hex[:8]}"
+    page.locator("summary", has_text="Name").click()
+    page.get_by_label("Name", exact=True).fill(name)
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("h1")).to_have_text(name)
+    page.locator("summary", has_text="Retire").click()
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Retire it").click()
+    expect(page.locator("#standing .badge")).to_have_text("Retired")
+    page.get_by_role("button", name="Bring it back").click()
+    expect(page.locator("#standing .badge")).to_have_text("Offline")
 
 
 def test_a_refusal_is_shown_in_the_form_which_keeps_what_was_typed(server, new_page):
@@ -88,21 +115,22 @@ def test_the_editors_first_program_plays_every_game_without_a_fault(server, new_
     assert (record["status"], record["players"][0]["faults"]) == ("finished", 0)
 
 
-def test_code_survives_a_reload_before_and_after_joining_and_is_never_sent(server, new_page):
+def test_code_survives_a_reload_before_and_after_joining_and_is_never_sent(event, new_page):
     page, sent = new_page(), []
     page.on("request", lambda request: sent.append(request.post_data or request.url))
     page.on("websocket", lambda socket: socket.on("framesent", lambda text: sent.append(text)))
-    page.goto(f"{server.url}/join?game=dynamite")
+    page.goto(f"{event.url}/join?game=dynamite")
     page.get_by_label("Write it here").check()
     page.get_by_label("Your program").fill(from_the_tutorial("javascript"))
-    editor(page, server, "dynamite")
+    editor(page, event, "dynamite")
     page.get_by_label("Your program").press("Control+End")
     page.keyboard.type("console.log('hello', {a: 1});")
     page.reload()
     page.get_by_label("Opponent").select_option("house:rock")
-    page.get_by_role("button", name="Play a match").click()
+    page.get_by_role("button", name="Play slowly").click()
     expect(page.locator("#console")).to_contain_text('hello {"a":1}')
-    expect(page.locator("#console")).to_contain_text("you won against rock", timeout=120_000)
+    page.get_by_role("button", name="Play a match").click()
+    expect(page.locator("#console")).to_contain_text("you won against rock")
     assert not [text for text in sent if "BEATS" in text]
 
 

@@ -1,9 +1,10 @@
 import pytest
 from django.test import Client
+from django.utils import timezone
 
 from arena.bots.models import Bot
 from arena.events.models import Event, Room
-from arena.matches.models import Match
+from arena.matches.models import Claim, Lease, Match
 from tests.support.roster import enlist
 
 JSON = "application/json"
@@ -20,6 +21,7 @@ def test_a_program_registers_without_cookies_and_owns_the_bot_by_its_token(datab
     bot = program.post("/api/bots", {"name": " Ada  L ", "game": "Dynamite", "kind": "socket"}, JSON).json()
     assert (bot["name"], bot["game"], bot["kind"], bot["online"]) == ("Ada L", "dynamite", "socket", False)
     assert "Ada L" in [each["name"] for each in program.get("/api/bots").json()]
+    assert program.post("/api/bots", {"name": "second", "game": "rps"}, JSON).status_code == 200
     headers = {"Authorization": f"Bearer {bot['token']}"}
     assert program.patch(f"/api/bots/{bot['id']}", {"working": True}, JSON, headers=headers).json()["working"]
     assert bot["token"] in program.get(f"/api/bots/{bot['id']}/kits/ruby", headers=headers).text
@@ -129,6 +131,14 @@ def test_a_bot_moves_with_its_token_and_absorbs_what_the_scan_found_there(ada, v
     assert list(listed) == [(bot["id"], "198.51.100.11")]
     assert renewed.send(f"/api/bots/{bot['id']}/move", kind="socket").json()["kind"] == "socket"
     assert Bot.objects.get(pk=bot["id"]).key.startswith("socket:")
+
+
+def test_a_bot_does_not_move_out_from_under_its_match(ada):
+    bot = ada.joined(url="198.51.100.10:6001")
+    match = ada.send("/api/matches", game="dynamite", players=[bot["player"], "house:rock"]).json()
+    lease = Lease.objects.create(expires_at=timezone.now(), holder="a worker")
+    Claim.objects.create(key="198.51.100.10:6001", lease=lease, match_id=match["id"], priority=1)
+    assert "in a match" in ada.send(f"/api/bots/{bot['id']}/move", url="198.51.100.10:6002").json()["detail"]
 
 
 def test_a_working_bot_plays_for_its_owner_only(ada, eve):

@@ -1,0 +1,23 @@
+from django.urls import path
+from django.utils.crypto import salted_hmac
+
+from arena.bots.models import Bot
+from arena.live.viewers import feed
+from arena.matches.records import LARGEST_ID
+from arena.tournaments.entries import open_for_sign_up
+from games.contract import Message
+
+SHOWN = ("name", "version", "online", "working", "approved", "hidden", "banned", "retired", "url", "owner")
+
+
+def _load(bot_id: int) -> Message:
+    """Changes only when the bot's page would, so that a room of owners does not refetch theirs at every match.
+
+    It is a keyed hash, since anyone may listen.
+    """
+    bot = Bot.objects.filter(pk=min(bot_id, LARGEST_ID)).values_list(*SHOWN).first()
+    state = bot, Bot.objects.ready().count(), [tournament.pk for tournament in open_for_sign_up()]
+    return {"changed": salted_hmac(__name__, repr(state), algorithm="sha256").hexdigest()[:16]}
+
+
+urlpatterns = [path("ws/bots/<int:bot_id>", feed("bot", _load))]
