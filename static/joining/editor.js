@@ -7,6 +7,7 @@ import { setUpPractice } from "./practice.js";
 import { ProgramError, Runner } from "./runner.js";
 
 const CONSOLE_LINES = 300;
+const FLAT_OUT_FRAME_MILLISECONDS = 600;
 const LONGEST_MOVE = 1000;
 // A program is stopped a little before its deadline, so that the reason reaches the arena in time.
 const SHARE_OF_DEADLINE = 0.9;
@@ -41,6 +42,17 @@ function showMatch(id) {
   board.hidden = false;
   document.getElementById("no-match").hidden = true;
 }
+
+// Moves pass through this thread too, so a match that runs flat out is drawn less often, and ends sooner.
+let drawing = null;
+board.held = true;
+board.addEventListener("snapshot", ({ detail }) => {
+  if (detail.pace || detail.status !== "running") board.show(detail);
+  else drawing ??= setTimeout(() => {
+    drawing = null;
+    if (board.latest) board.show(board.latest);
+  }, FLAT_OUT_FRAME_MILLISECONDS);
+});
 
 const runner = new Runner(log);
 let current = {};

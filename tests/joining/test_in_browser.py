@@ -131,6 +131,7 @@ def test_code_survives_a_reload_before_and_after_joining_and_is_never_sent(event
     expect(page.locator("#console")).to_contain_text('hello {"a":1}')
     page.get_by_role("button", name="Play a match").click()
     expect(page.locator("#console")).to_contain_text("you won against rock")
+    expect(page.locator("match-board")).to_have_attribute("data-status", "finished")
     assert not [text for text in sent if "BEATS" in text]
 
 
