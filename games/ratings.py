@@ -9,7 +9,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +22,7 @@ Z_95 = 1.96
 PRECISION = 1e-8
 MOST_STEPS = 100
 
-Matrix = NDArray[np.float64]
+Matrix = NDArray[np.floating[Any]]
 Counts = NDArray[np.int32]
 Result = Sequence[tuple[int, int]]
 """A match, as each seat's player (numbered from 0) and rank."""
@@ -155,7 +155,8 @@ class _Posterior:
         return float(-misfit.sum() - self.PRIOR * (strengths**2).sum() / 2)
 
     def _leads(self, strengths: Matrix) -> Matrix:
-        return strengths[self.pairs[0]] - strengths[self.pairs[1]]
+        leads: Matrix = strengths[self.pairs[0]] - strengths[self.pairs[1]]
+        return leads
 
 
 def _groups(met: NDArray[np.bool_]) -> Counts:

@@ -5,6 +5,7 @@ public before stays so. Nothing outside the admin panel reads a sealed match.
 """
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from arena.accounts.actors import Actor
@@ -40,8 +41,10 @@ def reveal(actor: Actor, event_id: int) -> Event:
 def _save(event: Event) -> None:
     event.save(update_fields=["frozen_at"])
     playing = list(event.matches.filter(status=Status.RUNNING).values_list("pk", flat=True))
-    started = event.tournaments.exclude(status__in=BEFORE_START).values_list("pk", flat=True)
-    topics = [f"tournament:{pk}" for pk in started]
+    started = event.tournaments.exclude(status__in=BEFORE_START)
+    # Views of a tournament are kept by its revision.
+    started.update(revision=F("revision") + 1)
+    topics = [f"tournament:{pk}" for pk in started.values_list("pk", flat=True)]
     transaction.on_commit(lambda: announce(playing))
     transaction.on_commit(lambda: feeds.changed(*topics))
     tell_the_room()

@@ -1,6 +1,6 @@
 """What the admin panel's lists of bots and matches share."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
@@ -12,11 +12,8 @@ from arena.events.operations import chosen_event
 from arena.pages.queries import number_in
 from games.registry import all_games
 
-# The class can be subscripted only by the type checker.
-ModelAdmin = admin.ModelAdmin[Any] if TYPE_CHECKING else admin.ModelAdmin
 
-
-class ListOnly(ModelAdmin):
+class ListOnly(admin.ModelAdmin):  # type: ignore[type-arg]
     """A list with no form to add, edit or delete by. Its buttons call operations, which keep results whole."""
 
     list_display_links = None

@@ -12,6 +12,7 @@ from arena.pages.queries import number_in
 from arena.projector import programme
 from arena.tournaments.diagrams import TournamentView
 from arena.tournaments.history import find_tournament
+from arena.tournaments.models import Tournament
 from games.registry import all_games
 
 BOTS_ON_THE_WALL = 60
@@ -20,9 +21,10 @@ BOTS_ON_THE_WALL = 60
 @require_safe
 def projector(request: Request) -> HttpResponse:
     """The same for the organiser as for a guest, since it is the organiser's laptop that drives the wall."""
+    tournament: Tournament | None
     if tournament_id := number_in(request, "tournament"):
-        pinned = find_tournament(tournament_id)
-        tournament, event = pinned, pinned.event
+        tournament = find_tournament(tournament_id)
+        event = tournament.event
     else:
         event = chosen_event(number_in(request, "event"))
         tournament = programme.tournament_on_show(event)

@@ -31,7 +31,7 @@ def ratings(request: Request) -> HttpResponse:
     table = Table(game.slug, event, all_versions=all_versions)
     page = Paginator(table.rows, ROWS_PER_PAGE).get_page(request.GET.get("page"))
     rows = list(page)
-    scope = urlencode({"event": event.pk if event else 0, "game": game.slug})
+    scope = _scope(event, game.slug)
     context = {
         "event": event,
         "events": Event.objects.filter(is_demo=False).order_by("-pk"),
@@ -59,12 +59,16 @@ def head_to_head(request: Request) -> HttpResponse:
     game = bots[versions[0][0]].game
     context = {
         "sides": [(bots[bot_id], version) for bot_id, version in versions],
-        "scope": urlencode({"event": event.pk if event else 0, "game": game}),
+        "scope": _scope(event, game),
         "page": page_of(
             meetings(game, event, versions), number_in(request, "before"), number_in(request, "after")
         ),
     }
     return render(request, "ratings/head_to_head.html", context)
+
+
+def _scope(event: Event | None, game: str) -> str:
+    return urlencode({"event": str(event.pk if event else 0), "game": game})
 
 
 def _read_version(typed: str) -> Version:

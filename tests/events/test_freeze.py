@@ -86,7 +86,7 @@ def test_frozen_results_leak_through_no_page_socket_export_or_route(arena):
         return lambda _: turns.acquire(timeout=170) and move
 
     def secretly(script):
-        return arena.python(f"from arena.matches.models import Match\nprint({script})")
+        return arena.python(f"from arena.tournaments.models import *\nprint({script})")
 
     with ExitStack() as stack:
         arena.start()
@@ -113,7 +113,7 @@ def test_frozen_results_leak_through_no_page_socket_export_or_route(arena):
         wait_for(lambda: secretly("Match.objects.filter(pk=4, status='running').exists()") == "True")
         assert changes(at_the_freeze, everything_public(arena, bots)) == {}, "during the final"
         turns.release(2)
-        wait_for(lambda: secretly("Match.objects.finished().count()") == "4")
+        wait_for(lambda: secretly("Tournament.objects.get(pk=2).status") == "finished")
         assert changes(at_the_freeze, everything_public(arena, bots)) == {}, "after the final"
         with suppress(ConnectionClosed):
             for frame in watcher:

@@ -21,6 +21,8 @@ from arena.tournaments.models import Tournament
 from games.errors import Refusal
 from games.registry import all_games
 
+OF_ACCOUNTS = ("sessions.session", "admin.logentry", "auth.user_groups", "auth.user_user_permissions")
+
 
 def holds_records() -> bool:
     """House bots, scan finds and organisers' sign-ins come by themselves, and are no loss."""
@@ -54,9 +56,8 @@ def import_arena(path: Path, progress: Progress = lambda done, total: None) -> d
 
 def _clear() -> None:
     # The workers of a running server keep their leases. Sign-ins end with the accounts that they were to.
-    sign_ins = [apps.get_model(label) for label in ("sessions.session", "admin.logentry")]
-    rights = [field.remote_field.through for field in apps.get_model("auth.user")._meta.many_to_many]
-    tables = [model._meta.db_table for model in (*own_tables(), *sign_ins, *rights) if model is not Lease]
+    of_accounts = map(apps.get_model, OF_ACCOUNTS)
+    tables = [model._meta.db_table for model in (*own_tables(), *of_accounts) if model is not Lease]
     _execute([f"DELETE FROM {connection.ops.quote_name(table)}" for table in tables])
 
 
