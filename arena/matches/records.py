@@ -16,10 +16,11 @@ LARGEST_ID = 2**63 - 1
 
 def public_match(match_id: int) -> Match:
     match = Match.objects.prefetch_related("seats").filter(pk=min(match_id, LARGEST_ID)).first()
-    if match is None:
-        raise NotFound(f"There is no match {match_id}.")
-    if match.sealed:
-        raise NotFound(f"Match {match_id} stays hidden until the organiser reveals the standings.")
+    if match is None or match.sealed:
+        # One wording for both, or counting ids would tell how long a hidden series went on.
+        frozen = Match.objects.filter(sealed=True).exists()
+        why = ", or it stays hidden until the organiser reveals the standings" if frozen else ""
+        raise NotFound(f"There is no match {match_id}{why}.")
     return match
 
 

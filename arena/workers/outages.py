@@ -108,7 +108,7 @@ class OutageWatch:
             most = 2 * (len(failing) + weight * len(silent)) > len(everyone) + weight * len(found)
             if runner not in self._suspects:
                 return
-            if most and len({_machine(key) for key in failing | silent}) >= FEWEST_MACHINES:
+            if most and _count_machines(failing | silent) >= FEWEST_MACHINES:
                 self._declare(runner, failing | {key for key in silent if found[key] == Reach.NONE})
             else:
                 self._blame(runner)
@@ -185,6 +185,12 @@ def _bots_lately_answering() -> list[Bot]:
     return list(Bot.objects.ready().filter(lately, kind=Kind.HTTP, banned=False, retired=False))
 
 
-def _machine(key: str) -> str:
+def _count_machines(keys: set[str]) -> int:
     """One person's many bots count once. On the arena's own machine they are the organiser's, and all count."""
-    return key if key.startswith((THIS_MACHINE, "socket:")) else server_of(key).rpartition(":")[0]
+    machines = set()
+    for key, kind, owner_ip in Bot.objects.filter(key__in=keys).values_list("key", "kind", "owner_ip"):
+        if kind == Kind.SOCKET:
+            machines.add(owner_ip or key)
+        else:
+            machines.add(key if key.startswith(THIS_MACHINE) else server_of(key).rpartition(":")[0])
+    return len(machines)

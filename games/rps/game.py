@@ -15,6 +15,7 @@ GAME = Game(
     protocol=ThrowingProtocol(MOVES),
     own_settings=SETTINGS,
     bots=adopt(*CLASSICS, Champion, beats=BEATS),
+    short_settings={"throws": 15},
     score_name="points",
     round_name="throw",
     pace=4,

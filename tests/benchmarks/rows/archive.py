@@ -6,7 +6,7 @@ from tests.benchmarks.harness import ROOT, Figure, fresh_arena, p95, seconds_for
 
 PATHS = """
 / /matches /matches?game=rpsls /matches/900 /tournaments /tournaments/1 /bots /bots/{bot} /bots/{bot}/scouting
-/ratings /ratings?game=dynamite /ratings/head-to-head?game=dynamite /projector /join /docs /api/bots
+/ratings /ratings?game=dynamite /ratings/head-to-head?bot={bot}.1&against={rival}.1 /projector /join /docs /api/bots
 /api/matches /api/matches?status=finished /api/matches?bot={bot} /api/matches?page=15 /api/tournaments
 /api/tournaments/1 /api/events /api/ratings?game=dynamite /admin/ /admin/bots/bot/ /admin/matches/match/
 /admin/tournaments/tournament/ /admin/tournaments/tournament/1/change/ /admin/events/ /admin/results/
@@ -28,7 +28,7 @@ def measure():
         arenas = [filled_arena(stack, matches) for matches in (1000, 100_000)]
         bot = next(bot["id"] for bot in arenas[0].get("/api/bots") if bot["name"] == "bot 0")
         slowest = steepest = None
-        for path in (path.format(bot=bot) for path in PATHS.split()):
+        for path in (path.format(bot=bot, rival=bot + 1) for path in PATHS.split()):
             # In turns, so that both meet the same noise.
             times = [
                 [
