@@ -1,4 +1,4 @@
-"""The tokens that a request holds. The arena keeps only their hashes, so a browser's own stay in its session."""
+"""The tokens that a request holds. A `Token` row has only the hash, so a browser's own stay in its session."""
 
 from arena.accounts.middleware import Request, keep_token
 from arena.accounts.tokens import find_token
