@@ -78,6 +78,8 @@ SERVESTATIC_ALLOW_ALL_ORIGINS = False
 SESSION_COOKIE_NAME = "arena_session"
 CSRF_COOKIE_NAME = "arena_csrf"
 CSRF_FAILURE_VIEW = "arena.web.refusals.csrf_failure"
+# Browsers ignore it over plain HTTP, and complain on every page.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = None
 LOGIN_URL = "/admin/login/"
 AUTH_PASSWORD_VALIDATORS = [{"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"}]
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.REQUEST_BYTES
