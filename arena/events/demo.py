@@ -1,6 +1,9 @@
 """A knockout among house bots for someone who is alone. It has an event of its own, which the next demo deletes."""
 
 import random
+from datetime import timedelta
+
+from django.utils import timezone
 
 from arena.accounts.actors import OPERATOR, Actor
 from arena.accounts.rates import Rate
@@ -14,6 +17,7 @@ from games.registry import get_game
 
 GAME = "dynamite"
 ENTRANTS = 8
+GIVEN_UP_AFTER = timedelta(minutes=5)
 # Three rounds of at most 12 s, which leaves time for extra matches within the minute.
 PLAN = Plan(
     format="single-elimination",
@@ -30,7 +34,8 @@ def start_demo(actor: Actor) -> Event:
     if not actor.is_organiser and not Room.get().guest_play:
         raise Forbidden("The organiser has closed guest play.")
     with exclusive():
-        if running := Event.objects.filter(is_demo=True, tournaments__status=Stage.RUNNING).first():
+        recent = Event.objects.filter(is_demo=True, created_at__gt=timezone.now() - GIVEN_UP_AFTER)
+        if running := recent.filter(tournaments__status=Stage.RUNNING).first():
             return running
         _demos.spend(actor)
         _delete_earlier_demos()
@@ -42,7 +47,7 @@ def start_demo(actor: Actor) -> Event:
 
 
 def _delete_earlier_demos() -> None:
-    # A worker may still be letting go of the matches of one that was cancelled.
+    # A worker may still be letting go of the matches of one that was cancelled or given up.
     in_use = Match.objects.filter(event__is_demo=True, lease__isnull=False).values("event")
     for event in Event.objects.filter(is_demo=True).exclude(pk__in=in_use):
         Tournament.objects.filter(event=event).delete()

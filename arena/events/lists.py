@@ -17,6 +17,7 @@ class ListOnly(admin.ModelAdmin):  # type: ignore[type-arg]
     """A list with no form to add, edit or delete by. Its buttons call operations, which keep results whole."""
 
     list_display_links = None
+    empty_value_display = ""
     list_per_page = 50
     list_max_show_all = 0
     show_full_result_count = False

@@ -48,7 +48,7 @@ class MatchAdmin(ListOnly):
 
     def players(self, match: Match) -> str:
         seats = sorted(match.seats.all(), key=lambda seat: seat.rank)
-        shown = format_html_join(" · ", "<b>{}</b> {}", ((it.name, it.score) for it in seats[:SEATS_SHOWN]))
+        shown = format_html_join(" · ", "<b>{}</b> ({})", ((it.name, it.score) for it in seats[:SEATS_SHOWN]))
         more = len(seats) - SEATS_SHOWN
         return format_html("{} and {} more", shown, more) if more > 0 else shown
 

@@ -8,6 +8,7 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from django.db import connection
+from django.db.models import Count, Max, Sum
 
 from arena.live import feeds
 from arena.matches.models import OPEN, Match, MatchQuerySet, Seat, Status
@@ -34,6 +35,8 @@ class Reading:
     tally: "Tally"
     fit: "Fit"
     matches: int
+    basis: dict[str, Any]
+    """Figures that tell its set of matches from any other."""
 
 
 @dataclass
@@ -85,7 +88,9 @@ def _renew(key: tuple[Any, ...]) -> Reading:
         if (kept := _kept.get(key)) and kept.progress == progress:
             return kept.reading
         began = time.monotonic()
-        reading = _read(*key[:2])
+        # Most matches that end are casual, or of another game, and call for no new fit.
+        basis = rated_matches(*key[:2]).aggregate(Count("pk"), Sum("pk"), Max("ended_at"))
+        reading = kept.reading if kept and kept.reading.basis == basis else _read(key[0], key[1], basis)
         taken = time.monotonic() - began
         for sealed in (True, False):
             _kept.pop((*key[:2], sealed), None)
@@ -104,7 +109,7 @@ def _renew_in_thread(key: tuple[Any, ...]) -> None:
         connection.close()
 
 
-def _read(game: str, event_id: int | None) -> Reading:
+def _read(game: str, event_id: int | None, basis: dict[str, Any]) -> Reading:
     # numpy is slow to import, so the server does without it until someone asks for ratings.
     from games import ratings
 
@@ -118,7 +123,7 @@ def _read(game: str, event_id: int | None) -> Reading:
     )
     results = [table for table in tables if len(table) > 1]
     tally = ratings.tally(len(versions), results)
-    return Reading(versions, tally, ratings.fit(tally), len(results))
+    return Reading(versions, tally, ratings.fit(tally), len(results), basis)
 
 
 def _versions_to_rate(played: set[Version]) -> list[Version]:

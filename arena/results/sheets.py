@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
+from typing import Any
 
 import orjson
 
@@ -106,11 +107,14 @@ def matches(chosen: MatchQuerySet) -> Sheet:
     """The finished ones."""
     fields = MATCH_FIELDS | SEAT_FIELDS
     seats = Seat.objects.filter(match__in=chosen.public().finished()).values_list(*fields.values())
-    rows = (
-        (*row[:6], round(row[6], 4), row[7] and row[7].isoformat(timespec="seconds"), *row[8:])
-        for row in seats.iterator()
-    )
-    return MatchSheet(tuple(fields), rows)
+    seconds, ended_at = (list(fields).index(column) for column in ("seconds", "ended_at"))
+
+    def tidy(row: list[Any]) -> list[Any]:
+        row[seconds] = round(row[seconds], 4)
+        row[ended_at] = row[ended_at] and row[ended_at].isoformat(timespec="seconds")
+        return row
+
+    return MatchSheet(tuple(fields), (tidy(list(row)) for row in seats.iterator()))
 
 
 def ratings(game: str, event: Event | None) -> Sheet:

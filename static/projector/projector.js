@@ -3,9 +3,10 @@
 import { el } from "/static/js/dom.js";
 import { feature, pause } from "./feature.js";
 
-const SECONDS = { podium: 30, frozen: 15, join: 25, closed: 8, diagram: 10 };
+const SECONDS = { podium: 30, frozen: 15, join: 25, closed: 8, diagram: 14 };
 const SECONDS_A_SCREENFUL = 7;
 const SECONDS_UNTIL_IDLE = 3;
+const SMALLEST_SCALE = { match: 0.7, diagram: 0.85 };
 const CONFETTI = 120;
 
 const wall = document.getElementById("wall");
@@ -68,10 +69,14 @@ function raise(name) {
   fit();
 }
 
+/** What would be too small to read from the back of the room runs over the stage's foot instead. */
 function fit() {
   for (const part of stage.querySelectorAll(".fitted")) {
-    const scale = Math.min(stage.clientWidth / part.offsetWidth, stage.clientHeight / part.offsetHeight);
-    if (Number.isFinite(scale)) wall.style.setProperty(`--${part.parentElement.dataset.slide}-scale`, scale);
+    const { slide } = part.parentElement.dataset;
+    const byHeight = Math.max(stage.clientHeight / part.offsetHeight, SMALLEST_SCALE[slide]);
+    const scale = Math.min(stage.clientWidth / part.offsetWidth, byHeight);
+    wall.style.setProperty(`--${slide}-scale`, scale);
+    wall.style.setProperty(`--${slide}-overrun`, `${Math.max(part.offsetHeight * scale - stage.clientHeight, 0)}px`);
   }
 }
 
@@ -81,10 +86,13 @@ function celebrate() {
   confetti.replaceChildren(...Array.from({ length: CONFETTI }, scrap));
 }
 
+let depth = 0;
+/** Shows the leaders every other time, and the rest in turn between. */
 function rollOn() {
   const roll = wall.querySelector(".roll");
-  const atEnd = roll.scrollTop + roll.clientHeight >= roll.scrollHeight - 2;
-  roll.scrollTo({ top: atEnd ? 0 : roll.scrollTop + roll.clientHeight * 0.8, behavior: "smooth" });
+  const step = roll.clientHeight * 0.9;
+  if (!roll.scrollTop) depth = depth + roll.clientHeight < roll.scrollHeight ? depth + step : step;
+  roll.scrollTo({ top: roll.scrollTop ? 0 : depth, behavior: "smooth" });
 }
 
 let idleTimer;
