@@ -148,7 +148,8 @@ class _Posterior:
         return matrix
 
     def _chances(self, strengths: Matrix) -> Matrix:
-        return (1 + np.tanh(self._leads(strengths) / 2)) / 2
+        chances: Matrix = (1 + np.tanh(self._leads(strengths) / 2)) / 2
+        return chances
 
     def _height(self, strengths: Matrix) -> float:
         misfit = self.scored * np.logaddexp(0, -self._leads(strengths))

@@ -24,7 +24,7 @@ _checks = Rate(10, "room checks")
 
 def check_code() -> str:
     """Only those whom the organiser shows it can have the arena knock at their address."""
-    return salted_hmac("room check", "").hexdigest()[:6]
+    return salted_hmac("room check", "", algorithm="sha256").hexdigest()[:6]
 
 
 def require_code(code: str) -> None:

@@ -88,3 +88,9 @@ def test_the_lists_search_and_filter_and_keep_names_as_text(organiser):
     assert found("matches/match/?status__exact=void&game=dynamite&event=0") == [second]
     assert found("bots/bot/?state=banned") == [cy]
     assert found("bots/bot/") == [cy, bob, ada]
+
+
+def test_the_list_of_bots_offers_to_add_one_and_to_reissue_a_token(organiser):
+    ada = new_bot("ada")
+    page = organiser.get("/admin/bots/bot/").text
+    assert "POST /api/bots/by-url" in page and f"POST /api/bots/{ada.pk}/token" in page
