@@ -7,8 +7,9 @@ from django.urls import re_path
 
 from arena.layout import modules_named
 from arena.web.gate import Gate, turn_away
+from arena.web.turns import TakingTurns
 
-_django = get_asgi_application()
+_django = TakingTurns(get_asgi_application())  # type: ignore[arg-type]
 _modules = list(modules_named("sockets"))
 _waiting = [route for module in _modules for route in getattr(module, "http_urlpatterns", [])]
 _sockets = [route for module in _modules for route in module.urlpatterns]

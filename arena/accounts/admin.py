@@ -1,11 +1,28 @@
+from typing import Any
+
 from django.contrib import admin
-from django.contrib.auth.admin import Group  # type: ignore[attr-defined]
+from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.models import Group, User
 from django.http import HttpRequest
 
 from arena.accounts.models import Token
 
 # Every admin account is an organiser, so there are no permissions to group.
-admin.site.unregister(Group)
+admin.site.unregister([Group, User])
+# Django's own pages take their titles from these, and its model cannot be given others.
+User._meta.verbose_name, User._meta.verbose_name_plural = "organiser", "organisers"
+
+
+@admin.register(User)
+class OrganiserAdmin(UserAdmin):  # type: ignore[type-arg]
+    list_display = ("username", "is_active", "last_login")
+    list_filter = search_fields = ()
+    fieldsets = [(None, {"fields": ("username", "password", "is_active")})]
+    add_fieldsets = [(None, {"fields": ("username", "password1", "password2")})]
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        obj.is_staff = obj.is_superuser = True
+        super().save_model(request, obj, form, change)
 
 
 @admin.register(Token)

@@ -1,6 +1,7 @@
 """Gives each request its `actor`, from a bearer token or from the browser's cookies."""
 
 import secrets
+import time
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
@@ -11,8 +12,7 @@ from arena.accounts.models import Token
 from arena.accounts.rates import Rate
 from arena.accounts.tokens import digest, find_token
 from arena.errors import NotSignedIn
-from arena.web.refusals import refuse
-from games.errors import Refusal
+from arena.web.refusals import refusal_for, refuse
 
 VISITOR_COOKIE = "arena_visitor"
 A_YEAR = 365 * 24 * 3600
@@ -20,6 +20,7 @@ READS = ("GET", "HEAD", "OPTIONS")
 
 _writes = Rate(limits.WRITES_PER_MINUTE, "changes")
 _passwords = Rate(limits.SIGN_INS_PER_MINUTE, "sign-ins")
+_slow_reads = Rate(limits.SLOW_READING_SECONDS_PER_MINUTE, "seconds of slow reading")
 
 
 class Request(HttpRequest):
@@ -51,11 +52,18 @@ class IdentifyActor:
             else:
                 cookie = request.COOKIES.get(VISITOR_COOKIE) or (new_cookie := secrets.token_hex(16))
                 request.actor = _browser(request, digest(cookie)[:32], ip)
-            if request.method not in READS:
+            if request.method in READS:
+                _slow_reads.spend(request.actor, 0)
+            else:
                 (_passwords if request.path == "/admin/login/" else _writes).spend(request.actor)
-        except Refusal as refusal:
-            return refuse(request, refusal)
+        except Exception as error:
+            if refusal := refusal_for(error):
+                return refuse(request, refusal)
+            raise
+        began = time.thread_time()
         response = self.get_response(request)
+        if request.method in READS:
+            _slow_reads.charge(request.actor, max(time.thread_time() - began - limits.SLOW_READ_SECONDS, 0))
         if new_cookie:
             response.set_cookie(VISITOR_COOKIE, new_cookie, A_YEAR, httponly=True, samesite="Lax")
         return response
@@ -67,7 +75,9 @@ def _token_holder(secret: str, ip: str) -> Actor:
         raise NotSignedIn("This token is unknown or revoked. `arena token` prints one for the organiser.")
     if token.bot is None:
         return Actor(ip=ip, is_organiser=True)
-    return Actor(token.bot.owner or f"bot:{token.bot.pk}", ip, bot_ids=frozenset([token.bot.pk]))
+    # Without an address it was the organiser who registered it, and its token must not pass for them.
+    visitor = token.bot.owner if token.bot.owner_ip else ""
+    return Actor(visitor or f"bot:{token.bot.pk}", ip, bot_ids=frozenset([token.bot.pk]))
 
 
 def _browser(request: Request, visitor: str, ip: str) -> Actor:

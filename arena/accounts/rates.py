@@ -18,16 +18,25 @@ class Rate:
         self._cost = 60 / per_minute
         self._words = f"at most {per_minute} {what} a minute"
 
-    def spend(self, actor: Actor) -> None:
+    def spend(self, actor: Actor, amount: float = 1) -> None:
+        """An amount of 0 only refuses those whom `charge` has put beyond the limit."""
+        if (wait := self._owe(actor, amount, on_credit=False)) > 0:
+            raise TooMany(f"Slow down: {self._words}. Try again in {math.ceil(wait)} s.")
+
+    def charge(self, actor: Actor, amount: float) -> None:
+        """For what is measured only once it is done."""
+        self._owe(actor, amount, on_credit=True)
+
+    def _owe(self, actor: Actor, amount: float, *, on_credit: bool) -> float:
+        """Returns the seconds until the actor can afford it."""
         if actor.is_organiser:
-            return
-        now = time.monotonic()
+            return 0
+        now, cost = time.monotonic(), amount * self._cost
         with _lock:
             owed = max(paid_until.pop((self, actor.ip), now) - now, 0)
-            wait = owed + self._cost - 60
+            wait = owed + cost - 60
             # Put back at the end, so that the first entry is the one longest unused.
-            paid_until[self, actor.ip] = now + owed + (self._cost if wait <= 0 else 0)
+            paid_until[self, actor.ip] = now + owed + (cost if wait <= 0 or on_credit else 0)
             while paid_until[oldest := next(iter(paid_until))] < now:
                 del paid_until[oldest]
-        if wait > 0:
-            raise TooMany(f"Slow down: {self._words}. Try again in {math.ceil(wait)} s.")
+        return wait

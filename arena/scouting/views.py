@@ -1,5 +1,6 @@
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.views.decorators.http import require_safe
 
 from arena.accounts.middleware import Request
 from arena.scouting.operations import scout_bot, scouting_is_open
@@ -10,6 +11,7 @@ VERSION = Setting("version", "Version", 1, 1, 999_999)
 VERSIONS_OFFERED = 8
 
 
+@require_safe
 def scouting_page(request: Request, bot_id: int) -> HttpResponse:
     typed = request.GET.get("version")
     bot, version, report = scout_bot(request.actor, bot_id, int(VERSION.read(typed)) if typed else None)

@@ -1,6 +1,6 @@
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from arena.accounts.middleware import Request
 from arena.bots.models import Bot
@@ -11,6 +11,7 @@ from arena.sparring.records import gauntlet_record
 from games.registry import get_game
 
 
+@require_safe
 def gauntlet_page(request: Request, gauntlet_id: int) -> HttpResponse:
     gauntlet = operations.find_gauntlet(gauntlet_id)
     context = {

@@ -85,7 +85,8 @@ def unregister(actor: Actor, tournament_id: int, bot_id: int) -> Tournament:
         tournament = find_tournament(tournament_id)
         if tournament.status not in BEFORE_START:
             raise Conflict(f"{tournament.name} has started, so only the organiser can withdraw a bot.")
-        leave(tournament, list(tournament.entrants.filter(bot=min(bot_id, LARGEST_ID))))
+        if entered := list(tournament.entrants.filter(bot=min(bot_id, LARGEST_ID))):
+            leave(tournament, entered)
     return tournament
 
 

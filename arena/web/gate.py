@@ -4,8 +4,8 @@ import socket
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable
-from functools import lru_cache
-from ipaddress import ip_address, ip_network
+from functools import cache, lru_cache
+from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from typing import Any
 
 from django.conf import settings
@@ -27,10 +27,8 @@ class Gate:
     def __init__(self, application: Callable[[Scope, Receive, Send], Awaitable[None]]) -> None:
         self._application = application
         self._sockets: Counter[str] = Counter()
-        try:
-            self._proxies = [ip_network(proxy, strict=False) for proxy in settings.TRUSTED_PROXIES]
-        except ValueError as error:
-            raise Refusal(f"ARENA_TRUSTED_PROXIES takes addresses and networks: {error}.") from None
+        # Read now, so that a mistake in them stops the server from starting.
+        _proxies()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers: dict[bytes, str] = {}
@@ -57,14 +55,11 @@ class Gate:
         found: Scope = {}
         hops = headers.get(b"x-forwarded-for", "").split(",")
         sender = _plain(ip)
-        if self._trusts(sender) and headers.get(b"x-forwarded-proto") == "https":
+        if is_trusted_proxy(sender) and headers.get(b"x-forwarded-proto") == "https":
             found["scheme"] = "https" if scope["type"] == "http" else "wss"
-        while hops and self._trusts(sender):
+        while hops and is_trusted_proxy(sender):
             sender = _plain(hops.pop().strip()) or sender
         return {**found, "client": (sender, port)}
-
-    def _trusts(self, ip: str) -> bool:
-        return any(ip_address(ip) in network for network in self._proxies)
 
     async def _admit_socket(self, scope: Scope, receive: Receive, send: Send) -> None:
         ip = scope["client"][0]
@@ -89,6 +84,18 @@ async def turn_away(scope: Scope, receive: Receive, send: Send, status: int = 40
             {"type": "http.response.start", "status": status, "headers": [(b"content-type", b"text/plain")]}
         )
         await send({"type": "http.response.body", "body": reason.encode()})
+
+
+def is_trusted_proxy(ip: str) -> bool:
+    return any(ip_address(ip) in network for network in _proxies())
+
+
+@cache
+def _proxies() -> list[IPv4Network | IPv6Network]:
+    try:
+        return [ip_network(proxy, strict=False) for proxy in settings.TRUSTED_PROXIES]
+    except ValueError as error:
+        raise Refusal(f"ARENA_TRUSTED_PROXIES takes addresses and networks: {error}.") from None
 
 
 def _plain(ip: str) -> str:

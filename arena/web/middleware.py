@@ -4,9 +4,7 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 
-from arena.database import storage_refusal
-from arena.web.refusals import refuse
-from games.errors import Refusal
+from arena.web.refusals import refusal_for, refuse
 
 CONTENT_POLICY = (
     "default-src 'self'; img-src 'self' data:; connect-src 'self' {sockets}; "
@@ -38,5 +36,5 @@ class ProtectiveHeaders(Middleware):
 
 class ShowRefusals(Middleware):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        refusal = error if isinstance(error, Refusal) else storage_refusal(error)
+        refusal = refusal_for(error)
         return refuse(request, refusal) if refusal else None

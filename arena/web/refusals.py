@@ -1,11 +1,23 @@
 """Refusals and errors as responses: JSON for the API, a page for people."""
 
+from django.db import DataError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
+from arena.database import storage_refusal
 from arena.errors import Forbidden, NotFound
 from games.errors import Refusal
+
+
+def refusal_for(error: Exception) -> Refusal | None:
+    """Nothing for an error that is the arena's own fault."""
+    if isinstance(error, Refusal):
+        return error
+    # How SQLite and PostgreSQL turn down a value that no column could hold.
+    if isinstance(error, OverflowError | DataError):
+        return Refusal("A number in the request is too large, or a text is too long or has a NUL character.")
+    return storage_refusal(error)
 
 
 def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:

@@ -1,4 +1,4 @@
-"""Daphne, with what it lacks for a hostile network: a cap on request bodies, and back pressure on websockets."""
+"""Daphne, with what it lacks for a hostile network: caps on bodies and connections, and back pressure on websockets."""
 
 import asyncio
 import errno
@@ -8,10 +8,12 @@ from typing import Any
 
 from daphne.server import Server, twisted_loop  # isort: skip  (it installs Twisted's reactor)
 from daphne.http_protocol import WebRequest
-from twisted.internet import reactor, tcp
+from twisted.internet import reactor, task, tcp
 from twisted.internet.error import CannotListenError
 
 from arena import limits
+from arena.calls.loop import allow_many_sockets
+from arena.web.connections import Connection, drop_hoarders, has_room_for
 from arena.web.shortcut import Shortcut
 from games.errors import Refusal
 
@@ -42,6 +44,7 @@ class CappedRequest(WebRequest):  # type: ignore[misc]
             return False
         if self._received + size <= limits.REQUEST_BYTES:
             self._received += 0 if declared else size
+            self.channel.transport.request_bytes = self._received
             return True
         self._received += size
         detail = f'{{"detail": "A request has at most {limits.REQUEST_BYTES} bytes."}}'
@@ -51,6 +54,8 @@ class CappedRequest(WebRequest):  # type: ignore[misc]
 
 
 class DualStackPort(tcp.Port):
+    transport = Connection  # type: ignore[assignment]
+
     def createInternetSocket(self) -> socket.socket:
         listener: socket.socket = super().createInternetSocket()  # type: ignore[no-untyped-call]
         if listener.family == socket.AF_INET6:
@@ -91,9 +96,13 @@ class WebServer(Server):  # type: ignore[misc]
                 application.cancel()
 
     def _listen(self, host: str, port: int) -> int:
+        allow_many_sockets()
+        task.LoopingCall(drop_hoarders).start(1)
         build = self.http_factory.buildProtocol
 
         def build_capped(address: Any) -> Any:
+            if not has_room_for(address.host):
+                return None
             protocol = build(address)
             protocol.requestFactory = CappedRequest
             return protocol
