@@ -69,3 +69,21 @@ def test_guessing_passwords_is_slowed(client):
     guesses = range(2 * limits.SIGN_INS_PER_MINUTE)
     answers = [client.post("/admin/login/", {"username": "x", "password": "y"}).status_code for _ in guesses]
     assert answers[0] == 200 and 429 in answers
+
+
+def test_a_bot_that_the_organiser_registered_gets_no_hold_on_the_organisers_matches(organiser, client):
+    bot = organiser.post("/api/bots", {"name": "ada", "game": "dynamite"}, content_type="application/json")
+    stop = f"/api/matches/{post(organiser).json()['id']}/stop"
+    assert client.post(stop, headers={"Authorization": f"Bearer {bot.json()['token']}"}).status_code == 403
+
+
+def test_an_account_made_on_the_organisers_page_is_an_organiser_while_it_is_active(organiser, client):
+    password = "correct horse"
+    organiser.post("/admin/auth/user/add/", {"username": "bob", "password1": password, "password2": password})
+    bob = User.objects.get(username="bob")
+    page = organiser.get(f"/admin/auth/user/{bob.pk}/change/").text
+    assert "Change organiser" in page and "permissions" not in page.lower()
+    client.post("/admin/login/", {"username": "bob", "password": password})
+    assert client.get("/admin/accounts/token/").status_code == client.get("/api/webhooks").status_code == 200
+    organiser.post(f"/admin/auth/user/{bob.pk}/change/", {"username": "bob"})
+    assert client.get("/api/webhooks").status_code == 403

@@ -7,6 +7,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from arena import limits
 from tests.support.server import Arena
+from tests.support.sockets import narrow_connection
 from tests.support.waiting import wait_for
 
 
@@ -105,9 +106,8 @@ def test_a_viewer_that_stops_reading_is_sent_no_backlog_and_still_gets_the_final
         "pace": 20,
     }
     path = f"/matches/{arena.post('/api/matches', war)['id']}"
-    stalled = socket.socket()
-    stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-    stalled.connect(("127.0.0.1", arena.port))
+    stalled = narrow_connection(arena.port)
+    stalled.settimeout(None)
     with (
         arena.socket(f"/ws{path}", sock=stalled, max_queue=1, compression=None) as slow,
         arena.socket(f"/ws{path}") as quick,
