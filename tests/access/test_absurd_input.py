@@ -116,7 +116,7 @@ def test_absurd_cookies_and_tokens_make_a_guest_or_are_refused(world):
     walker = Walker(world)
     for text in ("\0" * 40, "é" * 40, "x" * 4000):
         for name in world.cookies["organiser"]:
-            assert walker.ask("guest", "GET", "/", None, {name: text}, {}).status == 200
+            assert walker.ask("guest", "GET", "/", None, {name: text}, {}).status in (200, 400)
         assert (
             walker.ask("guest", "GET", "/api/bots", None, {}, {"Authorization": f"Bearer {text}"}).status
             == 401

@@ -11,6 +11,8 @@ from tests.access.walking import Walker, leaks, request_of
 from tests.access.world import PEOPLE
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
+ANSWER_ANY_METHOD = ("/admin/login/", "/admin/logout/", "/api/docs", "/api/openapi.json")
+"""Django's and Ninja's own, and open to anyone."""
 
 
 @pytest.fixture
@@ -40,7 +42,7 @@ def test_the_table_knows_every_route_and_no_other_method_is_served(world, walker
         who = "owner" if path.startswith("/admin/") else "organiser"
         for method in set(METHODS) - listed[route]:
             outcome = walker.in_browser(who, method, path)
-            if outcome.changed or not (outcome.refused or path == "/admin/login/"):
+            if outcome.changed or not (outcome.refused or path in ANSWER_ANY_METHOD):
                 served.append(f"{method} {path}: {outcome.status}")
     assert not served, "\n".join(served)
 
