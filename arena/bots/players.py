@@ -4,10 +4,11 @@
 """
 
 import re
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from arena.accounts.actors import Actor
+from arena.accounts.actors import OPERATOR, Actor
 from arena.bots.addresses import parse_address, resolve
 from arena.bots.models import Bot, Kind
 from arena.errors import Conflict, Forbidden, NotFound
@@ -86,9 +87,12 @@ def _at_url(game: Game, typed: str, actor: Actor) -> Player:
     key = resolve(address).key
     same = Bot.objects.filter(game=game.slug, kind=Kind.HTTP, key=key, banned=False, retired=False)
     known = list(same.order_by("unlisted", "-pk"))
+    # Names are public and addresses are not, but someone at a terminal needs to tell their URLs apart.
+    place = f"{address.host}:{address.port}{address.path}"[:NAME_LENGTH]
+    name = known[0].name if known else place if actor is OPERATOR else f"Bot {secrets.token_hex(2)}"
     # Another spelling of a known bot gets its own row, since bots check the Host header; the key keeps them one.
     bot = next((bot for bot in known if bot.url == address.url), None) or Bot.objects.create(
-        name=known[0].name if known else f"{address.host}:{address.port}{address.path}"[:NAME_LENGTH],
+        name=name,
         game=game.slug,
         kind=Kind.HTTP,
         url=address.url,

@@ -8,6 +8,7 @@ import contextlib
 import contextvars
 import logging
 import secrets
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -26,6 +27,7 @@ logger = logging.getLogger(__name__)
 
 # Messages may be lost, and a command's never reach the server.
 SECONDS_BETWEEN_READS = 3
+LONGEST_BETWEEN_READS = 30
 GONE = 4404
 
 
@@ -83,10 +85,13 @@ class Topic:
     async def _keep_current(self) -> None:
         while True:
             self._stale.clear()
+            began = time.monotonic()
             await self._read()
+            # A costly read is repeated seldom without cause, or many idle viewers could keep the threads busy.
+            rest = min(max(SECONDS_BETWEEN_READS, 100 * (time.monotonic() - began)), LONGEST_BETWEEN_READS)
             await asyncio.sleep(self._feed.pause)
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._stale.wait(), SECONDS_BETWEEN_READS if self._load else None)
+                await asyncio.wait_for(self._stale.wait(), rest if self._load else None)
 
     async def _read(self) -> None:
         try:
@@ -160,5 +165,6 @@ def _on_state(message: tuple[str, Message]) -> None:
         topic.show(state)
 
 
+bus.subscribe("bus-reconnected", lambda _: _on_changed(list(_topics)))
 bus.subscribe("changed", _on_changed)
 bus.subscribe("state", _on_state)

@@ -65,6 +65,8 @@ class Match(models.Model):
     event = models.ForeignKey(Event, null=True, blank=True, on_delete=models.PROTECT, related_name="matches")
     starter = models.CharField(max_length=40, blank=True)
     """The visitor who may step and stop it."""
+    starter_ip = models.CharField(max_length=45, blank=True)
+    """Empty for the organiser. Limits go by it, since a visitor can drop their cookie."""
     rated = models.BooleanField(default=False)
     sealed = models.BooleanField(default=False)
     """A rated match that had not ended when its event's standings were frozen."""

@@ -70,6 +70,8 @@ def step_match(actor: Actor, match_id: int, after: int, rounds: int = 1) -> Matc
             raise Conflict(f"Match {match.pk} plays by itself.")
         _require_guest_play(actor, match, Room.get())
         if match.status == Status.PAUSED and match.rounds_played == after:
+            if not match.lease_id:
+                _require_room(actor)
             match.rounds_allowed = after + rounds
             match.status = Status.RUNNING if match.lease_id else Status.QUEUED
             _save(match, "rounds_allowed", "status")
@@ -179,8 +181,17 @@ def _make_way(actor: Actor, match: Match) -> None:
             playing.pace = None
             _save(playing, "pace")
             match.after = playing
-    elif not actor.is_organiser and earlier.count() >= limits.OPEN_MATCHES_PER_OWNER:
-        raise TooMany(f"You have {limits.OPEN_MATCHES_PER_OWNER} matches waiting. Let some finish first.")
+    match.starter_ip = "" if actor.is_organiser else actor.ip
+    _require_room(actor)
+
+
+def _require_room(actor: Actor) -> None:
+    # A table between two battles holds nothing.
+    going = Match.objects.open().filter(starter_ip=actor.ip).exclude(status=Status.PAUSED, lease=None)
+    if not actor.is_organiser and going.count() >= limits.OPEN_MATCHES_PER_OWNER:
+        raise TooMany(
+            f"Your address has {limits.OPEN_MATCHES_PER_OWNER} matches going. Let some finish first."
+        )
 
 
 def _own_match(actor: Actor, match_id: int, action: str) -> Match:

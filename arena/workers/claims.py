@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
 
 from django.db.models import Exists, Max, OuterRef, QuerySet
 
@@ -16,6 +18,14 @@ from arena.workers.lockstep import in_turn
 LOOK_AHEAD = 64
 
 
+class Places(NamedTuple):
+    """How many more matches of each kind a worker can take. They are counted apart, so no kind crowds out another."""
+
+    computed: int
+    rated: int
+    casual: int
+
+
 class Queue:
     def __init__(self, lease: Lease, *, reserved: bool) -> None:
         """With `reserved` it holds only the matches reserved for this lease, and without only the unreserved."""
@@ -23,59 +33,65 @@ class Queue:
         self._queued = Match.objects.filter(
             status=Status.QUEUED, held=False, reserved_for=lease if reserved else None
         )
-        due = self._queued.filter(~Exists(Match.objects.filter(pk=OuterRef("after"), status__in=OPEN)))
+        self._due = self._queued.filter(~Exists(Match.objects.filter(pk=OuterRef("after"), status__in=OPEN)))
         # Lowest priority first: these need no bot, and one match should not wait behind a whole tournament.
         # With `in`, since SQLite uses no index for a bare boolean.
-        self._computed = Prepared(due.filter(computed__in=[True]).order_by("priority", "pk"))
-        unblocked = _unblocked(due.filter(computed__in=[False])).order_by("-priority", "pk")
-        self._others = Prepared(unblocked)
-        self._others_but_connected = Prepared(unblocked.exclude(seats__kind=Kind.SOCKET))
+        self._computed = Prepared(self._due.filter(computed__in=[True]).order_by("priority", "pk"))
+        self._others = cache(self._prepare_others)
 
-    def claim(self, computed_room: int, other_room: int, *, connected: bool) -> list[Match]:
+    def claim(self, places: Places, *, connected: bool) -> list[Match]:
         """Takes about half of what it could, so that the other workers get their share. Call it again for more.
 
         Unless `connected`, it leaves the matches of bots that connect out.
         """
-        others = self._others if connected else self._others_but_connected
+        others = self._others(places.rated > 0, places.casual > 0, connected)
         # A look without the lock, as most find nothing.
-        any_computed, any_other = computed_room and self._computed.ids(1), other_room and others.ids(1)
+        any_computed, any_other = places.computed and self._computed.ids(1), others and others.ids(1)
         if not any_computed and not any_other:
             return []
         with exclusive():
             if not Lease.objects.filter(pk=self.lease.pk).exists():
                 raise LeaseLost
-            taken = (
-                self._computed.first(self._share(len(self._computed.ids(2 * computed_room)), computed_room))
-                if any_computed
-                else []
-            )
-            startable = self._startable(others.first(LOOK_AHEAD)) if any_other else {}
-            chosen = list(startable)[: self._share(len(startable), other_room)]
-            insert_rows(
-                Claim,
-                ("key", "lease_id", "match_id", "priority", "failing"),
-                (
-                    (
-                        key,
-                        self.lease.pk,
-                        match.pk,
-                        Claim.UNTAKEABLE if rests_between_steps(match) else match.priority,
-                        False,
-                    )
-                    for match in chosen
-                    for key in startable[match]
-                ),
-            )
-            taken += chosen
-            update_rows(
-                Match,
-                ("status", "lease_id"),
-                ((Status.RUNNING.value, self.lease.pk, match.pk) for match in taken),
-            )
+            taken = self._take_computed(places.computed) if any_computed else []
+            if others and any_other:
+                taken += self._take_with_bots(others.first(LOOK_AHEAD), places)
+            rows = ((Status.RUNNING.value, self.lease.pk, match.pk) for match in taken)
+            update_rows(Match, ("status", "lease_id"), rows)
         for match in taken:
             match.status, match.lease_id = Status.RUNNING, self.lease.pk
         if taken:
             feeds.changed("matches")
+        return taken
+
+    def _prepare_others(self, rated: bool, casual: bool, connected: bool) -> Prepared[Match] | None:
+        if not rated and not casual:
+            return None
+        matches = _unblocked(self._due.filter(computed__in=[False])).order_by("-priority", "pk")
+        if rated != casual:
+            matches = matches.filter(rated=rated)
+        return Prepared(matches if connected else matches.exclude(seats__kind=Kind.SOCKET))
+
+    def _take_computed(self, room: int) -> list[Match]:
+        return self._computed.first(self._share(len(self._computed.ids(2 * room)), room))
+
+    def _take_with_bots(self, unblocked: list[Match], places: Places) -> list[Match]:
+        startable = self._startable(unblocked)
+        taken = []
+        for rated, room in ((True, places.rated), (False, places.casual)):
+            of_kind = [match for match in startable if match.rated == rated]
+            taken += of_kind[: self._share(len(of_kind), room)]
+        claims = (
+            (
+                key,
+                self.lease.pk,
+                match.pk,
+                Claim.UNTAKEABLE if rests_between_steps(match) else match.priority,
+                False,
+            )
+            for match in taken
+            for key in startable[match]
+        )
+        insert_rows(Claim, ("key", "lease_id", "match_id", "priority", "failing"), claims)
         return taken
 
     def _share(self, available: int, room: int) -> int:

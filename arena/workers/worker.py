@@ -16,7 +16,7 @@ from arena.matches.leases import LeaseLost, Tenure, end_expired_leases
 from arena.matches.lifecycle import put_back, rests_between_steps, void_matches
 from arena.matches.models import Match, Seat, Status
 from arena.signals import matches_ended, tick
-from arena.workers.claims import Queue
+from arena.workers.claims import Places, Queue
 from arena.workers.outages import OutageWatch
 from arena.workers.runner import Runner
 from arena.workers.seating import Tables
@@ -25,8 +25,7 @@ from games.errors import Refusal
 
 logger = logging.getLogger(__name__)
 
-COMPUTED_AT_ONCE = 64
-OTHERS_AT_ONCE = 100
+AT_ONCE = Places(computed=64, rated=100, casual=500)
 SECONDS_BETWEEN_TICKS = 2
 SECONDS_BETWEEN_CHECKPOINTS = 1
 SECONDS_TO_GATHER_RESULTS = 0.1
@@ -108,11 +107,16 @@ class Worker:
         self._resting[runner] = None
 
     def _claim(self) -> None:
-        computing = sum(runner.match.computed for runner in self.runners.values())
-        # Topped up in batches, since a claim costs about the same for one match as for many.
-        computed_room = COMPUTED_AT_ONCE - computing if computing <= COMPUTED_AT_ONCE - 16 else 0
-        other_room = OTHERS_AT_ONCE - (len(self.runners) - computing)
-        matches = self._queue.claim(computed_room, other_room, connected=not self._outages.bus_is_down)
+        playing = [runner.match for runner in self.runners.values()]
+        computed = sum(match.computed for match in playing)
+        rated = sum(match.rated and not match.computed for match in playing)
+        places = Places(
+            # Topped up in batches, since a claim costs about the same for one match as for many.
+            AT_ONCE.computed - computed if computed <= AT_ONCE.computed * 3 / 4 else 0,
+            AT_ONCE.rated - rated,
+            AT_ONCE.casual - (len(playing) - computed - rated),
+        )
+        matches = self._queue.claim(places, connected=not self._outages.bus_is_down)
         self._may_claim = bool(matches)
         if not matches:
             return

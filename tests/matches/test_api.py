@@ -65,3 +65,8 @@ def test_a_bad_body_is_refused_with_its_cause(organiser, body, cause):
 def test_what_is_missing_is_a_404_in_json(client, path):
     response = client.get(path)
     assert response.status_code == 404 and response.json()["detail"]
+
+
+def test_a_url_without_a_label_is_not_shown_to_guests(organiser, client):
+    started = post(organiser, {"game": "rpsls", "players": ["127.0.0.7:6001", "house:random"]}).json()
+    assert "127.0.0.7" not in client.get(f"/api/matches/{started['id']}").text

@@ -177,10 +177,20 @@ def test_closed_guest_play_stops_guests_but_not_owners():
 
 
 def test_a_guest_who_drops_their_cookie_still_meets_the_rate_limit():
-    with pytest.raises(TooMany):
+    with pytest.raises(TooMany, match="a minute"):
         for number in range(3 * limits.MATCHES_PER_MINUTE):
-            start_match(guest(f"visitor {number}"), "dynamite", HOUSE)
+            start_match(guest(f"visitor {number}"), "attrition", DULL_WAR, stepped=True)
     assert number >= limits.MATCHES_PER_MINUTE
+
+
+def test_one_address_has_only_so_many_matches_going():
+    table = start_match(guest(), "attrition", DULL_WAR, stepped=True)
+    for number in range(limits.OPEN_MATCHES_PER_OWNER):
+        start_match(guest(f"visitor {number}"), "dynamite", HOUSE, pace=1)
+    with pytest.raises(TooMany, match="matches going"):
+        start_match(guest("one more"), "dynamite", HOUSE, pace=1)
+    with pytest.raises(TooMany, match="matches going"):
+        step_match(guest(), table.pk, after=0)
 
 
 def test_a_guests_match_is_void_once_it_has_held_bots_too_long(play, monkeypatch):

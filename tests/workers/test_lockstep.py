@@ -8,7 +8,7 @@ from arena.bots.models import Bot, Kind
 from arena.matches.leases import Tenure
 from arena.matches.models import Claim, Match
 from arena.tournaments.operations import Plan, create_tournament
-from arena.workers.claims import Queue
+from arena.workers.claims import Places, Queue
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,7 @@ def test_free_bots_wait_for_their_turn_only_while_matches_are_of_equal_length(
     queue = Queue(Tenure("test").lease, reserved=False)
 
     def claim_all():
-        return [match for _ in range(3) for match in queue.claim(0, 10, connected=True)]
+        return [match for _ in range(3) for match in queue.claim(Places(0, 10, 10), connected=True)]
 
     first_round = claim_all()
     for match, seconds in zip(first_round, lengths, strict=True):

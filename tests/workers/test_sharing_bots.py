@@ -9,6 +9,7 @@ from arena.matches.models import Match, Priority
 from arena.matches.operations import start_match, step_match, stop_match
 from arena.matches.records import public_match, stored_snapshot
 from arena.workers import inline
+from arena.workers.claims import Places
 from games.registry import get_game
 from tests.support.bots import SocketBot, plays, reply
 from tests.support.roster import enlist, guest, owner_of
@@ -120,3 +121,16 @@ def test_a_command_plays_only_its_own_matches_and_leaves_none_behind():
         )
         inline.play(worker, lambda: status(own) == "finished")
     assert (status(servers), status(slow)) == ("queued", "void")
+
+
+def test_casual_matches_never_take_a_tournaments_place(play, monkeypatch):
+    monkeypatch.setattr("arena.workers.worker.AT_ONCE", Places(computed=1, rated=1, casual=2))
+    for _ in range(3):
+        start_match(OPERATOR, "dynamite", ["house:rock"] * 2, pace=0.1)
+    play(lambda: Match.objects.filter(status="running").count() == 2)
+    with SocketBot(plays("dynamite", "ROCK")) as first, SocketBot(plays("dynamite", "ROCK")) as second:
+        ladder = queue(
+            enlist("ada", first.url), enlist("bob", second.url), priority=Priority.LADDER, rated=True
+        )
+        play(lambda: status(ladder) == "finished")
+    assert Match.objects.filter(status="running").count() == 2
