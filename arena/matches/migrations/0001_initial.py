@@ -48,10 +48,11 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("game", models.CharField(max_length=40)),
+                ("game", models.CharField(db_index=True, max_length=40)),
                 ("settings", models.JSONField()),
                 ("seed", models.BigIntegerField(default=arena.matches.models.secret_seed)),
                 ("starter", models.CharField(blank=True, max_length=40)),
+                ("starter_ip", models.CharField(blank=True, max_length=45)),
                 ("rated", models.BooleanField(default=False)),
                 ("sealed", models.BooleanField(default=False)),
                 ("pace", models.FloatField(blank=True, null=True)),
@@ -111,6 +112,7 @@ class Migration(migrations.Migration):
                     "lease",
                     models.ForeignKey(
                         blank=True,
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="matches",
@@ -121,6 +123,7 @@ class Migration(migrations.Migration):
                     "reserved_for",
                     models.ForeignKey(
                         blank=True,
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="+",
@@ -240,7 +243,37 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="match",
+            index=models.Index(fields=["status", "computed", "priority", "id"], name="match_computed_queue"),
+        ),
+        migrations.AddIndex(
+            model_name="match",
+            index=models.Index(fields=["status", "id"], name="match_by_status"),
+        ),
+        migrations.AddIndex(
+            model_name="match",
             index=models.Index(fields=["starter", "status"], name="match_starter"),
+        ),
+        migrations.AddIndex(
+            model_name="match",
+            index=models.Index(condition=models.Q(("sealed", True)), fields=["sealed"], name="match_sealed"),
+        ),
+        migrations.AddIndex(
+            model_name="match",
+            index=models.Index(
+                condition=models.Q(("lease__isnull", False)), fields=["lease"], name="match_lease"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="match",
+            index=models.Index(
+                condition=models.Q(("reserved_for__isnull", False)),
+                fields=["reserved_for"],
+                name="match_reserved",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="seat",
+            index=models.Index(fields=["bot", "match"], name="seat_matches_of_bot"),
         ),
         migrations.AddConstraint(
             model_name="seat",

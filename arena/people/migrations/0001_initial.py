@@ -8,7 +8,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("matches", "0007_seat_seat_matches_of_bot"),
+        ("matches", "0001_initial"),
     ]
 
     operations = [
