@@ -17,6 +17,7 @@ User._meta.verbose_name, User._meta.verbose_name_plural = "organiser", "organise
 class OrganiserAdmin(UserAdmin):  # type: ignore[type-arg]
     list_display = ("username", "is_active", "last_login")
     list_filter = search_fields = ()
+    add_form_template = "admin/change_form.html"
     fieldsets = [(None, {"fields": ("username", "password", "is_active")})]
     add_fieldsets = [(None, {"fields": ("username", "password1", "password2")})]
 

@@ -1,8 +1,10 @@
 """Gives each request its `actor`, from a bearer token or from the browser's cookies."""
 
 import secrets
+import threading
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 
 from django.http import HttpRequest, HttpResponse
 
@@ -17,10 +19,12 @@ from arena.web.refusals import refusal_for, refuse
 VISITOR_COOKIE = "arena_visitor"
 A_YEAR = 365 * 24 * 3600
 READS = ("GET", "HEAD", "OPTIONS")
+HEAVY_READER_SECONDS = 0.5
 
 _writes = Rate(limits.WRITES_PER_MINUTE, "changes")
 _passwords = Rate(limits.SIGN_INS_PER_MINUTE, "sign-ins")
 _slow_reads = Rate(limits.SLOW_READING_SECONDS_PER_MINUTE, "seconds of slow reading")
+_single_file = threading.Lock()
 
 
 class Request(HttpRequest):
@@ -60,12 +64,18 @@ class IdentifyActor:
             if refusal := refusal_for(error):
                 return refuse(request, refusal)
             raise
-        began = time.thread_time()
-        response = self.get_response(request)
-        if request.method in READS:
-            _slow_reads.charge(request.actor, max(time.thread_time() - began - limits.SLOW_READ_SECONDS, 0))
+        response = self._read(request) if request.method in READS else self.get_response(request)
         if new_cookie:
             response.set_cookie(VISITOR_COOKIE, new_cookie, A_YEAR, httponly=True, samesite="Lax")
+        return response
+
+    def _read(self, request: Request) -> HttpResponse:
+        # Each busy thread slows all others, so those who keep asking for slow things go in single file.
+        is_heavy = not request.actor.is_organiser and _slow_reads.used(request.actor) > HEAVY_READER_SECONDS
+        with _single_file if is_heavy else nullcontext():
+            began = time.thread_time()
+            response = self.get_response(request)
+        _slow_reads.charge(request.actor, max(time.thread_time() - began - limits.SLOW_READ_SECONDS, 0))
         return response
 
 

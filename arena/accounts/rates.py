@@ -27,6 +27,10 @@ class Rate:
         """For what is measured only once it is done."""
         self._owe(actor, amount, on_credit=True)
 
+    def used(self, actor: Actor) -> float:
+        """The amount that it has yet to earn back."""
+        return max(paid_until.get((self, actor.ip), 0) - time.monotonic(), 0) / self._cost
+
     def _owe(self, actor: Actor, amount: float, *, on_credit: bool) -> float:
         """Returns the seconds until the actor can afford it."""
         if actor.is_organiser:
