@@ -1,16 +1,14 @@
-from ninja import Router, Schema
-from pydantic import ConfigDict
+from ninja import Router
 
 from arena.accounts.middleware import Request
+from arena.api.bodies import Body
 from arena.checks import operations
 from games.contract import Message
 
 router = Router(tags=["checks"])
 
 
-class NewCheck(Schema):
-    model_config = ConfigDict(extra="forbid")
-
+class NewCheck(Body):
     game: str
     url: str
     dialect: str = ""

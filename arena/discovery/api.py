@@ -1,8 +1,8 @@
-from ninja import Router, Schema
-from pydantic import ConfigDict
+from ninja import Router
 
 from arena.accounts.middleware import Request
 from arena.accounts.rates import Rate
+from arena.api.bodies import Body
 from arena.bots.records import bot_record
 from arena.discovery import operations
 from games.contract import Message
@@ -12,9 +12,7 @@ router = Router(tags=["discovery"])
 SCANS = Rate(60, "scans")
 
 
-class BotAtUrl(Schema):
-    model_config = ConfigDict(extra="forbid")
-
+class BotAtUrl(Body):
     url: str
     game: str | None = None
     name: str | None = None

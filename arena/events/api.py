@@ -1,10 +1,10 @@
 from typing import Any
 
 from django.http import HttpResponse
-from ninja import Query, Router, Schema
-from pydantic import ConfigDict
+from ninja import Query, Router
 
 from arena.accounts.middleware import Request
+from arena.api.bodies import Body
 from arena.api.paging import Paging, one_page
 from arena.bots.models import Bot
 from arena.bots.records import bot_record
@@ -17,10 +17,8 @@ from games.contract import Message
 router = Router(tags=["events"])
 
 
-class Changes(Schema):
+class Changes(Body):
     """Only the keys that are sent count."""
-
-    model_config = ConfigDict(extra="forbid")
 
     def given(self) -> dict[str, Any]:
         return self.model_dump(exclude_unset=True)
@@ -55,7 +53,7 @@ class Moderation(Changes):
     banned: bool | None = None
 
 
-class PhoneCheck(Schema):
+class PhoneCheck(Body):
     code: str
     socket_works: bool
 

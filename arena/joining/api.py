@@ -1,10 +1,10 @@
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
-from ninja import Router, Schema
+from ninja import Router
 from ninja.utils import check_csrf
-from pydantic import ConfigDict
 
 from arena.accounts.middleware import Request
+from arena.api.bodies import Body
 from arena.bots.api import router as roster_router
 from arena.bots.models import Bot, Kind
 from arena.bots.records import bot_record
@@ -19,11 +19,7 @@ from games.registry import get_game
 router = Router(tags=["bots"])
 
 
-class Strict(Schema):
-    model_config = ConfigDict(extra="forbid")
-
-
-class Connection(Strict):
+class Connection(Body):
     kind: str | None = None
     url: str | None = None
 
@@ -34,17 +30,17 @@ class NewBot(Connection):
     dialect: str | None = None
 
 
-class Changes(Strict):
+class Changes(Body):
     name: str | None = None
     dialect: str | None = None
     working: bool | None = None
 
 
-class Version(Strict):
+class Version(Body):
     after: int | None = None
 
 
-class Secret(Strict):
+class Secret(Body):
     code: str
 
 

@@ -1,10 +1,10 @@
 from typing import Any
 
 from django.http import HttpResponse
-from ninja import Query, Router, Schema
-from pydantic import ConfigDict
+from ninja import Query, Router
 
 from arena.accounts.middleware import Request
+from arena.api.bodies import Body
 from arena.api.paging import Paging, one_page
 from arena.events.models import Event
 from arena.matches import operations
@@ -16,9 +16,7 @@ from games.registry import all_games, get_game
 router = Router(tags=["matches"])
 
 
-class NewMatch(Schema):
-    model_config = ConfigDict(extra="forbid")
-
+class NewMatch(Body):
     game: str
     players: list[str]
     settings: dict[str, Any] | None = None
@@ -28,12 +26,12 @@ class NewMatch(Schema):
     seed: int | str | None = None
 
 
-class Step(Schema):
+class Step(Body):
     after: int
     rounds: int = 1
 
 
-class Pace(Schema):
+class Pace(Body):
     pace: float | None
 
 

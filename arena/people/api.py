@@ -1,9 +1,9 @@
 from typing import Any
 
-from ninja import Router, Schema
-from pydantic import ConfigDict
+from ninja import Router
 
 from arena.accounts.middleware import Request
+from arena.api.bodies import Body
 from arena.people import operations
 from arena.people.models import Party
 from games.contract import Message
@@ -11,9 +11,7 @@ from games.contract import Message
 router = Router(tags=["people"])
 
 
-class Name(Schema):
-    model_config = ConfigDict(extra="forbid")
-
+class Name(Body):
     name: str
 
 

@@ -1,8 +1,8 @@
 from django.http import HttpResponse
-from ninja import Router, Schema
-from pydantic import ConfigDict
+from ninja import Router
 
 from arena.accounts.middleware import Request
+from arena.api.bodies import Body
 from arena.results import operations, outbox
 from arena.results.models import Webhook
 from games.contract import Message
@@ -10,9 +10,7 @@ from games.contract import Message
 router = Router(tags=["webhooks"])
 
 
-class NewWebhook(Schema):
-    model_config = ConfigDict(extra="forbid")
-
+class NewWebhook(Body):
     url: str
     rated_only: bool = False
 

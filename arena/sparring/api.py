@@ -1,9 +1,9 @@
 from typing import Any
 
-from ninja import Router, Schema
-from pydantic import ConfigDict
+from ninja import Router
 
 from arena.accounts.middleware import Request
+from arena.api.bodies import Body
 from arena.sparring import operations
 from arena.sparring.records import gauntlet_record
 from games.contract import Message
@@ -11,9 +11,7 @@ from games.contract import Message
 router = Router(tags=["sparring"])
 
 
-class NewGauntlet(Schema):
-    model_config = ConfigDict(extra="forbid")
-
+class NewGauntlet(Body):
     game: str
     player: str
     settings: dict[str, Any] | None = None

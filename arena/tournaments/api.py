@@ -2,10 +2,11 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 from django.http import HttpResponse
-from ninja import Field, Query, Router, Schema
-from pydantic import AwareDatetime, ConfigDict
+from ninja import Field, Query, Router
+from pydantic import AwareDatetime
 
 from arena.accounts.middleware import Request
+from arena.api.bodies import Body
 from arena.api.paging import Paging, one_page
 from arena.errors import Conflict
 from arena.tournaments import entries, operations, replaying, timing
@@ -24,11 +25,7 @@ router = Router(tags=["tournaments"])
 ONE = "/tournaments/{int:tournament_id}"
 
 
-class Strict(Schema):
-    model_config = ConfigDict(extra="forbid")
-
-
-class Changes(Strict):
+class Changes(Body):
     name: str | None = None
     format: str | None = None
     settings: dict[str, Any] | None = None
@@ -58,23 +55,23 @@ class Playoff(Changes):
     top: int = int(operations.TOP.default)
 
 
-class Window(Strict):
+class Window(Body):
     seconds: float | None = None
 
 
-class Players(Strict):
+class Players(Body):
     players: list[str]
 
 
-class Seeding(Strict):
+class Seeding(Body):
     entrants: list[int]
 
 
-class Registration(Strict):
+class Registration(Body):
     bot: int | None = None
 
 
-class Replay(Strict):
+class Replay(Body):
     matches: Annotated[list[int], Field(max_length=entries.MOST_MATCHES)] | None = None
     since: AwareDatetime | None = None
 
