@@ -14,7 +14,15 @@ from arena.live import feeds
 from arena.matches.models import Lease, Match, Status
 from arena.tournaments.entries import enter, leave, others_online
 from arena.tournaments.history import entrants_of
-from arena.tournaments.models import OVER, UNDER_WAY, Entrant, Fixture, Stage, Tournament
+from arena.tournaments.models import (
+    OVER,
+    SECONDS_BETWEEN_BANKINGS,
+    UNDER_WAY,
+    Entrant,
+    Fixture,
+    Stage,
+    Tournament,
+)
 from arena.tournaments.operations import begin, wait
 from arena.tournaments.scheduling import IDS_PER_QUERY, advance, end_early, set_stage
 from games.errors import Refusal
@@ -66,6 +74,9 @@ def _look_after(tournament: Tournament) -> None:
             tournament.refresh_from_db()
             if tournament.status == Stage.RUNNING:
                 enter(tournament, [Player(bot.shown_name, bot) for bot in others_online(tournament)])
+    if tournament.unbanked_seconds > SECONDS_BETWEEN_BANKINGS:
+        unchanged = Tournament.objects.filter(pk=tournament.pk, running_since=tournament.running_since)
+        unchanged.update(banked_seconds=tournament.seconds, running_since=timezone.now())
     _advance_if_due(tournament)
 
 

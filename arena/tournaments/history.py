@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from arena.errors import NotFound
 from arena.matches.models import Seat, Status
 from arena.matches.records import LARGEST_ID
+from arena.names import tell_apart
 from arena.tournaments import models
 from arena.tournaments.models import Tournament
 from games.formats.contract import Format
@@ -33,8 +34,11 @@ def find_tournament(tournament_id: int) -> Tournament:
 
 
 def entrants_of(tournament: Tournament) -> list[models.Entrant]:
-    """By number, so entrant N is at N - 1."""
-    return list(tournament.entrants.select_related("bot"))
+    """By number, so entrant N is at N - 1. Their names differ, even after a bot has been renamed."""
+    entrants = list(tournament.entrants.select_related("bot"))
+    for entrant, name in zip(entrants, tell_apart(it.name for it in entrants), strict=True):
+        entrant.name = name
+    return entrants
 
 
 def format_of(tournament: Tournament, entrants: Sequence[models.Entrant]) -> Format:

@@ -1,5 +1,6 @@
 """A tournament stores who plays and which match fills each fixture. Results stay in the matches."""
 
+from functools import cached_property
 from typing import Self
 
 from django.db import models
@@ -14,6 +15,8 @@ from games.formats.registry import get_format
 from games.registry import all_games
 
 TITLE_LENGTH = 80
+SECONDS_BETWEEN_BANKINGS = 10
+"""The workers bank a running tournament's time this often, so a longer gap means that none was running."""
 
 
 class Stage(models.TextChoices):
@@ -99,9 +102,12 @@ class Tournament(models.Model):
 
     @property
     def seconds(self) -> float:
-        """Wall time in play, without pauses."""
-        running = (timezone.now() - self.running_since).total_seconds() if self.running_since else 0
-        return self.banked_seconds + running
+        """Wall time in play, without pauses or the time that the arena was down."""
+        return self.banked_seconds + min(self.unbanked_seconds, 2 * SECONDS_BETWEEN_BANKINGS)
+
+    @property
+    def unbanked_seconds(self) -> float:
+        return (timezone.now() - self.running_since).total_seconds() if self.running_since else 0
 
     @property
     def matches(self) -> MatchQuerySet:
@@ -127,7 +133,7 @@ class Entrant(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self.label if self.label and not self.bot.hidden else self.bot.shown_name
 

@@ -12,7 +12,6 @@ from arena.database import insert_rows
 from arena.live import feeds
 from arena.matches.lifecycle import create_matches, void_matches
 from arena.matches.models import OPEN, Match, Priority, Status, secret_seed
-from arena.names import tell_apart
 from arena.tournaments import models
 from arena.tournaments.history import Booking, entrants_of, format_of, history_of, read_bookings
 from arena.tournaments.models import OVER, Entrant, Stage, Tournament
@@ -77,8 +76,7 @@ def book(
     earlier: Sequence[Booking],
 ) -> None:
     """Stores fixtures, with a queued match for each that is no bye."""
-    names = tell_apart(entrant.name for entrant in entrants)
-    players = {it.number: Player(name, it.bot, it.dialect) for it, name in zip(entrants, names, strict=True)}
+    players = {it.number: Player(it.name, it.bot, it.dialect) for it in entrants}
     chained = meetings_are_chained(tournament)
     last_meeting = {frozenset(it.fixture.entrants): it.match_id for it in earlier} if chained else {}
     rows = []

@@ -283,3 +283,23 @@ def test_nothing_that_a_result_rests_on_can_be_edited_or_deleted(create):
         operations.delete(OPERATOR, tournament.pk)
     with pytest.raises(ProtectedError):
         tournament.matches.first().delete()
+
+
+def test_time_counts_while_workers_tick_and_not_while_the_arena_is_down(create, record, monkeypatch):
+    tournament = create()
+    now = tournament.running_since
+    monkeypatch.setattr(timezone, "now", lambda: now)
+    for _ in range(100):
+        now += timedelta(seconds=3)
+        autopilot.on_tick()
+    assert record(tournament)["seconds"] == pytest.approx(300)
+    now += timedelta(hours=1)
+    autopilot.on_tick()
+    assert record(tournament)["seconds"] == pytest.approx(300, abs=20)
+
+
+def test_a_bot_renamed_like_a_rival_is_told_apart_from_it(create, record, connected_bot):
+    ada, bob = connected_bot("ada"), connected_bot("bob")
+    tournament = create([ada.player, bob.player])
+    Bot.objects.filter(pk=bob.pk).update(name="ada")
+    assert [standing["name"] for standing in record(tournament)["standings"]] == ["ada", "ada 2"]
