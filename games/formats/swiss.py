@@ -1,8 +1,10 @@
 """A few rounds, each among entrants on equal points."""
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Collection, Sequence
-from itertools import combinations
+from collections.abc import Collection, Iterable, Sequence
+from heapq import merge
+from itertools import chain, combinations
 
 from games.formats.contract import Format, meetings, next_round
 from games.formats.fixtures import Fixture, History, Size
@@ -88,11 +90,10 @@ class Pairing:
         pairs = []
         while waiting:
             first = waiting.pop(0)
-            half = sum(self.points[other] == self.points[first] for other in waiting[1:]) // 2
-            *_, index = min(
-                (self.met[first, other], -self.points[other], abs(index - half), index)
-                for index, other in enumerate(waiting)
-            )
+            equals = bisect_right(waiting, -self.points[first], key=lambda other: -self.points[other])
+            choices = chain(_from_the_middle(equals), range(equals, len(waiting)))
+            # If it has met them all, any will do: the matching pairs it afresh.
+            index = next((index for index in choices if not self.met[first, waiting[index]]), 0)
             pairs.append((first, waiting.pop(index)))
         return pairs + bye
 
@@ -111,3 +112,8 @@ class Pairing:
         """One rematch outweighs all gaps in points. A bye is an opponent with none."""
         gap = round(2 * (self.points[upper] - self.points.get(lower, 0)))
         return self.met[upper, lower] * 10**12 + gap**2
+
+
+def _from_the_middle(count: int) -> Iterable[int]:
+    middle = (count - 1) // 2
+    return merge(range(middle, -1, -1), range(middle + 1, count), key=lambda index: abs(index - middle))

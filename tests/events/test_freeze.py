@@ -63,7 +63,7 @@ def everything_public(arena, bots):
     for path in [*paths, "/projector?tournament=2"]:
         response = arena.request("GET", path)
         assert response.status_code < 500, path
-        seen[path] = response.text if response.ok and "zip" not in response.headers["Content-Type"] else ""
+        seen[path] = "" if "zip" in response.headers["Content-Type"] else response.text
     # The organiser gets no more from these than a guest, whom their rate limit would stop.
     seen |= {path: arena.request("GET", path, token=arena.token).text for path in DOWNLOADS}
     feeds = [it for module in modules_named("sockets") for it in module.urlpatterns]
