@@ -15,6 +15,7 @@ LONGEST_URL = 400
 DEFAULT_PORTS = {"http": 80, "https": 443}
 EXAMPLE = f"http://192.168.1.20:{CONVENTIONAL_PORT}"
 THIS_MACHINE = "this-machine"
+LOOPBACK = frozenset({"127.0.0.1", "::1"})
 
 _PASTED_ENDPOINT = re.compile(r"(/(move|start|ping))+$", re.IGNORECASE)
 _HOST_NAME = re.compile(r"([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?")
@@ -66,11 +67,17 @@ def resolve(address: Address, own: frozenset[str] | None = None) -> Resolved:
     `own` saves reading `own_addresses` for each of many.
     """
     ips = _look_up(address.host)
-    if not (own or own_addresses()).isdisjoint(ips):
-        machine = THIS_MACHINE
+    if (own or own_addresses()).isdisjoint(ips):
+        program = f"{bracketed(ips[0]) if ips else address.host.rstrip('.')}:{address.port}"
     else:
-        machine = bracketed(ips[0]) if ips else address.host.rstrip(".")
-    return Resolved(ips, f"{machine}:{address.port}{address.path}")
+        server = f"{THIS_MACHINE}:{address.port}"
+        program = bound_to(server, ips[0]) if ips[0] in _loopback_aliases() else server
+    return Resolved(ips, program + address.path)
+
+
+def bound_to(server: str, ip: str) -> str:
+    """The key of a program that has a port at just one of this machine's addresses."""
+    return f"{server}/@{ip}"
 
 
 def server_of(key: str) -> str:
@@ -80,8 +87,7 @@ def server_of(key: str) -> str:
 
 def own_addresses() -> frozenset[str]:
     """This machine's IP addresses, with 127.0.0.1 and ::1. Read afresh, since laptops change networks."""
-    found = (each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips)
-    return frozenset({"127.0.0.1", "::1", *(ip if isinstance(ip, str) else ip[0] for ip in found)})
+    return LOOPBACK.union(*_addresses_by_adapter())
 
 
 def plain_ip(text: str) -> str:
@@ -100,6 +106,16 @@ def clean_path(path: str) -> str:
     if any(step.lower().replace("%2e", ".") in (".", "..") for step in steps):
         raise ValueError("its path has a . or .. in it")
     return "".join(f"/{step}" for step in steps)
+
+
+def _addresses_by_adapter() -> list[set[str]]:
+    adapters = ifaddr.get_adapters()
+    return [{it.ip if isinstance(it.ip, str) else it.ip[0] for it in adapter.ips} for adapter in adapters]
+
+
+def _loopback_aliases() -> set[str]:
+    """People add these to give each of several bots the same port."""
+    return {ip for ips in _addresses_by_adapter() if ips & LOOPBACK for ip in ips - LOOPBACK}
 
 
 def _parse(text: str) -> Address:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from arena.bots.addresses import Address
+from arena.bots.addresses import Address, bound_to, resolve
 from arena.discovery.sweep import Echo
 
 
@@ -31,7 +31,8 @@ class Finds:
         if ping is None or ping.name in (names := self._names_by_server.setdefault(server, [])):
             return []
         # A second name on one of its ports is a second program, bound to another of its addresses.
-        program = f"{server}/@{echo.target.address.host}" if names else server
+        place = echo.target.address
+        program = bound_to(server, place.host) if names else resolve(place).key
         names.append(ping.name)
         new = [
             Find(ping.name, game, address, program + address.path, ping.id, echo.latency_ms)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from arena.bots.addresses import Address, own_addresses, parse_address, resolve
+from arena.bots.addresses import Address, own_addresses, parse_address, resolve, server_of
 from arena.discovery.finds import Find, Finds
 from arena.discovery.networks import addresses_in, describe, networks_to_scan
 from arena.discovery.presence import watched_bots
@@ -29,7 +29,7 @@ class Search:
     def run(self) -> Iterator[tuple[list[Echo], list[Find]]]:
         """Yields the answers as they come, with the new players among them."""
         addresses = addresses_in(self._networks)
-        unheard = dict.fromkeys(Target(address, resolve(address, self._own).key) for address in addresses)
+        unheard = dict.fromkeys(Target(it, server_of(resolve(it, self._own).key)) for it in addresses)
         self.total = len(unheard)
         # Those that were busy get a second chance, since it may have been only with another ping.
         for _ in range(2):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.bots.addresses import own_addresses, parse_address, resolve
+from arena.bots.addresses import _loopback_aliases, bracketed, own_addresses, parse_address, resolve
 from games.errors import Refusal
 
 
@@ -110,7 +110,7 @@ def key(typed):
 
 
 def test_all_of_this_machines_addresses_are_one_bot():
-    hosts = ["localhost", "ada.localhost", *(f"[{ip}]" if ":" in ip else ip for ip in own_addresses())]
+    hosts = ["localhost", "ada.localhost", *map(bracketed, own_addresses() - _loopback_aliases())]
     assert {key(f"{host}:6001/a?any#form") for host in hosts} == {key("127.0.0.1:6001/a/")}
 
 

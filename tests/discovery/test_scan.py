@@ -1,16 +1,19 @@
 import json
 import threading
 
+import ifaddr
 import pytest
 from django.conf import settings
 
 from arena.accounts.actors import OPERATOR
 from arena.bots.models import Bot
+from arena.bots.players import read_players
 from arena.discovery import operations, scanning
 from arena.events.models import Event, Room
 from arena.matches.leases import borrow
 from arena.matches.models import Claim, Lease
 from arena.matches.operations import start_match
+from games.registry import get_game
 from tests.support.bots import MISBEHAVIOURS, firewalled, plays, reply
 from tests.support.server import Arena
 from tests.support.waiting import wait_for
@@ -57,6 +60,17 @@ def test_on_the_arenas_own_addresses_one_port_and_name_is_one_player(lan, monkey
     lan.player(1, "ada"), lan.player(2, other_name)
     assert [lan.scan()["found"] for _ in range(2)] == [players] * 2
     assert len(set(roster("key"))) == len(roster("key")) == players
+
+
+def test_bots_on_one_port_of_two_loopback_aliases_are_two_bots_however_they_are_named(lan, monkeypatch):
+    ips = [ifaddr.IP(ip, 32, "lo") for ip in ("127.0.0.1", lan.ip(1), lan.ip(2))]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: [ifaddr.Adapter("lo", "lo", ips)])
+    urls = [lan.player(1, "ada").url, lan.player(2, "bob").url]
+    lan.scan()
+    found = list(Bot.objects.filter(kind="http").order_by("name"))
+    assert [player.bot for player in read_players(get_game("attrition"), urls, OPERATOR)] == found
+    assert [bot for url in urls for bot in operations.add_by_url(OPERATOR, url)] == found
+    assert roster("name", "url") == [("ada", urls[0]), ("bob", urls[1])]
 
 
 def test_a_server_is_a_player_in_each_game_that_it_names(lan):
