@@ -85,6 +85,11 @@ def server_of(key: str) -> str:
     return key.partition("/")[0]
 
 
+def program_of(key: str) -> str:
+    """As `server_of`, but it tells apart those that are `bound_to` different addresses."""
+    return "/".join(key.split("/")[: 2 if key.startswith(bound_to(server_of(key), "")) else 1])
+
+
 def own_addresses() -> frozenset[str]:
     """This machine's IP addresses, with 127.0.0.1 and ::1. Read afresh, since laptops change networks."""
     return LOOPBACK.union(*_addresses_by_adapter())

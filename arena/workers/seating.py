@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from arena.bots.addresses import parse_address, server_of
+from arena.bots.addresses import parse_address, program_of
 from arena.bots.models import Bot, Kind
 from arena.calls.http import HttpLine
 from arena.calls.line import Line
@@ -48,7 +48,7 @@ def open_lines(
     """By seat, for those that are to move. `on_answer` takes the seat before a line's own arguments."""
     deadline = None if match.debug else match.settings["deadline"]
     names = [seat.name for seat in seats]
-    crowded = _crowded_servers([seat.bot.key for seat in seats if seat.bot and seat.kind == Kind.HTTP])
+    crowded = _crowded_programs([seat.bot.key for seat in seats if seat.bot and seat.kind == Kind.HTTP])
     lines: dict[int, Line] = {}
     for number in referee.state.to_move:
         seat, bot = seats[number], seats[number].bot
@@ -66,17 +66,17 @@ def open_lines(
                 deadline,
                 answered,
                 pinned_ip=bot.pinned_ip,
-                fresh_connections=bot.fresh_connections or server_of(bot.key) in crowded,
+                fresh_connections=bot.fresh_connections or program_of(bot.key) in crowded,
             )
     return lines
 
 
-def _crowded_servers(seated_keys: list[str]) -> set[str]:
+def _crowded_programs(seated_keys: list[str]) -> set[str]:
     """Those with bots under several paths, where one bot's idle connection could block another's calls."""
     if not seated_keys:
         return set()
     keys = {*seated_keys, *Bot.objects.filter(kind=Kind.HTTP, online=True).values_list("key", flat=True)}
-    return {server for server, bots in Counter(map(server_of, keys)).items() if bots > 1}
+    return {program for program, bots in Counter(map(program_of, keys)).items() if bots > 1}
 
 
 def _new_table(match: Match, seats: Sequence[Seat]) -> Table:

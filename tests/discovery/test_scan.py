@@ -6,6 +6,7 @@ import pytest
 from django.conf import settings
 
 from arena.accounts.actors import OPERATOR
+from arena.bots.addresses import program_of
 from arena.bots.models import Bot
 from arena.bots.players import read_players
 from arena.discovery import operations, scanning
@@ -71,6 +72,7 @@ def test_bots_on_one_port_of_two_loopback_aliases_are_two_bots_however_they_are_
     assert [player.bot for player in read_players(get_game("attrition"), urls, OPERATOR)] == found
     assert [bot for url in urls for bot in operations.add_by_url(OPERATOR, url)] == found
     assert roster("name", "url") == [("ada", urls[0]), ("bob", urls[1])]
+    assert [program_of(f"{bot.key}/prefix") for bot in found] == [bot.key for bot in found]
 
 
 def test_a_server_is_a_player_in_each_game_that_it_names(lan):
