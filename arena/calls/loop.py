@@ -9,12 +9,13 @@ import itertools
 import math
 import select
 import sys
-import time
 from collections.abc import Callable, Iterable
 from time import perf_counter
 from typing import Protocol
 
 import pycurl
+
+from arena.calls.selecting import READ, WRITE, SelectPoller
 
 # The most that a stretch of work between two polls adds to the clock.
 LONGEST_BUSY_SLICE = 0.02
@@ -24,8 +25,6 @@ TOLERATED_OVERRUN = 0.05
 # The most that macOS grants.
 WANTED_OPEN_FILES = 10_240
 
-# These are also the values of POLLIN and POLLOUT, wherever there is poll().
-READ, WRITE = 1, 4
 _EVENTS_WANTED = {pycurl.POLL_IN: READ, pycurl.POLL_OUT: WRITE, pycurl.POLL_INOUT: READ | WRITE}
 
 OnTransferred = Callable[[int, str], None]
@@ -44,28 +43,6 @@ class Timer:
 
     def cancel(self) -> None:
         self.callback = None
-
-
-class SelectPoller:
-    """`select.poll` for Windows, which has only `select.select`."""
-
-    def __init__(self) -> None:
-        self._wanted: dict[int, int] = {}
-
-    def register(self, descriptor: int, events: int) -> None:
-        self._wanted[descriptor] = events
-
-    def unregister(self, descriptor: int) -> None:
-        del self._wanted[descriptor]
-
-    def poll(self, milliseconds: int) -> list[tuple[int, int]]:
-        if not self._wanted:
-            time.sleep(milliseconds / 1000)
-            return []
-        readers = [descriptor for descriptor, events in self._wanted.items() if events & READ]
-        writers = [descriptor for descriptor, events in self._wanted.items() if events & WRITE]
-        readable, writable, refused = select.select(readers, writers, writers, milliseconds / 1000)
-        return [(each, READ) for each in readable] + [(each, WRITE) for each in writable + refused]
 
 
 def allow_many_sockets() -> None:
@@ -115,11 +92,6 @@ class Loop:
     def watch(self, sock: HasFileno, on_readable: Callable[[], object]) -> None:
         self._watched[sock.fileno()] = on_readable
         self._poller.register(sock.fileno(), READ)
-
-    def unwatch(self, sock: HasFileno) -> None:
-        """Call it before closing the socket."""
-        if self._watched.pop(sock.fileno(), None):
-            self._poller.unregister(sock.fileno())
 
     def begin_transfer(self, curl: pycurl.Curl, on_transferred: OnTransferred) -> None:
         self._transfers[curl] = on_transferred

@@ -1,6 +1,5 @@
 """Pings many servers at once, and each of them one call at a time."""
 
-import sys
 from collections import deque
 from collections.abc import Generator, Iterable
 from contextlib import closing
@@ -12,8 +11,8 @@ from arena.calls.loop import Loop
 from arena.discovery.ping import PING, Ping, read_ping
 from games.faults import Failure
 
-# Windows selects among 512 sockets at most, and Linux looks up 1,024 neighbours at a time.
-AT_ONCE = 500 if sys.platform == "win32" else 900
+# Linux looks up 1,024 neighbours at a time.
+AT_ONCE = 900
 # Few enough that the time taken to start them does not show in the first one's latency.
 STARTS_PER_TURN = 8
 # A batch ends this long after the last call was started, so that a /24's prompt players appear together.

@@ -13,6 +13,7 @@ from twisted.internet.error import CannotListenError
 
 from arena import limits
 from arena.calls.loop import allow_many_sockets
+from arena.calls.selecting import let_watch_many
 from arena.web.connections import Connection, drop_hoarders, has_room_for
 from arena.web.shortcut import Shortcut
 from games.errors import Refusal
@@ -97,6 +98,7 @@ class WebServer(Server):  # type: ignore[misc]
 
     def _listen(self, host: str, port: int) -> int:
         allow_many_sockets()
+        let_watch_many(LOOP)
         task.LoopingCall(drop_hoarders).start(1)
         build = self.http_factory.buildProtocol
 

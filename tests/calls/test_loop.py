@@ -53,11 +53,7 @@ def test_a_timer_that_renews_itself_leaves_room_for_sockets(loop):
         loop.turn(1)
         theirs.send(b"x")
         loop.run_until(lambda: b"x" in heard)
-        loop.unwatch(ours)
-        theirs.send(b"y")
-        loop.turn(1)
     assert heard[0] == "timer"
-    assert b"y" not in heard
 
 
 def test_long_work_stops_the_clock_and_short_slices_do_not(loop):
