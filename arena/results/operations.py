@@ -10,7 +10,6 @@ from arena.bots.models import KEY_LENGTH
 from arena.database import exclusive
 from arena.errors import Conflict, NotFound
 from arena.matches.models import Match
-from arena.matches.records import LARGEST_ID
 from arena.results import outbox
 from arena.results.models import Webhook
 from arena.tournaments.models import OVER, Tournament
@@ -58,7 +57,7 @@ def try_webhook(actor: Actor, webhook_id: int) -> Webhook:
 
 def _find(actor: Actor, webhook_id: int) -> Webhook:
     actor.require_organiser("manage webhooks")
-    webhook = Webhook.objects.filter(pk=min(webhook_id, LARGEST_ID)).first()
+    webhook = Webhook.objects.filter(pk=webhook_id).first()
     if webhook is None:
         raise NotFound(f"There is no webhook {webhook_id}.")
     return webhook

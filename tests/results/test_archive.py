@@ -9,6 +9,7 @@ from django.apps import apps
 from arena.accounts.actors import OPERATOR
 from arena.accounts.tokens import find_token, issue_owner_token
 from arena.events.operations import open_event
+from arena.matches.leases import Tenure
 from arena.matches.models import Match, Recording
 from arena.matches.operations import start_match
 from arena.results import archive
@@ -17,6 +18,7 @@ from arena.results.archive.tables import exported_columns, exported_tables
 from arena.results.archive.writing import export_arena
 from arena.results.operations import add_webhook
 from arena.tournaments.operations import Plan, create_tournament
+from arena.web.models import SharedSecret
 from games.errors import Refusal
 from tests.support.records import new_bot, record
 from tests.support.server import Arena
@@ -253,3 +255,30 @@ def test_an_arena_moves_in_the_middle_of_a_tournament_and_finishes_it_alike(aren
     assert arena.get("/api/room")["event"]["game"] == "rps"
     assert arena.play("rps", "house:random", "house:random")["id"] == 13
     assert len(list(arena.home.glob("arena-before-import-*"))) == 1
+
+
+def test_a_running_server_forgets_the_battles_that_an_import_takes_back(arena, tmp_path):
+    arena.start("--workers", "1")
+    war = arena.post(
+        "/api/matches", {"game": "attrition", "players": ["house:one-soldier"] * 2, "stepped": True}
+    )
+    path = f"/api/matches/{war['id']}"
+
+    def step(after):
+        arena.post(f"{path}/step", {"after": after})
+        wait_for(lambda: (now := arena.get(path))["status"] == "paused" and now["rounds_played"] > after)
+
+    step(0)
+    arena.run("export", tmp_path / "file").check_returncode()
+    step(1), step(2)
+    arena.run("import", tmp_path / "file", "--replace").check_returncode()
+    step(1)
+    assert arena.get(path)["rounds_played"] == len(arena.get(f"{path}?rounds=true")["rounds"]) == 2
+
+
+def test_an_import_keeps_the_signing_key_and_never_reuses_a_lease(exported):
+    SharedSecret.objects.create(key="in use")
+    earlier = Tenure("worker").lease
+    import_arena(exported)
+    assert SharedSecret.objects.get().key == "in use"
+    assert Tenure("worker").lease.pk > earlier.pk

@@ -12,12 +12,13 @@ from arena.bots.models import Bot, Kind
 from arena.database import exclusive
 from arena.events.models import Event
 from arena.matches.lifecycle import put_back, rests_between_steps
-from arena.matches.models import Lease, Match, Status
+from arena.matches.models import Match, Status
 from arena.results.archive.reading import Batch, read_batches
-from arena.results.archive.tables import own_tables
+from arena.results.archive.tables import exported_tables, own_tables
 from arena.results.archive.writing import Progress
 from arena.results.models import Webhook
 from arena.tournaments.models import Tournament
+from arena.web.models import SharedSecret
 from games.errors import Refusal
 from games.registry import all_games
 
@@ -43,7 +44,8 @@ def import_arena(path: Path, progress: Progress = lambda done, total: None) -> d
                 counts[batch.model._meta.label_lower] += len(batch.rows)
                 progress(file.tell() if file.seekable() else 0, size)
             connection.check_constraints()
-            _execute(connection.ops.sequence_reset_sql(no_style(), own_tables()))
+            # Not those of leases, whose numbers must never come again.
+            _execute(connection.ops.sequence_reset_sql(no_style(), list(exported_tables().values())))
             _requeue()
             enrol_house_bots()
     except OSError as error:
@@ -55,9 +57,10 @@ def import_arena(path: Path, progress: Progress = lambda done, total: None) -> d
 
 
 def _clear() -> None:
-    # The workers of a running server keep their leases. Sign-ins end with the accounts that they were to.
+    # Without their leases, a running server's workers start afresh, and forget the matches that they knew.
+    # Sign-ins end with the accounts that they were to. The signing key is in use, and stays.
     of_accounts = map(apps.get_model, OF_ACCOUNTS)
-    tables = [model._meta.db_table for model in (*own_tables(), *of_accounts) if model is not Lease]
+    tables = [model._meta.db_table for model in (*own_tables(), *of_accounts) if model is not SharedSecret]
     _execute([f"DELETE FROM {connection.ops.quote_name(table)}" for table in tables])
 
 

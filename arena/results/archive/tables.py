@@ -6,8 +6,6 @@ from typing import Any
 from django.apps import apps
 from django.db.models import Field, Model
 
-# What only means something to the processes of one machine. Other apps say `exported = False` on the model.
-LEFT_OUT = ("web.sharedsecret", "matches.lease", "matches.claim", "matches.absence")
 ORGANISERS = "auth.user"
 
 
@@ -34,7 +32,8 @@ def exported_columns(model: type[Model]) -> dict[str, "Field[Any, Any]"]:
 
 
 def _is_exported(model: type[Model]) -> bool:
-    return model._meta.label_lower not in LEFT_OUT and getattr(model, "exported", True)
+    """What only means something to the processes of one machine says `exported = False`."""
+    return getattr(model, "exported", True)
 
 
 def in_words(counts: Mapping[str, int]) -> str:
