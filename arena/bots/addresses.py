@@ -130,6 +130,8 @@ def _parse(text: str) -> Address:
         raise ValueError(f"it is longer than {LONGEST_URL} characters")
     if not text.isprintable() or "\\" in text:
         raise ValueError("it has a backslash or an invisible character in it")
+    if re.fullmatch(r"house:[a-z][\w-]*", text, re.IGNORECASE):
+        raise ValueError("a house bot has none, until `arena bot GAME NAME` serves it")
     scheme, rest = _split_scheme(text)
     try:
         parts = urlsplit(f"//{rest}")

@@ -35,11 +35,11 @@ def read_players(game: Game, typed: Sequence[str], actor: Actor) -> list[Player]
     """The players under distinct names. May resolve host names, so call it outside a transaction."""
     house = {bot.strategy: bot for bot in Bot.objects.filter(kind=Kind.HOUSE, game=game.slug)}
     players = [_read_player(game, text, actor, house) for text in typed]
-    seated: dict[str, Player] = {}
-    for player in players:
-        if player.bot and player.bot.key and seated.setdefault(player.bot.key, player) is not player:
+    seated: dict[str, int] = {}
+    for seat, player in enumerate(players, 1):
+        if player.bot and player.bot.key and (first := seated.setdefault(player.bot.key, seat)) != seat:
             raise Refusal(
-                f"{seated[player.bot.key].name} and {player.name} are the same bot, which can take only one seat. "
+                f"Players {first} and {seat} are the same bot, {player.name}, which can take only one seat. "
                 "Start a second copy on another port."
             )
     names = tell_apart(player.name for player in players)

@@ -1,9 +1,11 @@
 """Refusals and errors as responses: JSON for the API, a page for people."""
 
 from django.db import DataError
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.urls import is_valid_path
+from django.utils.encoding import escape_uri_path
 
 from arena.database import storage_refusal
 from arena.errors import Forbidden, NotFound
@@ -36,6 +38,11 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    # As typed on a phone: /Join/
+    tidy = request.path.rstrip("/").lower()
+    if request.method == "GET" and tidy != request.path and is_valid_path(tidy):
+        query = request.GET.urlencode()
+        return HttpResponseRedirect(escape_uri_path(tidy) + (query and f"?{query}"))
     return refuse(request, NotFound("There is nothing at this address."))
 
 

@@ -148,9 +148,24 @@ def test_without_a_token_it_registers_the_bot_once_from_its_ping(server, tmp_pat
                 assert [played["moves"][0] for played in record["rounds"]] == ["PAPER"] * 3
 
 
+def test_without_a_token_it_keeps_the_dialect_of_a_bot_that_its_ping_introduces(server, tmp_path):
+    with (
+        SocketBot(plays("dynamite", "PAPER", name="Formal")) as http,
+        relay(tmp_path, server.url, f"{http.url}#form") as program,
+    ):
+        program.says("Connected as Formal")
+        (bot,) = wait_for(
+            lambda: [it for it in server.get("/api/bots") if it["name"] == "Formal" and it["online"]]
+        )
+        server.until_ended(start_match(server, "dynamite", bot["player"], "house:rock", points_to_win=3))
+        program.says("Match")
+    assert http.requests[-1].body == b"lastOpponentMove=ROCK"
+
+
 def test_without_a_token_what_is_missing_is_named(server):
-    assert "--name and --game" in server.run("connect", server.url, unused_url()).stderr
+    assert "Nothing listens" in server.run("connect", server.url, unused_url()).stderr
     named = "--name", "Ada", "--game", "rps"
     assert "No arena answers" in server.run("connect", unused_url(), unused_url(), *named).stderr
     with SocketBot(lambda request: reply(b"<html>")) as other:
+        assert "Add --name and --game" in server.run("connect", server.url, other.url).stderr
         assert "not an arena" in server.run("connect", other.url, unused_url(), *named).stderr

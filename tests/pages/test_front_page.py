@@ -105,3 +105,17 @@ def test_an_unknown_game_is_named(client):
 
     assert response.status_code == 400
     assert "Did you mean dynamite?" in response.text
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("/Join", "/join"),
+        ("/join/?game=rps", "/join?game=rps"),
+        ("/joint/", None),
+        ("/%2Fexample.org/", None),
+    ],
+)
+def test_an_address_typed_by_hand_leads_to_its_page_and_nowhere_else(client, database, typed, meant):
+    response = client.get(typed)
+    assert (response.status_code, response.get("Location")) == (302 if meant else 404, meant)

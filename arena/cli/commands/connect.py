@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from games.errors import Refusal
@@ -52,14 +53,17 @@ def _introduce(bot: "Address", typed_game: str | None, typed_name: str | None) -
     from arena.names import read_name
     from games.registry import get_game
 
-    ping = ping_once(bot, PING_SECONDS).ping
+    echo = ping_once(bot, PING_SECONDS)
+    ping = echo.ping
     games = ping.games if ping else {}
     name = typed_name or (ping.name if ping else "")
     if not name or not (typed_game or len(games) == 1):
-        raise Refusal(
-            f"{bot.url_of('/ping')} does not give the bot's name and one game. "
-            "Add --name and --game to register it, or --token from the join page."
+        cause = (
+            f"{bot.url_of('/ping')} does not give the bot's name and one game. Add"
+            if echo.connected
+            else f"Nothing listens at {bot.url}. Start the bot first, or add"
         )
+        raise Refusal(f"{cause} --name and --game to register it, or --token from the join page.")
     game = get_game(typed_game or next(iter(games)))
     game.read_dialect(bot.dialect)
-    return game.slug, read_name(name), games.get(game.slug, bot)
+    return game.slug, read_name(name), replace(games.get(game.slug, bot), dialect=bot.dialect)
