@@ -1,1 +1,3 @@
 """Where the games are played: the site, the workers and the commands."""
+
+USUAL_PORT = 3100

@@ -1,10 +1,14 @@
 """The limits that apply across the arena, each well above what an event of 200 people needs."""
 
 NAME_LENGTH = 40
+TITLE_LENGTH = 80
 REQUEST_BYTES = 1024 * 1024
 
 QUEUED_MATCHES = 200_000
-OPEN_MATCHES_PER_OWNER = 50
+QUEUED_CASUAL_MATCHES = 100_000
+"""The rest of the queue is kept for tournaments."""
+OPEN_MATCHES_PER_ADDRESS = 50
+OPEN_GAUNTLET_MATCHES_PER_ADDRESS = 5_000
 SLOWEST_PACE = 0.05
 FASTEST_PACE = 10_000
 BORROWED_BOT_SECONDS = 600

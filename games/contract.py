@@ -146,6 +146,10 @@ class HouseBot(ABC):
         self.briefing = briefing
         self.dice = dice
 
+    @classmethod
+    def about(cls) -> str:
+        return (cls.__doc__ or "").partition("\n")[0]
+
     @abstractmethod
     def move(self, question: Any) -> Move: ...
 

@@ -50,9 +50,9 @@ def recheck() -> None:
 class Register:
     """Bots by where they are pinged. One server may hold several."""
 
-    def __init__(self, bots: Iterable[Bot]) -> None:
+    def __init__(self, bots: BotQuerySet) -> None:
         self._bots: dict[Target, list[Bot]] = {}
-        for bot in bots:
+        for bot in bots.select_related("event"):
             address = parse_address(bot.url)
             pinged = replace(address, path="") if is_stray(bot) else address
             self._bots.setdefault(Target(pinged, server_of(bot.key), bot.pinned_ip), []).append(bot)
@@ -92,6 +92,9 @@ def _latency_moved(bot: Bot, echo: Echo) -> bool:
     """By enough to be worth redrawing every open lobby."""
     if echo.latency_ms is None or bot.latency_ms is None:
         return echo.latency_ms is not None
+    if bot.event and bot.event.frozen_at:
+        # A change would tell that it is not playing.
+        return False
     return abs(echo.latency_ms - bot.latency_ms) > max(2, bot.latency_ms / 4)
 
 

@@ -3,10 +3,9 @@
 from dataclasses import replace
 from urllib.parse import urlsplit
 
+from arena import USUAL_PORT
 from arena.bots.addresses import parse_address
 from games.errors import Refusal
-
-USUAL_PORT = 3100
 
 
 def arena_url(typed: str) -> str:

@@ -3,11 +3,10 @@
 from collections.abc import Collection, Mapping
 from datetime import timedelta
 
-from django.db import transaction
 from django.utils import timezone
 
 from arena.bots.models import Bot, BotQuerySet, Kind
-from arena.database import update_rows
+from arena.database import exclusive, update_rows
 from arena.distributed.models import Presence
 from arena.live import feeds
 
@@ -18,7 +17,7 @@ LIFETIME = timedelta(seconds=3 * SECONDS_BETWEEN_RENEWALS)
 def record(holder: str, latencies: Mapping[int, float | None], gone: Collection[int]) -> None:
     """`latencies` has the seconds, if known, for each bot that is connected to the process `holder`."""
     expires_at = timezone.now() + LIFETIME
-    with transaction.atomic():
+    with exclusive():
         Presence.objects.filter(holder=holder, bot__in=gone).delete()
         left = Bot.objects.filter(pk__in=gone, kind=Kind.SOCKET, presence=None).update(online=False)
         stored = dict(Bot.objects.filter(pk__in=latencies).values_list("pk", "latency_ms"))
@@ -31,7 +30,11 @@ def record(holder: str, latencies: Mapping[int, float | None], gone: Collection[
         measured = [
             (round(seconds * 1000, 1), pk) for pk, seconds in latencies.items() if seconds is not None
         ]
-        changed = [(latency, pk) for latency, pk in measured if stored.get(pk) != latency]
+        # During a freeze a change would tell who is still playing.
+        frozen = set(Bot.objects.filter(event__frozen_at__isnull=False).values_list("pk", flat=True))
+        changed = [
+            (latency, pk) for latency, pk in measured if stored.get(pk) != latency and pk not in frozen
+        ]
         update_rows(Bot, ["latency_ms"], changed)
     if left or changed:
         feeds.changed("bots")
@@ -50,5 +53,6 @@ def _switch(bots: BotQuerySet, *, online: bool) -> None:
     wrong = bots.filter(kind=Kind.SOCKET, online=not online)
     # Looking first spares SQLite's one write lock.
     if wrong.exists():
-        wrong.update(online=online)
+        with exclusive():
+            wrong.update(online=online)
         feeds.changed("bots")

@@ -13,7 +13,7 @@ from arena.database import exclusive
 from arena.events.models import Event
 from arena.events.operations import find_event, tell_the_room
 from arena.live import feeds
-from arena.matches.lifecycle import announce
+from arena.matches.lifecycle import announce, void_matches
 from arena.matches.models import Status
 from arena.tournaments.models import BEFORE_START
 
@@ -24,6 +24,9 @@ def freeze(actor: Actor, event_id: int) -> Event:
         event = find_event(event_id)
         event.frozen_at = event.frozen_at or timezone.now()
         event.matches.open().filter(rated=True).update(sealed=True)
+        # When they had to wait for a bot would tell who is still playing.
+        borrowing = event.matches.open().filter(time_limited=True)
+        void_matches(borrowing, "Other people's bots are out of reach while the standings are frozen.")
         _save(event)
     return event
 

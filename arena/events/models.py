@@ -1,13 +1,12 @@
 """Events, and the switches of the room that they are held in."""
 
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.utils import timezone
 
+from arena.limits import TITLE_LENGTH
 from games.registry import all_games
-
-TITLE_LENGTH = 80
 
 
 class Event(models.Model):
@@ -33,6 +32,11 @@ class Event(models.Model):
     @property
     def seconds_left(self) -> int | None:
         return max(round((self.ends_at - timezone.now()).total_seconds()), 0) if self.ends_at else None
+
+
+def settings_of(event: Event | None, game: str) -> dict[str, Any]:
+    """An event's settings are for its own game only."""
+    return event.settings if event and event.game == game else {}
 
 
 class Room(models.Model):

@@ -1,14 +1,16 @@
 """The organiser's say over bots and matches. None of it changes who won a match."""
 
+from django.db import transaction
+
 from arena.accounts.actors import Actor
 from arena.bots.models import Bot, BotQuerySet, Kind
 from arena.database import exclusive
 from arena.errors import Conflict, NotFound
 from arena.events.models import Room
 from arena.events.operations import tell_the_room
+from arena.live import bus
 from arena.matches.lifecycle import void_matches
-from arena.matches.models import Match, Seat
-from arena.matches.records import LARGEST_ID
+from arena.matches.models import Match
 from arena.names import read_name
 from arena.tournaments.models import Fixture
 from arena.tournaments.replaying import replay
@@ -26,7 +28,7 @@ def moderate(
     """Changes what is given. A new or hidden name reaches the bot's past matches too."""
     actor.require_organiser("approve, rename, hide or ban a bot")
     with exclusive():
-        bot = Bot.objects.filter(pk=min(bot_id, LARGEST_ID)).first()
+        bot = Bot.objects.filter(pk=bot_id).first()
         if bot is None:
             raise NotFound(f"There is no bot {bot_id}.")
         if bot.kind == Kind.HOUSE:
@@ -41,12 +43,12 @@ def moderate(
         bot.save(update_fields=["name", "approved", "hidden", "banned"])
         if bot.shown_name != shown_before:
             bot.seats.update(name=bot.shown_name)
+            transaction.on_commit(lambda: bus.to_workers("renamed", (bot.pk, bot.shown_name)))
         if banned:
             # Its tournaments withdraw it by themselves, each by its format's rule.
-            casual = Match.objects.open().filter(
-                rated=False, pk__in=Seat.objects.filter(bot=bot).values("match")
+            void_matches(
+                Match.objects.open().played_by(bot.pk).filter(rated=False), "A bot in it was banned."
             )
-            void_matches(casual, "A bot in it was banned.")
         tell_the_room()
     return bot
 
@@ -66,7 +68,7 @@ def void_match(actor: Actor, match_id: int) -> int:
     """A tournament plays its match again, with whatever depended on it. Returns how many became void."""
     actor.require_organiser("void a match")
     with exclusive():
-        match = Match.objects.filter(pk=min(match_id, LARGEST_ID))
+        match = Match.objects.filter(pk=match_id)
         if not match.exists():
             raise NotFound(f"There is no match {match_id}.")
         if fixture := Fixture.objects.filter(match=match_id).first():

@@ -12,9 +12,9 @@ from arena.bots.models import Bot, Kind
 from arena.database import exclusive
 from arena.errors import Conflict, NotFound
 from arena.events.address import read_host
-from arena.events.models import TITLE_LENGTH, Event, Room
+from arena.events.models import Event, Room
+from arena.limits import TITLE_LENGTH
 from arena.live import feeds
-from arena.matches.records import LARGEST_ID
 from arena.names import printable
 from arena.tournaments.models import BEFORE_START, Tournament
 from games.errors import Refusal
@@ -26,7 +26,7 @@ ENTRIES = Setting("entries_per_owner", "Bots per owner", 1, 1, 1000)
 
 
 def find_event(event_id: int) -> Event:
-    event = Event.objects.filter(pk=min(event_id, LARGEST_ID)).first()
+    event = Event.objects.filter(pk=event_id).first()
     if event is None:
         raise NotFound(f"There is no event {event_id}.")
     return event

@@ -19,8 +19,7 @@ from arena.joining import admission
 from arena.joining.guard import Place, callable_ip, read_place
 from arena.live import feeds
 from arena.matches.lifecycle import void_matches
-from arena.matches.models import Claim, Match, Seat
-from arena.matches.records import LARGEST_ID
+from arena.matches.models import Claim, Match, Status
 from arena.names import read_name
 from games.errors import Refusal, unknown
 from games.registry import get_game
@@ -31,7 +30,7 @@ registrations = Rate(120, "registrations and moves")
 
 
 def visible_bot(actor: Actor, bot_id: int) -> Bot:
-    bot = Bot.objects.select_related("event").filter(pk=min(bot_id, LARGEST_ID)).first()
+    bot = Bot.objects.select_related("event").filter(pk=bot_id).first()
     concealed = bot and (bot.unlisted or bot.hidden or bot.banned or not bot.approved)
     if bot is None or (concealed and not actor.owns(bot.pk)):
         raise NotFound(f"There is no bot {bot_id} on the roster.")
@@ -129,6 +128,8 @@ def declare_version(actor: Actor, bot_id: int, after: int | None = None) -> Bot:
     with _changing(actor, bot_id, "declare a new version") as bot:
         if after in (None, bot.version):
             bot.version += 1
+            not_begun = Match.objects.filter(status=Status.QUEUED, rounds_played=0)
+            bot.seats.filter(match__in=not_begun).update(bot_version=bot.version)
     return bot
 
 
@@ -136,8 +137,7 @@ def retire(actor: Actor, bot_id: int) -> Bot:
     """Its tournaments withdraw it by themselves."""
     with _changing(actor, bot_id, "retire it") as bot:
         bot.retired = True
-        casual = Match.objects.open().filter(rated=False, pk__in=Seat.objects.filter(bot=bot).values("match"))
-        void_matches(casual, "A bot in it was retired.")
+        void_matches(Match.objects.open().played_by(bot.pk).filter(rated=False), "A bot in it was retired.")
     return bot
 
 

@@ -3,7 +3,7 @@ from django.utils.crypto import salted_hmac
 
 from arena.bots.models import Bot
 from arena.live.viewers import feed
-from arena.matches.records import LARGEST_ID
+from arena.matches.models import Match, Status
 from arena.tournaments.entries import open_for_sign_up
 from games.contract import Message
 
@@ -15,9 +15,15 @@ def _load(bot_id: int) -> Message:
 
     It is a keyed hash, since anyone may listen.
     """
-    bot = Bot.objects.filter(pk=min(bot_id, LARGEST_ID)).values_list(*SHOWN).first()
-    state = bot, Bot.objects.ready().count(), [tournament.pk for tournament in open_for_sign_up()]
+    bot = Bot.objects.filter(pk=bot_id).values_list(*SHOWN).first()
+    latest = bot and _latest_match(bot_id)
+    state = bot, latest, Bot.objects.ready().count(), [tournament.pk for tournament in open_for_sign_up()]
     return {"changed": salted_hmac(__name__, repr(state), algorithm="sha256").hexdigest()[:16]}
+
+
+def _latest_match(bot_id: int) -> tuple[int, str] | None:
+    played = Match.objects.on_record().played_by(bot_id).exclude(status=Status.QUEUED)
+    return played.order_by("-pk").values_list("pk", "status").first()
 
 
 urlpatterns = [path("ws/bots/<int:bot_id>", feed("bot", _load))]

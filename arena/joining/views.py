@@ -17,9 +17,9 @@ from arena.joining import keyring, operations
 from arena.joining.editor import first_program
 from arena.joining.guard import suggested_url
 from arena.kits.catalogue import kits_for
-from arena.matches.models import Status
+from arena.matches.models import Match, Status
 from arena.names import printable
-from arena.pages import listings, tables
+from arena.pages import tables
 from arena.tournaments.entries import open_for_sign_up
 from games.contract import Game
 from games.registry import all_games, get_game
@@ -85,7 +85,7 @@ def lobby(request: Request) -> HttpResponse:
 def bot(request: Request, bot_id: int) -> HttpResponse:
     shown = operations.visible_bot(request.actor, bot_id)
     game, event = get_game(shown.game), Room.get().event
-    matches = listings.played_by(listings.on_record(), shown.pk).exclude(status=Status.QUEUED)
+    matches = Match.objects.on_record().played_by(shown.pk).exclude(status=Status.QUEUED)
     context: dict[str, Any] = {
         "bot": shown,
         "game": game,
@@ -94,7 +94,7 @@ def bot(request: Request, bot_id: int) -> HttpResponse:
         "matches": matches.order_by("-pk").prefetch_related("seats")[:RECENT_MATCHES],
     }
     if strategy := game.house_bots.get(shown.strategy):
-        context["about"] = (strategy.__doc__ or "").partition("\n")[0]
+        context["about"] = strategy.about()
     if shown.is_remote and context["owns"] and not (shown.banned and not request.actor.is_organiser):
         context |= _practice(shown, game) | {
             "manages": True,
@@ -128,7 +128,7 @@ def _own_bots(request: Request) -> list[Bot]:
 
 def _practice(own: Bot, game: Game) -> dict[str, Any]:
     event = Room.get().event
-    others = list(tables.roster(game, event).ready().exclude(pk=own.pk))
+    others = [bot for bot in tables.opponents(game, event) if bot != own]
     return {
         "ready": [bot for bot in others if bot.is_remote],
         "house": [(bot, "") for bot in others if not bot.is_remote],

@@ -82,10 +82,6 @@ class Uplink:
             for line in batch["lines"]:
                 self._switchboard.deliver(line)
             if number != last_numbers.get(sender, number - 1) + 1:
-                for side, kind in (
-                    (bus.WEB, "bus-reconnected"),
-                    (bus.WORKERS, "bus-reconnected"),
-                    (bus.WORKERS, "wake"),
-                ):
-                    self._switchboard.deliver(bus.encode(side, kind))
+                self._switchboard.deliver(bus.encode(bus.WEB, "bus-reconnected"))
+                self._switchboard.deliver(bus.encode(bus.WORKERS, "wake"))
             last_numbers[sender] = number

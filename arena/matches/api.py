@@ -6,9 +6,8 @@ from ninja import Query, Router
 from arena.accounts.middleware import Request
 from arena.api.bodies import Body
 from arena.api.paging import Paging, one_page
-from arena.events.models import Event
 from arena.matches import operations
-from arena.matches.models import Match, Seat, Status
+from arena.matches.models import Match, Status
 from arena.matches.records import match_record, public_match
 from games.contract import Message
 from games.registry import all_games, get_game
@@ -88,10 +87,9 @@ def list_matches(
 ) -> list[Message]:
     """Newest first."""
     wanted = {"game": game and get_game(game).slug, "status": status}
-    matches = Match.objects.public().filter(**{key: value for key, value in wanted.items() if value})
-    matches = matches.exclude(event__in=Event.objects.filter(is_demo=True))
+    matches = Match.objects.on_record().filter(**{key: value for key, value in wanted.items() if value})
     if bot:
-        matches = matches.filter(pk__in=Seat.objects.filter(bot=bot).values("match"))
+        matches = matches.played_by(bot)
     page = one_page(request, response, matches.order_by("-pk").prefetch_related("seats"), paging)
     return [match_record(match) for match in page]
 

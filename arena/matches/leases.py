@@ -12,7 +12,6 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from arena.database import exclusive
-from arena.errors import Conflict
 from arena.matches.lifecycle import announce, put_back, void_matches
 from arena.matches.models import Claim, Lease, Match
 
@@ -91,12 +90,3 @@ def borrow_idle(keys: list[str], seconds: float) -> Iterator[list[str]]:
         yield claim_idle(keys, tenure.lease)
     finally:
         tenure.end()
-
-
-@contextmanager
-def borrow(key: str, seconds: float) -> Iterator[None]:
-    end_expired_leases()
-    with borrow_idle([key], seconds) as free:
-        if not free:
-            raise Conflict("That bot is in a match, and a call now would disturb it. Try again afterwards.")
-        yield

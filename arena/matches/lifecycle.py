@@ -41,8 +41,9 @@ def create_matches(drafts: Sequence[tuple[Match, Sequence[Player]]]) -> list[Mat
     """Stores unsaved matches with their players. To chain some by `after`, create the earlier ones first."""
     matches = [match for match, _ in drafts]
     with exclusive():
-        if Match.objects.filter(status=Status.QUEUED).count() + len(matches) > limits.QUEUED_MATCHES:
-            raise TooMany(f"At most {limits.QUEUED_MATCHES:,} matches can be queued.")
+        most = limits.QUEUED_MATCHES if all(it.rated for it in matches) else limits.QUEUED_CASUAL_MATCHES
+        if Match.objects.filter(status=Status.QUEUED).count() + len(matches) > most:
+            raise TooMany(f"At most {most:,} matches can be queued.")
         frozen = set(Event.objects.filter(frozen_at__isnull=False).values_list("pk", flat=True))
         for match, players in drafts:
             if match.reserved_for_id:

@@ -38,6 +38,8 @@ def secret_seed() -> int:
 class Lease(models.Model):
     """A process's right to its matches and bots. Once it has expired it is never renewed."""
 
+    exported = False
+
     expires_at = models.DateTimeField()
     holder = models.CharField(max_length=100)
 
@@ -49,6 +51,13 @@ class MatchQuerySet(models.QuerySet["Match"]):
     def public(self) -> Self:
         """What may be shown outside the admin panel. Every page, socket, export and route starts here."""
         return self.filter(sealed=False)
+
+    def on_record(self) -> Self:
+        """A demo is public, but in no list."""
+        return self.public().exclude(event__in=Event.objects.filter(is_demo=True))
+
+    def played_by(self, bot_id: int) -> Self:
+        return self.filter(pk__in=Seat.objects.filter(bot=bot_id).values("match"))
 
     def open(self) -> Self:
         return self.filter(status__in=OPEN)
@@ -178,6 +187,8 @@ class Recording(models.Model):
 class Claim(models.Model):
     """A remote bot in use. Whoever calls a bot holds its claim, and the key is unique."""
 
+    exported = False
+
     UNTAKEABLE = 100
     """The priority of a claim so brief that others wait for it."""
 
@@ -194,6 +205,8 @@ class Claim(models.Model):
 
 class Absence(models.Model):
     """A bot that an outage took away. Its rated matches wait until it is back."""
+
+    exported = False
 
     key = models.CharField(max_length=KEY_LENGTH, unique=True)
     back_at = models.DateTimeField(null=True)

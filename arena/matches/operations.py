@@ -10,7 +10,7 @@ from arena.accounts.rates import Rate
 from arena.bots.players import Player, read_players
 from arena.database import exclusive
 from arena.errors import Conflict, Forbidden, TooMany
-from arena.events.models import Room
+from arena.events.models import Room, settings_of
 from arena.matches.lifecycle import announce, create_matches, void_matches
 from arena.matches.models import Lease, Match, Priority, Status, secret_seed
 from arena.matches.records import public_match
@@ -122,8 +122,7 @@ def may_control(actor: Actor, match: Match) -> bool:
 def read_settings(actor: Actor, game: Game, given: Mapping[str, object]) -> Settings:
     settings = game.read_settings(given)
     if not actor.is_organiser:
-        event = Room.get().event
-        allowed = game.read_settings(event.settings if event and event.game == game.slug else {})
+        allowed = game.read_settings(settings_of(Room.get().event, game.slug))
         for limit in TIME_LIMITS:
             most = max(limit.default, allowed[limit.name])
             if settings[limit.name] > most:
@@ -152,6 +151,11 @@ def _grant(actor: Actor, match: Match, players: Sequence[Player], room: Room) ->
     match.time_limited = bool(borrowed)
     if match.debug and (borrowed or not own_run):
         raise Forbidden("A debug match has no deadline, so it is for your own bots and house bots only.")
+    if borrowed and room.event and room.event.frozen_at:
+        raise Conflict(
+            f"{borrowed[0].name} is out of reach while the standings are frozen: whether it is busy would give "
+            "them away. Play a house bot, or your own."
+        )
     if barred := [bot for bot in remote if bot.banned or bot.retired]:
         raise Forbidden(f"{barred[0].name} is banned or retired.")
     _require_guest_play(actor, match, room)
@@ -186,11 +190,12 @@ def _make_way(actor: Actor, match: Match) -> None:
 
 
 def _require_room(actor: Actor) -> None:
-    # A table between two battles holds nothing.
-    going = Match.objects.open().filter(starter_ip=actor.ip).exclude(status=Status.PAUSED, lease=None)
-    if not actor.is_organiser and going.count() >= limits.OPEN_MATCHES_PER_OWNER:
+    # A table between two battles holds nothing, and gauntlets have a limit of their own.
+    own = Match.objects.open().filter(starter_ip=actor.ip, bout=None)
+    going = own.exclude(status=Status.PAUSED, lease=None)
+    if not actor.is_organiser and going.count() >= limits.OPEN_MATCHES_PER_ADDRESS:
         raise TooMany(
-            f"Your address has {limits.OPEN_MATCHES_PER_OWNER} matches going. Let some finish first."
+            f"Your address has {limits.OPEN_MATCHES_PER_ADDRESS} matches going. Let some finish first."
         )
 
 

@@ -11,11 +11,9 @@ from games.contract import Message, State
 from games.referee import Referee
 from games.registry import get_game
 
-LARGEST_ID = 2**63 - 1
-
 
 def public_match(match_id: int) -> Match:
-    match = Match.objects.prefetch_related("seats").filter(pk=min(match_id, LARGEST_ID)).first()
+    match = Match.objects.prefetch_related("seats").filter(pk=match_id).first()
     if match is None or match.sealed:
         # One wording for both, or counting ids would tell how long a hidden series went on.
         frozen = Match.objects.filter(sealed=True).exists()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from arena.events.models import Event
-from arena.matches.models import OPEN, Match, Seat, Status
+from arena.matches.models import OPEN, Match, Status
 
 PAGE_LENGTH = 25
 ON_THE_FRONT_PAGE = 6
@@ -16,14 +16,6 @@ class Page:
     matches: list[Match]
     newer_than: int | None
     older_than: int | None
-
-
-def on_record() -> QuerySet[Match]:
-    return Match.objects.public().exclude(event__in=Event.objects.filter(is_demo=True))
-
-
-def played_by(matches: QuerySet[Match], bot_id: int) -> QuerySet[Match]:
-    return matches.filter(pk__in=Seat.objects.filter(bot=bot_id).values("match"))
 
 
 def page_of(matches: QuerySet[Match], before: int | None, after: int | None) -> Page:

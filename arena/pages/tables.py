@@ -4,7 +4,7 @@ from itertools import cycle, islice
 
 from arena.accounts.actors import Actor
 from arena.bots.models import Bot, BotQuerySet, Kind
-from arena.events.models import Event
+from arena.events.models import Event, settings_of
 from arena.matches.models import Match, Seat, Status
 from arena.matches.records import board_of, snapshot
 from arena.names import tell_apart
@@ -18,15 +18,21 @@ def roster(game: Game, event: Event | None) -> BotQuerySet:
     return Bot.objects.listed(event).filter(game=game.slug).order_by("pk")
 
 
+def opponents(game: Game, event: Event | None) -> list[Bot]:
+    """Those that anyone may play now."""
+    ready = roster(game, event).ready()
+    return list(ready.filter(kind=Kind.HOUSE) if event and event.frozen_at else ready)
+
+
 def usual_settings(game: Game, event: Event | None) -> Settings:
-    return game.read_settings(event.settings if event and event.game == game.slug else {})
+    return game.read_settings(settings_of(event, game.slug))
 
 
 def set_table(game: Game, event: Event | None, extra: int) -> Message:
     """The game's regulars, every bot that is ready, and `extra` more house bots, as far as there are seats."""
     if not game.table_regulars:
         raise Refusal(f"{game.title} has no table: pick its players and launch a match.")
-    ready = list(roster(game, event).ready())
+    ready = opponents(game, event)
     house = {bot.strategy: bot for bot in ready if bot.kind == Kind.HOUSE}
     regulars = [house[name] for name in game.table_regulars if name in house]
     # Rows that share a key are one program, which can take only one seat.

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 from arena.accounts.middleware import Request
 from arena.bots.models import Bot, Kind
 from arena.events.models import Event, Room
-from arena.matches.models import Status
+from arena.matches.models import Match, Status
 from arena.matches.operations import may_control
 from arena.matches.records import public_match
 from arena.pages import listings, tables
@@ -72,7 +72,7 @@ def match(request: Request, match_id: int) -> HttpResponse:
 
 @require_safe
 def matches(request: Request) -> HttpResponse:
-    found = listings.on_record()
+    found = Match.objects.on_record()
     game = get_game(name) if (name := request.GET.get("game")) else None
     if game:
         found = found.filter(game=game.slug)
@@ -82,7 +82,7 @@ def matches(request: Request) -> HttpResponse:
     found = found.filter(status__in=SHOWN_STATUSES[show]) if show else found.exclude(status=Status.QUEUED)
     bot_ids = [pk for key in ("bot", "against") if (pk := number_in(request, key))]
     for bot_id in bot_ids:
-        found = listings.played_by(found, bot_id)
+        found = found.played_by(bot_id)
     page = listings.page_of(found, number_in(request, "before"), number_in(request, "after"))
     seated = {seat.bot_id: seat.name for match in page.matches[:1] for seat in match.seats.all()}
     context = {
@@ -113,7 +113,7 @@ def _roster_context(game: Game, event: Event | None) -> dict[str, Any]:
         "game": game,
         "remote": sorted(remote, key=lambda bot: not bot.online),
         "ready": ready,
-        "house": [(bot, (game.house_bots[bot.strategy].__doc__ or "").partition("\n")[0]) for bot in house],
+        "house": [(bot, game.house_bots[bot.strategy].about()) for bot in house],
         "first_choices": [bot.player for bot in [*ready, *reversed(house)][:2]],
     }
 

@@ -18,7 +18,7 @@ from games.registry import all_games, get_game
 def choose(request: Request) -> HttpResponse:
     event, games = Room.get().event, all_games()
     game = get_game(request.GET.get("game") or (event.game if event else next(iter(games))))
-    bots = list(tables.roster(game, event).ready())
+    bots = tables.opponents(game, event)
     settings = game.read_settings(game.short_settings)
     last = _last_seen(request)
     context = {

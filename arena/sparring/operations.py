@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from arena import limits
 from arena.accounts.actors import Actor
 from arena.bots.players import read_players
 from arena.database import exclusive
-from arena.errors import NotFound
+from arena.errors import NotFound, TooMany
 from arena.matches.lifecycle import create_matches, void_matches
 from arena.matches.models import Lease, Match, Status
 from arena.matches.operations import read_settings, starts
@@ -56,12 +57,22 @@ def start_gauntlet(
     with exclusive():
         earlier = Match.objects.open().filter(bout__gauntlet__bot=challenger.bot)
         void_matches(earlier, "A new gauntlet took its place.")
+        if not actor.is_organiser:
+            _count_against(actor.ip, [match for match, _ in drafts])
         gauntlet = Gauntlet.objects.create(bot=challenger.bot)
         Bout.objects.bulk_create(
             Bout(gauntlet=gauntlet, match=match, opponent=opponent)
             for match, opponent in zip(create_matches(drafts), opponents, strict=True)
         )
     return gauntlet
+
+
+def _count_against(ip: str, matches: Sequence[Match]) -> None:
+    most = limits.OPEN_GAUNTLET_MATCHES_PER_ADDRESS
+    if Match.objects.open().filter(starter_ip=ip, bout__isnull=False).count() + len(matches) > most:
+        raise TooMany(f"One address can have {most:,} gauntlet matches waiting. Let some finish first.")
+    for match in matches:
+        match.starter_ip = ip
 
 
 @cache

@@ -6,6 +6,8 @@ from dataclasses import asdict
 from statistics import fmean
 from typing import NamedTuple
 
+from django.utils.text import get_text_list
+
 from arena.accounts.actors import Actor
 from arena.matches.models import OPEN, Seat, Status
 from arena.scouting.operations import may_scout, report_on
@@ -79,7 +81,7 @@ def _row(game: Game, opponent: str, results: Sequence[Result]) -> Message:
     strategy = game.house_bots.get(opponent)
     return {
         "name": opponent or EVERYONE,
-        "about": (strategy.__doc__ or "").partition("\n")[0] if strategy else "One table of all house bots.",
+        "about": strategy.about() if strategy else "One table of all house bots.",
         "wins": outcomes.count("win"),
         "draws": outcomes.count("draw"),
         "losses": outcomes.count("loss"),
@@ -129,4 +131,4 @@ def _counted(count: int, thing: str) -> str:
 def _listed(names: list[str]) -> str:
     if len(names) > NAMED_IN_A_SENTENCE + 1:
         names = [*names[:NAMED_IN_A_SENTENCE], f"{len(names) - NAMED_IN_A_SENTENCE} more"]
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+    return get_text_list(names, "and")

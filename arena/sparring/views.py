@@ -4,7 +4,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from arena.accounts.middleware import Request
 from arena.bots.models import Bot
-from arena.events.models import Room
+from arena.events.models import Room, settings_of
 from arena.scouting.operations import may_scout
 from arena.sparring import operations
 from arena.sparring.records import gauntlet_record
@@ -26,8 +26,8 @@ def gauntlet_page(request: Request, gauntlet_id: int) -> HttpResponse:
 @require_POST
 def start_gauntlet(request: Request, bot_id: int) -> HttpResponse:
     request.actor.require_owner(bot_id, "run its gauntlet")
-    bot, event = get_object_or_404(Bot, pk=bot_id), Room.get().event
-    settings = event.settings if event and event.game == bot.game else {}
+    bot = get_object_or_404(Bot, pk=bot_id)
+    settings = settings_of(Room.get().event, bot.game)
     return redirect(operations.start_gauntlet(request.actor, bot.game, bot.player, settings))
 
 

@@ -7,7 +7,6 @@ from arena.bots.models import Bot, Kind
 from arena.bots.players import Player, read_players
 from arena.database import exclusive, update_rows
 from arena.errors import Conflict, Forbidden, NotFound
-from arena.matches.records import LARGEST_ID
 from arena.names import tell_apart
 from arena.tournaments.changes import changing
 from arena.tournaments.history import entrants_of, find_tournament, format_of, read_bookings
@@ -38,7 +37,7 @@ def add_entrants(actor: Actor, tournament_id: int, typed_players: Sequence[str])
 
 def withdraw(actor: Actor, tournament_id: int, entrant_id: int) -> Tournament:
     with changing(actor, tournament_id, "withdraw a bot from", BEFORE_START + UNDER_WAY) as tournament:
-        entrant = tournament.entrants.filter(pk=min(entrant_id, LARGEST_ID)).first()
+        entrant = tournament.entrants.filter(pk=entrant_id).first()
         if entrant is None:
             raise NotFound(f"There is no entrant {entrant_id} in {tournament.name}.")
         leave(tournament, [entrant])
@@ -61,14 +60,14 @@ def register(actor: Actor, tournament_id: int, bot_id: int) -> Tournament:
     actor.require_owner(bot_id, "sign it up")
     with exclusive():
         tournament = find_tournament(tournament_id)
-        entered = tournament.entrants.filter(bot=min(bot_id, LARGEST_ID))
+        entered = tournament.entrants.filter(bot__in=Bot.objects.filter(pk=bot_id))
         if entered.filter(withdrawal=0).exists():
             return tournament
         if entered.exists():
             raise Forbidden(f"The organiser withdrew this bot from {tournament.name}.")
         if not takes_sign_ups(tournament):
             raise Conflict(f"Sign-up for {tournament.name} is not open.")
-        bot = Bot.objects.filter(pk=min(bot_id, LARGEST_ID)).first()
+        bot = Bot.objects.filter(pk=bot_id).first()
         if bot is None:
             raise NotFound(f"There is no bot number {bot_id}.")
         if not Bot.objects.listed(tournament.event).filter(pk=bot.pk).exists():
@@ -85,7 +84,7 @@ def unregister(actor: Actor, tournament_id: int, bot_id: int) -> Tournament:
         tournament = find_tournament(tournament_id)
         if tournament.status not in BEFORE_START:
             raise Conflict(f"{tournament.name} has started, so only the organiser can withdraw a bot.")
-        if entered := list(tournament.entrants.filter(bot=min(bot_id, LARGEST_ID))):
+        if entered := list(tournament.entrants.filter(bot__in=Bot.objects.filter(pk=bot_id))):
             leave(tournament, entered)
     return tournament
 

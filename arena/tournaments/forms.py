@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.http import QueryDict
 
 from arena.bots.models import Bot
-from arena.events.models import Room
+from arena.events.models import Room, settings_of
 from arena.matches.operations import PACE
 from arena.tournaments.operations import GRACE, Plan
 from games.formats.registry import FORMATS, get_format
@@ -38,7 +38,7 @@ class PlanForm:
         """Without `data` it shows `plan`. A form for a stored tournament is given its game, which is fixed."""
         event = Room.get().event
         usual = game_name or (event.game if event and event.game in all_games() else next(iter(all_games())))
-        plan = plan or Plan(settings=event.settings if event and event.game == usual else {})
+        plan = plan or Plan(settings=settings_of(event, usual))
         self.data = data
         self.game = get_game(game_name or data.get("game") or usual)
         self.format = get_format(data.get("format") or plan.format)

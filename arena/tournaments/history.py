@@ -8,7 +8,6 @@ from django.db.models import QuerySet
 
 from arena.errors import NotFound
 from arena.matches.models import Seat, Status
-from arena.matches.records import LARGEST_ID
 from arena.names import tell_apart
 from arena.tournaments import models
 from arena.tournaments.models import Tournament
@@ -27,7 +26,7 @@ class Booking(NamedTuple):
 
 
 def find_tournament(tournament_id: int) -> Tournament:
-    tournament = Tournament.objects.filter(pk=min(tournament_id, LARGEST_ID)).first()
+    tournament = Tournament.objects.filter(pk=tournament_id).first()
     if tournament is None:
         raise NotFound(f"There is no tournament {tournament_id}.")
     return tournament

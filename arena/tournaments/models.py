@@ -8,13 +8,12 @@ from django.utils import timezone
 
 from arena.bots.models import Bot
 from arena.events.models import Event
-from arena.limits import NAME_LENGTH
+from arena.limits import NAME_LENGTH, TITLE_LENGTH
 from arena.matches.models import Match, MatchQuerySet, secret_seed
 from games.formats.contract import Format
 from games.formats.registry import get_format
 from games.registry import all_games
 
-TITLE_LENGTH = 80
 SECONDS_BETWEEN_BANKINGS = 10
 """The workers bank a running tournament's time this often, so a longer gap means that none was running."""
 

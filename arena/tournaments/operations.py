@@ -12,6 +12,7 @@ from arena.bots.players import Player
 from arena.database import exclusive
 from arena.errors import Conflict
 from arena.events.models import Event, Room
+from arena.limits import TITLE_LENGTH
 from arena.live import feeds
 from arena.matches.lifecycle import announce
 from arena.matches.models import Absence, Lease
@@ -20,7 +21,7 @@ from arena.names import printable
 from arena.tournaments.changes import changing
 from arena.tournaments.entries import admitted_bot, check_size, enter, read_entrants
 from arena.tournaments.history import entrants_of, find_tournament
-from arena.tournaments.models import BEFORE_START, TITLE_LENGTH, UNDER_WAY, Entrant, Stage, Tournament
+from arena.tournaments.models import BEFORE_START, UNDER_WAY, Entrant, Stage, Tournament
 from arena.tournaments.overview import Overview
 from arena.tournaments.scheduling import advance, end_early, save, set_stage
 from games.errors import Refusal

@@ -15,7 +15,6 @@ from arena.matches.models import OPEN, Match, Priority, Status, secret_seed
 from arena.tournaments import models
 from arena.tournaments.history import Booking, entrants_of, format_of, history_of, read_bookings
 from arena.tournaments.models import OVER, Entrant, Stage, Tournament
-from arena.tournaments.signals import tournament_finished
 from games.formats.fixtures import Fixture
 from games.formats.ladder import Ladder
 from games.registry import get_game
@@ -46,8 +45,6 @@ def set_stage(tournament: Tournament, stage: Stage, note: str = "") -> None:
     if stage in OVER:
         tournament.command_lease = None
     save(tournament)
-    if stage == Stage.FINISHED:
-        transaction.on_commit(lambda: tournament_finished.send_robust(Tournament, tournament=tournament))
 
 
 def advance(tournament: Tournament) -> None:

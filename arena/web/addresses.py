@@ -2,10 +2,9 @@
 
 from ipaddress import ip_address
 
+from arena import USUAL_PORT
 from arena.bots.addresses import bracketed, own_addresses
 from arena.home import home
-
-DEFAULT_PORT = 3100
 
 _only_on: list[str] = []
 
@@ -35,4 +34,4 @@ def remember_local_url(url: str) -> None:
 def local_url() -> str:
     """Where the server on this data last listened."""
     path = home() / "address"
-    return path.read_text() if path.exists() else site_url("localhost", DEFAULT_PORT)
+    return path.read_text() if path.exists() else site_url("localhost", USUAL_PORT)

@@ -95,12 +95,14 @@ def _let_go(lease: Lease, runners: list[Runner], now: datetime) -> None:
     stamp = connection.ops.adapt_datetimefield_value(now)
     # What the match showed of its bots, since no check may call them meanwhile.
     seen = [
-        (True, stamp, round(seconds * 1000, 2), bot_id)
+        (runner.match.sealed, round(seconds * 1000, 2), bot_id)
         for runner in runners
         for number, seconds in runner.heard.items()
         if (bot_id := runner.seats[number].bot_id) and number not in runner.referee.forfeits
     ]
-    update_rows(Bot, ("online", "last_seen", "latency_ms"), seen)
+    update_rows(Bot, ("online", "last_seen"), ((True, stamp, bot_id) for *_, bot_id in seen))
+    # Latency is public, and a change in it would tell who is still playing in secret.
+    update_rows(Bot, ("latency_ms",), (row for sealed, *row in seen if not sealed))
     # A bot that has let a connection die gets a fresh one for each call from now on.
     picky = [
         (True, runner.seats[number].bot_id)

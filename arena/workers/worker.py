@@ -63,6 +63,7 @@ class Worker:
         self._stored_at = 0.0
         self._may_claim = self._may_have_changed = True
         bus.subscribe("wake", self.wake)
+        bus.subscribe("renamed", self._rename)
         self._every(SECONDS_BETWEEN_TICKS, self._tick)
         self._every(SECONDS_BETWEEN_CHECKPOINTS, self._checkpoint)
         if reserved:
@@ -86,6 +87,7 @@ class Worker:
 
     def close(self, *, lost: str = "") -> None:
         bus.unsubscribe("wake", self.wake)
+        bus.unsubscribe("renamed", self._rename)
         self._outages.close()
         for runner in self.runners.values():
             runner.close()
@@ -157,6 +159,13 @@ class Worker:
                 runner.follow(*stored[pk])
             else:
                 self._drop(runner)
+
+    def _rename(self, message: tuple[int, str]) -> None:
+        bot_id, name = message
+        for runner in self.runners.values():
+            for seat in runner.seats:
+                if seat.bot_id == bot_id:
+                    seat.name = name
 
     def _gathering(self) -> bool:
         """Results that nobody waits for are stored a batch at a time."""
@@ -239,7 +248,9 @@ def work(holder: str, prepare: Callable[[Worker], None], until: Callable[[], obj
             worker.run(until)
             lost = ""
         except LeaseLost:
-            logger.warning("A worker stalled or slept past its lease. Its matches start again.")
+            logger.warning(
+                "A worker lost its lease, as after a stall, a sleep or an import. Its matches start again."
+            )
         except DatabaseError as error:
             logger.error("%s", storage_refusal(error) or error, exc_info=not storage_refusal(error))
             connection.close()

@@ -11,7 +11,7 @@ from arena.bots.models import Bot
 from arena.bots.players import read_players
 from arena.discovery import operations, scanning
 from arena.events.models import Event, Room
-from arena.matches.leases import borrow
+from arena.matches.leases import borrow_idle
 from arena.matches.models import Claim, Lease
 from arena.matches.operations import start_match
 from games.registry import get_game
@@ -178,7 +178,7 @@ def test_a_scan_is_no_way_round_approval_or_closed_registration(lan):
 def test_a_server_in_a_match_is_counted_but_not_called(lan):
     bot = lan.player(1, "ada", games={"dynamite": "/dynamite"})
     lan.scan()
-    with borrow(roster("key")[0], 60):
+    with borrow_idle(roster("key"), 60):
         assert lan.scan()["found"] == 1
     assert len(bot.requests) == 1
 

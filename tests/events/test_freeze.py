@@ -9,11 +9,18 @@ import re
 import threading
 from contextlib import ExitStack, suppress
 
+import pytest
 from django.urls import URLResolver, get_resolver
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from arena.distributed import presence
+from arena.errors import Conflict
 from arena.layout import modules_named
+from arena.matches.operations import start_match
+from arena.matches.records import public_match
 from tests.support.bots import SocketBot, plays
+from tests.support.records import new_bot
+from tests.support.roster import enlist, guest, owner_of
 from tests.support.waiting import wait_for
 
 MOVES = {"ada": "PAPER", "bob": "ROCK", "cy": "SCISSORS", "di": "ROCK"}
@@ -131,3 +138,24 @@ def test_frozen_results_leak_through_no_page_socket_export_or_route(arena):
             "/ws/tournaments/2",
         }
         assert expected | set(DOWNLOADS) <= set(revealed)
+
+
+def test_nobody_learns_from_a_bots_latency_or_waiting_that_it_is_still_playing(call, client, play):
+    event = call("POST", "/events", {"game": "attrition"})["id"]
+    with SocketBot(plays("attrition", 1, delay=0.01)) as server:
+        ada, bob = (
+            enlist("ada", server.url, "attrition", event_id=event),
+            new_bot("bob", "attrition", event_id=event),
+        )
+        players = [ada.player, "house:all-in"]
+        table = start_match(guest(), "attrition", players, stepped=True)
+        call("POST", f"/events/{event}/freeze")
+        call("POST", "/tournaments", {"game": "attrition", "players": players})
+        play()
+        presence.record("web process", {bob.pk: 0.25}, [])
+        assert server.requests and not any(bot["latency_ms"] for bot in client.get("/api/bots").json())
+    assert public_match(table.pk).status == "void"
+    assert client.get("/api/table?game=attrition").json()["players"] == ["house:all-in", "house:one-soldier"]
+    with pytest.raises(Conflict, match="ada is out of reach while the standings are frozen"):
+        start_match(guest(), "attrition", players)
+    assert start_match(owner_of(ada), "attrition", players).status == "queued"

@@ -2,7 +2,9 @@ import pytest
 
 from arena.bots.models import Bot
 from arena.matches.models import Match, Seat
+from tests.support.bots import SocketBot, plays
 from tests.support.records import new_bot, record
+from tests.support.roster import enlist
 
 SHOWING_NAMES = ("/ratings", "/matches", "/api/matches", "/api/bots", "/results/matches.csv", "/projector")
 
@@ -94,3 +96,14 @@ def test_the_list_of_bots_offers_to_add_one_and_to_reissue_a_token(organiser):
     ada = new_bot("ada")
     page = organiser.get("/admin/bots/bot/").text
     assert "POST /api/bots/by-url" in page and f"POST /api/bots/{ada.pk}/token" in page
+
+
+def test_hiding_a_bot_reaches_the_match_that_it_is_playing(call, worker, play):
+    with SocketBot(plays("dynamite", "ROCK")) as server:
+        bot = enlist("something rude", server.url)
+        match = call(
+            "POST", "/matches", {"game": "dynamite", "players": [bot.player, "house:rock"], "pace": 1}
+        )
+        play(lambda: worker.runners)
+        call("POST", f"/bots/{bot.pk}/moderation", {"hidden": True})
+        assert [seat.name for seat in worker.runners[match["id"]].seats] == [f"Hidden bot {bot.pk}", "rock"]

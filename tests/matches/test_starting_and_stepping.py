@@ -185,7 +185,7 @@ def test_a_guest_who_drops_their_cookie_still_meets_the_rate_limit():
 
 def test_one_address_has_only_so_many_matches_going():
     table = start_match(guest(), "attrition", DULL_WAR, stepped=True)
-    for number in range(limits.OPEN_MATCHES_PER_OWNER):
+    for number in range(limits.OPEN_MATCHES_PER_ADDRESS):
         start_match(guest(f"visitor {number}"), "dynamite", HOUSE, pace=1)
     with pytest.raises(TooMany, match="matches going"):
         start_match(guest("one more"), "dynamite", HOUSE, pace=1)

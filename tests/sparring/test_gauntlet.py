@@ -1,5 +1,6 @@
 import pytest
 
+from arena import limits
 from arena.accounts.tokens import issue_owner_token
 from arena.bots.addresses import parse_address, resolve
 from arena.bots.models import Bot
@@ -7,6 +8,7 @@ from arena.events.models import Event, Room
 from arena.matches.models import Match
 from games.registry import get_game
 from tests.support.bots import SocketBot, plays, unused_url
+from tests.support.records import new_bot
 
 SHORT = {"points_to_win": 20, "dynamite_count": 0}
 
@@ -109,3 +111,23 @@ def test_a_bot_that_is_down_ends_its_gauntlet_after_one_match(arena):
     assert result.returncode == 1
     assert "Only 1 of" in result.stdout
     assert "The bot could not play." in result.stdout
+
+
+def test_one_address_has_only_so_many_gauntlet_matches_and_can_still_practise(
+    client, bot, owner, monkeypatch
+):
+    planned = start(client, bot, owner, matches=10).json()["planned"]
+    monkeypatch.setattr(limits, "OPEN_GAUNTLET_MATCHES_PER_ADDRESS", planned)
+    second = new_bot("bob")
+    refused = start(client, second, {"Authorization": f"Bearer {issue_owner_token(second)}"})
+    assert (refused.status_code, Match.objects.count()) == (429, planned)
+    assert start(client, bot, owner, matches=10).status_code == 200
+    practice = {"game": "dynamite", "players": [bot.player, "house:rock"]}
+    assert client.post("/api/matches", practice, "application/json", headers=owner).status_code == 200
+
+
+def test_gauntlets_leave_room_in_the_queue_for_a_tournament(client, organiser, bot, owner, monkeypatch):
+    monkeypatch.setattr(limits, "QUEUED_CASUAL_MATCHES", start(client, bot, owner).json()["planned"])
+    body = {"game": "dynamite", "players": ["house:rock", "house:random"]}
+    assert organiser.post("/api/matches", body, "application/json").status_code == 429
+    assert organiser.post("/api/tournaments", body, "application/json").status_code == 200

@@ -11,14 +11,15 @@ from django.utils import timezone
 
 from arena.accounts.actors import OPERATOR
 from arena.bots.models import Bot
+from arena.joining.operations import declare_version
 from arena.matches.leases import Tenure
 from arena.matches.lifecycle import void_matches
 from arena.matches.models import Absence, Match, Priority
 from arena.signals import matches_ended
 from arena.tournaments import autopilot, entries, operations, replaying, scheduling
-from arena.tournaments.signals import tournament_finished
 from games.errors import Refusal
 from tests.support.bots import SocketBot, plays, unused_url
+from tests.support.roster import enlist
 
 FINITE = ["round-robin", "swiss", "single-elimination", "double-elimination", "tables"]
 
@@ -91,9 +92,8 @@ def test_the_end_of_a_match_reads_no_history_while_others_are_open(create):
 
 
 def test_the_tick_goes_on_when_the_news_of_a_match_was_lost(create, play, record):
-    tournament, finishes = create(4, "swiss"), []
+    tournament = create(4, "swiss")
     matches_ended.disconnect(autopilot.on_matches_ended)
-    tournament_finished.connect(note := lambda tournament, **_: finishes.append(tournament.pk))
     try:
         for _ in range(4):
             play()
@@ -101,8 +101,7 @@ def test_the_tick_goes_on_when_the_news_of_a_match_was_lost(create, play, record
             autopilot.on_tick()
     finally:
         matches_ended.connect(autopilot.on_matches_ended)
-        tournament_finished.disconnect(note)
-    assert (Match.objects.count(), finishes) == (4, [tournament.pk])
+    assert (Match.objects.count(), record(tournament)["status"]) == (4, "finished")
 
 
 def test_a_paused_tournament_starts_no_match_until_it_resumes(create, play, record):
@@ -303,3 +302,13 @@ def test_a_bot_renamed_like_a_rival_is_told_apart_from_it(create, record, connec
     tournament = create([ada.player, bob.player])
     Bot.objects.filter(pk=bob.pk).update(name="ada")
     assert [standing["name"] for standing in record(tournament)["standings"]] == ["ada", "ada 2"]
+
+
+def test_a_new_version_is_credited_with_the_matches_that_had_not_begun(create, play):
+    with SocketBot(plays("dynamite", "PAPER")) as server:
+        ada = enlist("ada", server.url)
+        tournament = create([ada.player, "house:rock"], options={"repeats": 3})
+        hold_all_but(tournament, 1)
+        play()
+    declare_version(OPERATOR, ada.pk)
+    assert list(ada.seats.order_by("match").values_list("bot_version", flat=True)) == [1, 2, 2]

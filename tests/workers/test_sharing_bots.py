@@ -2,8 +2,7 @@ import pytest
 
 from arena.accounts.actors import OPERATOR
 from arena.bots.players import Player
-from arena.errors import Conflict
-from arena.matches.leases import borrow
+from arena.matches.leases import borrow_idle
 from arena.matches.lifecycle import announce, create_matches
 from arena.matches.models import Match, Priority
 from arena.matches.operations import start_match, step_match, stop_match
@@ -66,7 +65,7 @@ def test_a_higher_match_takes_the_bot_and_the_lower_is_void_with_no_fault(play):
 def test_a_lower_match_waits_while_a_higher_one_is_queued_for_its_bot(play):
     with SocketBot(plays("dynamite", "ROCK")) as first, SocketBot(plays("dynamite", "ROCK")) as second:
         ada, bob = enlist("ada", first.url), enlist("bob", second.url)
-        with borrow(bob.key, 60):
+        with borrow_idle([bob.key], 60):
             scored = queue(ada, bob, priority=Priority.TOURNAMENT)
             guests = start_match(guest(), "dynamite", [ada.player, "house:rock"], SHORT)
             marker = start_match(OPERATOR, "dynamite", ["house:rock", "house:rock"], SHORT, pace=100)
@@ -84,8 +83,8 @@ def test_play_says_which_bot_is_busy_and_waits_for_it(play):
         war = start_match(guest(), "attrition", [ada.player, "house:one-soldier"], stepped=True)
         step_match(guest(), war.pk, after=0)
         assert stored_snapshot(public_match(war.pk))["note"] == "Waiting for ada, busy in another match."
-        with pytest.raises(Conflict), borrow(ada.key, 5):
-            pass
+        with borrow_idle([ada.key], 5) as free:
+            assert free == []
         stop_match(OPERATOR, busy.pk)
         play()
     assert public_match(war.pk).rounds_played == 1

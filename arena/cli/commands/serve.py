@@ -6,6 +6,7 @@ import threading
 import webbrowser
 from ipaddress import ip_address
 
+from arena import USUAL_PORT
 from arena.cli import arguments
 from games.errors import Refusal
 
@@ -14,7 +15,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--host", default="", help="the address to listen on; by default, all of this machine's"
     )
-    parser.add_argument("--port", type=arguments.port, default=3100, help="by default 3100")
+    parser.add_argument("--port", type=arguments.port, default=USUAL_PORT, help="by default %(default)s")
     parser.add_argument("--no-browser", action="store_true", help="do not open the site in a browser")
     arguments.add_workers(parser)
 
