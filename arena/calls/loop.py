@@ -7,6 +7,7 @@ which stands still while the process is stalled, suspended or long busy, so no b
 import heapq
 import itertools
 import math
+import os
 import select
 import sys
 from collections.abc import Callable, Iterable
@@ -22,6 +23,8 @@ LONGEST_BUSY_SLICE = 0.02
 # A stall shows only as a poll that overran, so polls are short while anything is being timed.
 LONGEST_TIMED_POLL = 0.1
 TOLERATED_OVERRUN = 0.05
+# Falling asleep and waking takes about as long as a quick bot on this machine does, so such a wait is spent awake.
+BRIEF_WAIT = 0.00008
 # The most that macOS grants.
 WANTED_OPEN_FILES = 10_240
 
@@ -71,6 +74,7 @@ class Loop:
         self._timer_numbers = itertools.count()
         self._timers_before_sweep = 1024
         self._listened = 0.0
+        self._last_wait_was_brief = False
         self._polled_at = perf_counter()
         self._multi = pycurl.CurlMulti()
         self._multi.setopt(pycurl.M_SOCKETFUNCTION, self._on_curl_socket)
@@ -147,9 +151,14 @@ class Loop:
         else:
             wait = min(wait, self._curl_due - before, 3600)
         milliseconds = math.ceil(wait * 1000) if wait > 0 else 0
-        ready: list[tuple[int, int]] = self._poller.poll(milliseconds)
+        ready: list[tuple[int, int]] = []
+        if sys.platform != "win32" and milliseconds and self._transfers and self._last_wait_was_brief:
+            while not (ready := self._poller.poll(0)) and perf_counter() - before < BRIEF_WAIT:
+                os.sched_yield()
+        ready = ready or self._poller.poll(milliseconds)
         self._polled_at = perf_counter()
         waited = self._polled_at - before
+        self._last_wait_was_brief = waited < 2 * BRIEF_WAIT
         if waited > milliseconds / 1000 + TOLERATED_OVERRUN:
             waited = 0 if ready else milliseconds / 1000
         self._listened = now + waited

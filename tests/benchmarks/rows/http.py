@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import median
 from unittest import mock
 
+import pycurl
 import requests
 
 from games.dynamite.rules import MOVES
@@ -52,6 +53,25 @@ def with_requests(urls, rounds, *, tuned=False):
         return rounds / (time.perf_counter() - began)
 
 
+def with_libcurl(urls, rounds):
+    """Rounds a second of a bare multi loop, which has no rules and stores nothing either."""
+    multi, curls = pycurl.CurlMulti(), [pycurl.Curl() for _ in urls]
+    for curl, url in zip(curls, urls, strict=True):
+        curl.setopt(pycurl.URL, f"{url}/move")
+        curl.setopt(pycurl.WRITEFUNCTION, len)
+    began = time.perf_counter()
+    for option in [(pycurl.HTTPGET, True), (pycurl.POSTFIELDS, '{"opponentLastMove": "ROCK"}')] * rounds:
+        for curl in curls:
+            curl.setopt(*option)
+            multi.add_handle(curl)
+        while multi.perform()[1]:
+            multi.select(1)
+        for curl in curls:
+            assert curl.getinfo(pycurl.RESPONSE_CODE) == 200
+            multi.remove_handle(curl)
+    return rounds / (time.perf_counter() - began)
+
+
 def taking_turns(turns, *runs):
     """The median of each. They take turns, so that all meet the same load on the machine."""
     results = [[run() for run in runs] for _ in range(turns)]
@@ -59,16 +79,20 @@ def taking_turns(turns, *runs):
 
 
 def measure():
-    with mock.patch.dict(os.environ, no_proxy="127.0.0.1"), fresh_arena() as arena:
+    # As on a machine with no proxy. Setting `no_proxy` would spare requests work that it does by default.
+    direct = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
+    with mock.patch.dict(os.environ, direct, clear=True), fresh_arena() as arena:
         with node_bot(*MOVES) as first, node_bot(*THREE) as second:
-            ours, plain, tuned = taking_turns(
+            ours, plain, tuned, bare = taking_turns(
                 9,
                 partial(in_the_arena, arena, "dynamite", [first, second]),
                 partial(with_requests, [first, second], 300),
                 partial(with_requests, [first, second], 300, tuned=True),
+                partial(with_libcurl, [first, second], 1500),
             )
         yield Figure("Dynamite, two keep-alive Node bots", ours, "rounds/s", (PLAIN, plain), at_least=10)
         yield Figure("the same", ours, "rounds/s", ("that loop with trust_env off", tuned))
+        yield Figure("the same", ours, "rounds/s", ("a bare libcurl multi loop", bare))
 
         for server, command in {
             "WEBrick": ("ruby", HERE / "split_writes.rb"),
