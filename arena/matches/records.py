@@ -1,8 +1,11 @@
 """A match as others read it: the record of the API and commands, and the snapshot that boards draw."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
+
+from django.db.models import QuerySet
 
 from arena.errors import NotFound
 from arena.matches.models import Absence, Claim, Match, Seat, Status
@@ -23,18 +26,23 @@ def public_match(match_id: int) -> Match:
 
 
 def match_record(match: Match, *, rounds: bool = False) -> Message:
-    """Prefetch `seats` when making many."""
-    players = [
-        _player(seat, seat.rank, seat.score, seat.faults, seat.forfeited) for seat in match.seats.all()
-    ]
-    record = _heading(match) | {"players": players}
-    if match.ended:
-        # As text, since JavaScript would round a number this long.
-        record["seed"] = str(match.seed)
+    """Prefetch `seats` when making a page of them."""
+    record = _record(match, match.seats.all())
     if rounds:
         record["rounds"] = [{"moves": state.moves, "scores": state.scores} for state in replayed(match)[1]]
         record["rounds_played"] = len(record["rounds"])
     return record
+
+
+def match_records(matches: QuerySet[Match]) -> Iterator[Message]:
+    """For thousands, where a model of each seat would take most of the time."""
+    # The matches first: one that ends in between is then still open, and not finished without its result.
+    found = list(matches)
+    columns = ("match_id", "name", "kind", "bot_id", "rank", "score", "faults", "forfeited")
+    seats = defaultdict(list)
+    for seat in Seat.objects.filter(match__in=matches.values("pk")).values_list(*columns, named=True):
+        seats[seat.match_id].append(seat)
+    return (_record(match, seats[match.pk]) for match in found if seats[match.pk])
 
 
 def replayed(match: Match) -> tuple[Referee, Iterator[State]]:
@@ -112,6 +120,15 @@ def _waiting_for(match: Match) -> str:
     )
     needed = list(match.seats.filter(bot__key__in=wanted.values("bot__key")).values_list("name", flat=True))
     return f"Waiting for {', '.join(needed)}, needed for a match that comes first." if needed else ""
+
+
+def _record(match: Match, seats: Iterable[Any]) -> Message:
+    players = [_player(seat, seat.rank, seat.score, seat.faults, seat.forfeited) for seat in seats]
+    record = _heading(match) | {"players": players}
+    if match.ended:
+        # As text, since JavaScript would round a number this long.
+        record["seed"] = str(match.seed)
+    return record
 
 
 def _heading(match: Match) -> Message:

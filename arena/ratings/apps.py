@@ -1,10 +1,11 @@
+import threading
 from collections.abc import Sequence
 from typing import Any
 
 from django.apps import AppConfig
 
 from arena.live import feeds
-from arena.signals import matches_ended
+from arena.signals import matches_ended, server_started
 
 
 def _tell_viewers(matches: Sequence[Any], **_: Any) -> None:
@@ -12,8 +13,15 @@ def _tell_viewers(matches: Sequence[Any], **_: Any) -> None:
         feeds.changed("ratings")
 
 
+def _fit_in_advance(**_: Any) -> None:
+    from arena.ratings.readings import fit_in_advance
+
+    threading.Thread(target=fit_in_advance, daemon=True).start()
+
+
 class RatingsConfig(AppConfig):
     name = "arena.ratings"
 
     def ready(self) -> None:
         matches_ended.connect(_tell_viewers)
+        server_started.connect(_fit_in_advance)

@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Any
 from django.db import connection
 from django.db.models import Count, Max, Sum
 
+from arena.events.models import Room
 from arena.live import feeds
 from arena.matches.models import OPEN, Match, MatchQuerySet, Seat, Status
+from games.registry import all_games
 
 if TYPE_CHECKING:
     from games.ratings import Fit, Tally
@@ -70,6 +72,17 @@ def reading_of(game: str, event_id: int | None, *, exact: bool = False) -> Readi
         timer.daemon = True
         timer.start()
     return kept.reading
+
+
+def fit_in_advance() -> None:
+    """Spares the first visitor to a large arena the wait."""
+    try:
+        event_id = Room.get().event_id
+        for game in all_games():
+            if rated_matches(game, event_id)[MATCHES_WORTH_KEEPING:].exists():
+                reading_of(game, event_id)
+    finally:
+        connection.close()
 
 
 def _progress() -> tuple[Any, ...]:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from django.db.models import Exists, OuterRef
+
 from arena.bots.models import Bot
 from arena.events.models import Event, Room
 from arena.matches.models import Match, MatchQuerySet, Seat
@@ -125,5 +127,7 @@ def meetings(game: str, event: Event | None, versions: Sequence[Version]) -> Mat
     """The rated matches in which all of these played."""
     matches = rated_matches(game, event.pk if event else None)
     for bot_id, version in versions:
-        matches = matches.filter(pk__in=Seat.objects.filter(bot=bot_id, bot_version=version).values("match"))
+        # The version is asked apart, so that a bot's matches are listed from an index alone.
+        as_version = Seat.objects.filter(match=OuterRef("pk"), bot=bot_id, bot_version=version)
+        matches = matches.played_by(bot_id).filter(Exists(as_version))
     return matches

@@ -1,5 +1,6 @@
 """The downloads, which are open to anyone, and the admin panel's page of them."""
 
+from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
@@ -18,6 +19,7 @@ from arena.tournaments.history import find_tournament
 from arena.tournaments.models import Tournament
 
 _downloads = Rate(30, "downloads")
+TOURNAMENTS_PER_PAGE = 20
 
 
 @require_safe
@@ -45,9 +47,10 @@ def of_tournament(request: Request, tournament_id: str, subject: str, extension:
 
 def panel(request: Request) -> HttpResponse:
     event = chosen_event(number_in(request, "event"))
+    started = Tournament.objects.filter(event=event, started_at__isnull=False).order_by("-pk")
     context = {
         "event": event,
-        "tournaments": Tournament.objects.filter(event=event, started_at__isnull=False).order_by("-pk"),
+        "page": Paginator(started, TOURNAMENTS_PER_PAGE).get_page(request.GET.get("page")),
         "webhooks": [(webhook, outbox.waiting(webhook)) for webhook in Webhook.objects.order_by("pk")],
     }
     return render(request, "admin/results.html", context)

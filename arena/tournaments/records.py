@@ -1,6 +1,6 @@
 """A tournament as the API, the commands and connected bots read it."""
 
-from arena.matches.records import match_record
+from arena.matches.records import match_records
 from arena.tournaments.models import OVER, Stage, Tournament
 from arena.tournaments.overview import Overview, Row
 from games.contract import Message
@@ -18,10 +18,8 @@ def tournament_record(tournament: Tournament, *, matches: bool = True, reveal: b
     if matches:
         rounds = {booking.match_id: booking.fixture.round for booking in overview.bookings}
         stored = tournament.matches if reveal else tournament.matches.public()
-        in_order = stored.order_by("pk").prefetch_related("seats").iterator(chunk_size=2000)
-        record["matches"] = [
-            match_record(it) | {"round": rounds[it.pk]} for it in in_order if it.pk in rounds
-        ]
+        records = match_records(stored.order_by("pk"))
+        record["matches"] = [it | {"round": rounds[it["id"]]} for it in records if it["id"] in rounds]
     return record
 
 
