@@ -22,11 +22,11 @@ def in_turn(candidates: list[Match], queued: QuerySet[Match]) -> list[Match]:
     scored = [match.pk for match in candidates if match.priority == Priority.TOURNAMENT]
     if not scored or not _in_step():
         return candidates
-    head = _scored(queued).order_by("pk").values_list("pk", flat=True)[:QUEUE_READ]
-    seats = list(Seat.objects.filter(match__in=list(head), bot__key__gt="").values_list("bot__key", "match"))
+    head = list(_scored(queued).order_by("pk").values_list("pk", flat=True)[:QUEUE_READ])
+    seats = list(Seat.objects.filter(match__in=head, bot__key__gt="").values_list("bot__key", "match"))
     next_match = dict(reversed(seats))
     too_early = {match_id for key, match_id in seats if next_match[key] != match_id}
-    due = set(next_match.values()) - too_early
+    due = set(head) - too_early
     return [match for match in candidates if match.pk in due or match.pk not in scored]
 
 

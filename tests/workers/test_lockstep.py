@@ -9,6 +9,7 @@ from arena.matches.leases import Tenure
 from arena.matches.models import Claim, Match
 from arena.tournaments.operations import Plan, create_tournament
 from arena.workers.claims import Places, Queue
+from arena.workers.lockstep import in_turn
 
 
 @pytest.mark.parametrize(
@@ -33,3 +34,11 @@ def test_free_bots_wait_for_their_turn_only_while_matches_are_of_equal_length(
     Match.objects.filter(pk__in=ended).update(status="finished", ended_at=timezone.now(), lease=None)
     Claim.objects.filter(match__in=ended).delete()
     assert [match.fixture.round for match in claim_all()] == rounds_begun
+
+
+def test_matches_among_house_bots_wait_for_no_turn(database):
+    create_tournament(OPERATOR, "rps", ["house:random"] * 4, Plan(pace=1), at_once=True)
+    ended, playing, *waiting = Match.objects.order_by("pk")
+    Match.objects.filter(pk=ended.pk).update(status="finished", ended_at=timezone.now(), seconds=10)
+    Match.objects.filter(pk=playing.pk).update(status="running", seconds=9)
+    assert in_turn(waiting, Match.objects.filter(status="queued")) == waiting
