@@ -5,6 +5,15 @@ from contextlib import ExitStack
 from tests.benchmarks.harness import Figure, fresh_arena, seconds_for
 from tests.benchmarks.rows.archive import filled_arena
 
+# In a process of its own, since the server has its fit ready before anyone asks.
+FIT = """
+import time, games.ratings
+from arena.ratings.readings import reading_of
+began = time.perf_counter()
+assert reading_of("dynamite", None).matches
+print(time.perf_counter() - began)
+"""
+
 
 def timings(matches):
     with ExitStack() as stack:
@@ -16,7 +25,7 @@ def timings(matches):
             return seconds_for(lambda: arena.request("GET", path).raise_for_status())
 
         return {
-            "ratings, fitted afresh": fetch("/api/ratings"),
+            "ratings, fitted afresh": float(arena.python(FIT)),
             "all matches as CSV": fetch("/results/matches.csv"),
             "all standings as CSV": fetch("/results/standings.csv"),
             "arena export": seconds_for(lambda: arena.run("export", file).check_returncode()),
