@@ -40,7 +40,7 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     # As typed on a phone: /Join/
     tidy = request.path.rstrip("/").lower()
-    if request.method == "GET" and tidy != request.path and is_valid_path(tidy):
+    if request.method == "GET" and not request.resolver_match and is_valid_path(tidy):
         query = request.GET.urlencode()
         return HttpResponseRedirect(escape_uri_path(tidy) + (query and f"?{query}"))
     return refuse(request, NotFound("There is nothing at this address."))

@@ -173,6 +173,6 @@ def test_a_rate_allows_a_minutes_worth_and_then_names_itself(database, stopped_c
 
 
 def test_the_queue_has_an_end(database, monkeypatch):
-    monkeypatch.setattr(limits, "QUEUED_MATCHES", 2)
+    monkeypatch.setattr(limits, "QUEUED_CASUAL_MATCHES", 2)
     answers = [Visitor(f"127.0.0.{n}").send("/api/matches", **HOUSE_MATCH).status_code for n in (7, 8, 9)]
     assert answers == [200, 200, 429]
