@@ -4,7 +4,7 @@
 import re
 import sys
 
-from arena.cli.main import all_commands, main, run_command, summary
+from arena.entry.cli.main import all_commands, main, run_command, summary
 
 
 def manage(words: list[str]) -> int:
@@ -12,7 +12,7 @@ def manage(words: list[str]) -> int:
     if name == "runserver":
         return main(["serve", *_as_serve_options(rest)])
     if name == "rpsls":
-        from arena.cli.rpsls import main as rpsls
+        from arena.entry.cli.rpsls import main as rpsls
 
         return rpsls(rest)
     # Both have a `check`; Arena's takes a game and a URL.
@@ -32,7 +32,7 @@ def _as_serve_options(words: list[str]) -> list[str]:
 def _django(name: str, rest: list[str]) -> None:
     from django.core.management import execute_from_command_line
 
-    from arena.boot import boot, setup
+    from arena.entry.boot import boot, setup
 
     (boot if name in ("createsuperuser", "changepassword", "shell") else setup)(site=True)
     execute_from_command_line(["manage.py", name, *rest])

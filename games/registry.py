@@ -1,4 +1,4 @@
-"""Finds the games: each folder here that has a `game.py`, and each `arena.games` entry point."""
+"""Finds the games: each folder below this one that has a `game.py`, and each `arena.games` entry point."""
 
 from functools import cache
 from importlib import import_module
@@ -11,7 +11,8 @@ from games.errors import unknown
 
 @cache
 def all_games() -> dict[str, Game]:
-    folders = sorted(path.parent.name for path in Path(__file__).parent.glob("*/game.py"))
+    here = Path(__file__).parent
+    folders = sorted(".".join(path.parent.relative_to(here).parts) for path in here.rglob("game.py"))
     found: list[Game] = [import_module(f"games.{folder}.game").GAME for folder in folders]
     found += [entry.load() for entry in entry_points(group="arena.games")]
     return {game.slug: game for game in found}

@@ -26,8 +26,8 @@ def pytest_runtest_makereport(item, call):
 @pytest.fixture
 def database(transactional_db):
     """The database inside the test's own process, with the house bots and real commits."""
-    from arena.accounts import rates
-    from arena.bots.house import enrol_house_bots
+    from arena.base import rates
+    from arena.core.bots.house import enrol_house_bots
 
     rates.paid_until.clear()
     enrol_house_bots()
@@ -36,8 +36,8 @@ def database(transactional_db):
 @pytest.fixture
 def worker(database):
     """A worker in the test's own process. It plays only while `play` or `worker.run(until)` runs."""
-    from arena.live import bus
-    from arena.workers.worker import Worker
+    from arena.base import bus
+    from arena.play.workers.worker import Worker
 
     bus.connect(bus.deliver)
     worker = Worker("worker in a test")
@@ -49,8 +49,8 @@ def worker(database):
 @pytest.fixture
 def play(worker):
     """`play()` goes on until no match is queued or running, and `play(condition)` until that holds."""
-    from arena.matches.models import Match
-    from arena.workers import inline
+    from arena.core.matches.models import Match
+    from arena.play.workers import inline
 
     def all_played():
         return not Match.objects.filter(status__in=["queued", "running"], held=False).exists()
@@ -61,7 +61,7 @@ def play(worker):
 @pytest.fixture
 def organiser(database):
     """Django's test client, signed in by an organiser's link. The `client` fixture is a guest."""
-    from arena.accounts.tokens import issue_link_path
+    from arena.core.accounts.tokens import issue_link_path
 
     client = Client()
     client.get(issue_link_path())

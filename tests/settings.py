@@ -22,8 +22,8 @@ if os.environ.get("ARENA_TEST_SERVICES"):
 
     os.environ["DATABASE_URL"] = shared(Postgres).url()
 
-from arena.settings.site import *  # noqa: E402, F403
-from arena.settings.site import DATABASES  # noqa: E402
+from arena.entry.settings.site import *  # noqa: E402, F403
+from arena.entry.settings.site import DATABASES  # noqa: E402
 
 if not os.environ.pop("DATABASE_URL", None):
     # A file, since other threads must see it too.

@@ -11,7 +11,7 @@ from tests.support.bots import SocketBot, on_moves, reply
 from tests.support.server import Arena
 
 BUILD = """
-from arena.boot import boot
+from arena.entry.boot import boot
 boot(site=True)
 from tests.access.world import build
 print(build(*{urls!r}).as_json())

@@ -7,7 +7,7 @@ import pytest
 from django.http import QueryDict
 from django.urls import resolve
 
-from arena.api.root import api
+from arena.entry.api_root import api
 from tests.access.routes import ROUTES
 from tests.access.walking import Walker, fill, request_of
 

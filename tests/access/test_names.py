@@ -1,4 +1,4 @@
-"""Names are text everywhere. Starter kits, in each language, are run with such a name by `tests/kits`."""
+"""Names are text everywhere. Starter kits, in each language, are run with such a name by `tests/features/kits`."""
 
 import csv
 import io
@@ -8,8 +8,8 @@ import subprocess
 
 import pytest
 
-from arena.bots.addresses import parse_address
-from arena.checks.trial import Subject
+from arena.base.addresses import parse_address
+from arena.play.checks.trial import Subject
 from games.contract import Call
 from games.registry import get_game
 from tests.access.awkward import CORE, RIGHT_TO_LEFT, shown, typed

@@ -5,7 +5,7 @@ from collections import defaultdict
 import pytest
 from django.urls import get_resolver, resolve
 
-from arena.api.root import api
+from arena.entry.api_root import api
 from tests.access.routes import ROUTES
 from tests.access.walking import Walker, leaks, request_of
 from tests.access.world import PEOPLE

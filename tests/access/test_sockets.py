@@ -7,7 +7,7 @@ import re
 import pytest
 from websockets.exceptions import ConnectionClosedError
 
-from arena.layout import modules_named
+from arena.base.layout import modules_named
 from tests.access.routes import FEEDS, FOR_BOTS
 from tests.access.walking import fill, leaks
 from tests.access.world import PEOPLE

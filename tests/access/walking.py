@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from django.db import connection, transaction
 from django.test import Client
 
-from arena.accounts import rates
+from arena.base import rates
 from tests.access.world import PEOPLE
 
 

@@ -7,16 +7,16 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.contrib.contenttypes.models import ContentType
 
-from arena.accounts.models import Token
-from arena.accounts.tokens import issue_link_path, issue_organiser_token
-from arena.bots.addresses import parse_address, resolve
-from arena.bots.models import Bot, Kind
-from arena.events.room_check import check_code
-from arena.live import bus
-from arena.matches.models import Match
-from arena.tournaments.models import Entrant, Tournament
-from arena.workers import inline
-from arena.workers.worker import Worker
+from arena.base import bus
+from arena.base.addresses import parse_address, resolve
+from arena.core.accounts.models import Token
+from arena.core.accounts.tokens import issue_link_path, issue_organiser_token
+from arena.core.bots.models import Bot, Kind
+from arena.core.matches.models import Match
+from arena.core.tournaments.models import Entrant, Tournament
+from arena.features.organiser.room_check import check_code
+from arena.play.workers import inline
+from arena.play.workers.worker import Worker
 from games.registry import all_games
 from tests.access.awkward import RAW_REPLY, typed
 from tests.support.visitors import Visitor

@@ -8,14 +8,14 @@ import random
 from django.db import transaction
 from django.utils import timezone
 
-from arena.accounts.actors import OPERATOR
-from arena.bots.models import Bot
-from arena.database import insert_rows, update_rows
-from arena.matches.models import Match, Recording, Seat
-from arena.matches.records import standings_of
-from arena.matches.transcripts import pack
-from arena.tournaments.operations import Plan, create_tournament
-from arena.tournaments.scheduling import advance
+from arena.base.actors import OPERATOR
+from arena.base.database import insert_rows, update_rows
+from arena.core.bots.models import Bot
+from arena.core.matches.models import Match, Recording, Seat
+from arena.core.matches.records import standings_of
+from arena.core.matches.transcripts import pack
+from arena.core.tournaments.operations import Plan, create_tournament
+from arena.core.tournaments.scheduling import advance
 from games.registry import get_game
 from games.table import play_out
 

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 
 import requests
 
-from games.dynamite.rules import MOVES
+from games.builtin.dynamite.rules import MOVES
 from tests.support.bots import node_bot
 from tests.support.server import Arena
 from tests.support.tournaments import SETTINGS, results, round_robin

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 import psutil
 import pytest
 
-from arena.matches.leases import LEASE_SECONDS
+from arena.core.matches.leases import LEASE_SECONDS
 from tests.crashes.bad_day import rehearse
 from tests.crashes.harness import kill, survive_kills
 from tests.support.bots import MISBEHAVIOURS, SocketBot, on_moves

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from games.attrition.battle import fight
-from games.attrition.game import GAME
-from games.attrition.inference import infer_battle
+from games.builtin.attrition.battle import fight
+from games.builtin.attrition.game import GAME
+from games.builtin.attrition.inference import infer_battle
 from games.table import play_out
 from tests.games.scripts import seeded
 

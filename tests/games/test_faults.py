@@ -1,7 +1,7 @@
 import pytest
 
+from games.builtin.rpsls.rules import BEATS
 from games.faults import Failure, Fault
-from games.rpsls.rules import BEATS
 from tests.games.scripts import TIMEOUT, match, new_referee, play
 
 

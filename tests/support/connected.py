@@ -15,15 +15,15 @@ import psutil
 import pytest
 import requests
 
-from arena.kits.catalogue import get_kit
-from arena.kits.writing import write_kit
+from arena.features.kits.catalogue import get_kit
+from arena.features.kits.writing import write_kit
 from games.registry import get_game
 from tests.support.waiting import wait_for
 
 ENROLMENT = """
 import json
-from arena.accounts.tokens import issue_owner_token
-from arena.bots.models import Bot
+from arena.core.accounts.tokens import issue_owner_token
+from arena.core.bots.models import Bot
 bots = [Bot.objects.create(name=name, game=game, kind="socket", online=False) for game, name in {!r}]
 print(json.dumps([(bot.pk, bot.name, issue_owner_token(bot)) for bot in bots]))
 """

@@ -2,8 +2,8 @@
 
 from django.utils import timezone
 
-from arena.bots.models import Bot, Kind
-from arena.matches.models import Match, Seat, Status
+from arena.core.bots.models import Bot, Kind
+from arena.core.matches.models import Match, Seat, Status
 from games.registry import get_game
 
 

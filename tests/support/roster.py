@@ -1,8 +1,8 @@
 """Listed bots and the people around them, for tests inside one process."""
 
-from arena.accounts.actors import Actor
-from arena.bots.addresses import parse_address, resolve
-from arena.bots.models import Bot, Kind
+from arena.base.actors import Actor
+from arena.base.addresses import parse_address, resolve
+from arena.core.bots.models import Bot, Kind
 
 
 def enlist(name, url, game="dynamite", **fields):

@@ -30,7 +30,9 @@ def _migrated(on_services):
     name = on_services and shared(Postgres).new_database()
     environment = _environment(folder.name, **({"DATABASE_URL": shared(Postgres).url(name)} if name else {}))
     subprocess.run(
-        [sys.executable, "-c", "from arena.boot import boot; boot(site=True)"], env=environment, check=True
+        [sys.executable, "-c", "from arena.entry.boot import boot; boot(site=True)"],
+        env=environment,
+        check=True,
     )
     return folder, name
 
@@ -75,7 +77,7 @@ class Arena:
 
     def python(self, script, timeout=120):
         """Runs code on this arena's data, and returns what it prints."""
-        command = [sys.executable, "-c", f"from arena.boot import boot; boot()\n{script}"]
+        command = [sys.executable, "-c", f"from arena.entry.boot import boot; boot()\n{script}"]
         result = subprocess.run(
             command, env=self.environment, capture_output=True, text=True, timeout=timeout
         )

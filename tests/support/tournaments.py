@@ -2,7 +2,7 @@
 
 import random
 
-from games.dynamite.rules import MOVES
+from games.builtin.dynamite.rules import MOVES
 from tests.support.bots import SocketBot, reply
 
 SETTINGS = {"points_to_win": 15, "max_rounds": 40, "dynamite_count": 3}

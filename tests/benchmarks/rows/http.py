@@ -12,7 +12,7 @@ from unittest import mock
 import pycurl
 import requests
 
-from games.dynamite.rules import MOVES
+from games.builtin.dynamite.rules import MOVES
 from tests.benchmarks.harness import Figure, fresh_arena, run_peer
 from tests.support.bots import bot_process, node_bot
 from tests.support.bots.processes import HERE

@@ -3,8 +3,8 @@
 import random
 import time
 
-from games.formats.fixtures import Entrant, Placing
-from games.formats.swiss import Swiss
+from games.competition.formats.fixtures import Entrant, Placing
+from games.competition.formats.swiss import Swiss
 from games.registry import get_game
 from tests.benchmarks.harness import Figure
 

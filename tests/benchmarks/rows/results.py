@@ -7,8 +7,8 @@ from tests.benchmarks.rows.archive import filled_arena
 
 # In a process of its own, since the server has its fit ready before anyone asks.
 FIT = """
-import time, games.ratings
-from arena.ratings.readings import reading_of
+import time, games.competition.ratings
+from arena.features.ratings.fits import reading_of
 began = time.perf_counter()
 assert reading_of("dynamite", None).matches
 print(time.perf_counter() - began)

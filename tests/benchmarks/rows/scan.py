@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import requests
 from playwright.sync_api import sync_playwright
 
-from arena.calls.loop import allow_many_sockets
+from arena.base.calls.loop import allow_many_sockets
 from tests.benchmarks.harness import Figure, fresh_arena, seconds_for
 from tests.support.bots import SocketBot, firewalled, plays, stand_in_lan
 from tests.support.waiting import wait_for

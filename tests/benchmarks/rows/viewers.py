@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 
 import requests
 
-from tests.benchmarks.audience import Audience
 from tests.benchmarks.harness import ROOT, Figure, fresh_arena, p95, seconds_for
+from tests.benchmarks.viewer_crowd import Audience
 from tests.support.bots import SocketBot, node_bot, plays, unused_url
 from tests.support.server import SCRIPTS
 from tests.support.tournaments import round_robin

@@ -14,8 +14,8 @@ import time
 from collections import Counter
 from random import Random
 
-from games.attrition.champion import Champion
-from games.attrition.game import GAME
+from games.builtin.attrition.champion import Champion
+from games.builtin.attrition.game import GAME
 from games.table import play_out
 
 SIZES = range(3, 9)

@@ -8,7 +8,7 @@ Tune with `--half tuning` only. Exits 1 if a target is missed. A drawn match cou
 import sys
 from random import Random
 
-from games.dynamite.game import GAME
+from games.builtin.dynamite.game import GAME
 from games.table import play_out
 from tests.benchmarks.strength.dynamite_field import HELD_OUT, TUNING
 from tests.benchmarks.strength.margins import Estimate, verdict

@@ -7,7 +7,7 @@ from collections import Counter
 from itertools import combinations
 from random import Random
 
-from games.dynamite.game import GAME
+from games.builtin.dynamite.game import GAME
 from games.table import play_out
 from tests.benchmarks.strength.dynamite_field import HELD_OUT, TUNING
 from tests.benchmarks.strength.options import series_parser

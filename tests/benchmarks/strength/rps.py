@@ -11,8 +11,8 @@ from random import Random
 
 import pyspiel
 
-from games.rps.game import GAME
-from games.rps.rules import MOVES
+from games.builtin.rps.game import GAME
+from games.builtin.rps.rules import MOVES
 from tests.benchmarks.strength.margins import Estimate, verdict
 from tests.benchmarks.strength.options import series_parser
 

@@ -7,7 +7,7 @@ from collections import Counter
 from random import Random
 from statistics import median
 
-from games.sequential import MOST_TRIALS, SequentialTest, Verdict
+from games.competition.sequential import MOST_TRIALS, SequentialTest, Verdict
 
 RUNS = 2000
 TRUTHS = [(0.5, 0.5), (0.2, 0.2), (0.55, 0.45), (0.6, 0.4), (0.3, 0.1), (0.8, 0.2)]

@@ -3,9 +3,9 @@ from random import Random
 import numpy as np
 import pytest
 
-from games.dynamite.champion import Market
-from games.dynamite.game import GAME
-from games.dynamite.regression import Regression
+from games.builtin.dynamite.champion import Market
+from games.builtin.dynamite.game import GAME
+from games.builtin.dynamite.regression import Regression
 from games.table import play_out
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from arena.bots.addresses import bracketed
+from arena.base.addresses import bracketed
 
 
 @dataclass

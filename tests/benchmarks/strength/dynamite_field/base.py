@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from games.dynamite.player import OWN, THEIRS, Scorekeeper
-from games.dynamite.rules import BEATS, DYNAMITE, MOVES, PAPER, ROCK, SCISSORS, WATERBOMB
+from games.builtin.dynamite.player import OWN, THEIRS, Scorekeeper
+from games.builtin.dynamite.rules import BEATS, DYNAMITE, MOVES, PAPER, ROCK, SCISSORS, WATERBOMB
 
 HAND = (ROCK, PAPER, SCISSORS)
 ANSWER = {ROCK: PAPER, PAPER: SCISSORS, SCISSORS: ROCK, DYNAMITE: WATERBOMB, WATERBOMB: ROCK}

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from math import exp
 
-from games.dynamite.rules import DYNAMITE, MOVES, WATERBOMB
+from games.builtin.dynamite.rules import DYNAMITE, MOVES, WATERBOMB
 from tests.benchmarks.strength.dynamite_field.base import ANSWER, HAND, PAYOFF, Counts, Entrant
 
 

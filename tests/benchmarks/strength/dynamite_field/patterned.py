@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from games.dynamite.rules import DYNAMITE, MOVES, PAPER, ROCK, SCISSORS, WATERBOMB
+from games.builtin.dynamite.rules import DYNAMITE, MOVES, PAPER, ROCK, SCISSORS, WATERBOMB
 from tests.benchmarks.strength.dynamite_field.base import ANSWER, HAND, PAYOFF, Entrant
 
 

@@ -1,1 +1,0 @@
-"""The JSON API, assembled from the `api.py` of each app."""

@@ -1,0 +1,30 @@
+"""Who is asking. Operations take an actor and decide for themselves, so pages, API and commands agree."""
+
+from dataclasses import dataclass
+
+from arena.base.errors import Forbidden
+
+
+@dataclass(frozen=True)
+class Actor:
+    visitor: str = ""
+    """Tells one browser, or one owner's token, from another. It grants nothing but that visitor's own matches."""
+    ip: str = ""
+    is_organiser: bool = False
+    bot_ids: frozenset[int] = frozenset()
+    """The bots whose tokens it holds."""
+
+    def owns(self, bot_id: int | None) -> bool:
+        return self.is_organiser or bot_id in self.bot_ids
+
+    def require_organiser(self, action: str) -> None:
+        if not self.is_organiser:
+            raise Forbidden(f"Only the organiser may {action}. `arena login` prints the organiser's link.")
+
+    def require_owner(self, bot_id: int, action: str) -> None:
+        if not self.owns(bot_id):
+            raise Forbidden(f"Only the bot's owner may {action}.")
+
+
+OPERATOR = Actor(is_organiser=True)
+"""Whoever runs a command: they hold the arena's files, and so all rights."""

@@ -1,0 +1,316 @@
+"""Every HTTP request to a bot goes through here: deadlines, size caps, addresses and the names of faults.
+
+A client makes one request at a time, over at most one connection, and never sends a request twice. It goes
+to the address it was given and nowhere else: no proxy, no redirect, no other scheme. Nothing is decompressed.
+"""
+
+import errno
+import os
+import socket
+from collections.abc import Callable
+from functools import cache, partial
+
+import certifi
+import pycurl
+
+from arena.base.addresses import Address, bracketed
+from arena.base.calls.loop import Loop, Timer
+from games.contract import Call
+from games.faults import EXCERPT_LENGTH, Failure, FaultKind
+
+KEPT_BYTES = 64 * 1024
+"""The longest reply that is read for its content."""
+IGNORED_BYTES = 16 * 1024 * 1024
+"""The longest reply whose content does not matter. Some bots answer each report with their whole log."""
+
+# Headers and body that arrive this far apart on a reused connection waited for a delayed ACK.
+STALL_SECONDS = 0.03
+STALLS_TO_GO_FRESH = 2
+# Some bots hang up after each reply without saying so. The first reply waits this long to find that out,
+# since a request sent in the meantime would be lost, and could not be sent again.
+SETTLING_SECONDS = 0.005
+# Servers drop idle connections after 2 s and up. A request must not cross with that on the wire.
+LONGEST_IDLE_SECONDS = 1
+# libcurl discards whatever follows a reply, and shows it only in its trace, which is too slow to leave on.
+TRACED_CALLS = 3
+STATUS_LINE = b"HTTP/1."
+# A connection a call can use up this machine's ports, each of which rests for up to two minutes after use.
+OUT_OF_PORTS = (errno.EADDRNOTAVAIL, errno.EADDRINUSE, errno.ENOBUFS)
+SECONDS_BETWEEN_TRIES_FOR_A_PORT = 0.1
+TRIES_FOR_A_PORT = 1300
+
+OnReply = Callable[[float, bytes, Failure | None], None]
+"""Takes the seconds of listening time, the body up to `KEPT_BYTES`, and any failure."""
+
+_E_TOO_LARGE = 100
+_LOST = FaultKind.CONNECTION_LOST, "The connection closed before the reply was complete."
+_NOT_HTTP = FaultKind.BAD_HTTP, "The reply is not valid HTTP."
+_HUGE_HEADERS = FaultKind.TOO_LARGE, "The reply's headers are too large."
+_TWO_REPLIES = FaultKind.BAD_HTTP, "It sent two replies to one request."
+_FAULTS = {
+    pycurl.E_COULDNT_RESOLVE_HOST: (FaultKind.NO_CONNECTION, "Its host name was not found."),
+    pycurl.E_SSL_CONNECT_ERROR: (FaultKind.NO_CONNECTION, "The TLS handshake failed."),
+    pycurl.E_PEER_FAILED_VERIFICATION: (FaultKind.NO_CONNECTION, "Its TLS certificate is not trusted."),
+    pycurl.E_GOT_NOTHING: _LOST,
+    pycurl.E_PARTIAL_FILE: _LOST,
+    pycurl.E_SEND_ERROR: _LOST,
+    pycurl.E_RECV_ERROR: _LOST,
+    pycurl.E_OUT_OF_MEMORY: _HUGE_HEADERS,
+    _E_TOO_LARGE: _HUGE_HEADERS,
+}
+
+
+class Client:
+    def __init__(
+        self,
+        loop: Loop,
+        address: Address,
+        deadline: float | None,
+        on_reply: OnReply,
+        *,
+        pinned_ip: str = "",
+        fresh_connections: bool = False,
+        waits_for_ports: bool = False,
+    ) -> None:
+        self.address = address
+        self.fresh_connections = False
+        self.status = 0
+        """Of the last reply; 0 if there was none."""
+        self._loop = loop
+        self._deadline = deadline
+        self._on_reply = on_reply
+        self._timer: Timer | None = None
+        self._call = Call("", "")
+        self._sent_at: float | None = None
+        self._arriving = bytearray()
+        self._body = b""
+        self._received = self._longest = self._attempts = self._stalls = self._status_lines = 0
+        self._calls_to_trace = TRACED_CALLS
+        self._settled = fresh_connections
+        self._pause: Timer | None = None
+        self._pinned = False
+        self._waits_for_ports = waits_for_ports
+        self._tries_for_a_port = 0
+        # A connection pool of its own, so that closing it closes this bot's connection and no other.
+        self._pool = pycurl.CurlShare()
+        self._pool.setopt(pycurl.SH_SHARE, pycurl.LOCK_DATA_CONNECT)
+        self._curl = curl = pycurl.Curl()
+        curl.setopt(pycurl.SHARE, self._pool)
+        curl.setopt(pycurl.PROXY, "")
+        curl.setopt(pycurl.NOSIGNAL, True)
+        curl.setopt(pycurl.HTTP_VERSION, pycurl.CURL_HTTP_VERSION_1_1)
+        curl.setopt(pycurl.USERAGENT, "Arena")
+        curl.setopt(pycurl.WRITEFUNCTION, self._take)
+        curl.setopt(pycurl.PREREQFUNCTION, self._allow_first_attempt)
+        curl.setopt(pycurl.MAXAGE_CONN, LONGEST_IDLE_SECONDS)
+        curl.setopt(pycurl.DEBUGFUNCTION, self._trace)
+        curl.setopt(pycurl.VERBOSE, True)
+        if address.scheme == "https":
+            curl.setopt(pycurl.CAINFO, os.environ.get("SSL_CERT_FILE") or certifi.where())
+        if pinned_ip:
+            self._pin(pinned_ip)
+        if fresh_connections:
+            self._go_fresh()
+
+    @property
+    def connected(self) -> bool:
+        """Something took the connection for the last call."""
+        return self._attempts > 0
+
+    @property
+    def refused(self) -> bool:
+        """The machine is there, and said that nothing listens on the port."""
+        return not self.connected and self._curl.getinfo(pycurl.OS_ERRNO) == errno.ECONNREFUSED
+
+    @property
+    def peer(self) -> str:
+        """The IP address that the last call went to."""
+        return str(self._curl.getinfo(pycurl.PRIMARY_IP))
+
+    def send(self, call: Call, longest_reply: int = KEPT_BYTES) -> None:
+        """`OnReply` follows on a later turn of the loop. Only then may the next call be sent."""
+        self._prepare(call)
+        self._arriving.clear()
+        self._received = self._attempts = self._status_lines = 0
+        self._longest = longest_reply
+        self._sent_at = self._loop.now
+        if self._timer is None and self._deadline is not None:
+            self._timer = self._loop.call_later(self._deadline, self._watch_deadline)
+        self._loop.begin_transfer(self._curl, self._on_transferred)
+
+    def failure(self, kind: FaultKind, message: str) -> Failure:
+        """The last call, as a failure."""
+        call = self._call
+        sent = f"{call.method} {call.path} {excerpt(call.body)}".rstrip()
+        return Failure(kind, message, sent, excerpt(self._body))
+
+    def close(self) -> None:
+        for timer in (self._timer, self._pause):
+            if timer:
+                timer.cancel()
+        self._loop.drop_transfer(self._curl)
+        self._curl.close()
+        self._pool.close()
+
+    def _prepare(self, call: Call) -> None:
+        curl, last, self._call = self._curl, self._call, call
+        if call.path != last.path:
+            curl.setopt(pycurl.URL, self.address.url_of(call.path))
+        if call.method == "GET":
+            curl.setopt(pycurl.HTTPGET, True)
+        else:
+            curl.setopt(pycurl.POSTFIELDS, call.body)
+        curl.setopt(pycurl.HTTPHEADER, _headers(call.method, call.content_type, self.fresh_connections))
+
+    def _allow_first_attempt(self, *addresses: object) -> int:
+        # libcurl sends a request again if a reused connection dies. The bot may have acted on the first.
+        self._attempts += 1
+        return pycurl.PREREQFUNC_OK if self._attempts == 1 else pycurl.PREREQFUNC_ABORT
+
+    def _take(self, chunk: bytes) -> int | None:
+        if self._received < KEPT_BYTES:
+            self._arriving += chunk
+        self._received += len(chunk)
+        return 0 if self._received > self._longest else None
+
+    def _trace(self, kind: int, data: bytes) -> None:
+        if kind == pycurl.INFOTYPE_DATA_IN:
+            self._status_lines += data.count(STATUS_LINE)
+
+    def _watch_deadline(self) -> None:
+        """One timer serves many calls: it is set again for whichever is under way when it fires."""
+        self._timer = None
+        if self._sent_at is None or self._deadline is None:
+            return
+        left = self._sent_at + self._deadline - self._loop.now
+        if left > 0:
+            self._timer = self._loop.call_later(left, self._watch_deadline)
+            return
+        self._loop.drop_transfer(self._curl)
+        self._sent_at, self.status, self._body = None, 0, bytes(self._arriving)
+        if self.connected:
+            failure = self.failure(FaultKind.TIMEOUT, f"No complete reply within {self._deadline:g} s.")
+        else:
+            failure = self.failure(FaultKind.NO_CONNECTION, f"No connection within {self._deadline:g} s.")
+        self._on_reply(self._deadline, self._body, failure)
+
+    def _on_transferred(self, code: int, description: str) -> None:
+        assert self._sent_at is not None
+        seconds, self._sent_at = self._loop.now - self._sent_at, None
+        self.status, self._body = self._curl.getinfo(pycurl.RESPONSE_CODE), bytes(self._arriving)
+        if code and self._lacks_a_port():
+            self._tries_for_a_port += 1
+            again = partial(self.send, self._call, self._longest)
+            self._pause = self._loop.call_later(SECONDS_BETWEEN_TRIES_FOR_A_PORT, again)
+            return
+        self._tries_for_a_port = 0
+        if code or not 200 <= self.status < 300:
+            self._on_reply(seconds, self._body, self._name_failure(code, description))
+            return
+        if self.fresh_connections:
+            self._pin_to_peer()
+        elif seconds > STALL_SECONDS:
+            self._look_for_stall()
+        if self._calls_to_trace:
+            self._inspect(seconds)
+        else:
+            self._on_reply(seconds, self._body, None)
+
+    def _lacks_a_port(self) -> bool:
+        """Then nothing was sent, and the bot is not to blame."""
+        # A machine without IPv6 gives the same error for any such address.
+        reachable = self._pinned or ":" not in self.address.host
+        may_wait = self._waits_for_ports and self._tries_for_a_port < TRIES_FOR_A_PORT and reachable
+        return may_wait and not self.connected and self._curl.getinfo(pycurl.OS_ERRNO) in OUT_OF_PORTS
+
+    def _inspect(self, seconds: float) -> None:
+        if self._received <= KEPT_BYTES and self._status_lines > self._body.count(STATUS_LINE):
+            self._on_reply(seconds, self._body, self.failure(*_TWO_REPLIES))
+            return
+        self._calls_to_trace -= 1
+        self._curl.setopt(pycurl.VERBOSE, self._calls_to_trace > 0)
+        settled, self._settled = self._settled, True
+        if self._curl.getinfo(pycurl.ACTIVESOCKET) == pycurl.SOCKET_BAD:
+            self._pin_to_peer()
+        elif not settled:
+            self._pause = self._loop.call_later(SETTLING_SECONDS, lambda: self._settle(seconds))
+            return
+        self._on_reply(seconds, self._body, None)
+
+    def _settle(self, seconds: float) -> None:
+        unread = _peek(self._curl.getinfo(pycurl.ACTIVESOCKET))
+        # Over TLS, what is unread may be no more than a session ticket.
+        if unread == b"" or (unread and self.address.scheme == "http"):
+            self._go_fresh()
+        self._on_reply(seconds, self._body, self.failure(*_TWO_REPLIES) if unread == STATUS_LINE else None)
+
+    def _name_failure(self, code: int, description: str) -> Failure:
+        if self.status >= 300:
+            redirect = " Redirects are not followed." if self.status < 400 else ""
+            return self.failure(FaultKind.BAD_STATUS, f"The reply has status {self.status}.{redirect}")
+        if self._received > self._longest:
+            return self.failure(FaultKind.TOO_LARGE, f"The reply is over {self._longest // 1024:,} KB.")
+        if not self.connected:
+            kind, message = _FAULTS.get(code, _NOT_HTTP)
+            known = kind == FaultKind.NO_CONNECTION
+            return self.failure(FaultKind.NO_CONNECTION, message if known else "Nothing took the connection.")
+        if self._attempts > 1 or code == pycurl.E_COULDNT_CONNECT:
+            kind, message = _LOST
+        elif description.startswith("Too large"):
+            kind, message = _HUGE_HEADERS
+        elif code == pycurl.E_RECV_ERROR and "chunk" in description:
+            kind, message = _NOT_HTTP
+        else:
+            kind, message = _FAULTS.get(code, _NOT_HTTP)
+        if kind == FaultKind.CONNECTION_LOST:
+            self._go_fresh()
+        return self.failure(kind, message)
+
+    def _look_for_stall(self) -> None:
+        info = self._curl.getinfo
+        if info(pycurl.TOTAL_TIME) - info(pycurl.STARTTRANSFER_TIME) > STALL_SECONDS:
+            self._stalls += 1
+            if self._stalls >= STALLS_TO_GO_FRESH:
+                self._go_fresh()
+
+    def _go_fresh(self) -> None:
+        # The open connection, if any, serves one last call: a second beside it would block some bots.
+        self.fresh_connections = True
+        self._curl.setopt(pycurl.FORBID_REUSE, True)
+
+    def _pin_to_peer(self) -> None:
+        """Spares each new connection a look-up, and a try at an address on which the bot does not listen."""
+        if not self._pinned:
+            self._pin(self.peer)
+
+    def _pin(self, ip: str) -> None:
+        self._pinned = True
+        self._curl.setopt(pycurl.CONNECT_TO, [f"::{bracketed(ip)}:"])
+
+
+@cache
+def _headers(method: str, content_type: str, last_call: bool) -> list[bytes]:
+    # Never empty, since pycurl would then keep the last call's.
+    headers = [b"Expect:"] if method == "GET" else [b"Expect:", f"Content-Type: {content_type}".encode()]
+    return [*headers, b"Connection: close"] if last_call else headers
+
+
+def _peek(descriptor: int) -> bytes | None:
+    """What waits on one of libcurl's sockets: `None` for nothing, and no bytes if it was closed."""
+    if descriptor == pycurl.SOCKET_BAD:
+        return None
+    borrowed = socket.socket(fileno=descriptor)
+    try:
+        borrowed.setblocking(False)
+        return borrowed.recv(len(STATUS_LINE), socket.MSG_PEEK)
+    except BlockingIOError:
+        return None
+    except OSError:
+        return b""
+    finally:
+        borrowed.detach()
+
+
+def excerpt(body: bytes) -> str:
+    """The start of a body as text. PostgreSQL stores no NUL."""
+    return body[: 4 * EXCERPT_LENGTH].decode(errors="replace")[:EXCERPT_LENGTH].replace("\0", "\ufffd")

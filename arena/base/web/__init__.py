@@ -1,0 +1,1 @@
+"""The web server, the checks that every request passes, and helpers for views, routes and feeds."""

@@ -1,0 +1,41 @@
+"""Django gives each request a thread and a database connection, without limit. Here requests take turns for them."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+
+from arena.base import limits
+from arena.base.web.gate import Receive, Scope, Send, turn_away
+
+
+@dataclass
+class Line:
+    """The requests of one address. As few of them run at once, a flood delays only its sender."""
+
+    length: int = 0
+    turn: asyncio.Semaphore = field(
+        default_factory=lambda: asyncio.Semaphore(limits.REQUESTS_AT_ONCE_PER_ADDRESS)
+    )
+
+
+class RequestQueue:
+    def __init__(self, application: Callable[[Scope, Receive, Send], Awaitable[None]]) -> None:
+        self._application = application
+        self._turn = asyncio.Semaphore(limits.REQUESTS_AT_ONCE)
+        self._lines: dict[str, Line] = {}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        ip = scope["client"][0]
+        line = self._lines.setdefault(ip, Line())
+        if line.length >= limits.OPEN_REQUESTS_PER_ADDRESS:
+            why = f"Slow down: at most {limits.OPEN_REQUESTS_PER_ADDRESS} requests from one address can wait."
+            await turn_away(scope, receive, send, 429, why)
+            return
+        line.length += 1
+        try:
+            async with line.turn, self._turn:
+                await self._application(scope, receive, send)
+        finally:
+            line.length -= 1
+            if not line.length:
+                del self._lines[ip]

@@ -1,0 +1,126 @@
+"""Daphne, with what it lacks for a hostile network: caps on bodies and connections, and back pressure on websockets."""
+
+import asyncio
+import errno
+import socket
+from collections.abc import Callable
+from typing import Any
+
+from daphne.server import Server, twisted_loop  # isort: skip  (it installs Twisted's reactor)
+from daphne.http_protocol import WebRequest
+from twisted.internet import reactor, task, tcp
+from twisted.internet.error import CannotListenError
+
+from arena.base import limits
+from arena.base.calls.loop import allow_many_sockets
+from arena.base.calls.selecting import let_watch_many
+from arena.base.web.connections import Connection, drop_hoarders, has_room_for
+from arena.base.web.shortcut import Shortcut
+from games.errors import Refusal
+
+LOOP: asyncio.AbstractEventLoop = twisted_loop
+BACKLOG = 1024
+SECONDS_TO_SEND_A_REQUEST = 60
+TOO_LARGE = b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\nContent-Type: application/json\r\n\r\n"
+
+
+class CappedRequest(WebRequest):  # type: ignore[misc]
+    """Twisted stores a whole body before anything looks at it, on disk if it is large."""
+
+    _received = 0
+
+    def gotLength(self, length: int | None) -> None:
+        super().gotLength(0)
+        self._count(length or 0, declared=True)
+
+    def handleContentChunk(self, data: bytes) -> None:
+        if self._count(len(data)):
+            super().handleContentChunk(data)
+
+    def process(self) -> Any:
+        return super().process() if self._received <= limits.REQUEST_BYTES else None
+
+    def _count(self, size: int, *, declared: bool = False) -> bool:
+        if self._received > limits.REQUEST_BYTES:
+            return False
+        if self._received + size <= limits.REQUEST_BYTES:
+            self._received += 0 if declared else size
+            self.channel.transport.request_bytes = self._received
+            return True
+        self._received += size
+        detail = f'{{"detail": "A request has at most {limits.REQUEST_BYTES} bytes."}}'
+        self.channel.transport.write(TOO_LARGE + detail.encode())
+        self.channel.transport.loseConnection()
+        return False
+
+
+class DualStackPort(tcp.Port):
+    transport = Connection  # type: ignore[assignment]
+
+    def createInternetSocket(self) -> socket.socket:
+        listener: socket.socket = super().createInternetSocket()  # type: ignore[no-untyped-call]
+        if listener.family == socket.AF_INET6:
+            listener.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 0)
+        return listener
+
+
+class WebServer(Server):  # type: ignore[misc]
+    def __init__(self, application: Any, host: str, port: int, on_listening: Callable[[int], None]) -> None:
+        """An empty host is every interface, and port 0 is any free one."""
+        super().__init__(
+            application,
+            endpoints=["opened in _listen"],
+            websocket_timeout=-1,
+            websocket_max_message_size=limits.SOCKET_MESSAGE_BYTES,
+            websocket_max_frame_size=limits.SOCKET_MESSAGE_BYTES,
+            ready_callable=lambda: on_listening(self._listen(host, port)),
+            server_name="arena",
+        )
+        self.endpoints: list[str] = []
+
+    def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
+        if scope["type"] == "websocket":
+            scope["shortcut"] = Shortcut(protocol)
+        return super().create_application(protocol, scope)
+
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        if message["type"] == "websocket.send":
+            # Twisted sets this while more than 64 KB wait to be sent.
+            while protocol.transport.producerPaused and protocol.transport.connected:
+                await asyncio.sleep(0.1)
+        await super().handle_reply(protocol, message)
+
+    def kill_all_applications(self) -> None:
+        # Daphne's own trips over a connection that has not sent its request yet.
+        for details in self.connections.values():
+            if application := details.get("application_instance"):
+                application.cancel()
+
+    def _listen(self, host: str, port: int) -> int:
+        allow_many_sockets()
+        let_watch_many(LOOP)
+        task.LoopingCall(drop_hoarders).start(1)
+        build = self.http_factory.buildProtocol
+
+        def build_capped(address: Any) -> Any:
+            if not has_room_for(address.host):
+                return None
+            protocol = build(address)
+            protocol.requestFactory = CappedRequest
+            return protocol
+
+        self.http_factory.buildProtocol = build_capped
+        self.http_factory.timeOut = SECONDS_TO_SEND_A_REQUEST
+        interface = host or ("::" if socket.has_dualstack_ipv6() else "0.0.0.0")
+        listener = DualStackPort(port, self.http_factory, BACKLOG, interface, reactor)
+        try:
+            listener.startListening()
+        except CannotListenError as error:
+            raise _cannot_listen(host, port, error.socketError) from None
+        return int(listener.socket.getsockname()[1])
+
+
+def _cannot_listen(host: str, port: int, error: OSError) -> Refusal:
+    if error.errno == errno.EADDRINUSE:
+        return Refusal(f"Port {port} is in use. Stop what is using it, or run: arena serve --port {port + 1}")
+    return Refusal(f"Cannot listen on {host or 'this machine'}, port {port}: {error.strerror}.")

@@ -1,5 +1,0 @@
-from django.urls import path
-
-from arena.live.viewers import feed
-
-urlpatterns = [path("ws/bots", feed("bots", pause=0.1))]

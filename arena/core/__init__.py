@@ -1,0 +1,1 @@
+"""What is stored, and the rules for changing it: events, bots, accounts, matches and tournaments."""

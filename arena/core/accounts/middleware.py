@@ -1,0 +1,90 @@
+"""Gives each request its `actor`, from a bearer token or from the browser's cookies."""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from contextlib import nullcontext
+
+from django.http import HttpResponse
+
+from arena.base import limits
+from arena.base.actors import Actor
+from arena.base.errors import NotSignedIn
+from arena.base.rates import Rate
+from arena.base.web.refusals import refusal_for, refuse
+from arena.base.web.request import Request
+from arena.core.accounts.models import Token
+from arena.core.accounts.tokens import digest, find_token
+
+VISITOR_COOKIE = "arena_visitor"
+A_YEAR = 365 * 24 * 3600
+READS = ("GET", "HEAD", "OPTIONS")
+HEAVY_READER_SECONDS = 0.5
+
+_writes = Rate(limits.WRITES_PER_MINUTE, "changes")
+_passwords = Rate(limits.SIGN_INS_PER_MINUTE, "sign-ins")
+_slow_reads = Rate(limits.SLOW_READING_SECONDS_PER_MINUTE, "seconds of slow reading")
+_single_file = threading.Lock()
+
+
+def keep_token(request: Request, secret: str) -> None:
+    """Signs this browser in as the owner of a token's bot, for as long as the token is good."""
+    request.session.cycle_key()
+    request.session["tokens"] = sorted({*request.session.get("tokens", ()), digest(secret)})
+
+
+class IdentifyActor:
+    def __init__(self, get_response: Callable[[Request], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: Request) -> HttpResponse:
+        ip = request.META.get("REMOTE_ADDR", "")
+        request.actor = Actor(ip=ip)
+        scheme, _, secret = request.headers.get("Authorization", "").strip().partition(" ")
+        new_cookie = ""
+        try:
+            if scheme.lower() == "bearer":
+                request.actor = _token_holder(secret, ip)
+                # A page of another site cannot send this header, which is all that the CSRF check is for.
+                request._dont_enforce_csrf_checks = True  # type: ignore[attr-defined]
+            else:
+                cookie = request.COOKIES.get(VISITOR_COOKIE) or (new_cookie := secrets.token_hex(16))
+                request.actor = _browser(request, digest(cookie)[:32], ip)
+            if request.method in READS:
+                _slow_reads.spend(request.actor, 0)
+            else:
+                (_passwords if request.path == "/admin/login/" else _writes).spend(request.actor)
+        except Exception as error:
+            if refusal := refusal_for(error):
+                return refuse(request, refusal)
+            raise
+        response = self._read(request) if request.method in READS else self.get_response(request)
+        if new_cookie:
+            response.set_cookie(VISITOR_COOKIE, new_cookie, A_YEAR, httponly=True, samesite="Lax")
+        return response
+
+    def _read(self, request: Request) -> HttpResponse:
+        # Each busy thread slows all others, so those who keep asking for slow things go in single file.
+        is_heavy = not request.actor.is_organiser and _slow_reads.used(request.actor) > HEAVY_READER_SECONDS
+        with _single_file if is_heavy else nullcontext():
+            began = time.thread_time()
+            response = self.get_response(request)
+        _slow_reads.charge(request.actor, max(time.thread_time() - began - limits.SLOW_READ_SECONDS, 0))
+        return response
+
+
+def _token_holder(secret: str, ip: str) -> Actor:
+    token = find_token(secret)
+    if token is None:
+        raise NotSignedIn("This token is unknown or revoked. `arena token` prints one for the organiser.")
+    if token.bot is None:
+        return Actor(ip=ip, is_organiser=True)
+    # Without an address it was the organiser who registered it, and its token must not pass for them.
+    visitor = token.bot.owner if token.bot.owner_ip else ""
+    return Actor(visitor or f"bot:{token.bot.pk}", ip, bot_ids=frozenset([token.bot.pk]))
+
+
+def _browser(request: Request, visitor: str, ip: str) -> Actor:
+    held = Token.objects.filter(use=Token.Use.OWNER, digest__in=request.session.get("tokens", ()))
+    return Actor(visitor, ip, request.user.is_staff, frozenset(held.values_list("bot", flat=True)))

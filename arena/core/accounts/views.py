@@ -1,0 +1,23 @@
+from django.contrib.auth import login
+from django.contrib.auth.hashers import make_password
+from django.contrib.auth.models import User
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_GET
+
+from arena.base.errors import Forbidden
+from arena.base.web.request import Request
+from arena.core.accounts.tokens import redeem_link
+
+
+@require_GET
+def follow_link(request: Request, secret: str) -> HttpResponse:
+    if redeem_link(secret):
+        rights = {"is_active": True, "is_staff": True, "is_superuser": True}
+        user, _ = User.objects.update_or_create(
+            username="organiser", defaults=rights, create_defaults={**rights, "password": make_password(None)}
+        )
+        login(request, user)
+    elif not request.actor.is_organiser:
+        raise Forbidden("This link has been used or has expired. `arena login` prints a fresh one.")
+    return redirect("/")

@@ -1,0 +1,96 @@
+"""A bot is a row here. Its address, name and version may change; its record stays."""
+
+import secrets
+from typing import Any, Self
+
+from django.db import models
+
+from arena.base.limits import NAME_LENGTH
+from arena.core.events.models import Event
+
+KEY_LENGTH = 500
+
+
+class Kind(models.TextChoices):
+    HOUSE = "house"
+    HTTP = "http"
+    SOCKET = "socket"
+    HUMAN = "human"
+
+
+class BotQuerySet(models.QuerySet["Bot"]):
+    def listed(self, event: Event | None) -> Self:
+        """The roster: those that anyone may see and play."""
+        here = models.Q(kind=Kind.HOUSE) | models.Q(event=event)
+        return self.filter(here, unlisted=False, approved=True, hidden=False, banned=False, retired=False)
+
+    def ready(self) -> Self:
+        """Those that may be put in other people's practice matches."""
+        return self.filter(online=True, working=False)
+
+
+class Bot(models.Model):
+    name = models.CharField(max_length=NAME_LENGTH)
+    game = models.CharField(max_length=40)
+    kind = models.CharField(max_length=8, choices=Kind)
+    version = models.PositiveIntegerField(default=1)
+    event = models.ForeignKey(Event, null=True, blank=True, on_delete=models.PROTECT, related_name="bots")
+
+    strategy = models.CharField(max_length=NAME_LENGTH, blank=True)
+    """A house bot's name in its game."""
+    url = models.CharField(max_length=KEY_LENGTH, blank=True)
+    dialect = models.CharField(max_length=20, blank=True)
+    """Empty for the game's default."""
+    key = models.CharField(max_length=KEY_LENGTH, blank=True, db_index=True)
+    """What a match claims: rows that share a key are one program. Empty for house bots."""
+    pinned_ip = models.CharField(max_length=45, blank=True)
+    """If set, the only address that may be called, whatever the URL's host resolves to."""
+    ping_id = models.CharField(max_length=200, blank=True)
+    fresh_connections = models.BooleanField(default=False)
+
+    owner = models.CharField(max_length=40, blank=True, db_index=True)
+    """The visitor who registered it. This counts entries; it is a token that grants rights."""
+    owner_ip = models.CharField(max_length=45, blank=True)
+
+    online = models.BooleanField(default=True)
+    latency_ms = models.FloatField(null=True, blank=True)
+    last_seen = models.DateTimeField(null=True, blank=True)
+    found_by_scan = models.BooleanField(default=False)
+    working = models.BooleanField(default=False)
+    unlisted = models.BooleanField(default=False)
+    """Known only because its URL was given for a match."""
+    approved = models.BooleanField(default=True)
+    hidden = models.BooleanField(default=False)
+    banned = models.BooleanField(default=False)
+    retired = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = BotQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["game", "strategy"], condition=models.Q(kind="house"), name="one_row_per_house_bot"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self.kind == Kind.SOCKET and not self.key.startswith("socket:"):
+            self.key = f"socket:{secrets.token_hex(8)}"
+        super().save(*args, **kwargs)
+
+    @property
+    def shown_name(self) -> str:
+        return f"Hidden bot {self.pk}" if self.hidden else self.name
+
+    @property
+    def is_remote(self) -> bool:
+        return self.kind != Kind.HOUSE
+
+    @property
+    def player(self) -> str:
+        """How the API and the commands name it."""
+        return f"bot:{self.pk}" if self.is_remote else f"house:{self.strategy}"

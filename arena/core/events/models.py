@@ -1,0 +1,89 @@
+"""Events, and the switches of the room that they are held in."""
+
+from typing import Any, Self
+
+from django.db import models
+from django.utils import timezone
+
+from arena.base.errors import NotFound
+from arena.base.limits import TITLE_LENGTH
+from games.registry import all_games
+
+
+class Event(models.Model):
+    name = models.CharField(max_length=TITLE_LENGTH)
+    game = models.CharField(max_length=40)
+    settings = models.JSONField(default=dict, blank=True)
+    ends_at = models.DateTimeField(null=True, blank=True)
+    needs_approval = models.BooleanField(default=False)
+    entries_per_owner = models.PositiveSmallIntegerField(null=True, blank=True)
+    scouting_open = models.BooleanField(default=False)
+    frozen_at = models.DateTimeField(null=True, blank=True)
+    is_demo = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def game_title(self) -> str:
+        game = all_games().get(self.game)
+        return game.title if game else self.game
+
+    @property
+    def seconds_left(self) -> int | None:
+        return max(round((self.ends_at - timezone.now()).total_seconds()), 0) if self.ends_at else None
+
+
+def settings_of(event: Event | None, game: str) -> dict[str, Any]:
+    """An event's settings are for its own game only."""
+    return event.settings if event and event.game == game else {}
+
+
+class Room(models.Model):
+    """One row, which exists from the first time that it is saved."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+    event = models.ForeignKey(Event, null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
+    registration_open = models.BooleanField(default=True)
+    guest_play = models.BooleanField(default=True)
+    advertised_host = models.CharField(max_length=255, blank=True)
+
+    def __str__(self) -> str:
+        return "The room"
+
+    @classmethod
+    def get(cls) -> Self:
+        room = cls.objects.select_related("event").first() or cls()
+        # Django inserts without looking when the key has a default; saving must also work as an update.
+        room._state.adding = False
+        return room
+
+
+def find_event(event_id: int) -> Event:
+    event = Event.objects.filter(pk=event_id).first()
+    if event is None:
+        raise NotFound(f"There is no event {event_id}.")
+    return event
+
+
+def chosen_event(event_id: int | None) -> Event | None:
+    """The event that a query names: by default the current one, and with 0 what is played outside events."""
+    if event_id is None:
+        return Room.get().event
+    return find_event(event_id) if event_id else None
+
+
+class RoomCheck(models.Model):
+    """A phone that opened the check page, which shows that it reaches the arena at `host`."""
+
+    exported = False
+
+    host = models.CharField(max_length=255)
+    ip = models.CharField(max_length=45, unique=True)
+    socket_works = models.BooleanField()
+    reached_back = models.BooleanField()
+    checked_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return self.ip

@@ -1,0 +1,27 @@
+import segno
+from django import template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from arena.core.events import address
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def public_url(context: template.Context) -> str:
+    return address.public_url(context["request"])
+
+
+@register.simple_tag
+def qr_code(url: str) -> SafeString:
+    picture = segno.make_qr(url, error="m").svg_inline(omitsize=True, border=2, dark="#1d1640")
+    return format_html(
+        '<div class="qr" role="img" aria-label="QR code for {}">{}</div>', url, mark_safe(picture)
+    )
+
+
+@register.filter
+def as_typed(url: str) -> str:
+    """Without the scheme that a browser would assume."""
+    return url.removeprefix("http://")

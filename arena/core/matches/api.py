@@ -1,0 +1,121 @@
+from typing import Any
+
+from django.http import HttpResponse
+from ninja import Query, Router
+
+from arena.base.web.bodies import Body
+from arena.base.web.paging import Paging, one_page
+from arena.base.web.request import Request
+from arena.core.matches import operations
+from arena.core.matches.models import Match, Status
+from arena.core.matches.records import match_record, public_match
+from games.contract import Message
+from games.registry import all_games, get_game
+
+router = Router(tags=["matches"])
+
+
+class NewMatch(Body):
+    game: str
+    players: list[str]
+    settings: dict[str, Any] | None = None
+    pace: float | None = None
+    stepped: bool = False
+    debug: bool = False
+    seed: int | str | None = None
+
+
+class Step(Body):
+    after: int
+    rounds: int = 1
+
+
+class Pace(Body):
+    pace: float | None
+
+
+@router.get("/games")
+def list_games(request: Request) -> list[Message]:
+    """Each game with its settings, house bots and dialects."""
+    return [
+        {
+            "game": game.slug,
+            "title": game.title,
+            "most_players": game.most_seats,
+            "settings": {
+                setting.name: {
+                    "default": setting.default,
+                    "minimum": setting.minimum,
+                    "maximum": setting.maximum,
+                }
+                for setting in game.settings
+            },
+            "house_bots": list(game.house_bots),
+            "dialects": game.protocol.dialects,
+        }
+        for game in all_games().values()
+    ]
+
+
+@router.post("/matches")
+def start_match(request: Request, body: NewMatch) -> Message:
+    """A player is `house:NAME`, `bot:ID` or, for the organiser, a URL; each may be led by `LABEL=`.
+
+    `pace` is rounds a second, and null is flat out. A `stepped` match waits for each step.
+    """
+    match = operations.start_match(
+        request.actor,
+        body.game,
+        body.players,
+        body.settings,
+        pace=body.pace,
+        stepped=body.stepped,
+        debug=body.debug,
+        seed=body.seed,
+    )
+    return match_record(match)
+
+
+@router.get("/matches")
+def list_matches(
+    request: Request,
+    response: HttpResponse,
+    paging: Query[Paging],
+    game: str | None = None,
+    status: Status | None = None,
+    bot: int | None = None,
+) -> list[Message]:
+    """Newest first."""
+    wanted = {"game": game and get_game(game).slug, "status": status}
+    matches = Match.objects.on_record().filter(**{key: value for key, value in wanted.items() if value})
+    if bot:
+        matches = matches.played_by(bot)
+    page = one_page(request, response, matches.order_by("-pk").prefetch_related("seats"), paging)
+    return [match_record(match) for match in page]
+
+
+@router.get("/matches/{int:match_id}")
+def get_match(request: Request, match_id: int, rounds: bool = False) -> Message:
+    return match_record(public_match(match_id), rounds=rounds)
+
+
+@router.post("/matches/{int:match_id}/step")
+def step_match(request: Request, match_id: int, body: Step) -> Message:
+    """Plays on from round `after`. It does nothing if the match is elsewhere, so it is safe to repeat."""
+    return match_record(operations.step_match(request.actor, match_id, body.after, body.rounds))
+
+
+@router.post("/matches/{int:match_id}/pace")
+def set_pace(request: Request, match_id: int, body: Pace) -> Message:
+    return match_record(operations.set_pace(request.actor, match_id, body.pace))
+
+
+@router.post("/matches/{int:match_id}/stop")
+def stop_match(request: Request, match_id: int) -> Message:
+    return match_record(operations.stop_match(request.actor, match_id))
+
+
+@router.post("/matches/{int:match_id}/rerun")
+def rerun_match(request: Request, match_id: int) -> Message:
+    """Starts a debug match again on the same seed, as a new match."""
+    return match_record(operations.rerun_match(request.actor, match_id))

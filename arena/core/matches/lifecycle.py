@@ -1,0 +1,123 @@
+"""The changes of state that every kind of match shares: into the queue, back to it, and void.
+
+None of this asks who wants it; `operations` does. Each change tells the workers and viewers once it is committed.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from arena.base import bus, limits
+from arena.base.bus import feeds
+from arena.base.database import exclusive, insert_rows
+from arena.base.errors import TooMany
+from arena.base.signals import matches_ended
+from arena.core.bots.models import Kind
+from arena.core.bots.players import Player
+from arena.core.events.models import Event
+from arena.core.matches.models import Claim, Match, Recording, Seat, Status
+from games.errors import Refusal
+from games.registry import get_game
+
+MOST_RESTARTS = 3
+SEAT_COLUMNS = (
+    "match_id",
+    "number",
+    "name",
+    "kind",
+    "bot_id",
+    "bot_version",
+    "dialect",
+    "rank",
+    "score",
+    "faults",
+    "forfeited",
+)
+
+
+def create_matches(drafts: Sequence[tuple[Match, Sequence[Player]]]) -> list[Match]:
+    """Stores unsaved matches with their players. To chain some by `after`, create the earlier ones first."""
+    matches = [match for match, _ in drafts]
+    with exclusive():
+        most = limits.QUEUED_MATCHES if all(it.rated for it in matches) else limits.QUEUED_CASUAL_MATCHES
+        if Match.objects.filter(status=Status.QUEUED).count() + len(matches) > most:
+            raise TooMany(f"At most {most:,} matches can be queued.")
+        frozen = set(Event.objects.filter(frozen_at__isnull=False).values_list("pk", flat=True))
+        for match, players in drafts:
+            if match.reserved_for_id:
+                _require_reachable_by_a_command(players)
+            house_only = all(player.bot and not player.bot.is_remote for player in players)
+            match.computed = house_only and not match.pace and not match.stepped
+            match.sealed = match.rated and match.event_id in frozen
+        Match.objects.bulk_create(matches)
+        insert_rows(
+            Seat, SEAT_COLUMNS, (seat for match, players in drafts for seat in _seats(match, players))
+        )
+        transaction.on_commit(lambda: announce([]))
+    return matches
+
+
+def void_matches(matches: QuerySet[Match], why: str) -> list[Match]:
+    """Voids matches in any state. A worker that is playing one lets go of its bots when their calls are done."""
+    with exclusive():
+        matches = matches.exclude(status=Status.VOID)
+        voided = list(matches)
+        matches.update(status=Status.VOID, note=why[:200], ended_at=timezone.now(), reserved_for=None)
+        for match in voided:
+            match.status, match.note = Status.VOID, why
+        if voided:
+            transaction.on_commit(lambda: announce(match.pk for match in voided))
+            transaction.on_commit(lambda: matches_ended.send_robust(Match, matches=voided))
+    return voided
+
+
+def put_back(matches: QuerySet[Match], *, lost: str = "") -> None:
+    """Takes matches from their worker and queues them again, with no fault for anyone.
+
+    `lost` names what the arena lost, if this was not an orderly stop. A stepped war resumes at its battle;
+    any other match starts again, since its bots keep state that is now unknown.
+    """
+    with exclusive():
+        taken = {match.pk: match for match in matches}
+        rows = Match.objects.filter(pk__in=taken)
+        Claim.objects.filter(match__in=taken).delete()
+        rows.update(lease=None)
+        if lost:
+            why = f"The arena lost {lost} {MOST_RESTARTS + 1} times in this match."
+            void_matches(rows.open().filter(losses__gte=MOST_RESTARTS), why)
+            rows.open().update(losses=F("losses") + 1)
+        afresh = rows.open().exclude(pk__in=[pk for pk, match in taken.items() if rests_between_steps(match)])
+        Recording.objects.filter(match__in=afresh).delete()
+        Seat.objects.filter(match__in=afresh).update(rank=1, score=0, faults=0, forfeited=False)
+        afresh.update(attempt=F("attempt") + 1, rounds_played=0, seconds=0)
+        rows.open().update(status=Status.QUEUED)
+        transaction.on_commit(lambda: announce(taken))
+
+
+def rests_between_steps(match: Match) -> bool:
+    """Whether it lets go of its worker and bots while it is paused."""
+    return match.stepped and get_game(match.game).protocol.stateless
+
+
+def announce(match_ids: Iterable[int]) -> None:
+    """Call it after any committed change to matches: workers look again, and so do viewers."""
+    bus.to_workers("wake")
+    feeds.changed("matches", *(f"match:{pk}" for pk in match_ids))
+
+
+def _require_reachable_by_a_command(players: Sequence[Player]) -> None:
+    for player in players:
+        if player.bot is None or player.bot.kind == Kind.SOCKET:
+            raise Refusal(
+                f"{player.name} connects to the server, so start this on the site or through the API."
+            )
+
+
+def _seats(match: Match, players: Sequence[Player]) -> Iterator[tuple[object, ...]]:
+    opening = get_game(match.game).rules(match.settings, len(players)).opening()
+    for number, player in enumerate(players):
+        bot = player.bot
+        who = (str(bot.kind), bot.pk, bot.version) if bot else (Kind.HUMAN.value, None, 1)
+        yield match.pk, number, player.name, *who, player.dialect, 1, opening.scores[number], 0, False

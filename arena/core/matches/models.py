@@ -1,0 +1,215 @@
+"""The record of a match is its settings, seed, moves and faults. Everything else is derived from those."""
+
+import secrets
+from typing import Self
+
+from django.db import models
+
+from arena.base.limits import NAME_LENGTH
+from arena.core.bots.models import KEY_LENGTH, Bot, Kind
+from arena.core.events.models import Event
+
+
+class Status(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    PAUSED = "paused"
+    FINISHED = "finished"
+    VOID = "void"
+
+
+OPEN = (Status.QUEUED, Status.RUNNING, Status.PAUSED)
+ENDED = (Status.FINISHED, Status.VOID)
+
+
+class Priority(models.IntegerChoices):
+    """A higher one takes a bot from a lower."""
+
+    GUEST = 1
+    LADDER = 2
+    OWNER = 3
+    TOURNAMENT = 4
+
+
+def secret_seed() -> int:
+    return secrets.randbits(63)
+
+
+class Lease(models.Model):
+    """A process's right to its matches and bots. Once it has expired it is never renewed."""
+
+    exported = False
+
+    expires_at = models.DateTimeField()
+    holder = models.CharField(max_length=100)
+
+    def __str__(self) -> str:
+        return self.holder
+
+
+class MatchQuerySet(models.QuerySet["Match"]):
+    def public(self) -> Self:
+        """What may be shown outside the admin panel. Every page, socket, export and route starts here."""
+        return self.filter(sealed=False)
+
+    def on_record(self) -> Self:
+        """A demo is public, but in no list."""
+        return self.public().exclude(event__in=Event.objects.filter(is_demo=True))
+
+    def played_by(self, bot_id: int) -> Self:
+        return self.filter(pk__in=Seat.objects.filter(bot=bot_id).values("match"))
+
+    def open(self) -> Self:
+        return self.filter(status__in=OPEN)
+
+    def finished(self) -> Self:
+        return self.filter(status=Status.FINISHED)
+
+
+class Match(models.Model):
+    game = models.CharField(max_length=40, db_index=True)
+    settings = models.JSONField()
+    seed = models.BigIntegerField(default=secret_seed)
+    """Secret until the match has ended: it foretells the house bots' dice."""
+    event = models.ForeignKey(Event, null=True, blank=True, on_delete=models.PROTECT, related_name="matches")
+    starter = models.CharField(max_length=40, blank=True)
+    """The visitor who may step and stop it."""
+    starter_ip = models.CharField(max_length=45, blank=True)
+    """Empty for the organiser. Limits go by it, since a visitor can drop their cookie."""
+    rated = models.BooleanField(default=False)
+    sealed = models.BooleanField(default=False)
+    """A rated match that had not ended when its event's standings were frozen."""
+
+    pace = models.FloatField(null=True, blank=True)
+    """Rounds a second, or null for flat out."""
+    rounds_allowed = models.PositiveIntegerField(null=True, blank=True)
+    """A stepped match pauses after this many rounds. Null for one that plays on."""
+    debug = models.BooleanField(default=False)
+    """No deadline and no clock."""
+    time_limited = models.BooleanField(default=False)
+    """It uses other people's bots, and so must let go of them in time."""
+
+    priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.OWNER)
+    computed = models.BooleanField(default=False)
+    """House bots only, flat out: it waits for nothing but the processor."""
+    held = models.BooleanField(default=False)
+    """Stays in the queue, as while its tournament is paused."""
+    after = models.ForeignKey("self", null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
+    """The same pair's previous meeting, which must end first."""
+    reserved_for = models.ForeignKey(
+        Lease, null=True, blank=True, on_delete=models.DO_NOTHING, related_name="+", db_index=False
+    )
+    """Only the command that holds this lease plays it, and it ends with that command."""
+
+    status = models.CharField(max_length=8, choices=Status, default=Status.QUEUED)
+    note = models.CharField(max_length=200, blank=True)
+    """Why it is void."""
+    lease = models.ForeignKey(
+        Lease, null=True, blank=True, on_delete=models.DO_NOTHING, related_name="matches", db_index=False
+    )
+    attempt = models.PositiveIntegerField(default=0)
+    """How often it was started again."""
+    losses = models.PositiveSmallIntegerField(default=0)
+    """How many of those were for a lost worker, lease or network, and not an orderly stop."""
+    rounds_played = models.PositiveIntegerField(default=0)
+    seconds = models.FloatField(default=0)
+    created_at = models.DateTimeField(auto_now_add=True)
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    objects = MatchQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "matches"
+        indexes = [
+            models.Index(fields=["status", "computed", "-priority", "id"], name="match_queue"),
+            models.Index(fields=["status", "computed", "priority", "id"], name="match_computed_queue"),
+            models.Index(fields=["status", "id"], name="match_by_status"),
+            models.Index(fields=["starter", "status"], name="match_starter"),
+            models.Index(fields=["sealed"], condition=models.Q(sealed=True), name="match_sealed"),
+            # Partial, or a planner would take them for "is null" too, which is nearly every row.
+            models.Index(fields=["lease"], condition=models.Q(lease__isnull=False), name="match_lease"),
+            models.Index(
+                fields=["reserved_for"], condition=models.Q(reserved_for__isnull=False), name="match_reserved"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Match {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return f"/matches/{self.pk}"
+
+    @property
+    def stepped(self) -> bool:
+        return self.rounds_allowed is not None
+
+    @property
+    def ended(self) -> bool:
+        return self.status in ENDED
+
+
+class Seat(models.Model):
+    """A player in a match, with its result as last stored. `rank` counts only once the match is finished."""
+
+    match = models.ForeignKey(Match, on_delete=models.CASCADE, related_name="seats", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    name = models.CharField(max_length=NAME_LENGTH)
+    kind = models.CharField(max_length=8, choices=Kind)
+    bot = models.ForeignKey(Bot, null=True, blank=True, on_delete=models.PROTECT, related_name="seats")
+    bot_version = models.PositiveIntegerField(default=1)
+    dialect = models.CharField(max_length=20, blank=True)
+    """In place of the bot's own."""
+
+    rank = models.PositiveSmallIntegerField(default=1)
+    score = models.IntegerField(default=0)
+    faults = models.PositiveIntegerField(default=0)
+    forfeited = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["match_id", "number"]
+        indexes = [models.Index(fields=["bot", "match"], name="seat_matches_of_bot")]
+        constraints = [models.UniqueConstraint(fields=["match", "number"], name="one_player_a_seat")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Recording(models.Model):
+    """A stretch of a match's transcript, as `arena.core.matches.transcripts` packs it. A finished match has one."""
+
+    match = models.ForeignKey(Match, on_delete=models.CASCADE, related_name="recordings")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Recording {self.pk}"
+
+
+class Claim(models.Model):
+    """A remote bot in use. Whoever calls a bot holds its claim, and the key is unique."""
+
+    exported = False
+
+    UNTAKEABLE = 100
+    """The priority of a claim so brief that others wait for it."""
+
+    key = models.CharField(max_length=KEY_LENGTH, unique=True)
+    lease = models.ForeignKey(Lease, on_delete=models.CASCADE, related_name="claims")
+    match = models.ForeignKey(Match, null=True, on_delete=models.PROTECT, related_name="claims")
+    priority = models.PositiveSmallIntegerField()
+    failing = models.BooleanField(default=False)
+    """It was answering and has just stopped, which may be an outage."""
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Absence(models.Model):
+    """A bot that an outage took away. Its rated matches wait until it is back."""
+
+    exported = False
+
+    key = models.CharField(max_length=KEY_LENGTH, unique=True)
+    back_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,211 @@
+"""What people do with casual matches, and who may."""
+
+from collections.abc import Mapping, Sequence
+
+from django.db import transaction
+
+from arena.base import limits
+from arena.base.actors import Actor
+from arena.base.database import exclusive
+from arena.base.errors import Conflict, Forbidden, TooMany
+from arena.base.rates import Rate
+from arena.core.bots.players import Player, read_players
+from arena.core.events.models import Room, settings_of
+from arena.core.matches.lifecycle import announce, create_matches, void_matches
+from arena.core.matches.models import Lease, Match, Priority, Status, secret_seed
+from arena.core.matches.records import public_match
+from games.contract import Game
+from games.errors import Refusal
+from games.registry import get_game
+from games.settings import TIME_LIMITS, Setting, Settings
+
+PACE = Setting("pace", "Rounds a second", 1, limits.SLOWEST_PACE, limits.FASTEST_PACE, whole=False)
+STEP = Setting("rounds", "Rounds to step", 1, 1, 100_000)
+
+starts = Rate(limits.MATCHES_PER_MINUTE, "matches")
+
+
+def start_match(
+    actor: Actor,
+    game_name: str,
+    typed_players: Sequence[str],
+    settings: Mapping[str, object] | None = None,
+    *,
+    pace: float | None = None,
+    stepped: bool = False,
+    debug: bool = False,
+    seed: int | str | None = None,
+    reserved_for: Lease | None = None,
+) -> Match:
+    game = get_game(game_name)
+    game.check_seats(len(typed_players))
+    room = Room.get()
+    match = Match(
+        game=game.slug,
+        settings=read_settings(actor, game, settings or {}),
+        seed=read_seed(seed),
+        event=room.event,
+        starter=actor.visitor,
+        pace=None if pace is None else PACE.read(pace),
+        debug=debug,
+        reserved_for=reserved_for,
+    )
+    if stepped or debug:
+        match.rounds_allowed, match.status = 0, Status.PAUSED
+    players = read_players(game, typed_players, actor)
+    _grant(actor, match, players, room)
+    starts.spend(actor)
+    with exclusive():
+        _make_way(actor, match)
+        create_matches([(match, players)])
+    return match
+
+
+def step_match(actor: Actor, match_id: int, after: int, rounds: int = 1) -> Match:
+    """Plays on from round `after`. Asked twice for the same step, it plays it once."""
+    rounds = int(STEP.read(rounds))
+    with exclusive():
+        match = _own_match(actor, match_id, "play")
+        if not match.stepped:
+            raise Conflict(f"Match {match.pk} plays by itself.")
+        _require_guest_play(actor, match, Room.get())
+        if match.status == Status.PAUSED and match.rounds_played == after:
+            if not match.lease_id:
+                _require_room(actor)
+            match.rounds_allowed = after + rounds
+            match.status = Status.RUNNING if match.lease_id else Status.QUEUED
+            _save(match, "rounds_allowed", "status")
+    return match
+
+
+def set_pace(actor: Actor, match_id: int, pace: float | None) -> Match:
+    with exclusive():
+        match = _own_match(actor, match_id, "change the pace of")
+        if not match.ended:
+            match.pace = None if pace is None else PACE.read(pace)
+            _save(match, "pace")
+    return match
+
+
+def stop_match(actor: Actor, match_id: int) -> Match:
+    with exclusive():
+        if _own_match(actor, match_id, "stop").rated:
+            raise Conflict("This match belongs to a tournament: void it from the tournament's control page.")
+        void_matches(Match.objects.open().filter(pk=match_id), "It was stopped.")
+    return public_match(match_id)
+
+
+def rerun_match(actor: Actor, match_id: int) -> Match:
+    """A debug match once more, with the same players, settings and seed."""
+    match = _own_match(actor, match_id, "rerun")
+    if not match.debug:
+        raise Conflict("Only a debug match can be rerun on its seed.")
+    seats = match.seats.select_related("bot")
+    players = [Player(seat.name, seat.bot, seat.dialect) for seat in seats]
+    fields = ("game", "settings", "seed", "event", "pace", "debug")
+    again = Match(starter=actor.visitor, rounds_allowed=0, status=Status.PAUSED)
+    for field in fields:
+        setattr(again, field, getattr(match, field))
+    _grant(actor, again, players, Room.get())
+    starts.spend(actor)
+    with exclusive():
+        void_matches(Match.objects.open().filter(pk=match.pk), "It was run again.")
+        _make_way(actor, again)
+        create_matches([(again, players)])
+    return again
+
+
+def may_control(actor: Actor, match: Match) -> bool:
+    return actor.is_organiser or bool(match.starter and match.starter == actor.visitor)
+
+
+def read_settings(actor: Actor, game: Game, given: Mapping[str, object]) -> Settings:
+    settings = game.read_settings(given)
+    if not actor.is_organiser:
+        allowed = game.read_settings(settings_of(Room.get().event, game.slug))
+        for limit in TIME_LIMITS:
+            most = max(limit.default, allowed[limit.name])
+            if settings[limit.name] > most:
+                raise Forbidden(f"Only the organiser may raise {limit.name} above {most:g}.")
+    return settings
+
+
+def read_seed(given: int | str | None) -> int:
+    if given is None:
+        return secret_seed()
+    try:
+        seed = int(given)
+    except ValueError:
+        seed = 2**63
+    if not -(2**63) <= seed < 2**63:
+        raise Refusal(f"The seed must be a whole number of at most 18 digits, not {str(given)[:40]!r}.")
+    return seed
+
+
+def _grant(actor: Actor, match: Match, players: Sequence[Player], room: Room) -> None:
+    """Sets the priority and the limits that go with who asks and whose bots play."""
+    remote = [player.bot for player in players if player.bot and player.bot.is_remote]
+    borrowed = [bot for bot in remote if not actor.owns(bot.pk)]
+    own_run = actor.is_organiser or len(borrowed) < len(remote)
+    match.priority = Priority.OWNER if own_run else Priority.GUEST
+    match.time_limited = bool(borrowed)
+    if match.debug and (borrowed or not own_run):
+        raise Forbidden("A debug match has no deadline, so it is for your own bots and house bots only.")
+    if borrowed and room.event and room.event.frozen_at:
+        raise Conflict(
+            f"{borrowed[0].name} is out of reach while the standings are frozen: whether it is busy would give "
+            "them away. Play a house bot, or your own."
+        )
+    if barred := [bot for bot in remote if bot.banned or bot.retired]:
+        raise Forbidden(f"{barred[0].name} is banned or retired.")
+    _require_guest_play(actor, match, room)
+
+
+def _require_guest_play(actor: Actor, match: Match, room: Room) -> None:
+    if match.priority == Priority.GUEST and not room.guest_play and not actor.is_organiser:
+        raise Forbidden("The organiser has closed guest play.")
+
+
+def _make_way(actor: Actor, match: Match) -> None:
+    """A visitor has one table, one debug match and, as a guest, one match that plays by itself."""
+    if not actor.visitor:
+        return
+    earlier = Match.objects.open().filter(starter=actor.visitor)
+    if match.stepped:
+        void_matches(
+            earlier.filter(rounds_allowed__isnull=False, debug=match.debug), "A new one took its place."
+        )
+    elif match.priority == Priority.GUEST:
+        earlier = earlier.filter(rounds_allowed=None, priority=Priority.GUEST)
+        void_matches(earlier.filter(status=Status.QUEUED), "Its starter chose another match before it began.")
+        # One under way is not thrown away: it runs to its end flat out, and the new one waits for it.
+        if playing := earlier.first():
+            if playing.seats.filter(bot=None).exists():
+                void_matches(earlier, "Its starter left for another match.")
+            playing.pace = None
+            _save(playing, "pace")
+            match.after = playing
+    match.starter_ip = "" if actor.is_organiser else actor.ip
+    _require_room(actor)
+
+
+def _require_room(actor: Actor) -> None:
+    # Only matches that a visitor started one at a time count, and not while they are paused without a worker.
+    own = Match.objects.open().filter(starter_ip=actor.ip).exclude(starter="")
+    going = own.exclude(status=Status.PAUSED, lease=None)
+    if not actor.is_organiser and going.count() >= limits.OPEN_MATCHES_PER_ADDRESS:
+        raise TooMany(
+            f"Your address has {limits.OPEN_MATCHES_PER_ADDRESS} matches going. Let some finish first."
+        )
+
+
+def _own_match(actor: Actor, match_id: int, action: str) -> Match:
+    match = public_match(match_id)
+    if not may_control(actor, match):
+        raise Forbidden(f"Only its starter or the organiser may {action} this match.")
+    return match
+
+
+def _save(match: Match, *fields: str) -> None:
+    match.save(update_fields=fields)
+    transaction.on_commit(lambda: announce([match.pk]))

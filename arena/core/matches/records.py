@@ -1,0 +1,160 @@
+"""A match as others read it: the record of the API and commands, and the snapshot that boards draw."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from django.db.models import QuerySet
+
+from arena.base.errors import NotFound
+from arena.core.matches.models import Absence, Claim, Match, Seat, Status
+from arena.core.matches.transcripts import load_transcript
+from games.contract import Message, State
+from games.referee import Referee
+from games.registry import get_game
+
+
+def public_match(match_id: int) -> Match:
+    match = Match.objects.prefetch_related("seats").filter(pk=match_id).first()
+    if match is None or match.sealed:
+        # One wording for both, or counting ids would tell how long a hidden series went on.
+        frozen = Match.objects.filter(sealed=True).exists()
+        why = ", or it stays hidden until the organiser reveals the standings" if frozen else ""
+        raise NotFound(f"There is no match {match_id}{why}.")
+    return match
+
+
+def match_record(match: Match, *, rounds: bool = False) -> Message:
+    """Prefetch `seats` when making a page of them."""
+    record = _record(match, match.seats.all())
+    if rounds:
+        record["rounds"] = [{"moves": state.moves, "scores": state.scores} for state in replayed(match)[1]]
+        record["rounds_played"] = len(record["rounds"])
+    return record
+
+
+def match_records(matches: QuerySet[Match]) -> Iterator[Message]:
+    """For thousands, where a model of each seat would take most of the time."""
+    # The matches first: one that ends in between is then still open, and not finished without its result.
+    found = list(matches)
+    columns = ("match_id", "name", "kind", "bot_id", "rank", "score", "faults", "forfeited")
+    seats = defaultdict(list)
+    for seat in Seat.objects.filter(match__in=matches.values("pk")).values_list(*columns, named=True):
+        seats[seat.match_id].append(seat)
+    return (_record(match, seats[match.pk]) for match in found if seats[match.pk])
+
+
+def replayed(match: Match) -> tuple[Referee, Iterator[State]]:
+    """A fresh referee, and the states that it goes through as the stored match is played again."""
+    referee = Referee(get_game(match.game), match.settings, len(match.seats.all()))
+    return referee, referee.replay(load_transcript(match.pk))
+
+
+def snapshot(match: Match, seats: Sequence[Seat], board: Message) -> Message:
+    players = [
+        _player(seat, *standing) | trouble
+        for seat, standing, trouble in zip(seats, board["standings"], board["troubles"], strict=True)
+    ]
+    return _heading(match) | {"rounds_played": board["round"], "players": players, "recent": board["recent"]}
+
+
+def board_of(referee: Referee) -> Message:
+    """The part of a snapshot that follows from the moves."""
+    troubles = []
+    for seat in range(referee.rules.seats):
+        fault, forfeit = referee.last_faults.get(seat), referee.forfeits.get(seat)
+        shown = fault and {key: getattr(fault, key) for key in ("round", "phase", "kind", "message")}
+        troubles.append({"last_fault": shown, "forfeit_reason": forfeit.reason if forfeit else ""})
+    return {
+        "round": referee.rounds_played,
+        "standings": standings_of(referee),
+        "troubles": troubles,
+        "recent": referee.recent_frames(),
+    }
+
+
+def standings_of(referee: Referee) -> list[tuple[int, int, int, bool]]:
+    """Rank, score, faults and whether it forfeited, by seat."""
+    return [
+        (rank, referee.state.scores[seat], referee.fault_counts[seat], seat in referee.forfeits)
+        for seat, rank in enumerate(referee.ranks())
+    ]
+
+
+def stored_snapshot(match: Match) -> Message:
+    state = snapshot(match, list(match.seats.all()), _stored_board(match, _progress(match)))
+    if match.status == Status.QUEUED:
+        state["note"] = _waiting_for(match)
+    return state
+
+
+def snapshot_order(state: Message) -> tuple[Any, ...]:
+    """Grows as a match goes on, so that a slow read never replaces a newer push."""
+    return state["attempt"], state["status"] in (Status.FINISHED, Status.VOID), state["rounds_played"]
+
+
+def _progress(match: Match) -> tuple[Any, ...]:
+    return match.seed, match.attempt, match.rounds_played, match.status
+
+
+@lru_cache(maxsize=256)
+def _stored_board(match: Match, progress: tuple[Any, ...]) -> Message:
+    referee, states = replayed(match)
+    for _ in states:
+        pass
+    return board_of(referee)
+
+
+def _waiting_for(match: Match) -> str:
+    if match.held:
+        return "Waiting for its tournament to resume."
+    absent = Absence.objects.filter(back_at=None).values("key")
+    if match.rated and match.seats.filter(bot__key__in=absent).exists():
+        return "Waiting for the network: most bots stopped answering at once."
+    busy = list(match.seats.filter(bot__key__in=Claim.objects.values("key")).values_list("name", flat=True))
+    if busy:
+        return f"Waiting for {', '.join(busy)}, busy in another match."
+    wanted = Seat.objects.filter(
+        match__status=Status.QUEUED, match__held=False, match__priority__gt=match.priority, bot__key__gt=""
+    )
+    needed = list(match.seats.filter(bot__key__in=wanted.values("bot__key")).values_list("name", flat=True))
+    return f"Waiting for {', '.join(needed)}, needed for a match that comes first." if needed else ""
+
+
+def _record(match: Match, seats: Iterable[Any]) -> Message:
+    players = [_player(seat, seat.rank, seat.score, seat.faults, seat.forfeited) for seat in seats]
+    record = _heading(match) | {"players": players}
+    if match.ended:
+        # As text, since JavaScript would round a number this long.
+        record["seed"] = str(match.seed)
+    return record
+
+
+def _heading(match: Match) -> Message:
+    return {
+        "id": match.pk,
+        "game": match.game,
+        "status": match.status,
+        "settings": match.settings,
+        "rounds_played": match.rounds_played,
+        "seconds": round(match.seconds, 4),
+        "pace": match.pace,
+        "stepped": match.stepped,
+        "debug": match.debug,
+        "rated": match.rated,
+        "attempt": match.attempt,
+        "note": match.note,
+    }
+
+
+def _player(seat: Seat, rank: int, score: int, faults: int, forfeited: bool) -> Message:
+    return {
+        "name": seat.name,
+        "rank": rank,
+        "score": score,
+        "faults": faults,
+        "forfeited": forfeited,
+        "kind": seat.kind,
+        "bot": seat.bot_id,
+    }

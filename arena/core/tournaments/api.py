@@ -1,0 +1,249 @@
+from dataclasses import replace
+from typing import Annotated, Any
+
+from django.http import HttpResponse
+from ninja import Field, Query, Router
+from pydantic import AwareDatetime
+
+from arena.base.errors import Conflict
+from arena.base.web.bodies import Body
+from arena.base.web.paging import Paging, one_page
+from arena.base.web.request import Request
+from arena.core.tournaments import entries, operations, playing_again, timing
+from arena.core.tournaments.history import entrants_of, find_tournament
+from arena.core.tournaments.models import BEFORE_START, Tournament
+from arena.core.tournaments.operations import Plan
+from arena.core.tournaments.overview import frozen_tournaments, shown_stage
+from arena.core.tournaments.records import summary, tournament_record
+from games.competition.formats.registry import FORMATS, get_format
+from games.contract import Message
+from games.errors import Refusal
+from games.registry import get_game
+
+router = Router(tags=["tournaments"])
+
+ONE = "/tournaments/{int:tournament_id}"
+
+
+class Changes(Body):
+    name: str | None = None
+    format: str | None = None
+    settings: dict[str, Any] | None = None
+    options: dict[str, Any] | None = None
+    pace: float | None = None
+    connect_out_only: bool | None = None
+    grace_seconds: int | None = None
+
+    def applied_to(self, plan: Plan) -> Plan:
+        if self.format and get_format(self.format).slug != plan.format:
+            plan = replace(plan, options={})
+        given = self.model_dump(include=set(Changes.model_fields), exclude_unset=True)
+        return replace(
+            plan, **{key: value for key, value in given.items() if value is not None or key == "pace"}
+        )
+
+
+class NewTournament(Changes):
+    game: str
+    players: list[str] = []
+    seed: int | str | None = None
+    start: bool = True
+    sign_up_seconds: float | None = None
+
+
+class Playoff(Changes):
+    top: int = int(operations.TOP.default)
+
+
+class Window(Body):
+    seconds: float | None = None
+
+
+class Players(Body):
+    players: list[str]
+
+
+class Seeding(Body):
+    entrants: list[int]
+
+
+class Registration(Body):
+    bot: int | None = None
+
+
+class Replay(Body):
+    matches: Annotated[list[int], Field(max_length=entries.MOST_MATCHES)] | None = None
+    since: AwareDatetime | None = None
+
+
+@router.get("/formats")
+def list_formats(request: Request) -> list[Message]:
+    """Each tournament format, with the defaults of its options."""
+    return [
+        {
+            "format": it.slug,
+            "title": it.title,
+            "options": {each.name: each.default for each in it.own_options},
+        }
+        for it in FORMATS.values()
+    ]
+
+
+@router.post("/tournaments")
+def create_tournament(request: Request, body: NewTournament) -> Message:
+    """It starts at once; after `sign_up_seconds` of sign-up, if given; or with `start` false, when told to."""
+    signs_up = body.sign_up_seconds is not None
+    if signs_up:
+        operations.SIGN_UP.read(body.sign_up_seconds)
+    tournament = operations.create_tournament(
+        request.actor,
+        body.game,
+        body.players,
+        body.applied_to(Plan()),
+        seed=body.seed,
+        at_once=body.start and not signs_up,
+    )
+    if signs_up:
+        tournament = operations.open_sign_up(request.actor, tournament.pk, body.sign_up_seconds)
+    return tournament_record(tournament)
+
+
+@router.get("/tournaments")
+def list_tournaments(
+    request: Request, response: HttpResponse, paging: Query[Paging], game: str | None = None
+) -> list[Message]:
+    """Newest first, without standings and matches."""
+    tournaments = Tournament.objects.listed().filter(**({"game": get_game(game).slug} if game else {}))
+    page = one_page(request, response, tournaments, paging)
+    frozen = frozen_tournaments()
+    return [summary(it, shown_stage(it, it.pk in frozen)) for it in page]
+
+
+@router.get(ONE)
+def get_tournament(request: Request, tournament_id: int, matches: bool = True) -> Message:
+    """With `matches=false` it is quick however large the tournament."""
+    return tournament_record(find_tournament(tournament_id), matches=matches)
+
+
+@router.patch(ONE)
+def edit_tournament(request: Request, tournament_id: int, body: Changes) -> Message:
+    """Each field that is given replaces the old. After the start only `name` can change."""
+    if body.model_fields_set == {"name"}:
+        return tournament_record(operations.rename(request.actor, tournament_id, body.name or ""))
+    request.actor.require_organiser("edit a tournament")
+    plan = body.applied_to(Plan.of(find_tournament(tournament_id)))
+    return tournament_record(operations.edit(request.actor, tournament_id, plan))
+
+
+@router.delete(ONE)
+def delete_tournament(request: Request, tournament_id: int) -> Message:
+    """Only one that has not started."""
+    operations.delete(request.actor, tournament_id)
+    return {"id": tournament_id, "deleted": True}
+
+
+@router.get(f"{ONE}/estimate")
+def estimate_tournament(request: Request, tournament_id: int, minutes: float | None = None) -> Message:
+    """How long it will take, and with `minutes` the changes that fit that time, ready for PATCH."""
+    request.actor.require_organiser("plan a tournament")
+    tournament = find_tournament(tournament_id)
+    if tournament.status not in BEFORE_START:
+        raise Conflict("It has started: its record has `seconds_left`.")
+    entrants = entrants_of(tournament)
+    offers = [] if minutes is None else timing.offers(tournament, entrants, minutes)
+    return {
+        "seconds": timing.estimate_seconds(tournament, entrants),
+        "offers": [it._asdict() for it in offers],
+    }
+
+
+@router.post(f"{ONE}/sign-up")
+def open_sign_up(request: Request, tournament_id: int, body: Window) -> Message:
+    """After `seconds` it goes on by itself; without, it waits for the organiser."""
+    return tournament_record(operations.open_sign_up(request.actor, tournament_id, body.seconds))
+
+
+@router.post(f"{ONE}/ready-check")
+def hold_ready_check(request: Request, tournament_id: int, body: Window) -> Message:
+    """It starts when all are ready, or after `seconds` without those that are not."""
+    seconds = operations.GRACE.default if body.seconds is None else body.seconds
+    return tournament_record(operations.hold_ready_check(request.actor, tournament_id, seconds))
+
+
+def _add_plain_action(name: str, operation: Any) -> None:
+    def act(request: Request, tournament_id: int) -> Message:
+        return tournament_record(operation(request.actor, tournament_id))
+
+    title = name.replace("-", " ").capitalize()
+    router.post(
+        f"{ONE}/{name}",
+        summary=title,
+        description=operation.__doc__,
+        operation_id=f"tournament_{name}",
+        url_name=f"tournament_{name}",
+    )(act)
+
+
+for _name, _operation in operations.PLAIN_ACTIONS.items():
+    _add_plain_action(_name, _operation)
+
+
+@router.post(f"{ONE}/playoff")
+def create_playoff(request: Request, tournament_id: int, body: Playoff) -> Message:
+    """A new tournament, not yet started, among the `top` of this one. By default it is a single elimination."""
+    request.actor.require_organiser("create a tournament")
+    plan = body.applied_to(operations.playoff_plan(find_tournament(tournament_id)))
+    return tournament_record(operations.create_from_top(request.actor, tournament_id, body.top, plan))
+
+
+@router.post(f"{ONE}/entrants")
+def add_entrants(request: Request, tournament_id: int, body: Players) -> Message:
+    return tournament_record(entries.add_entrants(request.actor, tournament_id, body.players))
+
+
+@router.post(ONE + "/entrants/{int:entrant_id}/withdraw")
+def withdraw_entrant(request: Request, tournament_id: int, entrant_id: int) -> Message:
+    """The id is `entrant` in the standings."""
+    return tournament_record(entries.withdraw(request.actor, tournament_id, entrant_id))
+
+
+@router.post(f"{ONE}/seeding")
+def seed_entrants(request: Request, tournament_id: int, body: Seeding) -> Message:
+    """These entrants become the top seeds, in this order."""
+    return tournament_record(entries.reseed(request.actor, tournament_id, body.entrants))
+
+
+@router.post(f"{ONE}/register")
+def register_bot(request: Request, tournament_id: int, body: Registration) -> Message:
+    """An owner signs a bot up: by default the one whose token this is."""
+    return tournament_record(entries.register(request.actor, tournament_id, _own_bot(request, body)))
+
+
+@router.post(f"{ONE}/unregister")
+def unregister_bot(request: Request, tournament_id: int, body: Registration) -> Message:
+    return tournament_record(entries.unregister(request.actor, tournament_id, _own_bot(request, body)))
+
+
+@router.post(f"{ONE}/replay")
+def replay_matches(request: Request, tournament_id: int, body: Replay) -> Message:
+    """Voids and replays `matches`, or all in play `since` a time, or with neither the void ones.
+
+    Whatever depended on them goes too; `voided` counts it all.
+    """
+    if body.matches is not None and body.since:
+        raise Refusal("Give `matches` or `since`, not both.")
+    if body.since:
+        voided = playing_again.replay_since(request.actor, tournament_id, body.since)
+    elif body.matches is not None:
+        voided = playing_again.replay(request.actor, tournament_id, body.matches)
+    else:
+        voided = playing_again.replay_void(request.actor, tournament_id)
+    return tournament_record(find_tournament(tournament_id)) | {"voided": voided}
+
+
+def _own_bot(request: Request, body: Registration) -> int:
+    if body.bot is not None:
+        return body.bot
+    if len(request.actor.bot_ids) != 1:
+        raise Refusal("Say which bot, as `bot`, or use that bot's token.")
+    return next(iter(request.actor.bot_ids))

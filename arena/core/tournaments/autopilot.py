@@ -1,0 +1,129 @@
+"""Moves tournaments on with nobody at the controls: when matches end, when time is up, and after a crash."""
+
+import logging
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Q
+from django.utils import timezone
+
+from arena.base.bus import feeds
+from arena.base.database import exclusive
+from arena.core.bots.players import Player
+from arena.core.matches.models import Lease, Match, Status
+from arena.core.tournaments.entries import enter, leave, others_online
+from arena.core.tournaments.history import entrants_of
+from arena.core.tournaments.models import (
+    OVER,
+    SECONDS_BETWEEN_BANKINGS,
+    UNDER_WAY,
+    Entrant,
+    Fixture,
+    Stage,
+    Tournament,
+)
+from arena.core.tournaments.operations import begin, wait
+from arena.core.tournaments.scheduling import IDS_PER_QUERY, advance, end_early, set_stage
+from games.errors import Refusal
+
+logger = logging.getLogger(__name__)
+
+# Reading a bracket takes longer the larger it is, so between rounds it gets only this share of the time.
+SHARE_OF_TIME = 0.05
+
+_rests_until: dict[int, float] = {}
+
+
+def on_matches_ended(matches: Sequence[Match], **_: Any) -> None:
+    match_ids = [match.pk for match in matches if match.rated][:IDS_PER_QUERY]
+    concerned = Fixture.objects.filter(match__in=match_ids).values("tournament")
+    for tournament in Tournament.objects.filter(pk__in=concerned):
+        feeds.changed(f"tournament:{tournament.pk}")
+        # A ladder goes by the tick, or house bots would fill the disk as fast as they can play.
+        if not tournament.format_class.is_practice:
+            _advance_if_due(tournament)
+
+
+def on_tick(**_: Any) -> None:
+    for tournament in Tournament.objects.filter(status__in=[Stage.SIGN_UP, Stage.READY_CHECK, *UNDER_WAY]):
+        try:
+            _look_after(tournament)
+        except Refusal as refusal:
+            # Its game may be uninstalled, or the queue full. The others go on, and it is tried again.
+            logger.warning("%s cannot go on: %s", tournament.name, refusal)
+
+
+def _look_after(tournament: Tournament) -> None:
+    barred = Entrant.objects.filter(
+        Q(bot__banned=True) | Q(bot__retired=True), tournament=tournament, withdrawal=0
+    )
+    if barred.exists() or _is_abandoned(tournament) or _wait_is_over(tournament):
+        with exclusive():
+            tournament.refresh_from_db()
+            if tournament.status in OVER:
+                return
+            if _is_abandoned(tournament):
+                end_early(tournament, Stage.CANCELLED, "The command that was playing it has stopped.")
+            elif barred:
+                leave(tournament, list(barred))
+            if _wait_is_over(tournament):
+                _go_on(tournament)
+    if tournament.status == Stage.RUNNING and tournament.options.get("open") and others_online(tournament):
+        with exclusive():
+            tournament.refresh_from_db()
+            if tournament.status == Stage.RUNNING:
+                enter(tournament, [Player(bot.shown_name, bot) for bot in others_online(tournament)])
+    if tournament.unbanked_seconds > SECONDS_BETWEEN_BANKINGS:
+        unchanged = Tournament.objects.filter(pk=tournament.pk, running_since=tournament.running_since)
+        unchanged.update(banked_seconds=tournament.seconds, running_since=timezone.now())
+    _advance_if_due(tournament)
+
+
+def _advance_if_due(tournament: Tournament) -> None:
+    if tournament.status != Stage.RUNNING:
+        return
+    format, began = tournament.format_class, time.monotonic()
+    eager = format.is_practice or (not format.plays_in_rounds and began >= _rests_until.get(tournament.pk, 0))
+    if not eager and _has_unfinished_matches(tournament):
+        return
+    with exclusive():
+        tournament.refresh_from_db()
+        if (eager or not _has_unfinished_matches(tournament)) and not _is_abandoned(tournament):
+            advance(tournament)
+    if tournament.status == Stage.RUNNING:
+        _rests_until[tournament.pk] = began + (time.monotonic() - began) / SHARE_OF_TIME
+    else:
+        _rests_until.pop(tournament.pk, None)
+
+
+def _has_unfinished_matches(tournament: Tournament) -> bool:
+    # Matches are played oldest first, so from the newest end one is found at once.
+    unfinished = tournament.fixtures.filter(match__isnull=False).exclude(match__status=Status.FINISHED)
+    return unfinished.order_by("-pk").values_list("pk").first() is not None
+
+
+def _is_abandoned(tournament: Tournament) -> bool:
+    lease = tournament.command_lease
+    return lease is not None and not Lease.objects.filter(pk=lease).exists()
+
+
+def _wait_is_over(tournament: Tournament) -> bool:
+    if tournament.closes_at and tournament.closes_at <= timezone.now():
+        return True
+    return tournament.status == Stage.READY_CHECK and not any(it.unready for it in entrants_of(tournament))
+
+
+def _go_on(tournament: Tournament) -> None:
+    entrants = entrants_of(tournament)
+    checked = tournament.status == Stage.READY_CHECK
+    missing = [entrant for entrant in entrants if entrant.unready] if checked else []
+    if len(entrants) - len(missing) < 2 and not tournament.format_class.is_practice:
+        why = "were ready" if checked else "signed up"
+        set_stage(tournament, Stage.DRAFT, f"It did not start, as fewer than 2 bots {why}.")
+    elif not checked and tournament.grace_seconds:
+        wait(tournament, Stage.READY_CHECK, tournament.grace_seconds)
+    else:
+        note = f"Left out as not ready: {', '.join(it.name for it in missing)}." if missing else ""
+        leave(tournament, missing)
+        begin(tournament, note)

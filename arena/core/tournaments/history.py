@@ -1,0 +1,66 @@
+"""Reads a tournament from the database in the terms that formats use."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from arena.base.errors import NotFound
+from arena.base.names import tell_apart
+from arena.core.matches.models import Seat, Status
+from arena.core.tournaments import models
+from arena.core.tournaments.models import Tournament
+from games.competition.formats.contract import Format
+from games.competition.formats.fixtures import Entrant, Fixture, Placing
+from games.registry import get_game
+
+
+class Booking(NamedTuple):
+    """A fixture and the match that fills it. A bye has none, and counts as finished."""
+
+    fixture: Fixture
+    match_id: int | None
+    status: str
+    sealed: bool
+
+
+def find_tournament(tournament_id: int) -> Tournament:
+    tournament = Tournament.objects.filter(pk=tournament_id).first()
+    if tournament is None:
+        raise NotFound(f"There is no tournament {tournament_id}.")
+    return tournament
+
+
+def entrants_of(tournament: Tournament) -> list[models.Entrant]:
+    """By number, so entrant N is at N - 1. Their names differ, even after a bot has been renamed."""
+    entrants = list(tournament.entrants.select_related("bot"))
+    for entrant, name in zip(entrants, tell_apart(it.name for it in entrants), strict=True):
+        entrant.name = name
+    return entrants
+
+
+def format_of(tournament: Tournament, entrants: Sequence[models.Entrant]) -> Format:
+    field = [Entrant(entrant.number, entrant.withdrawal, not entrant.unready) for entrant in entrants]
+    return tournament.format_class(get_game(tournament.game), tournament.options, field, tournament.seed)
+
+
+def read_bookings(fixtures: QuerySet[models.Fixture]) -> list[Booking]:
+    """Oldest first."""
+    columns = ("key", "round", "numbers", "match", "match__status", "match__sealed")
+    rows = list(fixtures.order_by("pk").values_list(*columns))
+    # Read after the statuses: a match that ends in between is then still open, and not finished without a result.
+    seats = Seat.objects.filter(match__in=fixtures.values("match"))
+    placings = defaultdict(list)
+    for match_id, rank, score, forfeited in seats.values_list("match", "rank", "score", "forfeited"):
+        placings[match_id].append(Placing(rank, score, forfeited))
+    bookings = []
+    for key, number, entrants, match_id, status, sealed in rows:
+        result = tuple(placings[match_id]) if status == Status.FINISHED else ()
+        fixture = Fixture(key, number, tuple(entrants), result or None)
+        bookings.append(Booking(fixture, match_id, status or Status.FINISHED, bool(sealed)))
+    return bookings
+
+
+def history_of(bookings: Sequence[Booking]) -> list[Fixture]:
+    return [booking.fixture for booking in bookings]

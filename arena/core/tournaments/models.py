@@ -1,0 +1,165 @@
+"""A tournament stores who plays and which match fills each fixture. Results stay in the matches."""
+
+from functools import cached_property
+from typing import Self
+
+from django.db import models
+from django.utils import timezone
+
+from arena.base.limits import NAME_LENGTH, TITLE_LENGTH
+from arena.core.bots.models import Bot
+from arena.core.events.models import Event
+from arena.core.matches.models import Match, MatchQuerySet, secret_seed
+from games.competition.formats.contract import Format
+from games.competition.formats.registry import get_format
+from games.registry import all_games
+
+SECONDS_BETWEEN_BANKINGS = 10
+"""The workers bank a running tournament's time this often, so a longer gap means that none was running."""
+
+
+class Stage(models.TextChoices):
+    DRAFT = "draft", "Not started"
+    SIGN_UP = "sign-up", "Sign-up"
+    READY_CHECK = "ready-check", "Ready check"
+    RUNNING = "running"
+    PAUSED = "paused"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+
+
+BEFORE_START = (Stage.DRAFT, Stage.SIGN_UP, Stage.READY_CHECK)
+UNDER_WAY = (Stage.RUNNING, Stage.PAUSED)
+OVER = (Stage.FINISHED, Stage.CANCELLED)
+
+
+class TournamentQuerySet(models.QuerySet["Tournament"]):
+    def listed(self) -> Self:
+        """Newest first. A demo stays out of the records."""
+        return self.exclude(event__is_demo=True).order_by("-pk")
+
+
+class Tournament(models.Model):
+    name = models.CharField(max_length=TITLE_LENGTH)
+    game = models.CharField(max_length=40)
+    settings = models.JSONField()
+    format = models.CharField(max_length=40)
+    options = models.JSONField()
+    pace = models.FloatField(null=True, blank=True)
+    seed = models.BigIntegerField(default=secret_seed)
+    """Never shown, since the seeds of its matches follow from it."""
+    event = models.ForeignKey(
+        Event, null=True, blank=True, on_delete=models.PROTECT, related_name="tournaments"
+    )
+    seeded_from = models.ForeignKey(
+        "self", null=True, blank=True, on_delete=models.SET_NULL, related_name="+"
+    )
+    connect_out_only = models.BooleanField(default=False)
+    grace_seconds = models.PositiveIntegerField(default=0)
+    """How long the ready check after a timed sign-up waits. With 0 there is none."""
+    command_lease = models.BigIntegerField(null=True, blank=True)
+    """The lease of the command that plays it by itself, and with which it ends."""
+
+    status = models.CharField(max_length=12, choices=Stage, default=Stage.DRAFT, db_index=True)
+    """Outside the admin panel show `Overview.status`, as finishing can give a sealed result away."""
+    note = models.CharField(max_length=200, blank=True)
+    """What it last did by itself, where that needs explaining."""
+    closes_at = models.DateTimeField(null=True, blank=True)
+    """When the sign-up or the ready check ends."""
+    revision = models.PositiveIntegerField(default=0)
+    """Grows with every change but the ending of a match."""
+    banked_seconds = models.FloatField(default=0)
+    running_since = models.DateTimeField(null=True, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    started_at = models.DateTimeField(null=True, blank=True)
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    objects = TournamentQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return f"/tournaments/{self.pk}"
+
+    @property
+    def control_url(self) -> str:
+        return f"/admin/tournaments/tournament/{self.pk}/change/"
+
+    @property
+    def format_class(self) -> type[Format]:
+        return get_format(self.format)
+
+    @property
+    def format_title(self) -> str:
+        return self.format_class.title
+
+    @property
+    def game_title(self) -> str:
+        game = all_games().get(self.game)
+        return game.title if game else self.game
+
+    @property
+    def seconds(self) -> float:
+        """Wall time in play, without pauses or the time that the arena was down."""
+        return self.banked_seconds + min(self.unbanked_seconds, 2 * SECONDS_BETWEEN_BANKINGS)
+
+    @property
+    def unbanked_seconds(self) -> float:
+        return (timezone.now() - self.running_since).total_seconds() if self.running_since else 0
+
+    @property
+    def matches(self) -> MatchQuerySet:
+        """Sealed ones too. A match that was replayed is no longer among them."""
+        return Match.objects.filter(fixture__tournament=self)
+
+
+class Entrant(models.Model):
+    tournament = models.ForeignKey(Tournament, on_delete=models.CASCADE, related_name="entrants")
+    bot = models.ForeignKey(Bot, on_delete=models.PROTECT, related_name="entries")
+    number = models.PositiveSmallIntegerField()
+    """Its seed, from 1 without gaps. Fixtures name it by this, so it is fixed from the start."""
+    label = models.CharField(max_length=NAME_LENGTH, blank=True)
+    """In place of the bot's name."""
+    dialect = models.CharField(max_length=20, blank=True)
+    """In place of the bot's own."""
+    withdrawal = models.PositiveSmallIntegerField(default=0)
+    """1 for the first to withdraw after the start, 2 for the second... and 0 while it takes part."""
+
+    class Meta:
+        ordering = ["tournament_id", "number"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @cached_property
+    def name(self) -> str:
+        return self.label if self.label and not self.bot.hidden else self.bot.shown_name
+
+    @property
+    def unready(self) -> str:
+        """Why it could not play right now, or nothing."""
+        if not self.bot.online:
+            return "offline"
+        if self.bot.unlisted and self.bot.last_seen is None:
+            # Only its URL was given, so `online` is no more than a hope.
+            return "not heard from yet"
+        return "being worked on" if self.bot.working else ""
+
+
+class Fixture(models.Model):
+    tournament = models.ForeignKey(Tournament, on_delete=models.CASCADE, related_name="fixtures")
+    key = models.CharField(max_length=40)
+    round = models.PositiveIntegerField()
+    numbers = models.JSONField()
+    """Those of its entrants, in seat order."""
+    match = models.OneToOneField(
+        Match, null=True, blank=True, on_delete=models.PROTECT, related_name="fixture"
+    )
+    """Null for a bye."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tournament", "key"], name="one_match_a_fixture")]
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,200 @@
+"""How a tournament stands, as every page, socket and route outside the admin panel must read it.
+
+Sealed matches are left out with all that followed from them: there is no later pairing, no extra match of a
+series, and no finish.
+"""
+
+import time
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from django.db.models import Avg
+from django.utils import timezone
+from django.utils.text import get_text_list
+
+from arena.core.matches.models import Absence, Claim, Match, Status
+from arena.core.tournaments.history import Booking, entrants_of, format_of, history_of, read_bookings
+from arena.core.tournaments.models import BEFORE_START, OVER, UNDER_WAY, Entrant, Fixture, Stage, Tournament
+from arena.core.tournaments.timing import estimate_seconds
+from games.competition.formats.contract import Format
+from games.competition.formats.standings import Standing
+
+# A reading of this many fixtures is kept: while matches end, for ten times as long as it took.
+FIXTURES_WORTH_KEEPING = 1500
+READINGS_KEPT = 8
+MATCHES_TIMED = 50
+NAMES_IN_A_SENTENCE = 6
+MOST_ON_A_PODIUM = 8
+
+
+class Row(NamedTuple):
+    entrant: Entrant
+    standing: Standing
+
+
+class Reading(NamedTuple):
+    bookings: list[Booking]
+    standings: list[Standing]
+    played: int
+    frozen: bool
+
+
+class Overview:
+    def __init__(self, tournament: Tournament, *, reveal: bool = False) -> None:
+        """`reveal` shows sealed results too, and is for the admin panel and commands."""
+        self.tournament = tournament
+        self.entrants = entrants_of(tournament)
+        self.format = format_of(tournament, self.entrants)
+        self.game = self.format.game
+        self.bookings, standings, self.played, self.frozen = _kept_reading(tournament, self.format, reveal)
+        self.rows = [Row(self.entrant(standing.entrant), standing) for standing in standings]
+        self.status = shown_stage(tournament, self.frozen)
+
+    def entrant(self, number: int) -> Entrant:
+        return self.entrants[number - 1]
+
+    @property
+    def started(self) -> bool:
+        return self.tournament.started_at is not None
+
+    @property
+    def seconds(self) -> float:
+        if self.frozen and self.tournament.started_at:
+            return (timezone.now() - self.tournament.started_at).total_seconds()
+        return self.tournament.seconds
+
+    @cached_property
+    def expected(self) -> int:
+        """How many matches it will have in all, as far as is known."""
+        if self.status in OVER or self.format.is_practice:
+            return self.played
+        if self.frozen:
+            return max(self.format.size().matches, self.played + 1)
+        return self.played + self.format.matches_left(history_of(self.bookings))
+
+    @cached_property
+    def seconds_left(self) -> float | None:
+        """`None` where there is no telling."""
+        if self.frozen or self.format.is_practice or self.status in OVER or not self.expected:
+            return None
+        if self.played < max(len(self.entrants) // 2, 1):
+            return estimate_seconds(self.tournament, self.entrants) * (1 - self.played / self.expected)
+        at_this_rate = self.seconds / self.played * (self.expected - self.played)
+        # Towards the end of a knockout fewer matches run side by side, so the rate so far flatters.
+        latest = [it.match_id for it in self.bookings if it.match_id and it.fixture.result][-MATCHES_TIMED:]
+        usual = Match.objects.filter(pk__in=latest, computed=False).aggregate(usual=Avg("seconds"))["usual"]
+        waves = self.format.waves_left(history_of(self.bookings)) - 0.5 * bool(self.playing)
+        return max(at_this_rate, waves * float(usual or 0))
+
+    @cached_property
+    def playing(self) -> list[Booking]:
+        return [booking for booking in self.bookings if booking.status == Status.RUNNING]
+
+    @cached_property
+    def void(self) -> list[Booking]:
+        """Those that the tournament cannot go on without."""
+        return [] if self.format.is_practice else [it for it in self.bookings if it.status == Status.VOID]
+
+    @cached_property
+    def absent(self) -> list[Entrant]:
+        """Those that an outage took away, whose matches wait."""
+        keys = set(Absence.objects.filter(back_at=None).values_list("key", flat=True))
+        return [entrant for entrant in self.entrants if entrant.bot.key in keys and not entrant.withdrawal]
+
+    @cached_property
+    def podium(self) -> list[Row]:
+        if self.status != Stage.FINISHED:
+            return []
+        medalled = [row for row in self.rows if row.standing.rank <= 3 and not row.standing.withdrawn]
+        return medalled[:MOST_ON_A_PODIUM]
+
+    @cached_property
+    def rules(self) -> list[str]:
+        rated = "Every finished match is rated. Void matches and byes are not, nor are matches outside tournaments."
+        return [*self.format.explain(), rated]
+
+    @cached_property
+    def waiting_for(self) -> str:
+        """Why nothing is being played, or nothing."""
+        if self.status in OVER:
+            return ""
+        if self.status in BEFORE_START:
+            return self._waiting_to_start()
+        if self.frozen:
+            return "The standings are frozen until the organiser reveals them."
+        if self.status == Stage.PAUSED:
+            still = " Matches in play go on to their end." if self.playing else ""
+            return f"The organiser has paused it.{still}"
+        if self.absent:
+            names = _listed([entrant.name for entrant in self.absent])
+            return f"The network failed. Waiting for {names} to come back; nobody forfeits meanwhile."
+        if self.void:
+            numbers = _listed([str(booking.match_id) for booking in self.void])
+            return f"Waiting for the organiser to replay void match{'es' * (len(self.void) > 1)} {numbers}."
+        return "" if self.playing else self._waiting_to_play()
+
+    def _waiting_to_start(self) -> str:
+        if self.status == Stage.READY_CHECK:
+            missing = [f"{it.name} ({it.unready})" for it in self.entrants if it.unready]
+            return f"Waiting for {_listed(missing)}." if missing else "Everyone is ready."
+        if self.status == Stage.SIGN_UP:
+            then = "the time is up" if self.tournament.closes_at else "the organiser starts it"
+            return f"Sign-up is open until {then}."
+        return "Waiting for the organiser to start it."
+
+    def _waiting_to_play(self) -> str:
+        needed = {n for it in self.bookings if it.status == Status.QUEUED for n in it.fixture.entrants}
+        if self.format.is_practice and not needed:
+            ready = sum(not (it.unready or it.withdrawal) for it in self.entrants)
+            return "Waiting for two bots to be online and ready." if ready < 2 else ""
+        elsewhere = Claim.objects.exclude(match__fixture__tournament=self.tournament)
+        claimed = set(elsewhere.values_list("key", flat=True))
+        busy = [it.name for it in self.entrants if it.number in needed and it.bot.key in claimed]
+        return f"Waiting for {_listed(busy)}, busy in another match." if busy else ""
+
+
+def frozen_tournaments() -> set[int]:
+    """The ids of those with a sealed match."""
+    # Not a join, which the database would begin by reading every fixture.
+    sealed = Match.objects.filter(sealed=True).values("pk")
+    return set(Fixture.objects.filter(match__in=sealed).values_list("tournament", flat=True))
+
+
+def shown_stage(tournament: Tournament, frozen: bool) -> Stage:
+    return Stage.RUNNING if frozen and tournament.status == Stage.FINISHED else Stage(tournament.status)
+
+
+_kept: dict[tuple[Any, ...], tuple[float, Reading]] = {}
+
+
+def _kept_reading(tournament: Tournament, format: Format, reveal: bool) -> Reading:
+    hiding = not reveal and tournament.pk in frozen_tournaments()
+    key = tournament.pk, tournament.created_at, tournament.revision, len(format.entrants), reveal, hiding
+    began = time.monotonic()
+    if (kept := _kept.get(key)) and began < kept[0]:
+        return kept[1]
+    reading = _read(tournament, format, reveal)
+    taken = time.monotonic() - began
+    if len(reading.bookings) >= FIXTURES_WORTH_KEEPING:
+        for old in list(_kept)[: 1 - READINGS_KEPT]:
+            _kept.pop(old, None)
+        _kept[key] = began + (10 * taken if tournament.status in UNDER_WAY else float("inf")), reading
+    return reading
+
+
+def _read(tournament: Tournament, format: Format, reveal: bool) -> Reading:
+    # A late entrant may be stored between the reading of the entrants and this.
+    known = len(format.entrants)
+    bookings = [it for it in read_bookings(tournament.fixtures.all()) if max(it.fixture.entrants) <= known]
+    sealed = set() if reveal else {booking.fixture.key for booking in bookings if booking.sealed}
+    if sealed:
+        hidden = sealed | format.dependents(sealed, history_of(bookings))
+        bookings = [booking for booking in bookings if booking.fixture.key not in hidden]
+    played = sum(booking.fixture.result is not None for booking in bookings)
+    return Reading(bookings, format.standings(history_of(bookings)), played, bool(sealed))
+
+
+def _listed(words: Sequence[str]) -> str:
+    more = len(words) - NAMES_IN_A_SENTENCE
+    return get_text_list([*words[:NAMES_IN_A_SENTENCE], *([f"{more} more"] if more > 0 else [])], "and")

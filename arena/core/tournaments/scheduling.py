@@ -1,0 +1,167 @@
+"""Turns the fixtures that a format asks for into queued matches. Call all of this inside `exclusive()`."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+
+from django.db import transaction
+from django.utils import timezone
+
+from arena.base.bus import feeds
+from arena.base.database import insert_rows
+from arena.core.bots.players import Player
+from arena.core.matches.lifecycle import create_matches, void_matches
+from arena.core.matches.models import OPEN, Match, Priority, Status, secret_seed
+from arena.core.tournaments import models
+from arena.core.tournaments.history import Booking, entrants_of, format_of, history_of, read_bookings
+from arena.core.tournaments.models import OVER, Entrant, Stage, Tournament
+from games.competition.formats.fixtures import Fixture
+from games.competition.formats.ladder import Ladder
+from games.registry import get_game
+
+# A long round robin is queued in instalments, so that no transaction keeps the workers waiting. Each reads the
+# whole history, so there are few of them.
+SMALLEST_INSTALMENT = 2000
+MOST_INSTALMENTS = 25
+
+IDS_PER_QUERY = 10_000
+
+
+def save(tournament: Tournament) -> None:
+    """Stores a change, and tells viewers once it is committed."""
+    tournament.revision += 1
+    tournament.save()
+    topics = "tournaments", f"tournament:{tournament.pk}"
+    transaction.on_commit(lambda: feeds.changed(*topics))
+
+
+def set_stage(tournament: Tournament, stage: Stage, note: str = "") -> None:
+    now = timezone.now()
+    tournament.banked_seconds = tournament.seconds
+    tournament.running_since = now if stage == Stage.RUNNING else None
+    tournament.started_at = tournament.started_at or tournament.running_since
+    tournament.ended_at = now if stage in OVER else None
+    tournament.status, tournament.note, tournament.closes_at = stage, note[:200], None
+    if stage in OVER:
+        tournament.command_lease = None
+    save(tournament)
+
+
+def advance(tournament: Tournament) -> None:
+    """Queues what is due, or finishes the tournament. It is safe to call at any time, and twice."""
+    if tournament.status != Stage.RUNNING:
+        return
+    entrants = entrants_of(tournament)
+    format = format_of(tournament, entrants)
+    if isinstance(format, Ladder):
+        bookings = _ladder_bookings(tournament, format)
+    else:
+        bookings = read_bookings(tournament.fixtures.all())
+    history = history_of(bookings)
+    if due := format.due(history):
+        instalment = max(SMALLEST_INSTALMENT, format.size().matches // MOST_INSTALMENTS)
+        book(tournament, entrants, due[:instalment], bookings)
+        save(tournament)
+    elif not format.is_practice and not any(fixture.is_open for fixture in history):
+        set_stage(tournament, Stage.FINISHED, tournament.note)
+
+
+def book(
+    tournament: Tournament,
+    entrants: Sequence[Entrant],
+    fixtures: Sequence[Fixture],
+    earlier: Sequence[Booking],
+) -> None:
+    """Stores fixtures, with a queued match for each that is no bye."""
+    players = {it.number: Player(it.name, it.bot, it.dialect) for it in entrants}
+    chained = meetings_are_chained(tournament)
+    last_meeting = {frozenset(it.fixture.entrants): it.match_id for it in earlier} if chained else {}
+    rows = []
+    for run in _runs_without_a_rematch(fixtures) if chained else [fixtures]:
+        played = [fixture for fixture in run if not fixture.is_bye]
+        matches = create_matches(
+            [
+                (
+                    _draft(tournament, fixture, last_meeting.get(frozenset(fixture.entrants))),
+                    [players[number] for number in fixture.entrants],
+                )
+                for fixture in played
+            ]
+        )
+        match_ids = {fixture.key: match.pk for fixture, match in zip(played, matches, strict=True)}
+        for key, number, numbers, _ in run:
+            last_meeting[frozenset(numbers)] = match_id = match_ids.get(key)
+            rows.append((tournament.pk, key, number, json.dumps(numbers), match_id))
+    insert_rows(models.Fixture, ("tournament_id", "key", "round", "numbers", "match_id"), rows)
+
+
+def unbook(tournament: Tournament, bookings: Sequence[Booking], why: str) -> None:
+    """Drops fixtures, and voids their matches. The caller saves the tournament."""
+    if bookings:
+        # A void match shows its seed, which must not foretell the house bots' dice in its replay.
+        tournament.seed = _derived_seed(tournament.seed, "again")
+    for start in range(0, len(bookings), IDS_PER_QUERY):
+        part = bookings[start : start + IDS_PER_QUERY]
+        tournament.fixtures.filter(key__in=[booking.fixture.key for booking in part]).delete()
+        void_matches(Match.objects.filter(pk__in=[it.match_id for it in part if it.match_id]), why)
+
+
+def end_early(tournament: Tournament, stage: Stage, why: str) -> None:
+    """What was finished stands; the rest is void."""
+    unbook(tournament, read_bookings(tournament.fixtures.filter(match__status__in=[*OPEN, Status.VOID])), why)
+    set_stage(tournament, stage, why)
+
+
+def meetings_are_chained(tournament: Tournament) -> bool:
+    """Whether each match follows the pair's previous meeting, which house bots then remember."""
+    return get_game(tournament.game).recalls_meetings and not tournament.format_class.is_practice
+
+
+def _ladder_bookings(tournament: Tournament, ladder: Ladder) -> list[Booking]:
+    """Only the latest. A match that gave way to a more important one is forgotten, not replayed."""
+    latest = tournament.fixtures.order_by("-pk").values_list("pk", flat=True)
+    oldest = next(iter(latest[ladder.memory : ladder.memory + 1]), 0)
+    unsettled = Match.objects.open().filter(fixture__tournament=tournament).values_list("fixture", flat=True)
+    recent = tournament.fixtures.filter(pk__gte=min([oldest, *unsettled]))
+    recent.filter(match__status=Status.VOID).delete()
+    # One that still waits for a bot that has gone would forfeit, and keep its opponent idle until then.
+    absent = {entrant.number for entrant in ladder.entrants if not entrant.available}
+    stranded = [
+        booking
+        for booking in read_bookings(recent.filter(match__status=Status.QUEUED))
+        if absent.intersection(booking.fixture.entrants)
+    ]
+    unbook(tournament, stranded, "One of its bots was no longer ready.")
+    return read_bookings(recent)
+
+
+def _runs_without_a_rematch(fixtures: Sequence[Fixture]) -> Iterator[Sequence[Fixture]]:
+    """A match can follow only one that is already stored."""
+    run: dict[frozenset[int], Fixture] = {}
+    for fixture in fixtures:
+        if frozenset(fixture.entrants) in run:
+            yield list(run.values())
+            run = {}
+        run[frozenset(fixture.entrants)] = fixture
+    yield list(run.values())
+
+
+def _draft(tournament: Tournament, fixture: Fixture, after: int | None) -> Match:
+    practice = tournament.format_class.is_practice
+    return Match(
+        game=tournament.game,
+        settings=tournament.settings,
+        seed=secret_seed() if practice else _derived_seed(tournament.seed, fixture.key),
+        event_id=tournament.event_id,
+        rated=True,
+        pace=tournament.pace,
+        priority=Priority.LADDER if practice else Priority.TOURNAMENT,
+        held=tournament.status == Stage.PAUSED,
+        after_id=after,
+        reserved_for_id=tournament.command_lease,
+    )
+
+
+def _derived_seed(seed: int, purpose: str) -> int:
+    """One-way, since the seed of a finished match is public and must not give away the others."""
+    return int.from_bytes(hashlib.sha256(f"{seed}/{purpose}".encode()).digest()[:8]) >> 1

@@ -1,7 +1,0 @@
-from django.urls import path
-
-from arena.distributed.polling import serve_poll
-from arena.distributed.websocket import serve_websocket
-
-urlpatterns = [path("ws/bot", serve_websocket)]  # type: ignore[arg-type]
-http_urlpatterns = [path("poll/bot", serve_poll)]  # type: ignore[arg-type]

@@ -1,0 +1,1 @@
+"""Where each process starts: settings, commands, the server and its worker processes."""

@@ -1,0 +1,72 @@
+"""The API's root: who may write, how errors read, and the routers of all apps."""
+
+from typing import Any
+
+import orjson
+from django.http import Http404, HttpRequest, HttpResponse
+from ninja import NinjaAPI
+from ninja.errors import HttpError, ValidationError
+from ninja.parser import Parser
+from ninja.renderers import BaseRenderer
+from ninja.security import HttpBearer
+from ninja.utils import check_csrf
+
+from arena.base.errors import NotFound, NotSignedIn
+from arena.base.layout import modules_named
+from arena.base.web.refusals import refuse
+from arena.core.accounts.middleware import READS
+from games.errors import Refusal
+
+
+class Json(Parser, BaseRenderer):
+    """orjson is fast, and refuses deep nesting and broken Unicode."""
+
+    media_type = "application/json"
+
+    def parse_body(self, request: HttpRequest) -> Any:
+        return orjson.loads(request.body)
+
+    def render(self, request: HttpRequest, data: Any, *, response_status: int) -> bytes:
+        return orjson.dumps(data, option=orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY)
+
+
+class Token(HttpBearer):
+    """Reads are open. A write needs a token, or must come from one of the site's own pages."""
+
+    def __call__(self, request: HttpRequest) -> bool:
+        return self.authenticate(request, "")
+
+    def authenticate(self, request: HttpRequest, token: str) -> bool:
+        # The middleware has read any token, and exempted its holder from the CSRF check.
+        if request.method not in READS and check_csrf(request):
+            raise NotSignedIn("Writes take `Authorization: Bearer TOKEN`. `arena token` prints one.")
+        return True
+
+
+api = NinjaAPI(title="Arena", version="1", auth=Token(), parser=Json(), renderer=Json(), urls_namespace="api")
+
+
+@api.exception_handler(Refusal)
+def _refusal(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    return refuse(request, refusal)
+
+
+@api.exception_handler(Http404)
+def _missing(request: HttpRequest, error: Http404) -> HttpResponse:
+    return refuse(request, NotFound("There is no such record."))
+
+
+@api.exception_handler(ValidationError)
+def _invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    causes = [f"{'.'.join(map(str, e['loc'][2:] or e['loc'][-1:]))}: {e['msg']}" for e in error.errors[:5]]
+    return refuse(request, Refusal("; ".join(causes)))
+
+
+@api.exception_handler(HttpError)
+def _unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
+    cause = f": {error.__cause__}" if error.__cause__ else ""
+    return api.create_response(request, {"detail": f"{error}{cause}"}, status=error.status_code)
+
+
+for _module in modules_named("api"):
+    api.add_router("", _module.router)

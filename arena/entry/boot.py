@@ -1,0 +1,83 @@
+"""Brings up Django, with the database at the current schema."""
+
+import os
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+import django
+from django.apps import apps
+from django.conf import settings
+from django.db import connection
+from filelock import FileLock
+
+from arena.base.home import home, private_file
+from games.errors import Refusal
+
+
+def setup(*, site: bool = False) -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = (
+        "arena.entry.settings.site" if site else "arena.entry.settings.headless"
+    )
+    django.setup()
+
+
+def boot(*, site: bool = False) -> None:
+    """What every command calls before it imports a model. Only `site` can render pages or touch accounts."""
+    setup(site=site)
+    if _unapplied(_applied()):
+        _migrate()
+    from arena.core.bots.house import enrol_house_bots
+
+    enrol_house_bots()
+    if connection.vendor == "postgresql":
+        from arena.base.web.models import SharedSecret
+
+        settings.SECRET_KEY = SharedSecret.objects.get_or_create(pk=1, defaults={"key": settings.SECRET_KEY})[
+            0
+        ].key
+
+
+def _applied() -> set[tuple[str, str]]:
+    if "django_migrations" not in connection.introspection.table_names():
+        return set()
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT app, name FROM django_migrations")
+        return set(cursor.fetchall())
+
+
+def _unapplied(applied: set[tuple[str, str]]) -> set[tuple[str, str]]:
+    """Goes by file names, since loading the migrations would double the start-up time of a command."""
+    known = {
+        (app.label, path.stem)
+        for app in apps.get_app_configs()
+        for path in Path(app.path, "migrations").glob("[0-9]*.py")
+    }
+    own = {app.label for app in apps.get_app_configs() if app.name.startswith("arena.")}
+    if any(app in own for app, _ in applied - known):
+        raise Refusal("This data was written by a newer Arena. Upgrade, or set ARENA_HOME to another folder.")
+    return known - applied
+
+
+def _migrate() -> None:
+    from django.core.management import call_command
+
+    from arena.base.database import one_at_a_time
+
+    with FileLock(home() / "migrate.lock"), one_at_a_time():
+        applied = _applied()
+        unapplied = _unapplied(applied)
+        # The pages' own tables come with the first `serve`; only a change to apps in use is an upgrade.
+        own_or_used = {app for app, _ in applied} | {
+            a.label for a in apps.get_app_configs() if "arena." in a.name
+        }
+        if applied and connection.vendor == "sqlite" and any(app in own_or_used for app, _ in unapplied):
+            _back_up()
+        call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def _back_up() -> None:
+    path = private_file(f"arena-before-upgrade-{datetime.now(UTC):%Y%m%d-%H%M%S}.sqlite3")
+    with closing(sqlite3.connect(path)) as copy:
+        connection.connection.backup(copy)

@@ -1,0 +1,72 @@
+"""Write a starter bot: one short file with one function to edit.
+
+It listens on port 6001, where an arena's scan finds it. With --connect it calls the arena, through any firewall.
+"""
+
+import argparse
+import os
+from pathlib import Path
+
+from arena.entry.cli import arguments
+from games.errors import Refusal
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    arguments.add_game(parser)
+    parser.add_argument(
+        "--language",
+        "-l",
+        metavar="L",
+        default="python",
+        help="python (the default), javascript, ruby, go, java, csharp, python-websocket, "
+        "javascript-websocket or softwire",
+    )
+    parser.add_argument("--name", help="the bot's name; by default this folder's")
+    parser.add_argument(
+        "--connect", metavar="ARENA_URL", help="connect out to this arena instead of listening"
+    )
+    parser.add_argument("--token", help="the bot's token; without it, --connect registers a new bot")
+    parser.add_argument("--output", "-o", metavar="PATH", help="a file or folder, or - for standard output")
+
+
+def run(args: argparse.Namespace) -> None:
+    from arena.base.limits import NAME_LENGTH
+    from arena.base.names import printable, read_name
+    from arena.features.kits.catalogue import get_kit
+    from arena.features.kits.writing import write_kit
+    from arena.play.connected.addresses import arena_url
+    from arena.play.connected.signing_up import register
+    from games.registry import get_game
+
+    game = get_game(args.game)
+    kit = get_kit(game, args.language)
+    name = read_name(printable(Path.cwd().name)[:NAME_LENGTH] or "bot" if args.name is None else args.name)
+    if args.connect is None and (args.token or kit.websocket):
+        raise Refusal("A bot that connects out needs the arena's address: add --connect ARENA_URL.")
+    path = None if args.output == "-" else _free_path(args.output or ".", kit.filename)
+    arena = "" if args.connect is None else arena_url(args.connect)
+    token = arena and ((args.token or "").strip() or register(arena, game.slug, name))
+    source = write_kit(kit, game, name, arena, token)
+    if path is None:
+        print(source, end="")
+        return
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600 if token else 0o666, exist_ok=False)
+        path.write_text(source, encoding="utf-8")
+    except OSError as error:
+        raise Refusal(f"Cannot write {path}: {error.strerror}.") from None
+    there = "" if path.parent == Path() else " in its folder"
+    print(f"Wrote {printable(str(path))}, which needs {kit.needs}. Run it{there} with:\n")
+    print(f"    {kit.command.replace(kit.filename, printable(path.name))}\n")
+    if not arena:
+        print(f"Then try it: arena match {game.slug} localhost:6001 house:random")
+
+
+def _free_path(typed: str, filename: str) -> Path:
+    path = Path(os.path.expanduser(typed))
+    if path.is_dir() or not path.suffix:
+        path /= filename
+    if os.path.lexists(path):
+        raise Refusal(f"{path} exists already. Move it, or choose another place with --output.")
+    return path

@@ -1,0 +1,31 @@
+"""List the players that answer on the network. It needs no running server."""
+
+import argparse
+import sys
+
+from arena.entry.cli import arguments, output
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    arguments.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from arena.entry.boot import boot
+
+    boot()
+    from arena.play.discovery.scanning import Search, what_to_check
+
+    search = Search()
+    for network in search.networks:
+        print(f"Scanning {network}", file=sys.stderr)
+    with output.progress_bar("Scanning") as show:
+        for _ in search.run():
+            show(search.probed, search.total, f"{len(search.players)} found")
+    players = sorted((find.name, find.game, find.address.url) for find in search.players)
+    if args.json:
+        output.print_json([{"name": name, "url": url, "game": game} for name, game, url in players])
+    elif players:
+        output.print_columns(("player", "game", "url"), players)
+    else:
+        print("No players found.", *what_to_check(search.networks), sep="\n- ")

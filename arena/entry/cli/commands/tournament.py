@@ -1,0 +1,131 @@
+"""Play a tournament. It needs no running server."""
+
+import argparse
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from arena.entry.cli import arguments, output
+from games.errors import Refusal
+
+if TYPE_CHECKING:
+    from arena.core.tournaments.models import Tournament
+
+OPTIONS = {
+    "repeats": "round-robin: meetings of each pair",
+    "rounds": "swiss and tables: rounds",
+    "series": "eliminations: matches per tie, as a best of",
+    "table_size": "tables: most bots at one",
+}
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    arguments.add_game(parser)
+    arguments.add_players(parser)
+    parser.add_argument(
+        "--format",
+        metavar="F",
+        default="round-robin",
+        help="round-robin (the default), swiss, single-elimination, double-elimination or tables",
+    )
+    for name, meaning in OPTIONS.items():
+        parser.add_argument(f"--{name.replace('_', '-')}", metavar="N", help=meaning)
+    arguments.add_play_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from arena.entry.boot import boot
+
+    boot()
+    from arena.core.tournaments.models import Stage
+    from arena.core.tournaments.records import tournament_record
+
+    tournament = play_here(
+        args.game,
+        arguments.split_players(args.players),
+        arguments.split_settings(args.set),
+        format=args.format,
+        options={name: getattr(args, name) for name in OPTIONS if getattr(args, name) is not None},
+        seed=args.seed,
+    )
+    if args.json:
+        output.print_json(tournament_record(tournament, reveal=True))
+    else:
+        _tell(tournament)
+    return int(tournament.status != Stage.FINISHED)
+
+
+def play_here(
+    game: str,
+    players: Sequence[str],
+    settings: Mapping[str, object],
+    *,
+    format: str = "round-robin",
+    options: Mapping[str, object],
+    seed: str | None,
+) -> "Tournament":
+    """Plays it to its end in this process, under a progress bar."""
+    from arena.base.actors import OPERATOR
+    from arena.core.matches.models import Status
+    from arena.core.tournaments import operations
+    from arena.core.tournaments.history import entrants_of, format_of
+    from arena.core.tournaments.models import OVER, Tournament
+    from arena.play.workers.inline import command_worker, play
+    from games.competition.formats.registry import get_format
+
+    if get_format(format).is_practice:
+        raise Refusal("A ladder has no end, so it is run from the admin panel. Choose another format.")
+    plan = operations.Plan(format, settings, options)
+    with command_worker() as worker:
+        tournament = operations.create_tournament(
+            OPERATOR, game, players, plan, seed=seed, reserved_for=worker.lease, at_once=True
+        )
+        stored = Tournament.objects.filter(pk=tournament.pk)
+        expected = format_of(tournament, entrants_of(tournament)).size().matches
+        next_count = 0.0
+        try:
+            with output.progress_bar(tournament.name) as show:
+
+                def over() -> bool:
+                    nonlocal next_count
+                    if worker.loop.now >= next_count:
+                        began, played = worker.loop.now, tournament.matches.finished().count()
+                        total = max(expected, played + 1)
+                        referees = [runner.referee for runner in worker.runners.values()]
+                        under_way = sum(referee.rules.progress(referee.state) for referee in referees)
+                        show(played + under_way, total, f"{played:,} of {total:,} matches")
+                        if void := tournament.matches.filter(status=Status.VOID).first():
+                            raise Refusal(
+                                f"The tournament cannot go on: match {void.pk} is void. {void.note}"
+                            )
+                        # Counting takes longer the more matches there are.
+                        next_count = began + 0.2 + expected / 10_000
+                    return stored.filter(status__in=OVER).exists()
+
+                play(worker, over)
+        finally:
+            if stored.exclude(status__in=OVER).exists():
+                operations.cancel(OPERATOR, tournament.pk)
+    return stored.get()
+
+
+def _tell(tournament: "Tournament") -> None:
+    from django.db.models import Count
+
+    from arena.core.matches.models import Seat
+    from arena.core.tournaments.overview import Overview
+
+    view = Overview(tournament, reveal=True)
+    matches = f"{view.played:,} match{'es' * (view.played != 1)}"
+    print(
+        f"{tournament.name}, tournament {tournament.pk}: {view.status} after {matches}, in {view.seconds:.2f} s.\n"
+    )
+    output.print_columns(
+        ("rank", "player", "match points", "wins", "draws", "losses", view.game.score_name),
+        (
+            (it.rank, entrant.name, round(float(it.points), 2), it.wins, it.draws, it.losses, it.score)
+            for entrant, it in view.rows
+        ),
+    )
+    forfeits = Seat.objects.filter(match__fixture__tournament=tournament, forfeited=True)
+    for name, count in forfeits.order_by("name").values_list("name").annotate(Count("pk")):
+        print(f"\n{name} forfeited {count} match{'es' * (count != 1)}. `arena check` finds out why.")

@@ -1,0 +1,44 @@
+"""A worker's process. It lives as long as its socket to the supervisor, so it never outlives the server."""
+
+import gc
+import signal
+import socket
+
+from arena.base import bus
+from arena.entry.boot import setup
+
+
+class Link:
+    def __init__(self, supervisor: socket.socket) -> None:
+        self.gone = False
+        self._socket = supervisor
+        self._reader = bus.LineReader()
+
+    def send(self, line: bytes) -> None:
+        try:
+            self._socket.sendall(line)
+        except OSError:
+            self.gone = True
+
+    def receive(self) -> None:
+        try:
+            data = self._socket.recv(256 * 1024)
+        except OSError:
+            data = b""
+        self.gone = self.gone or not data
+        for line in self._reader.lines(data):
+            bus.deliver(line)
+
+
+def main(supervisor: socket.socket, holder: str) -> None:
+    # Ctrl-C reaches the whole process group; the supervisor decides how its workers stop.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    supervisor.setblocking(True)
+    link = Link(supervisor)
+    signal.signal(signal.SIGTERM, lambda number, frame: setattr(link, "gone", True))
+    setup()
+    from arena.play.workers.worker import work
+
+    gc.freeze()
+    bus.connect(link.send)
+    work(holder, lambda worker: worker.loop.watch(supervisor, link.receive), lambda: link.gone)

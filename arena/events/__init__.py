@@ -1,1 +1,0 @@
-"""An afternoon in a room: its game, its roster and its switches."""

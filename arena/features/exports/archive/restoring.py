@@ -1,0 +1,94 @@
+"""Puts an archive in the place of this arena's data, in one transaction: all of it, or nothing."""
+
+from collections import Counter
+from pathlib import Path
+
+from django.apps import apps
+from django.core.management.color import no_style
+from django.db import DataError, IntegrityError, connection
+
+from arena.base.database import exclusive
+from arena.base.web.models import SharedSecret
+from arena.core.bots.house import enrol_house_bots
+from arena.core.bots.models import Bot, Kind
+from arena.core.events.models import Event
+from arena.core.matches.lifecycle import put_back, rests_between_steps
+from arena.core.matches.models import Match, Status
+from arena.core.tournaments.models import Tournament
+from arena.features.exports.archive.reading import Batch, read_batches
+from arena.features.exports.archive.tables import exported_tables, own_tables
+from arena.features.exports.archive.writing import Progress
+from arena.features.exports.models import Webhook
+from games.errors import Refusal
+from games.registry import all_games
+
+OF_ACCOUNTS = ("sessions.session", "admin.logentry", "auth.user_groups", "auth.user_user_permissions")
+
+
+def holds_records() -> bool:
+    """House bots, scan finds and organisers' sign-ins come by themselves, and are no loss."""
+    added = Bot.objects.exclude(kind=Kind.HOUSE).exclude(found_by_scan=True, tokens=None)
+    tables = (Match.objects, Tournament.objects, Event.objects, Webhook.objects)
+    return added.exists() or any(table.exists() for table in tables)
+
+
+def import_arena(path: Path, progress: Progress = lambda done, total: None) -> dict[str, int]:
+    """Returns the rows by table."""
+    counts: Counter[str] = Counter()
+    try:
+        with path.open("rb") as file, exclusive():
+            size = path.stat().st_size
+            _clear()
+            for batch in read_batches(file):
+                _insert(batch)
+                counts[batch.model._meta.label_lower] += len(batch.rows)
+                progress(file.tell() if file.seekable() else 0, size)
+            connection.check_constraints()
+            # Not those of leases, whose numbers must never come again.
+            _execute(connection.ops.sequence_reset_sql(no_style(), list(exported_tables().values())))
+            _requeue()
+            enrol_house_bots()
+    except OSError as error:
+        raise Refusal(f"Cannot read {path}: {error.strerror}.") from None
+    except (IntegrityError, DataError) as error:
+        cause = str(error).partition("\n")[0]
+        raise Refusal(f"This file is damaged: its records contradict each other ({cause:.200}).") from None
+    return counts
+
+
+def _clear() -> None:
+    # Without their leases, a running server's workers start afresh, and forget the matches that they knew.
+    # Sign-ins end with the accounts that they were to. The signing key is in use, and stays.
+    of_accounts = map(apps.get_model, OF_ACCOUNTS)
+    tables = [model._meta.db_table for model in (*own_tables(), *of_accounts) if model is not SharedSecret]
+    _execute([f"DELETE FROM {connection.ops.quote_name(table)}" for table in tables])
+
+
+def _insert(batch: Batch) -> None:
+    """Past the ORM, which would stamp each row with the present time."""
+    quote = connection.ops.quote_name
+    columns = ", ".join(quote(str(field.column)) for field in batch.fields)
+    values = ", ".join(["%s"] * len(batch.fields))
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"INSERT INTO {quote(batch.model._meta.db_table)} ({columns}) VALUES ({values})", batch.rows
+        )
+
+
+def _requeue() -> None:
+    """Matches that were in play start again, as after a restart."""
+    in_play = Match.objects.filter(status__in=[Status.RUNNING, Status.PAUSED])
+    if missing := in_play.exclude(game__in=all_games()).values_list("game", flat=True).first():
+        raise Refusal(f"This file has a match of {missing!r} in play. Install that game first.")
+    interrupted = [
+        match.pk
+        for match in in_play
+        if match.status == Status.RUNNING or (match.rounds_played and not rests_between_steps(match))
+    ]
+    put_back(Match.objects.filter(pk__in=interrupted))
+
+
+def _execute(statements: list[str]) -> None:
+    with connection.cursor() as cursor:
+        for statement in statements:
+            cursor.execute(statement)

@@ -1,0 +1,44 @@
+import secrets
+
+from django.db import models
+from django.utils import timezone
+
+from arena.core.bots.models import KEY_LENGTH
+from arena.core.matches.models import Match
+from arena.core.tournaments.models import Tournament
+
+
+def new_secret() -> str:
+    return secrets.token_hex(20)
+
+
+class Webhook(models.Model):
+    url = models.CharField(max_length=KEY_LENGTH)
+    secret = models.CharField(max_length=40, default=new_secret)
+    """Signs what is sent, so it cannot be stored as a hash."""
+    rated_only = models.BooleanField(default=False)
+    last_match = models.BigIntegerField(default=0)
+    last_tournament = models.BigIntegerField(default=0)
+    """The highest ids that have been considered for a delivery."""
+    next_try = models.DateTimeField(default=timezone.now)
+    """In the future while a process is sending, and after a failure."""
+    failures = models.PositiveIntegerField(default=0)
+    last_error = models.CharField(max_length=200, blank=True)
+    delivered = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Webhook {self.pk}"
+
+
+class Delivery(models.Model):
+    """News that a webhook is owed, of a match or of a tournament, as soon as that is finished and public."""
+
+    webhook = models.ForeignKey(Webhook, on_delete=models.CASCADE, related_name="deliveries")
+    match = models.ForeignKey(Match, null=True, on_delete=models.CASCADE, related_name="+")
+    tournament = models.ForeignKey(Tournament, null=True, on_delete=models.CASCADE, related_name="+")
+    told_ending = models.DateTimeField(null=True)
+    """The tournament's end as last sent. Its row stays, since a replay can make it end again."""
+    attempts = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Delivery {self.pk}"

@@ -1,0 +1,79 @@
+"""What the organiser does with webhooks."""
+
+from urllib.parse import urlsplit
+
+from django.db.models import Max
+from django.utils import timezone
+
+from arena.base.actors import Actor
+from arena.base.database import exclusive
+from arena.base.errors import Conflict, NotFound
+from arena.core.bots.models import KEY_LENGTH
+from arena.core.matches.models import Match
+from arena.core.tournaments.models import OVER, Tournament
+from arena.core.tournaments.overview import frozen_tournaments
+from arena.features.exports import outbox
+from arena.features.exports.models import Webhook
+from games.errors import Refusal
+
+MOST_WEBHOOKS = 10
+
+
+def add_webhook(actor: Actor, typed_url: str, *, rated_only: bool = False) -> Webhook:
+    """It hears of all that finishes, or is revealed, from now on."""
+    actor.require_organiser("add a webhook")
+    url = _read_url(typed_url)
+    with exclusive():
+        if Webhook.objects.filter(url=url).exists():
+            raise Conflict("There is a webhook for that URL already.")
+        if Webhook.objects.count() >= MOST_WEBHOOKS:
+            raise Conflict(f"An arena has at most {MOST_WEBHOOKS} webhooks.")
+        webhook = Webhook.objects.create(
+            url=url,
+            rated_only=rated_only,
+            last_match=Match.objects.aggregate(last=Max("pk", default=0))["last"],
+            last_tournament=Tournament.objects.aggregate(last=Max("pk", default=0))["last"],
+        )
+        untold = Tournament.objects.exclude(status__in=OVER) | Tournament.objects.filter(
+            pk__in=frozen_tournaments()
+        )
+        outbox.owe(webhook, Match.objects.open() | Match.objects.filter(sealed=True), untold)
+    return webhook
+
+
+def remove_webhook(actor: Actor, webhook_id: int) -> None:
+    _find(actor, webhook_id).delete()
+
+
+def try_webhook(actor: Actor, webhook_id: int) -> Webhook:
+    """Sends a `ping`. If that arrives, what is waiting goes out at once."""
+    webhook = _find(actor, webhook_id)
+    if error := outbox.post(webhook, "ping", "ping", {}):
+        raise Conflict(f"The test did not arrive: {error}.")
+    failing = Webhook.objects.filter(pk=webhook.pk, failures__gt=0)
+    failing.update(next_try=timezone.now(), failures=0, last_error="")
+    return _find(actor, webhook_id)
+
+
+def _find(actor: Actor, webhook_id: int) -> Webhook:
+    actor.require_organiser("manage webhooks")
+    webhook = Webhook.objects.filter(pk=webhook_id).first()
+    if webhook is None:
+        raise NotFound(f"There is no webhook {webhook_id}.")
+    return webhook
+
+
+def _read_url(typed: str) -> str:
+    """Unlike a bot's address, it keeps its path, query and password exactly, and has no usual port."""
+    text = typed.strip()
+    url = text if "://" in text else f"http://{text}"
+    try:
+        parts = urlsplit(url)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable or not url.isprintable() or " " in url or len(url) > KEY_LENGTH:
+        raise Refusal(
+            f"A webhook needs an http or https URL of at most {KEY_LENGTH} characters, not {text[:60]!r}."
+        )
+    return parts.geturl()

@@ -1,0 +1,173 @@
+"""Sends webhooks from a thread of the web process, so that a slow receiver holds up no match.
+
+What is owed follows from the stored matches and tournaments, not from a signal, so a crash loses nothing. A
+delivery is struck off only after its receiver has taken it, so a crash in between sends it twice, under one id.
+"""
+
+import hmac
+import logging
+import time
+from datetime import timedelta
+
+import orjson
+import requests
+from django.db import connection
+from django.db.models import F, Max, QuerySet
+from django.utils import timezone
+
+from arena.base.database import exclusive
+from arena.core.events.models import Event
+from arena.core.matches.models import Match, Status
+from arena.core.matches.records import match_record
+from arena.core.tournaments.models import Stage, Tournament
+from arena.core.tournaments.overview import frozen_tournaments
+from arena.core.tournaments.records import tournament_record
+from arena.features.exports.models import Delivery, Webhook
+from games.contract import Message
+
+logger = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_ROUNDS = 1
+SECONDS_TO_ANSWER = 5
+TURN = timedelta(seconds=20)
+"""For how long after its last delivery a process keeps a webhook from the others."""
+LONGEST_WAIT_SECONDS = 120
+PER_TURN = 100
+NOTED_AT_ONCE = 5000
+
+
+def keep_sending() -> None:
+    while True:
+        try:
+            more = send_due()
+        except Exception:
+            logger.exception("Sending webhooks failed")
+            connection.close()
+            more = False
+        if not more:
+            time.sleep(SECONDS_BETWEEN_ROUNDS)
+
+
+def send_due() -> bool:
+    """Gives each webhook that is not waiting a turn. Returns whether anything was delivered."""
+    delivered = False
+    for webhook in Webhook.objects.filter(next_try__lte=timezone.now()):
+        if due := _due(webhook):
+            delivered |= _take_turn(webhook, due)
+    return delivered
+
+
+def owe(webhook: Webhook, matches: QuerySet[Match], tournaments: QuerySet[Tournament]) -> None:
+    demos = Event.objects.filter(is_demo=True)
+    matches = matches.filter(rated=True) if webhook.rated_only else matches
+    for field, owed in (("match_id", matches), ("tournament_id", tournaments)):
+        ids = owed.exclude(event__in=demos).order_by("pk").values_list("pk", flat=True)
+        Delivery.objects.bulk_create(Delivery(webhook=webhook, **{field: pk}) for pk in ids)
+
+
+def waiting(webhook: Webhook) -> int:
+    return _due_matches(webhook).count() + _due_tournaments(webhook).count()
+
+
+def post(webhook: Webhook, kind: str, delivery_id: str, news: Message) -> str:
+    """Returns what went wrong, or nothing. It never quotes the URL, which may hold a secret."""
+    body = orjson.dumps({"type": kind, "id": delivery_id, **news})
+    headers = {
+        "Content-Type": "application/json",
+        "X-Arena-Signature": "sha256=" + hmac.new(webhook.secret.encode(), body, "sha256").hexdigest(),
+    }
+    try:
+        # Streamed, so that the answer's body is never read.
+        with requests.post(
+            webhook.url, body, headers=headers, timeout=SECONDS_TO_ANSWER, allow_redirects=False, stream=True
+        ) as response:
+            return (
+                "" if 200 <= response.status_code < 300 else f"it answered with status {response.status_code}"
+            )
+    except requests.Timeout:
+        return f"it did not answer within {SECONDS_TO_ANSWER} s"
+    except requests.exceptions.SSLError:
+        return "its certificate is not trusted, or it does not speak https"
+    except (requests.RequestException, ValueError):
+        return "it could not be reached"
+
+
+def _note_new(webhook: Webhook) -> bool:
+    """Returns whether there may be more."""
+    matches = Match.objects.filter(pk__gt=webhook.last_match)
+    if not matches.exists() and not Tournament.objects.filter(pk__gt=webhook.last_tournament).exists():
+        return False
+    # Matches and tournaments are created under this lock, so none with a lower id can appear later.
+    with exclusive():
+        marks = Webhook.objects.filter(pk=webhook.pk)
+        if not marks.exists():
+            return False
+        webhook.refresh_from_db(fields=["last_match", "last_tournament"])
+        new = Match.objects.filter(pk__gt=webhook.last_match)
+        ids = list(new.order_by("pk").values_list("pk", flat=True)[:NOTED_AT_ONCE])
+        tournaments = Tournament.objects.filter(pk__gt=webhook.last_tournament)
+        webhook.last_match = max(ids, default=webhook.last_match)
+        webhook.last_tournament = tournaments.aggregate(last=Max("pk", default=webhook.last_tournament))[
+            "last"
+        ]
+        owe(webhook, new.filter(pk__lte=webhook.last_match), tournaments)
+        webhook.deliveries.filter(match__status=Status.VOID).delete()
+        webhook.save(update_fields=["last_match", "last_tournament"])
+    return len(ids) == NOTED_AT_ONCE
+
+
+def _due_matches(webhook: Webhook) -> QuerySet[Delivery]:
+    return webhook.deliveries.filter(match__status=Status.FINISHED, match__sealed=False)
+
+
+def _due_tournaments(webhook: Webhook) -> QuerySet[Delivery]:
+    finished = webhook.deliveries.filter(tournament__status=Stage.FINISHED)
+    return finished.exclude(told_ending=F("tournament__ended_at")).exclude(
+        tournament__in=frozen_tournaments()
+    )
+
+
+def _due(webhook: Webhook) -> list[Delivery]:
+    """Matches before their tournament. One that was refused goes to the back, and so blocks no other."""
+    # Read first: a tournament that has finished by now has all its matches in what follows.
+    tournaments = list(_due_tournaments(webhook).select_related("tournament").order_by("pk")[:PER_TURN])
+    while _note_new(webhook):
+        pass
+    matches = _due_matches(webhook).select_related("match").prefetch_related("match__seats")
+    due = [*matches.order_by("attempts", "pk")[:PER_TURN], *tournaments]
+    return sorted(due, key=lambda delivery: delivery.attempts)[:PER_TURN]
+
+
+def _take_turn(webhook: Webhook, due: list[Delivery]) -> bool:
+    ours = Webhook.objects.filter(pk=webhook.pk)
+    if not ours.filter(next_try=webhook.next_try).update(next_try=timezone.now() + TURN):
+        return False
+    failures = webhook.failures
+    for delivery in due:
+        owed = Delivery.objects.filter(pk=delivery.pk)
+        if error := post(webhook, *_news(delivery)):
+            wait = timedelta(seconds=min(2**failures, LONGEST_WAIT_SECONDS))
+            owed.update(attempts=F("attempts") + 1)
+            ours.update(next_try=timezone.now() + wait, failures=failures + 1, last_error=error)
+            return False
+        failures = 0
+        with exclusive():
+            if delivery.tournament:
+                owed.update(told_ending=delivery.tournament.ended_at, attempts=0)
+            else:
+                owed.delete()
+            done = {"delivered": F("delivered") + 1, "failures": 0, "last_error": ""}
+            if not ours.update(next_try=timezone.now() + TURN, **done):
+                break
+    ours.update(next_try=timezone.now())
+    return True
+
+
+def _news(delivery: Delivery) -> tuple[str, str, Message]:
+    if match := delivery.match:
+        tournament_id = Tournament.objects.filter(fixtures__match=match).values_list("pk", flat=True).first()
+        record = match_record(match) | {"event": match.event_id, "tournament": tournament_id}
+        return "match.finished", f"match-{match.pk}", {"match": record}
+    assert delivery.tournament
+    record = tournament_record(delivery.tournament, matches=False)
+    return "tournament.finished", f"tournament-{record['id']}-{record['ended_at']}", {"tournament": record}

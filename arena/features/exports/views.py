@@ -1,0 +1,64 @@
+"""The downloads, which are open to anyone, and the admin panel's page of them."""
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_safe
+
+from arena.base.rates import Rate
+from arena.base.web.request import Request, number_in
+from arena.core.events.models import chosen_event
+from arena.core.matches.models import Match
+from arena.core.tournaments.history import find_tournament
+from arena.core.tournaments.models import Tournament
+from arena.features.exports import outbox, sheets
+from arena.features.exports.models import Webhook
+from arena.features.ratings.leaderboard import game_to_rate
+
+_downloads = Rate(30, "downloads")
+TOURNAMENTS_PER_PAGE = 20
+
+
+@require_safe
+def of_event(request: Request, subject: str, extension: str) -> HttpResponse:
+    _downloads.spend(request.actor)
+    event = chosen_event(number_in(request, "event"))
+    if subject == "standings":
+        sheet = sheets.standings(
+            Tournament.objects.filter(event=event, started_at__isnull=False).order_by("pk")
+        )
+    elif subject == "matches":
+        sheet = sheets.matches(Match.objects.filter(event=event))
+    else:
+        sheet = sheets.ratings(game_to_rate(request.GET.get("game", ""), event).slug, event)
+    return _download(sheet, f"{event or 'arena'} {subject}", extension)
+
+
+@require_safe
+def of_tournament(request: Request, tournament_id: str, subject: str, extension: str) -> HttpResponse:
+    _downloads.spend(request.actor)
+    tournament = find_tournament(int(tournament_id))
+    sheet = sheets.standings([tournament]) if subject == "standings" else sheets.matches(tournament.matches)
+    return _download(sheet, f"{tournament} {subject}", extension)
+
+
+def panel(request: Request) -> HttpResponse:
+    event = chosen_event(number_in(request, "event"))
+    started = Tournament.objects.filter(event=event, started_at__isnull=False).order_by("-pk")
+    context = {
+        "event": event,
+        "page": Paginator(started, TOURNAMENTS_PER_PAGE).get_page(request.GET.get("page")),
+        "webhooks": [(webhook, outbox.waiting(webhook)) for webhook in Webhook.objects.order_by("pk")],
+    }
+    return render(request, "features/exports/panel.html", context)
+
+
+def _download(sheet: sheets.Sheet, title: str, extension: str) -> HttpResponse:
+    if extension == "csv":
+        response = HttpResponse(sheet.as_csv(), "text/csv; charset=utf-8")
+    else:
+        response = HttpResponse(sheet.as_json(), "application/json")
+    response["Content-Disposition"] = content_disposition_header(True, f"{slugify(title)}.{extension}") or ""
+    return response

@@ -1,0 +1,77 @@
+"""Who gets on the roster, under which name and at which address. Call these inside `exclusive()`."""
+
+import unicodedata
+
+from django.db.models import Q
+
+from arena.base.actors import Actor
+from arena.base.errors import Conflict, Forbidden, TooMany
+from arena.base.names import ZERO_WIDTH_JOINER
+from arena.core.bots.models import Bot, BotQuerySet, Kind
+from arena.core.events.models import Event, Room
+from games.registry import get_game
+
+BOTS_PER_OWNER = 500
+UNCLAIMED = Q(found_by_scan=True, owner="", banned=False)
+
+
+def entered(event: Event | None) -> BotQuerySet:
+    """The event's bots, with those that the roster does not show."""
+    return Bot.objects.filter(event=event, unlisted=False, retired=False).exclude(kind=Kind.HOUSE)
+
+
+def check_room(actor: Actor, room: Room, game: str) -> None:
+    if actor.is_organiser:
+        return
+    if not room.registration_open:
+        raise Forbidden("The organiser has closed registration.")
+    if room.event and room.event.game != game:
+        raise Forbidden(f"{room.event.name} is for {get_game(room.event.game).title} bots.")
+
+
+def check_owner(actor: Actor, event: Event | None) -> None:
+    """An owner is known by address as well as by browser, since a cookie is easily dropped."""
+    if actor.is_organiser:
+        return
+    theirs = Q(pk__in=actor.bot_ids)
+    if actor.visitor:
+        theirs |= Q(owner=actor.visitor)
+    if actor.ip:
+        theirs |= Q(owner_ip=actor.ip)
+    if Bot.objects.filter(theirs, event=event, banned=True).exists():
+        raise Forbidden("A bot from you or your address was banned here. Ask the organiser to add this one.")
+    most = (event and event.entries_per_owner) or BOTS_PER_OWNER
+    if entered(event).filter(theirs).count() >= most:
+        error = TooMany if most == BOTS_PER_OWNER else Forbidden
+        raise error(
+            f"Each owner may enter {most} {'bot' if most == 1 else 'bots'}, and you or your address have done so. "
+            "Retire one, or ask the organiser to add this one."
+        )
+
+
+def check_name(actor: Actor, bot: Bot) -> None:
+    others = Bot.objects.filter(kind=Kind.HOUSE) | entered(bot.event)
+    for pk, name in others.filter(game=bot.game).exclude(pk=bot.pk).values_list("pk", "name"):
+        if _folded(name) == _folded(bot.name):
+            if pk in actor.bot_ids:
+                raise Conflict(f"You already have a bot named {name}. It is in the lobby, under Your bots.")
+            raise Conflict(
+                f"The name {name} is taken. Pick another, or if that bot is yours, sign in as its owner."
+            )
+
+
+def unclaimed_at(key: str, bot: Bot) -> list[Bot]:
+    """What the scan found where `bot` wants to be. Refuses if anybody else's bot is there."""
+    there = Bot.objects.filter(event=bot.event, game=bot.game, key=key, unlisted=False).exclude(pk=bot.pk)
+    if there.filter(banned=True).exists():
+        raise Forbidden("The bot at that address is banned.")
+    if holder := there.filter(retired=False).exclude(UNCLAIMED).first():
+        raise Conflict(
+            f"{holder.shown_name} is already at that address. If it is yours, sign in with its token, which the "
+            "organiser can reissue. If not, use another port."
+        )
+    return list(there.filter(UNCLAIMED, retired=False).order_by("pk"))
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name.replace(ZERO_WIDTH_JOINER, "")).casefold()

@@ -1,0 +1,161 @@
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+from ninja import Router
+from ninja.utils import check_csrf
+
+from arena.base.errors import Conflict, Forbidden
+from arena.base.web.bodies import Body
+from arena.base.web.request import Request
+from arena.core.bots.api import router as roster_router
+from arena.core.bots.models import Bot, Kind
+from arena.core.bots.records import bot_record
+from arena.core.events.address import public_url
+from arena.features.joining import browser_tokens, operations, signing_in
+from arena.features.kits.catalogue import get_kit
+from arena.features.kits.writing import write_kit
+from games.contract import Message
+from games.registry import get_game
+
+router = Router(tags=["bots"])
+
+
+class Connection(Body):
+    kind: str | None = None
+    url: str | None = None
+
+
+class NewBot(Connection):
+    name: str
+    game: str
+    dialect: str | None = None
+
+
+class Changes(Body):
+    name: str | None = None
+    dialect: str | None = None
+    working: bool | None = None
+
+
+class Version(Body):
+    after: int | None = None
+
+
+class Secret(Body):
+    code: str
+
+
+def anyone(request: Request) -> bool:
+    """For those who have no token yet. A browser must still be on one of the site's own pages."""
+    if browser_tokens.is_from_a_page(request) and check_csrf(request):
+        raise Forbidden("This request is out of date or came from another site. Reload and try again.")
+    return True
+
+
+# One path can belong to only one router.
+@roster_router.post("/bots", auth=anyone)
+def register(request: Request, body: NewBot) -> Message:
+    """Needs no token, and returns the bot's own as `token`.
+
+    `kind` is `socket` for a bot that connects out, or `http` with a `url` at the address that you call from.
+    """
+    given = body.kind or "", body.url or "", body.dialect or ""
+    return _handed_over(request, *operations.register(request.actor, body.name, body.game, *given))
+
+
+@router.post("/bots/{int:bot_id}/claim", auth=anyone)
+def claim(request: Request, bot_id: int) -> Message:
+    """Makes you the owner of a bot that the scan found at your address."""
+    return _handed_over(request, *operations.claim(request.actor, bot_id))
+
+
+@router.post("/sign-in", auth=anyone)
+def sign_in(request: Request, body: Secret) -> list[Message]:
+    """Trades a sign-in code for its bots, each with a `token`. It takes a token too."""
+    return [_handed_over(request, *pair) for pair in signing_in.sign_in(request.actor, body.code)]
+
+
+@router.post("/sign-out")
+def sign_out(request: Request) -> Message:
+    """This browser forgets its bots' tokens. They stay good elsewhere."""
+    browser_tokens.forget(request)
+    return {}
+
+
+@router.get("/bots/{int:bot_id}")
+def get_bot(request: Request, bot_id: int) -> Message:
+    return _record(request, operations.visible_bot(request.actor, bot_id))
+
+
+@router.patch("/bots/{int:bot_id}")
+def edit(request: Request, bot_id: int, body: Changes) -> Message:
+    """Changes what is given. A `working` bot is left out of other people's practice matches."""
+    return _record(request, operations.edit(request.actor, bot_id, **body.dict()))
+
+
+@router.post("/bots/{int:bot_id}/move")
+def move(request: Request, bot_id: int, body: Connection) -> Message:
+    """To a `url` at the address that you call from, or with the `kind` `socket`, to connecting out."""
+    return _record(request, operations.move(request.actor, bot_id, body.kind or "", body.url or ""))
+
+
+@router.post("/bots/{int:bot_id}/versions")
+def declare_version(request: Request, bot_id: int, body: Version) -> Message:
+    """Later matches count towards a new rating. Give the present version as `after` to make it safe to repeat."""
+    return _record(request, operations.declare_version(request.actor, bot_id, body.after))
+
+
+@router.post("/bots/{int:bot_id}/retire")
+def retire(request: Request, bot_id: int) -> Message:
+    return _record(request, operations.retire(request.actor, bot_id))
+
+
+@router.post("/bots/{int:bot_id}/rejoin")
+def rejoin(request: Request, bot_id: int) -> Message:
+    """Brings a retired bot, or one from an earlier event, on to the roster."""
+    return _record(request, operations.rejoin(request.actor, bot_id))
+
+
+@router.post("/bots/{int:bot_id}/code")
+def issue_code(request: Request, bot_id: int) -> Message:
+    """A short code that signs another device in, once, within `seconds`."""
+    return {
+        "code": signing_in.issue_code(request.actor, bot_id),
+        "seconds": int(signing_in.CODE_LIFETIME.total_seconds()),
+    }
+
+
+@router.post("/bots/{int:bot_id}/token")
+def reissue_token(request: Request, bot_id: int) -> Message:
+    """Revokes the bot's tokens, and returns a new `token`. The organiser also gets a sign-in `code`."""
+    secret = signing_in.reissue_token(request.actor, bot_id)
+    bot = operations.visible_bot(request.actor, bot_id)
+    code = issue_code(request, bot_id) if request.actor.is_organiser else {}
+    return _handed_over(request, bot, secret) | code
+
+
+@router.get("/bots/{int:bot_id}/kits/{kit}")
+def download_kit(request: Request, bot_id: int, kit: str) -> HttpResponse:
+    """A starter kit that connects out, with the arena's address and your token filled in."""
+    bot = operations.own_bot(request.actor, bot_id, "download its kit")
+    if bot.kind != Kind.SOCKET:
+        raise Conflict(f"A kit connects out, and {bot.name} is set to listen. Set it to connect out first.")
+    if not (token := browser_tokens.held_token(request, bot)):
+        raise Forbidden(f"A kit holds the bot's token, so sign in as the owner of {bot.name}.")
+    game = get_game(bot.game)
+    chosen = get_kit(game, kit)
+    headers = {
+        "Content-Disposition": content_disposition_header(True, chosen.filename),
+        "Cache-Control": "no-store",
+    }
+    source = write_kit(chosen, game, bot.name, public_url(request), token)
+    # As plain text, some browsers would add .txt to its name.
+    return HttpResponse(source, content_type="application/octet-stream", headers=headers)
+
+
+def _record(request: Request, bot: Bot) -> Message:
+    return bot_record(bot, request.actor) | {"approved": bot.approved, "retired": bot.retired}
+
+
+def _handed_over(request: Request, bot: Bot, secret: str) -> Message:
+    browser_tokens.remember(request, bot, secret)
+    return _record(request, bot) | {"url": bot.url, "dialect": bot.dialect, "token": secret}

@@ -1,0 +1,215 @@
+"""Registering a bot, and what its owner may change afterwards. None of it touches the bot's record."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from django.db import transaction
+
+from arena.base.actors import Actor
+from arena.base.addresses import parse_address
+from arena.base.bus import feeds
+from arena.base.database import exclusive
+from arena.base.errors import Conflict, Forbidden, NotFound
+from arena.base.names import read_name
+from arena.base.rates import Rate
+from arena.core.accounts.tokens import issue_owner_token
+from arena.core.bots.models import Bot, Kind
+from arena.core.events.models import Room
+from arena.core.matches.lifecycle import void_matches
+from arena.core.matches.models import Claim, Match, Status
+from arena.features.joining import admission
+from arena.features.joining.guard import Place, callable_ip, read_place
+from arena.play.discovery.operations import recheck_soon
+from games.errors import Refusal, unknown
+from games.registry import get_game
+
+KINDS = (Kind.SOCKET, Kind.HTTP)
+
+registrations = Rate(120, "registrations and moves")
+
+
+def visible_bot(actor: Actor, bot_id: int) -> Bot:
+    bot = Bot.objects.select_related("event").filter(pk=bot_id).first()
+    concealed = bot and (bot.unlisted or bot.hidden or bot.banned or not bot.approved)
+    if bot is None or (concealed and not actor.owns(bot.pk)):
+        raise NotFound(f"There is no bot {bot_id} on the roster.")
+    return bot
+
+
+def own_bot(actor: Actor, bot_id: int, action: str) -> Bot:
+    actor.require_owner(bot_id, action)
+    bot = visible_bot(actor, bot_id)
+    if not bot.is_remote:
+        raise Conflict(f"{bot.name} is a house bot, which comes with its game and stays as it is.")
+    if bot.banned and not actor.is_organiser:
+        raise Forbidden(f"{bot.name} is banned.")
+    return bot
+
+
+def register(
+    actor: Actor, name: str, game: str, kind: str = "", url: str = "", dialect: str = ""
+) -> tuple[Bot, str]:
+    """The bot and its token. A bot that the scan found at `url` is claimed, and keeps its record."""
+    registrations.spend(actor)
+    bot = Bot(name=read_name(name), game=get_game(game).slug, online=False)
+    place = _read_connection(actor, kind, url)
+    with exclusive():
+        room = Room.get()
+        bot.event = room.event
+        admission.check_owner(actor, room.event)
+        if found := place and admission.unclaimed_at(place.key, bot):
+            bot = found[0]
+            if not _name_is_fixed(actor, bot):
+                _rename(actor, bot, name)
+        else:
+            admission.check_room(actor, room, bot.game)
+            admission.check_name(actor, bot)
+            bot.approved = _needs_no_approval(actor, room)
+        _connect(bot, place, dialect)
+        bot.owner, bot.owner_ip = actor.visitor or "organiser", "" if actor.is_organiser else actor.ip
+        _save(bot)
+        return bot, issue_owner_token(bot)
+
+
+def claimable(actor: Actor) -> list[Bot]:
+    """The bots without an owner that the scan found at this visitor's address."""
+    ip = callable_ip(actor)
+    found = admission.entered(Room.get().event).filter(admission.UNCLAIMED, hidden=False, url__contains=ip)
+    return [bot for bot in found.order_by("pk") if parse_address(bot.url).host == ip] if ip else []
+
+
+def claim(actor: Actor, bot_id: int) -> tuple[Bot, str]:
+    bot = next((bot for bot in claimable(actor) if bot.pk == bot_id), None)
+    if bot is None:
+        raise Forbidden(
+            "You can claim only a bot that the scan found at your address, and that has no owner."
+        )
+    return register(actor, bot.name, bot.game, Kind.HTTP, bot.url, bot.dialect)
+
+
+def edit(
+    actor: Actor,
+    bot_id: int,
+    *,
+    name: str | None = None,
+    dialect: str | None = None,
+    working: bool | None = None,
+) -> Bot:
+    """Changes what is given."""
+    with _changing(actor, bot_id, "edit it") as bot:
+        if name is not None:
+            _rename(actor, bot, name)
+        if dialect is not None:
+            bot.dialect = get_game(bot.game).read_dialect(dialect)
+        if working is not None:
+            bot.working = working
+    return bot
+
+
+def move(actor: Actor, bot_id: int, kind: str = "", url: str = "") -> Bot:
+    """To another address, or between listening and connecting out."""
+    own_bot(actor, bot_id, "move it")
+    registrations.spend(actor)
+    place = _read_connection(actor, kind, url)
+    with _changing(actor, bot_id, "move it") as bot:
+        stays = place.key == bot.key if place else bot.kind == Kind.SOCKET
+        # Its claim is on the old key, so under the new one a second match could take it.
+        if not stays and Claim.objects.filter(key=bot.key, match__isnull=False).exists():
+            raise Conflict(f"{bot.name} is in a match. Stop that or let it end, then move it.")
+        if place:
+            _retire_duplicates(place.key, bot)
+        _connect(bot, place, "")
+    return bot
+
+
+def declare_version(actor: Actor, bot_id: int, after: int | None = None) -> Bot:
+    """Later matches count towards a new rating. With `after`, asking twice declares one version."""
+    with _changing(actor, bot_id, "declare a new version") as bot:
+        if after in (None, bot.version):
+            bot.version += 1
+            not_begun = Match.objects.filter(status=Status.QUEUED, rounds_played=0)
+            bot.seats.filter(match__in=not_begun).update(bot_version=bot.version)
+    return bot
+
+
+def retire(actor: Actor, bot_id: int) -> Bot:
+    """Its tournaments withdraw it by themselves."""
+    with _changing(actor, bot_id, "retire it") as bot:
+        bot.retired = True
+        void_matches(Match.objects.open().played_by(bot.pk).filter(rated=False), "A bot in it was retired.")
+    return bot
+
+
+def rejoin(actor: Actor, bot_id: int) -> Bot:
+    """Brings a retired bot, or one from an earlier event, on to today's roster, on the terms of a new one."""
+    with _changing(actor, bot_id, "bring it back") as bot:
+        room = Room.get()
+        if bot.retired or bot.unlisted or bot.event != room.event:
+            admission.check_room(actor, room, bot.game)
+            admission.check_owner(actor, room.event)
+            bot.event, bot.retired, bot.unlisted = room.event, False, False
+            bot.approved = _needs_no_approval(actor, room)
+            if bot.kind == Kind.HTTP:
+                _retire_duplicates(bot.key, bot)
+            admission.check_name(actor, bot)
+    return bot
+
+
+def _read_connection(actor: Actor, kind: str, url: str) -> Place | None:
+    """`None` for a bot that connects out."""
+    chosen = kind.strip().lower() or (Kind.HTTP if url.strip() else Kind.SOCKET)
+    if chosen not in KINDS:
+        raise unknown("kind of bot", kind, KINDS)
+    if chosen == Kind.SOCKET and url.strip():
+        raise Refusal("A bot that connects out has no URL. Leave it out, or give the kind http.")
+    return read_place(actor, url) if chosen == Kind.HTTP else None
+
+
+def _connect(bot: Bot, place: Place | None, dialect: str) -> None:
+    before = bot.kind, bot.url, bot.pinned_ip
+    if typed := dialect.strip() or (place and place.address.dialect):
+        bot.dialect = get_game(bot.game).read_dialect(typed)
+    if place:
+        bot.kind, bot.url, bot.key, bot.pinned_ip = Kind.HTTP, place.address.url, place.key, place.pinned_ip
+    else:
+        bot.kind, bot.url, bot.pinned_ip = Kind.SOCKET, "", ""
+    if before[:2] != (bot.kind, bot.url) or before[2] not in ("", bot.pinned_ip):
+        bot.online, bot.latency_ms, bot.last_seen, bot.fresh_connections = False, None, None, False
+
+
+def _rename(actor: Actor, bot: Bot, typed: str) -> None:
+    if (name := read_name(typed)) == bot.name:
+        return
+    if _name_is_fixed(actor, bot):
+        raise Forbidden(f"The organiser approved it as {bot.name}, so only they may rename it.")
+    bot.name = name
+    admission.check_name(actor, bot)
+
+
+def _retire_duplicates(key: str, bot: Bot) -> None:
+    """The scan may have seen the bot at its new address before its owner said so."""
+    Bot.objects.filter(pk__in=[each.pk for each in admission.unclaimed_at(key, bot)]).update(retired=True)
+
+
+def _needs_no_approval(actor: Actor, room: Room) -> bool:
+    return actor.is_organiser or not (room.event and room.event.needs_approval)
+
+
+def _name_is_fixed(actor: Actor, bot: Bot) -> bool:
+    return bool(bot.approved and bot.event and bot.event.needs_approval and not actor.is_organiser)
+
+
+@contextmanager
+def _changing(actor: Actor, bot_id: int, action: str) -> Iterator[Bot]:
+    with exclusive():
+        bot = own_bot(actor, bot_id, action)
+        yield bot
+        _save(bot)
+
+
+def _save(bot: Bot) -> None:
+    bot.save()
+    transaction.on_commit(partial(feeds.changed, "bots", f"bot:{bot.pk}"))
+    if bot.kind == Kind.HTTP and not bot.online:
+        transaction.on_commit(recheck_soon)

@@ -1,0 +1,137 @@
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models.functions import Lower
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from arena.base.errors import Conflict
+from arena.base.names import printable
+from arena.base.web.request import Request
+from arena.core.bots.models import Bot, Kind
+from arena.core.events.address import public_url
+from arena.core.events.models import Room
+from arena.core.matches.models import Match, Status
+from arena.core.tournaments.entries import open_for_sign_up
+from arena.features.joining import browser_tokens, operations
+from arena.features.joining.editor import first_program
+from arena.features.joining.guard import suggested_url
+from arena.features.kits.catalogue import kits_for
+from arena.features.watching.pages import tables
+from arena.play.connected.tickets import bot_ticket
+from games.contract import Game
+from games.registry import all_games, get_game
+
+LOBBY_PAGE = 100
+RECENT_MATCHES = 8
+
+
+@require_safe
+def join(request: Request) -> HttpResponse:
+    room, actor = Room.get(), request.actor
+    games = [get_game(room.event.game)] if room.event else list(all_games().values())
+    asked = get_game(name) if (name := request.GET.get("game")) else None
+    context = {
+        "room": room,
+        "is_open": room.registration_open or actor.is_organiser,
+        "games": games,
+        "chosen": asked if asked in games else games[0],
+        "programs": {game.slug: first_program(game) for game in games},
+        "suggested_url": suggested_url(actor),
+        "found": operations.claimable(actor),
+        "own": _own_bots(request),
+    }
+    return render(request, "features/joining/join.html", context)
+
+
+@require_safe
+def sign_in(request: Request) -> HttpResponse:
+    return render(request, "features/joining/sign_in.html", {"own": _own_bots(request)})
+
+
+@require_safe
+def lobby(request: Request) -> HttpResponse:
+    event, games = Room.get().event, all_games()
+    game = get_game(name) if (name := request.GET.get("game")) else None
+    listed = Bot.objects.listed(event).filter(game__in=[game.slug] if game else games)
+    search = printable(request.GET.get("q", ""))
+    listed = listed.filter(name__icontains=search)
+    remote = listed.exclude(kind=Kind.HOUSE)
+    page = Paginator(remote.order_by("-online", Lower("name"), "pk"), LOBBY_PAGE).get_page(
+        request.GET.get("page")
+    )
+    house = listed.filter(kind=Kind.HOUSE).order_by("pk")
+    shown_games = (
+        [game] if game else [each for each in games.values() if not event or each.slug == event.game]
+    )
+    context = {
+        "event": event,
+        "games": games.values(),
+        "game": game,
+        "search": search,
+        "page": page,
+        "rows": [(bot, games[bot.game].title) for bot in page],
+        "online": remote.filter(online=True).count(),
+        "house": [(each, [bot for bot in house if bot.game == each.slug]) for each in shown_games],
+        "own": _own_bots(request),
+    }
+    return render(request, "features/joining/lobby.html", context)
+
+
+@require_safe
+@never_cache
+def bot(request: Request, bot_id: int) -> HttpResponse:
+    shown = operations.visible_bot(request.actor, bot_id)
+    game, event = get_game(shown.game), Room.get().event
+    matches = Match.objects.on_record().played_by(shown.pk).exclude(status=Status.QUEUED)
+    context: dict[str, Any] = {
+        "bot": shown,
+        "game": game,
+        "owns": request.actor.owns(shown.pk),
+        "is_past": shown.is_remote and (shown.retired or shown.unlisted or shown.event != event),
+        "matches": matches.order_by("-pk").prefetch_related("seats")[:RECENT_MATCHES],
+    }
+    if strategy := game.house_bots.get(shown.strategy):
+        context["about"] = strategy.about()
+    if shown.is_remote and context["owns"] and not (shown.banned and not request.actor.is_organiser):
+        context |= _practice(shown, game) | {
+            "manages": True,
+            "token": browser_tokens.held_token(request, shown),
+            "arena_url": public_url(request),
+            "suggested_url": suggested_url(request.actor, shown.url),
+            "kits": kits_for(game),
+            "sign_ups": [
+                each for each in open_for_sign_up() if (each.game, each.event) == (game.slug, event)
+            ],
+        }
+    elif shown in operations.claimable(request.actor):
+        context["claimable"] = True
+    return render(request, "features/joining/bot.html", context)
+
+
+@require_safe
+@never_cache
+def edit_in_browser(request: Request, bot_id: int) -> HttpResponse:
+    own = operations.own_bot(request.actor, bot_id, "play it from the editor")
+    if own.kind != Kind.SOCKET:
+        raise Conflict(f"{own.name} is set to listen for the arena. On its page, set it to connect out.")
+    game = get_game(own.game)
+    context = {"bot": own, "game": game, "ticket": bot_ticket(own), "program": first_program(game)}
+    return render(request, "features/joining/editor.html", context | _practice(own, game))
+
+
+def _own_bots(request: Request) -> list[Bot]:
+    return list(Bot.objects.filter(pk__in=request.actor.bot_ids).order_by("retired", "-pk"))
+
+
+def _practice(own: Bot, game: Game) -> dict[str, Any]:
+    event = Room.get().event
+    others = [bot for bot in tables.opponents(game, event) if bot != own]
+    return {
+        "ready": [bot for bot in others if bot.is_remote],
+        "house": [(bot, "") for bot in others if not bot.is_remote],
+        "choice": "house:random",
+        "settings": tables.usual_settings(game, event),
+    }

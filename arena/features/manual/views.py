@@ -1,0 +1,48 @@
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from arena.base.errors import NotFound
+from arena.base.layout import shipped_folder
+from arena.features.manual.pages import Page, all_pages
+from games.errors import unknown
+from games.registry import all_games
+
+FOR_AUTHORS = (
+    "first-bot",
+    "joining",
+    "starter-kits",
+    "http-bots",
+    "distributed-play",
+    "faults",
+    "learning",
+    "house-bots",
+    "attrition-bots",
+    "people",
+)
+"""In reading order. Every other page is about running or extending the arena."""
+
+
+@require_safe
+def index(request: HttpRequest) -> HttpResponse:
+    return render(request, "features/manual/index.html", {"shelves": _shelves(all_pages())})
+
+
+@require_safe
+def page(request: HttpRequest, name: str) -> HttpResponseBase:
+    pages = all_pages()
+    if found := pages.get(name.lower().removesuffix(".md")):
+        return render(request, "features/manual/page.html", {"page": found, "shelves": _shelves(pages)})
+    for picture in shipped_folder("docs").rglob("*.png"):
+        if picture.name == name:
+            return FileResponse(picture.open("rb"))
+    raise NotFound(str(unknown("page", name, pages)))
+
+
+def _shelves(pages: dict[str, Page]) -> dict[str, list[Page]]:
+    games = all_games()
+    return {
+        "Write a bot": [pages[slug] for slug in FOR_AUTHORS if slug in pages],
+        "The games": [pages[slug] for slug in games if slug in pages],
+        "Run the arena": [page for slug, page in pages.items() if slug not in (*FOR_AUTHORS, *games)],
+    }

@@ -1,0 +1,1 @@
+"""What the organiser does: events, moderation, the freeze, the demo and the admin panel."""

@@ -1,0 +1,59 @@
+"""Bots in the admin panel. None can be deleted, since its opponents' results rest on it."""
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.utils.html import format_html
+
+from arena.core.bots.models import Bot, Kind
+from arena.features.organiser.admin.lists import EventFilter, GameFilter, ListOnly
+from games.registry import all_games
+
+STATES = {
+    "awaiting": ("Awaiting approval", Q(approved=False, banned=False)),
+    "online": ("Online", Q(online=True)),
+    "offline": ("Offline", Q(online=False)),
+    "hidden": ("Hidden", Q(hidden=True)),
+    "banned": ("Banned", Q(banned=True)),
+    "retired": ("Retired", Q(retired=True)),
+}
+
+
+class StateFilter(admin.SimpleListFilter):
+    title = parameter_name = "state"
+
+    def lookups(self, request: HttpRequest, model_admin: object) -> list[tuple[str, str]]:
+        return [(key, title) for key, (title, _) in STATES.items()]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Bot]) -> QuerySet[Bot]:
+        state = STATES.get(self.value() or "")
+        return queryset.filter(state[1]) if state else queryset
+
+
+@admin.register(Bot)
+class BotAdmin(ListOnly):
+    list_display = ("player", "game", "address", "state", "controls")
+    list_filter = (StateFilter, GameFilter, EventFilter)
+    search_fields = ("name", "url", "owner_ip")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Bot]:
+        return Bot.objects.exclude(kind=Kind.HOUSE)
+
+    def changelist_view(self, request: HttpRequest, extra_context: object = None) -> HttpResponse:
+        return super().changelist_view(request, {"games": all_games().values()})
+
+    @admin.display(description="Bot", ordering="name")
+    def player(self, bot: Bot) -> str:
+        link = '<a class="player" href="/bots/{0}"><bot-emblem name="{1}"></bot-emblem>{1}</a>'
+        return format_html(link, bot.pk, bot.name)
+
+    def address(self, bot: Bot) -> str:
+        return bot.url or f"connects out {bot.owner_ip and f'from {bot.owner_ip}'}"
+
+    def state(self, bot: Bot) -> str:
+        return render_to_string("features/organiser/bot_state.html", {"bot": bot})
+
+    @admin.display(description="Change")
+    def controls(self, bot: Bot) -> str:
+        return render_to_string("features/organiser/bot_controls.html", {"bot": bot, "with_token": True})

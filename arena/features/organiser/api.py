@@ -1,0 +1,170 @@
+from typing import Any
+
+from django.http import HttpResponse
+from ninja import Query, Router
+
+from arena.base.web.bodies import Body
+from arena.base.web.paging import Paging, one_page
+from arena.base.web.request import Request
+from arena.core.bots.models import Bot
+from arena.core.bots.records import bot_record
+from arena.core.events.address import host_choices, public_url, requested_host
+from arena.core.events.models import Event, Room
+from arena.core.events.records import check_record, event_record, room_record
+from arena.features.organiser import demo, freezing, moderation, operations, room_check
+from games.contract import Message
+
+router = Router(tags=["events"])
+
+
+class Changes(Body):
+    """Only the keys that are sent count."""
+
+    def given(self) -> dict[str, Any]:
+        return self.model_dump(exclude_unset=True)
+
+
+class EventChanges(Changes):
+    name: str | None = None
+    game: str = ""
+    settings: dict[str, Any] = {}
+    minutes: float | None = None
+    needs_approval: bool = False
+    entries_per_owner: int | None = None
+    scouting_open: bool = False
+
+
+class NewEvent(EventChanges):
+    game: str
+    bring_along: bool = False
+
+
+class RoomChanges(Changes):
+    event: int | None = None
+    registration_open: bool = True
+    guest_play: bool = True
+    advertised_host: str | None = None
+
+
+class Moderation(Changes):
+    name: str | None = None
+    approved: bool | None = None
+    hidden: bool | None = None
+    banned: bool | None = None
+
+
+class PhoneCheck(Body):
+    code: str
+    socket_works: bool
+
+
+@router.get("/room")
+def get_room(request: Request) -> Message:
+    """The current event, the switches, and the `url` that the room is told to use."""
+    return room_record(Room.get()) | {"url": public_url(request)}
+
+
+@router.patch("/room")
+def set_room(request: Request, body: RoomChanges) -> Message:
+    """An `event` of null closes the current one. An `advertised_host` of null leaves the choice to the arena."""
+    operations.set_room(request.actor, body.given())
+    return get_room(request)
+
+
+@router.get("/room/checks")
+def get_checks(request: Request) -> Message:
+    """For the organiser: the link to open on a phone, what phones found, and the addresses to choose from."""
+    request.actor.require_organiser("check the room")
+    return {
+        "link": f"{public_url(request)}/room/{room_check.check_code()}",
+        "hosts": host_choices(),
+        "warning": room_check.address_warning(request),
+        "checks": [check_record(check) for check in room_check.latest_checks()],
+    }
+
+
+@router.post("/room/checks")
+def check_room(request: Request, body: PhoneCheck) -> Message:
+    """Has the arena try to reach the caller's own address. `code` ends the organiser's check link."""
+    host = requested_host(request)
+    return check_record(room_check.check_from(request.actor, body.code, host, socket_works=body.socket_works))
+
+
+@router.get("/events")
+def list_events(request: Request, response: HttpResponse, paging: Query[Paging]) -> list[Message]:
+    """Newest first."""
+    events = Event.objects.filter(is_demo=False).order_by("-pk")
+    return [event_record(event) for event in one_page(request, response, events, paging)]
+
+
+@router.post("/events")
+def open_event(request: Request, body: NewEvent) -> Message:
+    """It becomes the current event. `minutes` sets the countdown; `bring_along` keeps the present roster."""
+    return event_record(operations.open_event(request.actor, body.given(), bring_along=body.bring_along))
+
+
+@router.post("/events/demo")
+def start_demo(request: Request) -> Message:
+    """Watch it at /projector?event=ID."""
+    return event_record(demo.start_demo(request.actor))
+
+
+@router.get("/events/{int:event_id}")
+def get_event(request: Request, event_id: int) -> Message:
+    return event_record(operations.find_event(event_id))
+
+
+@router.patch("/events/{int:event_id}")
+def edit_event(request: Request, event_id: int, body: EventChanges) -> Message:
+    """`minutes` restarts the countdown, and null removes it."""
+    return event_record(operations.edit_event(request.actor, event_id, body.given()))
+
+
+@router.delete("/events/{int:event_id}")
+def delete_event(request: Request, event_id: int) -> HttpResponse:
+    """Only one without bots, matches or tournaments."""
+    operations.delete_event(request.actor, event_id)
+    return HttpResponse(status=204)
+
+
+@router.post("/events/{int:event_id}/freeze")
+def freeze(request: Request, event_id: int) -> Message:
+    """Hides every tournament match of the event that ends from now on, until the reveal."""
+    return event_record(freezing.freeze(request.actor, event_id))
+
+
+@router.post("/events/{int:event_id}/reveal")
+def reveal(request: Request, event_id: int) -> Message:
+    return event_record(freezing.reveal(request.actor, event_id))
+
+
+@router.get("/moderation/bots", tags=["moderation"])
+def list_all_bots(
+    request: Request, response: HttpResponse, paging: Query[Paging], awaiting: bool = False
+) -> list[Message]:
+    """For the organiser: every bot, on the roster or not, or only those `awaiting` approval."""
+    request.actor.require_organiser("list all bots")
+    bots = moderation.awaiting_approval() if awaiting else Bot.objects.all()
+    return [_moderated(request, bot) for bot in one_page(request, response, bots.order_by("pk"), paging)]
+
+
+@router.post("/moderation/approve-all", tags=["moderation"])
+def approve_all(request: Request) -> Message:
+    return {"approved": moderation.approve_all(request.actor)}
+
+
+@router.post("/bots/{int:bot_id}/moderation", tags=["moderation"])
+def moderate(request: Request, bot_id: int, body: Moderation) -> Message:
+    """Approves, renames, hides or bans a bot, or undoes that."""
+    return _moderated(request, moderation.moderate(request.actor, bot_id, **body.given()))
+
+
+@router.post("/matches/{int:match_id}/void", tags=["moderation"])
+def void_match(request: Request, match_id: int) -> Message:
+    """A tournament's match is played again, with whatever depended on it."""
+    return {"voided": moderation.void_match(request.actor, match_id)}
+
+
+def _moderated(request: Request, bot: Bot) -> Message:
+    state = {"approved": bot.approved, "hidden": bot.hidden, "banned": bot.banned, "retired": bot.retired}
+    return bot_record(bot, request.actor) | {"name": bot.name, "event": bot.event_id} | state

@@ -1,0 +1,55 @@
+"""A knockout among house bots for someone who is alone. It has an event of its own, which the next demo deletes."""
+
+import random
+from datetime import timedelta
+
+from django.utils import timezone
+
+from arena.base.actors import OPERATOR, Actor
+from arena.base.database import exclusive
+from arena.base.errors import Forbidden
+from arena.base.rates import Rate
+from arena.core.events.models import Event, Room
+from arena.core.matches.models import Match
+from arena.core.tournaments.models import Stage, Tournament
+from arena.core.tournaments.operations import Plan, create_tournament
+from games.registry import get_game
+
+GAME = "dynamite"
+ENTRANTS = 8
+GIVEN_UP_AFTER = timedelta(minutes=5)
+# Three rounds of at most 12 s, which leaves time for extra matches within the minute.
+PLAN = Plan(
+    format="single-elimination",
+    settings={"points_to_win": 9, "max_rounds": 18, "dynamite_count": 3},
+    name="House bots' cup",
+    pace=1.5,
+)
+
+_demos = Rate(6, "demos")
+
+
+def start_demo(actor: Actor) -> Event:
+    """Everyone who asks while one is running gets that one."""
+    if not actor.is_organiser and not Room.get().guest_play:
+        raise Forbidden("The organiser has closed guest play.")
+    with exclusive():
+        recent = Event.objects.filter(is_demo=True, created_at__gt=timezone.now() - GIVEN_UP_AFTER)
+        if running := recent.filter(tournaments__status=Stage.RUNNING).first():
+            return running
+        _demos.spend(actor)
+        _delete_earlier_demos()
+        event = Event.objects.create(name="Demo event", game=GAME, is_demo=True)
+        house = [f"house:{name}" for name in get_game(GAME).house_bots]
+        players = random.sample(house, min(ENTRANTS, len(house)))
+        create_tournament(OPERATOR, GAME, players, PLAN, event=event, at_once=True)
+    return event
+
+
+def _delete_earlier_demos() -> None:
+    # A worker may still be letting go of the matches of one that was cancelled or given up.
+    in_use = Match.objects.filter(event__is_demo=True, lease__isnull=False).values("event")
+    for event in Event.objects.filter(is_demo=True).exclude(pk__in=in_use):
+        Tournament.objects.filter(event=event).delete()
+        event.matches.all().delete()
+        event.delete()

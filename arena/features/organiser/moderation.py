@@ -1,0 +1,76 @@
+"""The organiser's say over bots and matches. None of it changes who won a match."""
+
+from django.db import transaction
+
+from arena.base import bus
+from arena.base.actors import Actor
+from arena.base.database import exclusive
+from arena.base.errors import Conflict, NotFound
+from arena.base.names import read_name
+from arena.core.bots.models import Bot, BotQuerySet, Kind
+from arena.core.events.models import Room
+from arena.core.matches.lifecycle import void_matches
+from arena.core.matches.models import Match
+from arena.core.tournaments.models import Fixture
+from arena.core.tournaments.playing_again import replay
+from arena.features.organiser.operations import tell_the_room
+
+
+def moderate(
+    actor: Actor,
+    bot_id: int,
+    *,
+    name: str | None = None,
+    approved: bool | None = None,
+    hidden: bool | None = None,
+    banned: bool | None = None,
+) -> Bot:
+    """Changes what is given. A new or hidden name reaches the bot's past matches too."""
+    actor.require_organiser("approve, rename, hide or ban a bot")
+    with exclusive():
+        bot = Bot.objects.filter(pk=bot_id).first()
+        if bot is None:
+            raise NotFound(f"There is no bot {bot_id}.")
+        if bot.kind == Kind.HOUSE:
+            raise Conflict(f"{bot.name} is a house bot, which comes with its game and stays as it is.")
+        shown_before = bot.shown_name
+        if name is not None:
+            bot.name = read_name(name)
+            bot.entries.update(label="")
+        for field, value in {"approved": approved, "hidden": hidden, "banned": banned}.items():
+            if value is not None:
+                setattr(bot, field, value)
+        bot.save(update_fields=["name", "approved", "hidden", "banned"])
+        if bot.shown_name != shown_before:
+            bot.seats.update(name=bot.shown_name)
+            transaction.on_commit(lambda: bus.to_workers("renamed", (bot.pk, bot.shown_name)))
+        if banned:
+            # Its tournaments withdraw it by themselves, each by its format's rule.
+            void_matches(
+                Match.objects.open().played_by(bot.pk).filter(rated=False), "A bot in it was banned."
+            )
+        tell_the_room()
+    return bot
+
+
+def awaiting_approval() -> BotQuerySet:
+    return Bot.objects.filter(event=Room.get().event, approved=False, banned=False, retired=False)
+
+
+def approve_all(actor: Actor) -> int:
+    actor.require_organiser("approve bots")
+    with exclusive():
+        tell_the_room()
+        return awaiting_approval().update(approved=True)
+
+
+def void_match(actor: Actor, match_id: int) -> int:
+    """A tournament plays its match again, with whatever depended on it. Returns how many became void."""
+    actor.require_organiser("void a match")
+    with exclusive():
+        match = Match.objects.filter(pk=match_id)
+        if not match.exists():
+            raise NotFound(f"There is no match {match_id}.")
+        if fixture := Fixture.objects.filter(match=match_id).first():
+            return replay(actor, fixture.tournament_id, [match_id])
+        return len(void_matches(match, "The organiser voided it."))

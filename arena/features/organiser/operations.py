@@ -1,0 +1,101 @@
+"""What the organiser does with events and with the room's switches."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from arena.base.actors import Actor
+from arena.base.bus import feeds
+from arena.base.database import exclusive
+from arena.base.errors import Conflict
+from arena.base.limits import TITLE_LENGTH
+from arena.base.names import printable
+from arena.core.bots.models import Bot, Kind
+from arena.core.events.address import read_host
+from arena.core.events.models import Event, Room, find_event
+from arena.core.tournaments.models import BEFORE_START, Tournament
+from games.errors import Refusal
+from games.registry import get_game
+from games.settings import Setting
+
+MINUTES = Setting("minutes", "Minutes from now", 120, 0.1, 30 * 24 * 60, whole=False)
+ENTRIES = Setting("entries_per_owner", "Bots per owner", 1, 1, 1000)
+
+
+def open_event(actor: Actor, details: Mapping[str, Any], *, bring_along: bool = False) -> Event:
+    """It becomes the current one. `bring_along` moves the roster and the unstarted tournaments into it."""
+    actor.require_organiser("create an event")
+    event = Event()
+    _apply(event, {"name": "", **details})
+    with exclusive():
+        event.save()
+        if bring_along:
+            earlier = Room.get().event
+            Bot.objects.filter(event=earlier, unlisted=False).exclude(kind=Kind.HOUSE).update(event=event)
+            Tournament.objects.filter(event=earlier, status__in=BEFORE_START).update(event=event)
+        set_room(actor, {"event": event.pk})
+    return event
+
+
+def edit_event(actor: Actor, event_id: int, changes: Mapping[str, Any]) -> Event:
+    actor.require_organiser("edit an event")
+    with exclusive():
+        event = find_event(event_id)
+        _apply(event, changes)
+        event.save()
+        tell_the_room()
+    return event
+
+
+def delete_event(actor: Actor, event_id: int) -> None:
+    actor.require_organiser("delete an event")
+    with exclusive():
+        event = find_event(event_id)
+        if event.matches.exists() or event.tournaments.exists() or event.bots.exists():
+            raise Conflict(f"{event.name} has bots, matches or tournaments, and stays as their record.")
+        event.delete()
+        tell_the_room()
+
+
+def set_room(actor: Actor, changes: Mapping[str, Any]) -> Room:
+    actor.require_organiser("change the room")
+    with exclusive():
+        room = Room.get()
+        if "event" in changes:
+            room.event = find_event(changes["event"]) if changes["event"] else None
+            if room.event and room.event.is_demo:
+                raise Conflict("A demo cannot be the current event.")
+        if "advertised_host" in changes:
+            room.advertised_host = read_host(changes["advertised_host"])
+        room.registration_open = changes.get("registration_open", room.registration_open)
+        room.guest_play = changes.get("guest_play", room.guest_play)
+        room.save()
+        tell_the_room()
+    return room
+
+
+def tell_the_room() -> None:
+    transaction.on_commit(lambda: feeds.changed("room", "bots", "matches", "tournaments", "ratings"))
+
+
+def _apply(event: Event, changes: Mapping[str, Any]) -> None:
+    if "game" in changes or "settings" in changes:
+        game = get_game(changes.get("game", event.game))
+        kept = event.settings if game.slug == event.game else {}
+        event.game = game.slug
+        event.settings = game.read_settings(changes.get("settings", kept))
+    if "name" in changes:
+        event.name = printable(changes["name"] or "") or f"{event.game_title} afternoon"
+        if len(event.name) > TITLE_LENGTH:
+            raise Refusal(f"An event's name has at most {TITLE_LENGTH} characters, not {len(event.name)}.")
+    if "minutes" in changes:
+        minutes = changes["minutes"]
+        event.ends_at = None if minutes is None else timezone.now() + timedelta(minutes=MINUTES.read(minutes))
+    if "entries_per_owner" in changes:
+        most = changes["entries_per_owner"]
+        event.entries_per_owner = None if most is None else int(ENTRIES.read(most))
+    event.needs_approval = changes.get("needs_approval", event.needs_approval)
+    event.scouting_open = changes.get("scouting_open", event.scouting_open)

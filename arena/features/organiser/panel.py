@@ -1,0 +1,72 @@
+"""The admin panel's own pages. They only show: their buttons and forms call the API."""
+
+from django.db.models import Count
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from arena.base.web.request import Request
+from arena.core.bots.models import Bot, Kind
+from arena.core.events.address import advertised_host, host_choices, public_url
+from arena.core.events.models import Event, Room, find_event
+from arena.core.tournaments.models import Stage, Tournament
+from arena.features.organiser import room_check
+from arena.features.organiser.moderation import awaiting_approval
+from games.registry import all_games
+
+ON_THE_HOME_PAGE = 8
+
+
+def home(request: Request) -> HttpResponse:
+    """The afternoon in steps."""
+    room = Room.get()
+    host = advertised_host(request)
+    joined = Bot.objects.listed(room.event).exclude(kind=Kind.HOUSE)
+    tournaments = Tournament.objects.filter(event=room.event)
+    context = {
+        "room": room,
+        "event": room.event,
+        "warning": room_check.address_warning(request),
+        "checks": [check for check in room_check.latest_checks() if check.host == host],
+        "joined": joined.count(),
+        "online": joined.filter(online=True).count(),
+        "awaiting": awaiting_approval().order_by("pk")[:ON_THE_HOME_PAGE],
+        "awaiting_count": awaiting_approval().count(),
+        "tournaments": tournaments.order_by("-pk")[:ON_THE_HOME_PAGE],
+        "played": tournaments.filter(status=Stage.FINISHED).exists(),
+    }
+    return render(request, "features/organiser/home.html", context)
+
+
+def events(request: Request) -> HttpResponse:
+    listed = Event.objects.filter(is_demo=False).annotate(bot_count=Count("bots")).order_by("-pk")
+    return render(request, "features/organiser/events.html", {"events": listed, "current": Room.get().event})
+
+
+def event_form(request: Request, event_id: int | None = None) -> HttpResponse:
+    event = None if event_id is None else find_event(event_id)
+    games = all_games()
+    current = Room.get().event
+    chosen = {event.game: event.settings} if event else {}
+    context = {
+        "event": event,
+        "current": current,
+        "slug": event.game if event else next(iter(games)),
+        "games": [
+            (game, [(it, chosen.get(slug, {}).get(it.name, it.default)) for it in game.settings])
+            for slug, game in games.items()
+        ],
+        "on_roster": Bot.objects.listed(current).exclude(kind=Kind.HOUSE).count(),
+    }
+    return render(request, "features/organiser/event_form.html", context)
+
+
+def check_room(request: Request) -> HttpResponse:
+    context = {
+        "link": f"{public_url(request)}/room/{room_check.check_code()}",
+        "host": advertised_host(request),
+        "hosts": host_choices(),
+        "room": Room.get(),
+        "warning": room_check.address_warning(request),
+        "checks": room_check.latest_checks(),
+    }
+    return render(request, "features/organiser/room.html", context)

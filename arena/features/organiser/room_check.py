@@ -1,0 +1,78 @@
+"""Finds out whether a phone and the arena reach each other, and whether the address has changed since."""
+
+import socket
+
+from django.http import HttpRequest
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from arena.base.actors import Actor
+from arena.base.addresses import own_addresses
+from arena.base.bus import feeds
+from arena.base.database import exclusive
+from arena.base.errors import Conflict, NotFound
+from arena.base.rates import Rate
+from arena.core.events.address import advertised_host, host_choices, is_local
+from arena.core.events.models import Room, RoomCheck
+
+# Near the bots' port, to meet the same firewall rules, but not one where a bot in a match would be disturbed.
+KNOCKING_PORT = 6099
+SECONDS_TO_ANSWER = 3
+CHECKS_KEPT = 12
+
+_checks = Rate(10, "room checks")
+
+
+def check_code() -> str:
+    """Only those whom the organiser shows it can have the arena knock at their address."""
+    return salted_hmac("room check", "", algorithm="sha256").hexdigest()[:6]
+
+
+def require_code(code: str) -> None:
+    if not constant_time_compare(code.strip().lower(), check_code()):
+        raise NotFound("This is not the room's check link. Scan the code on the organiser's screen.")
+
+
+def check_from(actor: Actor, code: str, host: str, *, socket_works: bool) -> RoomCheck:
+    """Knocks at the caller's own address, and keeps what was found."""
+    _checks.spend(actor)
+    require_code(code)
+    if actor.ip in own_addresses():
+        raise Conflict(
+            "This is the arena's own machine. Open the link on a phone that is on the room's Wi-Fi."
+        )
+    found = {"host": host, "socket_works": socket_works, "reached_back": _answers(actor.ip)}
+    with exclusive():
+        check, _ = RoomCheck.objects.update_or_create(ip=actor.ip, defaults=found)
+        RoomCheck.objects.exclude(pk__in=[it.pk for it in latest_checks()]).delete()
+    feeds.changed("room")
+    return check
+
+
+def latest_checks() -> list[RoomCheck]:
+    return list(RoomCheck.objects.order_by("-checked_at")[:CHECKS_KEPT])
+
+
+def address_warning(request: HttpRequest) -> str:
+    """What is wrong with the advertised address, or nothing."""
+    host, choices = advertised_host(request), host_choices()
+    if is_local(host):
+        return "This machine is on no network, so nobody else can reach it. Join the room's Wi-Fi."
+    last_checked = [check.host for check in latest_checks()[:1]]
+    for earlier in filter(None, [Room.get().advertised_host, *last_checked]):
+        if earlier not in (host, *choices):
+            return (
+                f"The address has changed: this machine is no longer {earlier}. The QR codes now show {host}, "
+                "and bots that connect out need that address too."
+            )
+    return ""
+
+
+def _answers(ip: str) -> bool:
+    try:
+        socket.create_connection((ip, KNOCKING_PORT), SECONDS_TO_ANSWER).close()
+    except ConnectionRefusedError:
+        # Nothing listens on a phone, but its refusal has made the round trip.
+        return True
+    except OSError:
+        return False
+    return True

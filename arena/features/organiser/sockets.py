@@ -1,0 +1,19 @@
+import zlib
+
+from django.urls import path
+
+from arena.base.web.addresses import lan_addresses
+from arena.base.web.viewers import feed
+from arena.core.events.models import Room
+from arena.core.events.records import room_record
+from arena.features.organiser.room_check import latest_checks
+from games.contract import Message
+
+
+def _load() -> Message:
+    """`network` changes with the machine's addresses and the checks, so pages notice without being told them."""
+    network = lan_addresses(), [check.checked_at for check in latest_checks()]
+    return room_record(Room.get()) | {"network": zlib.crc32(repr(network).encode())}
+
+
+urlpatterns = [path("ws/room", feed("room", _load))]

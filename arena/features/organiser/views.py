@@ -1,0 +1,20 @@
+"""The pages for anyone: the phone's side of the room check, and the demo's button."""
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from arena.base.web.request import Request
+from arena.features.organiser.demo import start_demo
+from arena.features.organiser.room_check import require_code
+
+
+@require_safe
+def phone_check(request: Request, code: str) -> HttpResponse:
+    require_code(code)
+    return render(request, "features/organiser/phone_check.html", {"code": code})
+
+
+@require_POST
+def demo(request: Request) -> HttpResponse:
+    return redirect(f"/projector?event={start_demo(request.actor).pk}")

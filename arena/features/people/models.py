@@ -1,0 +1,58 @@
+import secrets
+
+from django.db import models
+
+from arena.base.limits import NAME_LENGTH
+from arena.core.matches.models import Match
+
+
+def secret_code() -> str:
+    return secrets.token_hex(6)
+
+
+class Party(models.Model):
+    """People who play together, with the bots that they chose. Its matches are ordinary casual ones."""
+
+    exported = False
+
+    code = models.CharField(max_length=12, unique=True, default=secret_code)
+    """Whoever knows it may take a free seat."""
+    host = models.CharField(max_length=40)
+    game = models.CharField(max_length=40)
+    settings = models.JSONField()
+    seats_for_people = models.PositiveSmallIntegerField()
+    bots = models.JSONField()
+    """As players: they sit after the people."""
+    match = models.ForeignKey(Match, null=True, on_delete=models.SET_NULL, related_name="+")
+    """The latest."""
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    class Meta:
+        verbose_name_plural = "parties"
+
+    def __str__(self) -> str:
+        return f"Party {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return f"/people/{self.code}"
+
+    @property
+    def playing(self) -> bool:
+        return self.match is not None and not self.match.ended
+
+
+class Person(models.Model):
+    exported = False
+
+    party = models.ForeignKey(Party, on_delete=models.CASCADE, related_name="people")
+    visitor = models.CharField(max_length=40, db_index=True)
+    name = models.CharField(max_length=NAME_LENGTH)
+    seat = models.PositiveSmallIntegerField(null=True)
+    """In the party's latest match, if they were in it."""
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["party", "visitor"], name="one_seat_a_person")]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,137 @@
+"""Gathering people for a match. A seat belongs to the browser that took it, so a reload finds it again."""
+
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from functools import partial
+
+from django.db import transaction
+from django.utils import timezone
+
+from arena.base import limits
+from arena.base.actors import Actor
+from arena.base.bus import feeds
+from arena.base.database import exclusive
+from arena.base.errors import Conflict, Forbidden, NotFound
+from arena.base.names import printable, read_name
+from arena.base.rates import Rate
+from arena.core.bots.players import read_players
+from arena.core.events.models import Room
+from arena.core.matches.lifecycle import void_matches
+from arena.core.matches.models import Match
+from arena.core.matches.operations import read_settings, start_match
+from arena.features.people.models import Party, Person
+from arena.play.connected.tickets import seat_ticket
+from games.errors import Refusal
+from games.registry import get_game
+
+PARTY_LIFETIME = timedelta(days=7)
+
+parties = Rate(limits.MATCHES_PER_MINUTE, "invitations")
+
+
+def open_party(
+    actor: Actor, name: str, game_name: str, bots: Sequence[str], friends: int, settings: Mapping[str, object]
+) -> Party:
+    """With no friends to wait for, the match starts at once."""
+    game = get_game(game_name)
+    if friends < 0:
+        raise Refusal("The number of friends cannot be negative.")
+    game.check_seats(1 + friends + len(bots))
+    if not (Room.get().guest_play or actor.is_organiser or actor.bot_ids):
+        raise Forbidden("The organiser has closed guest play.")
+    opponents = [player.bot for player in read_players(game, bots, actor)]
+    if None in opponents:
+        raise Refusal("Count other people as `friends`, and give only bots in `bots`.")
+    party = Party(
+        host=actor.visitor,
+        game=game.slug,
+        settings=read_settings(actor, game, settings or game.short_settings),
+        seats_for_people=1 + friends,
+        bots=[bot.player for bot in opponents if bot],
+    )
+    parties.spend(actor)
+    with exclusive():
+        Party.objects.filter(created_at__lt=timezone.now() - PARTY_LIFETIME).delete()
+        party.save()
+        party = join(actor, party.code, name)
+        return party if friends else start(actor, party.code)
+
+
+def find_party(code: str) -> Party:
+    party = Party.objects.select_related("match").filter(code=printable(code).lower()).first()
+    if party is None:
+        raise NotFound("There is no such invitation. Ask for the link again, or start a match of your own.")
+    return party
+
+
+def person_in(party: Party, actor: Actor) -> Person | None:
+    return party.people.filter(visitor=actor.visitor).first()
+
+
+def ticket_for(party: Party, person: Person | None) -> str:
+    """What the person says `hello` with, on the socket of distributed play."""
+    return (
+        seat_ticket(party.match_id, person.seat)
+        if party.match_id and person and person.seat is not None
+        else ""
+    )
+
+
+def join(actor: Actor, code: str, name: str) -> Party:
+    """Doing so twice takes one seat."""
+    name = read_name(name)
+    if not set(name).isdisjoint("=/?"):
+        raise Refusal("A player's name cannot hold =, / or ?.")
+    with exclusive():
+        party = find_party(code)
+        if not person_in(party, actor):
+            if party.people.count() >= party.seats_for_people:
+                raise Conflict("Every seat is taken. You can still watch.")
+            party.people.create(visitor=actor.visitor, name=name)
+            _tell(party)
+    return party
+
+
+def leave(actor: Actor, code: str) -> Party:
+    """Frees the seat for somebody else. A match in play is void."""
+    with exclusive():
+        party = stop(actor, code)
+        if actor.visitor == party.host:
+            raise Conflict("The host keeps their seat. Start a new match instead.")
+        party.people.filter(visitor=actor.visitor).delete()
+    return party
+
+
+def start(actor: Actor, code: str) -> Party:
+    """The first match, or the next. Asked for while one is in play, it changes nothing."""
+    with exclusive():
+        party = find_party(code)
+        if actor.visitor != party.host:
+            raise Forbidden("Only the host may start the match.")
+        if party.playing:
+            return party
+        people = list(party.people.all())
+        players = [f"{person.name}=human" for person in people] + party.bots
+        party.match = start_match(actor, party.game, players, party.settings)
+        party.save(update_fields=["match"])
+        for seat, person in enumerate(people):
+            person.seat = seat
+        Person.objects.bulk_update(people, ["seat"])
+        _tell(party)
+    return party
+
+
+def stop(actor: Actor, code: str) -> Party:
+    with exclusive():
+        party = find_party(code)
+        person = person_in(party, actor)
+        if person is None:
+            raise Forbidden("Only those who play in this match may end it.")
+        if party.match_id and person.seat is not None:
+            void_matches(Match.objects.open().filter(pk=party.match_id), f"{person.name} ended it.")
+        _tell(party)
+    return find_party(code)
+
+
+def _tell(party: Party) -> None:
+    transaction.on_commit(partial(feeds.changed, f"party:{party.code}"))

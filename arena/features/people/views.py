@@ -1,0 +1,60 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from arena.base.web.request import Request
+from arena.core.events.address import public_url
+from arena.core.events.models import Room
+from arena.features.kits.catalogue import moves_of
+from arena.features.people import operations
+from arena.features.people.models import Person
+from arena.features.watching.pages import tables
+from arena.play.connected.line import PERSONS_DEADLINE
+from games.registry import all_games, get_game
+
+
+@require_safe
+def choose(request: Request) -> HttpResponse:
+    event, games = Room.get().event, all_games()
+    game = get_game(request.GET.get("game") or (event.game if event else next(iter(games))))
+    bots = tables.opponents(game, event)
+    settings = game.read_settings(game.short_settings)
+    last = _last_seen(request)
+    context = {
+        "games": games.values(),
+        "game": game,
+        "bots": sorted(bots, key=lambda bot: not bot.is_remote),
+        "against": request.GET.get("against") or "house:champion",
+        "settings": [(setting, settings[setting.name]) for setting in game.own_settings],
+        "last": last,
+        "unfinished": last.party if last and last.party.playing else None,
+        "deadline": PERSONS_DEADLINE,
+    }
+    return render(request, "features/people/choose.html", context)
+
+
+@require_safe
+@never_cache
+def party(request: Request, code: str) -> HttpResponse:
+    found = operations.find_party(code)
+    game, people = get_game(found.game), list(found.people.all())
+    person = operations.person_in(found, request.actor)
+    context = {
+        "party": found,
+        "game": game,
+        "people": people,
+        "person": person,
+        "last": _last_seen(request),
+        "is_host": request.actor.visitor == found.host,
+        "free_seats": found.seats_for_people - len(people),
+        "may_start": len(people) + len(found.bots) >= 2,
+        "link": public_url(request) + found.get_absolute_url(),
+        "ticket": operations.ticket_for(found, person),
+        "moves": moves_of(game),
+    }
+    return render(request, "features/people/party.html", context)
+
+
+def _last_seen(request: Request) -> Person | None:
+    return Person.objects.filter(visitor=request.actor.visitor).select_related("party__match").last()

@@ -1,0 +1,1 @@
+"""How authors improve a bot: scouting reports and sparring."""

@@ -1,0 +1,29 @@
+"""A gauntlet only groups matches. Its results are read from them."""
+
+from django.db import models
+
+from arena.core.bots.models import Bot
+from arena.core.matches.models import Match
+
+
+class Gauntlet(models.Model):
+    bot = models.ForeignKey(Bot, on_delete=models.CASCADE, related_name="gauntlets")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Gauntlet {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return f"/gauntlets/{self.pk}"
+
+
+class Bout(models.Model):
+    """A match of a gauntlet. The challenger has seat 0."""
+
+    gauntlet = models.ForeignKey(Gauntlet, on_delete=models.CASCADE, related_name="bouts")
+    match = models.OneToOneField(Match, on_delete=models.CASCADE, related_name="bout")
+    opponent = models.CharField(max_length=40, blank=True)
+    """A house bot, or empty for all of them at one table."""
+
+    def __str__(self) -> str:
+        return f"Bout {self.pk}"

@@ -1,0 +1,110 @@
+"""Starts and stops gauntlets."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from arena.base import limits
+from arena.base.actors import Actor
+from arena.base.database import exclusive
+from arena.base.errors import NotFound, TooMany
+from arena.core.bots.players import read_players
+from arena.core.matches.lifecycle import create_matches, void_matches
+from arena.core.matches.models import Lease, Match, Status
+from arena.core.matches.operations import read_settings, starts
+from arena.features.training.sparring.drafts import Sparring
+from arena.features.training.sparring.models import Bout, Gauntlet
+from games.contract import Game
+from games.errors import Refusal
+from games.referee import FAULTED_MOVES_TO_FORFEIT
+from games.registry import get_game
+from games.settings import Setting
+from games.table import play_out
+
+MATCHES = Setting("matches", "Matches against each", 3, 1, 100)
+ROUNDS_PER_OPPONENT = 1000
+MOST_USUAL_MATCHES = 20
+
+
+def start_gauntlet(
+    actor: Actor,
+    game_name: str,
+    typed_player: str,
+    settings: Mapping[str, object] | None = None,
+    *,
+    matches: object = None,
+    seed: int | str | None = None,
+    reserved_for: Lease | None = None,
+) -> Gauntlet:
+    """Queues `matches` against each house bot. It takes the place of any gauntlet that the bot is running."""
+    game = get_game(game_name)
+    [challenger] = read_players(game, [typed_player], actor)
+    if challenger.bot is None:
+        raise Refusal("A gauntlet is for a bot: give its URL, bot:ID or house:NAME.")
+    actor.require_owner(challenger.bot.pk, "run its gauntlet")
+    repeats = usual_matches(game) if matches in (None, "") else int(MATCHES.read(matches))
+    sparring = Sparring(game, read_settings(actor, game, settings or {}), seed, reserved_for)
+    tables = {house.name: [house] for house in sparring.house}
+    if game.most_seats > len(sparring.house):
+        tables[""] = sparring.house
+    # Everyone once before anyone twice, so that the picture is whole early.
+    opponents = list(tables) * repeats
+    drafts = [
+        sparring.draft([challenger, *tables[opponent]], sparring.dice(number).getrandbits(63))
+        for number, opponent in enumerate(opponents)
+    ]
+    starts.spend(actor)
+    with exclusive():
+        earlier = Match.objects.open().filter(bout__gauntlet__bot=challenger.bot)
+        void_matches(earlier, "A new gauntlet took its place.")
+        if not actor.is_organiser:
+            _count_against(actor.ip, [match for match, _ in drafts])
+        gauntlet = Gauntlet.objects.create(bot=challenger.bot)
+        Bout.objects.bulk_create(
+            Bout(gauntlet=gauntlet, match=match, opponent=opponent)
+            for match, opponent in zip(create_matches(drafts), opponents, strict=True)
+        )
+    return gauntlet
+
+
+def _count_against(ip: str, matches: Sequence[Match]) -> None:
+    most = limits.OPEN_GAUNTLET_MATCHES_PER_ADDRESS
+    if Match.objects.open().filter(starter_ip=ip, bout__isnull=False).count() + len(matches) > most:
+        raise TooMany(f"One address can have {most:,} gauntlet matches waiting. Let some finish first.")
+    for match in matches:
+        match.starter_ip = ip
+
+
+@cache
+def usual_matches(game: Game) -> int:
+    """More in a game of short matches, where one says little."""
+    rounds = play_out(game, [game.house_bot("random")] * 2, seed=0).rounds_played
+    return max(int(MATCHES.default), min(ROUNDS_PER_OPPONENT // rounds, MOST_USUAL_MATCHES))
+
+
+def find_gauntlet(gauntlet_id: int) -> Gauntlet:
+    gauntlet = Gauntlet.objects.select_related("bot").filter(pk=gauntlet_id).first()
+    if gauntlet is None:
+        raise NotFound(f"There is no gauntlet {gauntlet_id}.")
+    return gauntlet
+
+
+def stop_gauntlet(actor: Actor, gauntlet_id: int) -> Gauntlet:
+    gauntlet = find_gauntlet(gauntlet_id)
+    actor.require_owner(gauntlet.bot_id, "stop its gauntlet")
+    void_matches(Match.objects.open().filter(bout__gauntlet=gauntlet), "The gauntlet was stopped.")
+    return gauntlet
+
+
+def stop_if_unable_to_play(matches: Sequence[Match], **_: Any) -> None:
+    """A bot that forfeits without one good move would only do the same in all its other matches."""
+    brief = [
+        match.pk
+        for match in matches
+        if match.status == Status.FINISHED
+        and not match.rated
+        and match.rounds_played <= FAULTED_MOVES_TO_FORFEIT
+    ]
+    hopeless = Gauntlet.objects.filter(bouts__match__in=brief, bouts__match__seats__forfeited=True)
+    if brief and hopeless.exists():
+        void_matches(Match.objects.open().filter(bout__gauntlet__in=hopeless), "The bot could not play.")

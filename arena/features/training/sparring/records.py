@@ -1,0 +1,134 @@
+"""A gauntlet's results, as the page, the API and the command show them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict
+from statistics import fmean
+from typing import NamedTuple
+
+from django.utils.text import get_text_list
+
+from arena.base.actors import Actor
+from arena.core.matches.models import OPEN, Seat, Status
+from arena.features.training.scouting.operations import may_scout, report_on
+from arena.features.training.sparring.models import Gauntlet
+from games.contract import Game, Message
+from games.registry import get_game
+
+EVERYONE = "everyone at once"
+NAMED_IN_A_SENTENCE = 4
+
+
+class Result(NamedTuple):
+    """The challenger's side of a match."""
+
+    match: int
+    outcome: str
+    """`win`, `draw` or `loss` once it is finished, and otherwise the match's status."""
+    score: int
+    best_other_score: int
+    faults: int
+    forfeited: bool
+
+
+def gauntlet_record(actor: Actor, gauntlet: Gauntlet) -> Message:
+    game, seats = get_game(gauntlet.bot.game), Seat.objects.filter(match__bout__gauntlet=gauntlet)
+    bouts = list(
+        gauntlet.bouts.order_by("match").values_list("match", "opponent", "match__status", "match__note")
+    )
+    standings: defaultdict[int, list[Message]] = defaultdict(list)
+    for seat in seats.values("match", "name", "rank", "score", "faults", "forfeited"):
+        standings[seat["match"]].append(dict(seat))
+    against = defaultdict(list)
+    for match, opponent, status, _ in bouts:
+        against[opponent].append(_result(match, status, *standings[match]))
+    rows = [_row(game, opponent, results) for opponent, results in against.items()]
+    statuses = [status for _, _, status, _ in bouts]
+    running = any(status in OPEN for status in statuses)
+    habits = []
+    if not running:
+        rows.sort(key=_weakest_first)
+        if may_scout(actor, gauntlet.bot):
+            habits = [asdict(claim) for claim in report_on(game.slug, seats.filter(number=0)).patterns]
+    totals = {key: sum(row[key] for row in rows) for key in ("wins", "draws", "losses", "faults", "forfeits")}
+    return {
+        "id": gauntlet.pk,
+        "game": game.slug,
+        "bot": gauntlet.bot_id,
+        "name": standings[bouts[0][0]][0]["name"] if bouts else gauntlet.bot.name,
+        "status": "running" if running else "stopped" if Status.VOID in statuses else "finished",
+        "note": next((note for *_, note in reversed(bouts) if note), ""),
+        "played": statuses.count(Status.FINISHED),
+        "planned": len(bouts),
+        **totals,
+        "findings": _findings(rows, totals),
+        "opponents": rows,
+        "habits": habits,
+    }
+
+
+def _result(match: int, status: str, own: Message, *others: Message) -> Result:
+    outcome = status
+    if status == Status.FINISHED:
+        outcome = "loss" if own["rank"] > 1 else "draw" if any(o["rank"] == 1 for o in others) else "win"
+    best = max(other["score"] for other in others)
+    return Result(match, outcome, own["score"], best, own["faults"], own["forfeited"])
+
+
+def _row(game: Game, opponent: str, results: Sequence[Result]) -> Message:
+    played = [result for result in results if result.outcome in ("win", "draw", "loss")]
+    outcomes = [result.outcome for result in played]
+    strategy = game.house_bots.get(opponent)
+    return {
+        "name": opponent or EVERYONE,
+        "about": strategy.about() if strategy else "One table of all house bots.",
+        "wins": outcomes.count("win"),
+        "draws": outcomes.count("draw"),
+        "losses": outcomes.count("loss"),
+        "weak_spot": bool(opponent) and outcomes.count("loss") > outcomes.count("win"),
+        "score": round(fmean(result.score for result in played), 1) if played else None,
+        "their_score": round(fmean(result.best_other_score for result in played), 1) if played else None,
+        "faults": sum(result.faults for result in played),
+        "forfeits": sum(result.forfeited for result in played),
+        "matches": [{"id": result.match, "outcome": result.outcome} for result in results],
+    }
+
+
+def _weakest_first(row: Message) -> tuple[float, float]:
+    """The full table comes last, since most lose there."""
+    played = row["wins"] + row["draws"] + row["losses"]
+    if not played or row["name"] == EVERYONE:
+        return 2, 0
+    return (row["wins"] - row["losses"]) / played, row["score"] - row["their_score"]
+
+
+def _findings(rows: Sequence[Message], totals: Message) -> list[str]:
+    findings = []
+    if totals["faults"] or totals["forfeits"]:
+        findings.append(
+            f"It made {_counted(totals['faults'], 'fault')} and had {_counted(totals['forfeits'], 'forfeit')}. "
+            "The bot check names the cause."
+        )
+    duels = [
+        row
+        for row in sorted(rows, key=_weakest_first)
+        if row["name"] != EVERYONE and row["score"] is not None
+    ]
+    for opening, names in (
+        ("It lost more than it won against", [row["name"] for row in duels if row["weak_spot"]]),
+        ("It was level with", [row["name"] for row in duels if row["losses"] == row["wins"]]),
+        ("It came out ahead of", [row["name"] for row in reversed(duels) if row["losses"] < row["wins"]]),
+    ):
+        if names:
+            findings.append(f"{opening} {_listed(names)}.")
+    return findings
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"
+
+
+def _listed(names: list[str]) -> str:
+    if len(names) > NAMED_IN_A_SENTENCE + 1:
+        names = [*names[:NAMED_IN_A_SENTENCE], f"{len(names) - NAMED_IN_A_SENTENCE} more"]
+    return get_text_list(names, "and")

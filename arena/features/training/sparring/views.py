@@ -1,0 +1,36 @@
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from arena.base.web.request import Request
+from arena.core.bots.models import Bot
+from arena.core.events.models import Room, settings_of
+from arena.features.training.scouting.operations import may_scout
+from arena.features.training.sparring import operations
+from arena.features.training.sparring.records import gauntlet_record
+from games.registry import get_game
+
+
+@require_safe
+def gauntlet_page(request: Request, gauntlet_id: int) -> HttpResponse:
+    gauntlet = operations.find_gauntlet(gauntlet_id)
+    context = {
+        "gauntlet": gauntlet_record(request.actor, gauntlet),
+        "game": get_game(gauntlet.bot.game),
+        "owns": request.actor.owns(gauntlet.bot_id),
+        "may_scout": may_scout(request.actor, gauntlet.bot),
+    }
+    return render(request, "features/training/sparring/gauntlet.html", context)
+
+
+@require_POST
+def start_gauntlet(request: Request, bot_id: int) -> HttpResponse:
+    request.actor.require_owner(bot_id, "run its gauntlet")
+    bot = get_object_or_404(Bot, pk=bot_id)
+    settings = settings_of(Room.get().event, bot.game)
+    return redirect(operations.start_gauntlet(request.actor, bot.game, bot.player, settings))
+
+
+@require_POST
+def stop_gauntlet(request: Request, gauntlet_id: int) -> HttpResponse:
+    return redirect(operations.stop_gauntlet(request.actor, gauntlet_id))

@@ -1,0 +1,1 @@
+"""The pages that a room watches: matches, replays, tournaments and the projector."""

@@ -1,0 +1,48 @@
+"""The lists of matches. None counts rows or pages by offset, so they stay quick however many are stored."""
+
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from arena.core.events.models import Event
+from arena.core.matches.models import OPEN, Match, Status
+
+PAGE_LENGTH = 25
+ON_THE_FRONT_PAGE = 6
+
+
+@dataclass(frozen=True)
+class Page:
+    matches: list[Match]
+    newer_than: int | None
+    older_than: int | None
+
+
+def page_of(matches: QuerySet[Match], before: int | None, after: int | None) -> Page:
+    """Newest first: the matches just before one id, or just after one."""
+    if after is not None:
+        nearest = matches.filter(pk__gt=after).order_by("pk")
+    else:
+        nearest = (matches.filter(pk__lt=before) if before else matches).order_by("-pk")
+    found = list(nearest.prefetch_related("seats")[: PAGE_LENGTH + 1])
+    more = len(found) > PAGE_LENGTH
+    shown = sorted(found[:PAGE_LENGTH], key=lambda match: -match.pk)
+    has_newer, has_older = (more, True) if after is not None else (bool(before), more)
+    return Page(
+        shown, shown[0].pk if shown and has_newer else None, shown[-1].pk if shown and has_older else None
+    )
+
+
+def front_page_matches(event: Event | None) -> list[Match]:
+    """Those in play, then tables that wait for a click, then the latest results."""
+    matches = Match.objects.public().filter(event=event).order_by("-pk").prefetch_related("seats")
+    found = list(matches.filter(pk__in=_with_status(Status.RUNNING))[:ON_THE_FRONT_PAGE])
+    found += matches.filter(pk__in=_with_status(Status.PAUSED))[: (ON_THE_FRONT_PAGE - len(found) + 1) // 2]
+    # Asked for by status, SQLite would sort every finished match by way of the queue's index.
+    finished = matches.exclude(status__in=[*OPEN, Status.VOID])
+    return [*found, *finished[: ON_THE_FRONT_PAGE - len(found)]]
+
+
+def _with_status(status: Status) -> QuerySet[Match]:
+    """As a subquery, or SQLite would go through all of an event's matches to find the few that are open."""
+    return Match.objects.filter(status=status)

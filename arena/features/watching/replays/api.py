@@ -1,0 +1,46 @@
+import gzip
+
+from django.http import HttpResponse
+from django.middleware.gzip import re_accepts_gzip
+from ninja import Query, Router
+
+from arena.base.errors import NotFound
+from arena.base.web.paging import Paging, one_page
+from arena.base.web.request import Request
+from arena.core.matches.records import public_match
+from arena.features.watching.replays.faults import fault_records, faults_of
+from arena.features.watching.replays.frames import replay_of
+from games.contract import Message
+
+router = Router(tags=["replays"])
+
+
+@router.get("/matches/{int:match_id}/replay")
+def get_replay(request: Request, match_id: int) -> HttpResponse:
+    """The moments that mattered, evenly spaced frames and response times for charts, faults and forfeits."""
+    return _packed_json(request, replay_of(public_match(match_id)).overview)
+
+
+@router.get("/matches/{int:match_id}/replay/{int:stretch}")
+def get_frames(request: Request, match_id: int, stretch: int) -> HttpResponse:
+    """The frames from round `stretch * stretch_length` on, after the few that lead up to it."""
+    stretches = replay_of(public_match(match_id)).stretches
+    if stretch >= len(stretches):
+        raise NotFound(f"The stretches of this replay go from 0 to {len(stretches) - 1}.")
+    return _packed_json(request, stretches[stretch])
+
+
+@router.get("/matches/{int:match_id}/faults")
+def list_faults(
+    request: Request, response: HttpResponse, match_id: int, paging: Query[Paging]
+) -> list[Message]:
+    """By round. A bot's owner and the organiser also get what was `sent` and the start of the `reply`."""
+    match = public_match(match_id)
+    return fault_records(match, one_page(request, response, faults_of(match), paging), request.actor)
+
+
+def _packed_json(request: Request, packed: bytes) -> HttpResponse:
+    headers = {"Content-Type": "application/json", "Vary": "Accept-Encoding"}
+    if re_accepts_gzip.search(request.headers.get("Accept-Encoding", "")):
+        return HttpResponse(packed, headers=headers | {"Content-Encoding": "gzip"})
+    return HttpResponse(gzip.decompress(packed), headers=headers)

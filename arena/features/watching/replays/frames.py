@@ -1,0 +1,106 @@
+"""Plays a stored match once, and keeps all that a replay needs of it.
+
+The frames come in stretches, so that a long war of many armies is never sent, or held, whole.
+"""
+
+import gzip
+import heapq
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, pairwise
+from typing import Any
+
+import orjson
+
+from arena.core.matches.models import Match
+from arena.core.matches.transcripts import load_transcript
+from games.contract import Message
+from games.referee import RECENT_ROUNDS, Referee
+from games.registry import get_game
+from games.transcript import Transcript
+
+MOVES_PER_STRETCH = 20_000
+MOST_CHART_POINTS = 400
+MOMENTS_PER_KIND = 4
+REPLAYS_KEPT = 16
+
+
+@dataclass(frozen=True)
+class Replay:
+    """Each part is JSON, gzipped."""
+
+    overview: bytes
+    stretches: list[bytes]
+
+
+def replay_of(match: Match) -> Replay:
+    """Prefetch `seats`."""
+    names = tuple(seat.name for seat in match.seats.all())
+    return _replay(match, names, (match.seed, match.attempt, match.rounds_played, match.status))
+
+
+@lru_cache(maxsize=REPLAYS_KEPT)
+def _replay(match: Match, names: tuple[str, ...], progress: tuple[Any, ...]) -> Replay:
+    """`progress` only keys the cache."""
+    transcript = load_transcript(match.pk)
+    referee = Referee(get_game(match.game), match.settings, len(names))
+    rounds, length = len(transcript.moves), MOVES_PER_STRETCH // len(names)
+    points = min(MOST_CHART_POINTS, length)
+    sampled = {rounds * point // points for point in range(points + 1)}
+    weighed: dict[str, list[tuple[float, int, str]]] = defaultdict(list)
+    stretches, samples = [], []
+    frames: list[Message] = []
+    for number, state in enumerate(chain([referee.state], referee.replay(transcript))):
+        frames.append(referee.frame(number, state))
+        if number in sampled:
+            samples.append(frames[-1])
+        for kind, caption, weight in referee.rules.moments(referee.previous, state) if number else ():
+            weighed[kind].append((weight, number, caption))
+        if number == rounds or (number + 1) % length == 0:
+            stretches.append(_pack(frames))
+            # A stretch opens with the rounds that its first board shows as recent.
+            frames = frames[1 - RECENT_ROUNDS :]
+    moments = [
+        (number, kind, caption.format(*names))
+        for kind, found in weighed.items()
+        for _, number, caption in heapq.nlargest(MOMENTS_PER_KIND, found)
+    ]
+    overview = {
+        "rounds": rounds,
+        "stretch_length": length,
+        "moments": [
+            {"round": number, "kind": kind, "caption": caption}
+            for number, kind, caption in sorted(moments + _troubles(transcript, names))
+        ],
+        "samples": samples,
+        "milliseconds": _slowest(transcript.milliseconds, sorted(sampled)),
+        "faults": [
+            {"round": f.round, "seat": f.seat, "phase": f.phase, "kind": f.kind, "message": f.message}
+            for f in transcript.faults
+        ],
+        "forfeits": [forfeit._asdict() for forfeit in transcript.forfeits],
+    }
+    return Replay(_pack(overview), stretches)
+
+
+def _troubles(transcript: Transcript, names: Sequence[str]) -> list[tuple[int, str, str]]:
+    """The first forfeits, and the first fault of each kind by each player."""
+    firsts = {(fault.seat, fault.kind): fault.round for fault in reversed(transcript.faults)}
+    faults = [(number, "fault", f"{names[seat]} faults: {kind}") for (seat, kind), number in firsts.items()]
+    forfeits = [(number, "forfeit", f"{names[seat]} forfeits") for number, seat, _ in transcript.forfeits]
+    return sorted(faults)[:MOMENTS_PER_KIND] + forfeits[:MOMENTS_PER_KIND]
+
+
+def _slowest(milliseconds: Sequence[Sequence[int]], marks: Sequence[int]) -> list[Message]:
+    """Each seat's slowest move up to each mark from the one before, so that thinning hides no spike."""
+    return [
+        {"round": end, "slowest": [max(taken) for taken in zip(*milliseconds[start:end], strict=True)]}
+        for start, end in pairwise(marks)
+        if start < len(milliseconds)
+    ]
+
+
+def _pack(value: object) -> bytes:
+    return gzip.compress(orjson.dumps(value), compresslevel=3)

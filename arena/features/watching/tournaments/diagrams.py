@@ -1,0 +1,233 @@
+"""A tournament laid out for its pages: the cross table, the bracket, the rounds and the list of matches."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from django.contrib.humanize.templatetags.humanize import ordinal
+from django.utils import timezone
+
+from arena.core.tournaments.history import Booking, history_of
+from arena.core.tournaments.models import Entrant
+from arena.core.tournaments.overview import Overview
+from arena.core.tournaments.timing import in_words
+from games.competition.formats.elimination import NOBODY, Elimination, Tie
+from games.competition.formats.standings import outcome
+
+LARGEST_RESULTS_GRID = 32
+MOST_SEATS_IN_ROUNDS = 400
+MATCHES_SHOWN_IN_PLAY = 8
+
+LAST_ROUNDS = ("Final", "Semi-finals", "Quarter-finals")
+SECTION_TITLES = {"winners": "Winners' bracket", "losers": "Losers' bracket", "final": "Grand final"}
+DECISIONS = {
+    "score": "on total score",
+    "extra match": "in an extra match",
+    "seed": "as the better seed",
+    "walkover": "by walkover",
+}
+
+
+class Side(NamedTuple):
+    name: str
+    seed: int | None = None
+    """`None` where `name` only stands in for an entrant."""
+    figure: int | str | None = None
+    """Its score in a duel, its place at a table, or its wins in a series."""
+    outcome: str = ""
+
+
+class Card(NamedTuple):
+    """A match or a tie."""
+
+    sides: list[Side]
+    link: str = ""
+    status: str = ""
+    remark: str = ""
+    match_id: int | None = None
+
+    @property
+    def tag(self) -> str:
+        return {"running": "Live", "sealed": "Hidden", "void": "Void"}.get(self.status, self.remark)
+
+
+class Column(NamedTuple):
+    title: str
+    cards: list[Card | None]
+    """`None` keeps the place of a tie that has nobody in it."""
+    joins: bool = False
+    """Its ties feed those of the next column two by two."""
+
+
+class Cell(NamedTuple):
+    style: str
+    text: str = ""
+    detail: str = ""
+    link: str = ""
+
+
+class TournamentView(Overview):
+    @property
+    def diagram(self) -> str:
+        """The name of the template that suits the format."""
+        name = (
+            "bracket" if self.is_knockout else "rounds" if "rounds" in self.format.options else "results_grid"
+        )
+        return f"features/watching/tournaments/{name}.html"
+
+    @property
+    def is_knockout(self) -> bool:
+        return isinstance(self.format, Elimination)
+
+    @property
+    def time_left(self) -> str:
+        return "" if self.seconds_left is None else in_words(self.seconds_left)
+
+    @property
+    def time_taken(self) -> str:
+        minutes, seconds = divmod(round(self.seconds), 60)
+        return f"{minutes} min {seconds} s" if minutes else f"{self.seconds:.1f} s"
+
+    @property
+    def seconds_to_close(self) -> int | None:
+        closes_at = self.tournament.closes_at
+        return max(round((closes_at - timezone.now()).total_seconds()), 0) if closes_at else None
+
+    @property
+    def settings(self) -> list[tuple[str, float]]:
+        return [(setting.label, self.tournament.settings[setting.name]) for setting in self.game.settings]
+
+    @property
+    def in_play(self) -> list[Card]:
+        return self.cards(self.playing[:MATCHES_SHOWN_IN_PLAY])
+
+    def cards(self, bookings: Iterable[Booking]) -> list[Card]:
+        return [self._match_card(booking) for booking in bookings]
+
+    @cached_property
+    def results_grid(self) -> list[tuple[Entrant, list[Cell]]]:
+        """Among the leaders, if there are too many to show."""
+        entrants = [row.entrant for row in self.rows if not row.standing.withdrawn][:LARGEST_RESULTS_GRID]
+        shown = {entrant.number for entrant in entrants}
+        meetings = defaultdict(list)
+        for booking in self.bookings:
+            if shown.issuperset(booking.fixture.entrants):
+                meetings[frozenset(booking.fixture.entrants)].append(booking)
+        return [
+            (ours, [self._cell(ours, it, meetings[frozenset((ours.number, it.number))]) for it in entrants])
+            for ours in entrants
+        ]
+
+    @cached_property
+    def rounds(self) -> list[Column]:
+        """The latest first, and as many as a page can bear."""
+        in_order = sorted(self.bookings, key=lambda booking: -booking.fixture.round)
+        columns = groupby(in_order, lambda booking: booking.fixture.round)
+        most = max(MOST_SEATS_IN_ROUNDS // max(len(self.entrants), 1), 1)
+        return [
+            Column(f"Round {number}", [*self.cards(bookings)])
+            for _, (number, bookings) in zip(range(most), columns, strict=False)
+        ]
+
+    @cached_property
+    def bracket(self) -> list[tuple[str, list[Column]]]:
+        """Its sections, each with a title unless it is the only one."""
+        if not isinstance(self.format, Elimination) or len(self.entrants) < 2:
+            return []
+        ties = self.format.ties(history_of(self.bookings))
+        bookings = {booking.fixture.key: booking for booking in self.bookings}
+        alone = ties[-1].slot.section == "winners"
+        sections = []
+        for section, own in groupby(ties, lambda tie: tie.slot.section):
+            rounds = [list(each) for _, each in groupby(own, lambda tie: tie.slot.round)]
+            columns = [
+                Column(
+                    _round_title(section, number, len(rounds), alone),
+                    [self._tie_card(tie, [bookings[match.key] for match in tie.matches]) for tie in each],
+                    joins=len(each) > 1 and len(rounds[number]) < len(each),
+                )
+                for number, each in enumerate(rounds, 1)
+            ]
+            sections.append(("" if alone else SECTION_TITLES[section], columns))
+        return sections
+
+    def _match_card(self, booking: Booking) -> Card:
+        _, _, numbers, result = booking.fixture
+        sides = [Side(self.entrant(number).name, number) for number in numbers]
+        if booking.fixture.is_bye:
+            return Card([sides[0]._replace(outcome="win"), Side("Bye")])
+        remark = ""
+        if result:
+            at_a_table = len(sides) > 2
+            remark = ", ".join(
+                f"{it.name} forfeited" for seat, it in enumerate(sides) if result[seat].forfeited
+            )
+            sides = [
+                sides[seat]._replace(
+                    figure=ordinal(rank) if at_a_table else score, outcome=outcome(result, seat)
+                )
+                for seat, (rank, score, _) in sorted(
+                    enumerate(result), key=lambda it: at_a_table and it[1].rank
+                )
+            ]
+        return Card(sides, self._link([booking]), booking.status, remark, booking.match_id)
+
+    def _tie_card(self, tie: Tie, bookings: list[Booking]) -> Card | None:
+        if tie.sides == (NOBODY, NOBODY):
+            return None
+        played = [booking.fixture for booking in bookings if booking.fixture.result]
+        sides = []
+        for number, wins in zip(tie.sides, tie.wins, strict=True):
+            if not number:
+                sides.append(Side("Bye" if number == NOBODY else "To be decided"))
+                continue
+            figure = wins if played else None
+            if len(bookings) == 1 and self.format.options["series"] == 1 and played and played[0].result:
+                figure = played[0].result[played[0].entrants.index(number)].score
+            result = "" if tie.winner is None else "win" if number == tie.winner else "loss"
+            sides.append(Side(self.entrant(number).name, number, figure, result))
+        status = "bye" if tie.decided_by == "bye" else _liveliest(bookings)
+        if self.frozen and all(tie.sides) and tie.winner is None:
+            status = "sealed"
+        return Card(sides, self._link(bookings), status, DECISIONS.get(tie.decided_by, ""))
+
+    def _cell(self, ours: Entrant, theirs: Entrant, bookings: list[Booking]) -> Cell:
+        if ours is theirs:
+            return Cell("self")
+        counts, scores = {"win": 0, "draw": 0, "loss": 0}, [0, 0]
+        for (_, _, numbers, result), *_ in bookings:
+            if result:
+                seat = numbers.index(ours.number)
+                counts[outcome(result, seat)] += 1
+                scores = [scores[0] + result[seat].score, scores[1] + result[1 - seat].score]
+        wins, draws, losses = counts.values()
+        if not wins + draws + losses:
+            status = "sealed" if self.frozen else _liveliest(bookings)
+            text = {"running": "●", "sealed": "?", "void": "!"}.get(status, "·")
+            return Cell(
+                status, text, f"{ours.name} v {theirs.name}: {status or 'to come'}", self._link(bookings)
+            )
+        style = "win" if wins > losses else "loss" if losses > wins else "draw"
+        text = style[0].upper() if wins + draws + losses == 1 else f"{wins}–{losses}"
+        return Cell(style, text, f"{ours.name} {scores[0]}–{scores[1]} {theirs.name}", self._link(bookings))
+
+    def _link(self, bookings: list[Booking]) -> str:
+        """To the match, or to the list of the pair's matches."""
+        shown = [booking for booking in bookings if booking.match_id]
+        if len(shown) < 2:
+            return f"/matches/{shown[0].match_id}" if shown else ""
+        first, second = shown[0].fixture.entrants
+        return f"{self.tournament.get_absolute_url()}?seed={first}&seed={second}#matches"
+
+
+def _liveliest(bookings: list[Booking]) -> str:
+    statuses = {booking.status for booking in bookings}
+    return next((status for status in ("void", "running", "queued") if status in statuses), "")
+
+
+def _round_title(section: str, number: int, rounds: int, alone: bool) -> str:
+    if section == "final":
+        return "Final" if number == 1 else "Rematch"
+    return LAST_ROUNDS[rounds - number] if alone and rounds - number < len(LAST_ROUNDS) else f"Round {number}"

@@ -1,0 +1,76 @@
+"""The public pages."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import require_POST, require_safe
+
+from arena.base.web.request import Request
+from arena.core.bots.models import Bot
+from arena.core.matches.models import Status
+from arena.core.tournaments import entries
+from arena.core.tournaments.history import find_tournament
+from arena.core.tournaments.models import BEFORE_START, Entrant, Tournament
+from arena.core.tournaments.overview import frozen_tournaments, shown_stage
+from arena.features.watching.tournaments.diagrams import TournamentView
+from arena.features.watching.tournaments.shared_view import view_for_page
+
+TOURNAMENTS_PER_PAGE = 24
+MATCHES_PER_PAGE = 12
+
+
+@require_safe
+def tournament_list(request: Request) -> HttpResponse:
+    newest_first = Tournament.objects.listed().select_related("event")
+    page = Paginator(newest_first, TOURNAMENTS_PER_PAGE).get_page(request.GET.get("page"))
+    tournaments = list(page)
+    frozen = frozen_tournaments()
+    entrants = Entrant.objects.filter(tournament__in=tournaments).order_by()
+    counts = dict(entrants.values_list("tournament").annotate(Count("pk")))
+    listed = [(it, shown_stage(it, it.pk in frozen), counts.get(it.pk, 0)) for it in tournaments]
+    return render(request, "features/watching/tournaments/list.html", {"page": page, "listed": listed})
+
+
+@require_safe
+@gzip_page
+def tournament_page(request: Request, tournament_id: int) -> HttpResponse:
+    tournament = find_tournament(tournament_id)
+    view = view_for_page(tournament)
+    signs_up = entries.takes_sign_ups(tournament)
+    entered = {entrant.bot_id for entrant in view.entrants if not entrant.withdrawal}
+    own = Bot.objects.filter(pk__in=request.actor.bot_ids, game=tournament.game, retired=False)
+    context = {
+        "view": view,
+        "signs_up": signs_up,
+        "may_leave": tournament.status in BEFORE_START,
+        "own_bots": [(bot, bot.pk in entered) for bot in own if signs_up or bot.pk in entered],
+    }
+    return render(request, "features/watching/tournaments/detail.html", context | match_list(request, view))
+
+
+@require_POST
+def register(request: Request, tournament_id: int, bot_id: int) -> HttpResponse:
+    return redirect(entries.register(request.actor, tournament_id, bot_id))
+
+
+@require_POST
+def unregister(request: Request, tournament_id: int, bot_id: int) -> HttpResponse:
+    return redirect(entries.unregister(request.actor, tournament_id, bot_id))
+
+
+def match_list(request: Request, view: TournamentView) -> dict[str, Any]:
+    """A page of the matches that have begun, latest first. Each `seed` in the query keeps to that entrant's."""
+    asked = request.GET.getlist("seed")
+    among = [entrant for entrant in view.entrants if str(entrant.number) in asked]
+    numbers = {entrant.number for entrant in among}
+    begun = [
+        booking
+        for booking in reversed(view.bookings)
+        if booking.match_id and booking.status != Status.QUEUED and numbers.issubset(booking.fixture.entrants)
+    ]
+    page = Paginator(begun, MATCHES_PER_PAGE).get_page(request.GET.get("page"))
+    return {"page": page, "cards": view.cards(page), "among": among}

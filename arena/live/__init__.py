@@ -1,1 +1,0 @@
-"""Messages between processes, and the feeds that pages follow."""

@@ -1,0 +1,207 @@
+"""Names the likely cause of a failed trial, and the cure. It may call the bot again to tell causes apart."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from arena.base.addresses import CONVENTIONAL_PORT, Address, own_addresses, resolve
+from arena.base.names import printable
+from arena.play.checks.trial import Exchange, Trial
+from arena.play.discovery.sweep import Echo, ping_once
+from games.faults import FaultKind
+from games.registry import get_game
+
+SECONDS_FOR_A_PING = 1.5
+CONNECT_OUT = "Or let it connect out, which passes any firewall: `arena connect ARENA_URL BOT_URL`."
+# What Django, Play, Vite, Rails, Sinatra and webpack answer.
+HOST_REFUSED = re.compile(
+    rb"allowed_?host|host not (allowed|permitted)|blocked (host|request)|invalid (http_)?host",
+    re.IGNORECASE,
+)
+HTML = re.compile(rb"\s*<(!doctype|html|head|body|title|h1|pre)\b", re.IGNORECASE)
+HTML_SUMMARY = re.compile(rb"<(?:pre|title|h1)[^<>]{0,200}>([^<]{6,200})", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    cause: str
+    cure: str
+    curl: str = ""
+
+
+class Diagnosis:
+    def __init__(self, trial: Trial, failed: Exchange, may_call: Callable[[Address], bool]) -> None:
+        """`may_call` says whether another address can be pinged without disturbing a match."""
+        assert failed.failure is not None
+        self._trial, self._subject, self._failed, self._failure = trial, trial.subject, failed, failed.failure
+        self._address = trial.subject.address
+        self._call = f"{failed.call.method} {self._address.path}{failed.call.path}"
+        self._may_call = may_call
+
+    def finding(self) -> Finding:
+        if self._failure.kind == FaultKind.NO_CONNECTION:
+            found = self._unreachable()
+        elif self._failure.kind == FaultKind.TIMEOUT:
+            found = self._too_slow()
+        else:
+            found = (
+                self._lower_case()
+                or self._host_refused()
+                or self._wrong_path()
+                or self._another_dialect()
+                or self._error_page()
+                or self._as_named()
+            )
+        # A bot may need its start before it can be asked anything.
+        starts = [each for each in self._trial.exchanges[:-1] if each.phase == "start"]
+        lines = [self._subject.curl(each.call) for each in (*starts[-1:], self._failed)]
+        return replace(found, curl=" &&\n".join(lines))
+
+    def _unreachable(self) -> Finding:
+        host, port = self._address.host, self._address.port
+        ips = (self._subject.pinned_ip,) if self._subject.pinned_ip else resolve(self._address).ips
+        if not ips:
+            return Finding("Unknown host", f"The name {host} was not found.", "Use the machine's IP address.")
+        if "TLS" in self._failure.message:
+            cure = "Use http://, or a certificate for this name from an authority that the arena trusts."
+            return Finding("TLS", self._failure.message, cure)
+        if len(self._trial.exchanges) > 1:
+            cause = f"It stopped listening before {self._call}, so it probably crashed."
+            return Finding("Crashed", cause, f"Look for an error in its terminal.{self._dialect_hint()}")
+        if not self._trial.refused:
+            return Finding(
+                "Firewall",
+                f"Nothing came back from {host}, port {port}. A firewall drops the call, or the machine is not there.",
+                f"Check the address, and let TCP port {port} in. {CONNECT_OUT}",
+            )
+        here = not own_addresses().isdisjoint(ips)
+        if here and not self._subject.pinned_ip and (found := self._bound_elsewhere(ips)):
+            return found
+        usual = replace(self._address, port=CONVENTIONAL_PORT)
+        if port != CONVENTIONAL_PORT and self._may_call(usual) and self._ping(usual).connected:
+            cause = f"Nothing listens on port {port}, but something does on port {CONVENTIONAL_PORT}."
+            return Finding("Wrong port", cause, f"Use {usual.url}, or start the bot on port {port}.")
+        refused = f"{host} refused the connection: nothing listens on port {port}"
+        if here:
+            cure = "Start the bot, and compare the port that it prints with this one."
+            return Finding("Wrong port, or not running", f"{refused}.", cure)
+        return Finding(
+            "Bound to localhost, wrong port, or not running",
+            f"{refused} for other machines.",
+            f"If the bot answers on its own machine, make it listen on 0.0.0.0, port {port}. {CONNECT_OUT}",
+        )
+
+    def _bound_elsewhere(self, tried: tuple[str, ...]) -> Finding | None:
+        # Link-local IPv6 addresses cannot be called without a zone.
+        others = [ip for ip in own_addresses() if ip not in tried and not ip.startswith("fe80")]
+        for ip in sorted(others, key=lambda ip: ip not in ("127.0.0.1", "::1")):
+            there = replace(self._address, host=ip)
+            if self._ping(there).connected:
+                name = "Bound to localhost" if ip in ("127.0.0.1", "::1") else "Bound to another address"
+                cause = f"It listens on {ip}, but not on {self._address.host}."
+                return Finding(name, cause, f"Make it listen on 0.0.0.0, or use {there.url}.")
+        return None
+
+    def _too_slow(self) -> Finding:
+        if self._failed.body:
+            cause = f"It began its reply to {self._call}, but never marked the end."
+            return Finding(
+                "Unfinished reply", cause, "Send a correct Content-Length, or close the connection."
+            )
+        return Finding(
+            "Too slow",
+            f"It took the connection, but did not answer {self._call} within {self._subject.deadline:g} s.",
+            "Answer every call, POSTs too, and do less work in each. To stop at breakpoints, play a debug match.",
+        )
+
+    def _lower_case(self) -> Finding | None:
+        if self._failure.kind != FaultKind.NO_MOVE or not self._subject.is_move(self._failed.body.upper()):
+            return None
+        return Finding("Lower-case move", f"It answered {self._quoted_reply()}.", self._failure.message)
+
+    def _host_refused(self) -> Finding | None:
+        status = self._failed.status
+        if status not in (400, 403, 421) or not (
+            HOST_REFUSED.search(self._failed.body) or self._prefers_localhost(status)
+        ):
+            return None
+        return Finding(
+            "Host refused",
+            f"Its server answers {status} when it is called as {self._address.host}.",
+            f"Allow the host {self._address.host}: ALLOWED_HOSTS in Django, play.filters.hosts in Play, "
+            "server.allowedHosts in Vite, config.hosts in Rails.",
+        )
+
+    def _prefers_localhost(self, status: int) -> bool:
+        if self._address.scheme != "http" or self._ping(self._address).status != status:
+            return False
+        as_localhost = replace(self._address, host="localhost")
+        return ping_once(as_localhost, SECONDS_FOR_A_PING, self._trial.peer).status not in (0, status)
+
+    def _wrong_path(self) -> Finding | None:
+        status, game = self._failed.status, self._subject.game
+        if 300 <= status < 400:
+            cure = "Give the URL that it redirects to, and serve the path without a trailing slash."
+            return Finding(
+                "Redirect", f"It answers {self._call} with {status}, which is never followed.", cure
+            )
+        if status not in (404, 405, 501):
+            return None
+        page = " and an HTML error page, so the port may be another program's" * bool(
+            HTML.match(self._failed.body)
+        )
+        cause = f"It answers {self._call} with {status}{page}."
+        ping = self._ping(replace(self._address, path="")).ping if len(self._trial.exchanges) == 1 else None
+        if ping and game.slug in ping.games and ping.games[game.slug].path != self._address.path:
+            return Finding("Wrong path", cause, f"Its /ping says to use {ping.games[game.slug].url}.")
+        cure = f"Serve {self._call}, or correct the URL's port and path."
+        if ping and ping.games and game.slug not in ping.games:
+            cure += f" By its /ping it plays {' and '.join(get_game(slug).title for slug in ping.games)}."
+        return Finding("Wrong path", cause, cure)
+
+    def _another_dialect(self) -> Finding | None:
+        for dialect in self._subject.other_dialects:
+            if not Trial(replace(self._subject, dialect=dialect)).failed:
+                return Finding(
+                    "Probably another dialect",
+                    f"It fails at {self._call} in the dialect {self._subject.dialect}, but plays in {dialect}.",
+                    f"Set its dialect to {dialect}. In a command, write {self._address.url}#{dialect}.",
+                )
+        return None
+
+    def _error_page(self) -> Finding | None:
+        if not HTML.match(self._failed.body):
+            return None
+        summary = HTML_SUMMARY.search(self._failed.body)
+        saying = f": {printable(summary[1].decode(errors='replace'))}" if summary else "."
+        return Finding(
+            "HTML error page",
+            f"It answers {self._call} with a web page, status {self._failed.status}{saying}",
+            "Look for an exception in its terminal. If there is none, this port may belong to another program.",
+        )
+
+    def _as_named(self) -> Finding:
+        cause = f"{self._call} failed. {self._failure.message}"
+        match self._failure.kind:
+            case FaultKind.NO_MOVE:
+                return Finding("No move", f"It answered {self._quoted_reply()}.", self._failure.message)
+            case FaultKind.BAD_STATUS:
+                return Finding("Error status", cause, "Answer with 200. Look for an error in its terminal.")
+            case FaultKind.CONNECTION_LOST:
+                cure = "Look for a crash in its terminal. If it expects TLS, use https://."
+                return Finding("Connection lost", cause, cure + self._dialect_hint())
+            case FaultKind.TOO_LARGE:
+                return Finding("Reply too large", cause, "Send the move alone, and the log to its terminal.")
+        cure = "Send one status line, headers, a blank line and the body. Or this port belongs to another program."
+        return Finding("Not HTTP", cause, cure)
+
+    def _dialect_hint(self) -> str:
+        others = " or ".join(self._subject.other_dialects)
+        return f" If it could not read a request, it may speak another dialect: {others}." if others else ""
+
+    def _quoted_reply(self) -> str:
+        return printable(self._failure.reply)[:60] or "with nothing"
+
+    def _ping(self, address: Address) -> Echo:
+        return ping_once(address, SECONDS_FOR_A_PING, self._subject.pinned_ip)

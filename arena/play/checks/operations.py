@@ -1,0 +1,87 @@
+"""Checks a bot while holding its claim, so that a check and a match never meet."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.utils import timezone
+
+from arena.base.actors import Actor
+from arena.base.addresses import Address, parse_address, resolve, server_of
+from arena.base.bus import feeds
+from arena.base.errors import Conflict, Forbidden, NotFound
+from arena.base.rates import Rate
+from arena.core.bots.models import Bot, Kind
+from arena.core.matches.leases import borrow_idle, end_expired_leases
+from arena.core.matches.models import Claim
+from arena.play.checks.report import Report, examine
+from arena.play.checks.trial import Subject
+from arena.play.discovery.visits import busy_servers
+from games.errors import Refusal
+from games.faults import FaultKind
+from games.registry import get_game
+
+# Longer than a trial in each dialect, with every call taking its whole deadline.
+LONGEST_CHECK_SECONDS = 90
+SECONDS_TO_WAIT_FOR_A_PING = 4
+
+CHECKS = Rate(30, "checks")
+
+
+def check_url(actor: Actor, game: str, url: str, dialect: str = "") -> Report:
+    actor.require_organiser("check a bot by its URL")
+    played, address = get_game(game), parse_address(url)
+    if dialect and address.dialect and played.read_dialect(dialect) != played.read_dialect(address.dialect):
+        raise Refusal(f"The dialect is given twice, as {dialect.strip()} and as #{address.dialect}.")
+    subject = Subject(played, address, played.read_dialect(dialect or address.dialect))
+    return _check(subject, resolve(address).key)
+
+
+def check_bot(actor: Actor, bot_id: int) -> Report:
+    actor.require_owner(bot_id, "check it")
+    bot = Bot.objects.filter(pk=bot_id).first()
+    if bot is None:
+        raise NotFound("There is no such bot.")
+    if bot.kind != Kind.HTTP:
+        raise Refusal(
+            f"{bot.name} does not listen for HTTP, so there is nothing to call. Play a debug match."
+        )
+    if bot.banned and not actor.is_organiser:
+        raise Forbidden(f"{bot.name} is banned.")
+    CHECKS.spend(actor)
+    game = get_game(bot.game)
+    subject = Subject(game, parse_address(bot.url), game.read_dialect(bot.dialect), bot.pinned_ip)
+    report = _check(subject, bot.key)
+    failure = report.exchanges[-1].failure
+    unmoved = Bot.objects.filter(pk=bot.pk, url=bot.url)
+    if failure and failure.kind == FaultKind.NO_CONNECTION:
+        unmoved.update(online=False, latency_ms=None)
+    else:
+        unmoved.update(online=True, latency_ms=report.latency_ms, last_seen=timezone.now())
+    feeds.changed("bots")
+    return report
+
+
+def _check(subject: Subject, key: str) -> Report:
+    def may_call(address: Address) -> bool:
+        return server_of(resolve(address).key) not in busy_servers()
+
+    with _claimed(key):
+        return examine(subject, may_call)
+
+
+@contextmanager
+def _claimed(key: str) -> Iterator[None]:
+    end_expired_leases()
+    patience = time.monotonic() + SECONDS_TO_WAIT_FOR_A_PING
+    while time.monotonic() < patience:
+        # A bot under another path of its server may be the same process.
+        in_matches = Claim.objects.exclude(match=None).values_list("key", flat=True)
+        if server_of(key) in map(server_of, in_matches):
+            raise Conflict("That bot is in a match, which a check would disturb. Try again afterwards.")
+        with borrow_idle([key], LONGEST_CHECK_SECONDS) as free:
+            if free:
+                yield
+                return
+        time.sleep(0.1)
+    raise Conflict("That bot is being checked already. Try again in a moment.")

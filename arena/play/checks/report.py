@@ -1,0 +1,96 @@
+"""What a check found."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
+from statistics import median
+
+from arena.base.addresses import Address
+from arena.play.checks.diagnosis import Diagnosis, Finding
+from arena.play.checks.trial import OPPONENT, ROUNDS, Exchange, Subject, Trial
+from games.contract import Message
+from games.referee import SECONDS_ADDED_PER_CALL
+from games.settings import CLOCK
+from games.table import play_out
+
+
+@dataclass(frozen=True)
+class Report:
+    subject: Subject
+    exchanges: list[Exchange]
+    findings: list[Finding]
+    """Why it cannot play."""
+    notes: list[str]
+    """What does not keep it from playing."""
+
+    @property
+    def passed(self) -> bool:
+        return not self.findings
+
+    @property
+    def latency_ms(self) -> float | None:
+        answered = [exchange.milliseconds for exchange in self.exchanges if exchange.status]
+        return round(median(answered), 1) if answered else None
+
+    def record(self) -> Message:
+        return {
+            "game": self.subject.game.slug,
+            "url": self.subject.address.url,
+            "dialect": self.subject.dialect,
+            "passed": self.passed,
+            "calls": [
+                {
+                    "request": exchange.request,
+                    "status": exchange.status or None,
+                    "reply": exchange.reply,
+                    "milliseconds": exchange.milliseconds,
+                    "fault": exchange.failure and exchange.failure.kind,
+                }
+                for exchange in self.exchanges
+            ],
+            "findings": [asdict(finding) for finding in self.findings],
+            "notes": self.notes,
+        }
+
+
+def examine(subject: Subject, may_call: Callable[[Address], bool]) -> Report:
+    trial = Trial(subject)
+    if trial.failed:
+        return Report(subject, trial.exchanges, [Diagnosis(trial, trial.failed, may_call).finding()], [])
+    return Report(subject, trial.exchanges, list(_outruns_the_clock(trial)), list(_notes(trial)))
+
+
+def _outruns_the_clock(trial: Trial) -> Iterator[Finding]:
+    """Each call can be in time, and a whole match still take too long."""
+    in_rounds = [exchange for exchange in trial.exchanges if exchange.phase != "start"]
+    phases = {exchange.phase for exchange in in_rounds}
+    per_round = sum(median(each.seconds for each in in_rounds if each.phase == phase) for phase in phases)
+    drain = per_round - SECONDS_ADDED_PER_CALL * len(phases)
+    if drain <= 0:
+        return
+    game = trial.subject.game
+    rounds = play_out(game, [game.house_bots[OPPONENT]] * 2, seed=0).rounds_played
+    if drain * rounds > CLOCK.default:
+        allowed = CLOCK.default / rounds + SECONDS_ADDED_PER_CALL * len(phases)
+        yield Finding(
+            "Too slow",
+            f"At {per_round:.2f} s a {game.round_name} its clock runs out after {CLOCK.default / drain:,.0f} "
+            f"{game.round_name}s, and it forfeits. A usual match has about {rounds:,}.",
+            f"Take less than {allowed:.2f} s a {game.round_name}.",
+            trial.subject.curl(max(in_rounds, key=lambda exchange: exchange.seconds).call),
+        )
+
+
+def _notes(trial: Trial) -> Iterator[str]:
+    if trial.needs_fresh_connections:
+        yield (
+            "It stalls or hangs up on a kept-alive connection, so it gets a new one for each call. "
+            "That works. Writing headers and body in one piece, and keeping the connection, is faster."
+        )
+    # No other dialect is tried on a bot that plays: a request that it cannot read might crash it.
+    others = " or ".join(trial.subject.other_dialects)
+    told = any(exchange.phase == "report" for exchange in trial.exchanges)
+    if told and others and trial.moves == trial.moves[:1] * ROUNDS:
+        yield (
+            f"It played {trial.moves[0]} every time. If it should react to its opponent, it may be playing "
+            f"blind: it was told in the dialect {trial.subject.dialect}, and may speak {others}."
+        )

@@ -1,0 +1,135 @@
+"""Plays a few real rounds against a bot, and keeps each request and reply."""
+
+import shlex
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import count
+
+from arena.base.addresses import Address
+from arena.base.calls.client import Client, excerpt
+from arena.base.calls.http import LONGEST_REPLY, read_move
+from arena.base.calls.loop import Loop
+from arena.base.names import printable
+from games.contract import Call, Game, Move
+from games.errors import BadMove
+from games.faults import Failure, Phase
+from games.settings import DEADLINE
+from games.table import Table
+
+ROUNDS = 5
+# After this long no further round is begun.
+PATIENCE_SECONDS = 5
+OPPONENT = "random"
+
+
+@dataclass(frozen=True)
+class Subject:
+    game: Game
+    address: Address
+    dialect: str
+    pinned_ip: str = ""
+    deadline: float = DEADLINE.default
+
+    @property
+    def other_dialects(self) -> list[str]:
+        return [dialect for dialect in self.game.protocol.dialects if dialect != self.dialect]
+
+    def is_move(self, body: bytes) -> bool:
+        try:
+            self.game.protocol.read_move(body)
+        except BadMove:
+            return False
+        return True
+
+    def curl(self, call: Call) -> str:
+        """A POSIX shell's line for the call."""
+        url = self.address.url_of(call.path)
+        words = ["curl", "-i", "--noproxy", "*", "--max-time", f"{self.deadline:g}"]
+        if "[" in url:
+            words.append("--globoff")
+        if call.method != "GET":
+            words += ["-H", f"Content-Type: {call.content_type}", "--data-raw", call.body.decode()]
+        return shlex.join([*words, url])
+
+
+@dataclass(frozen=True)
+class Exchange:
+    phase: Phase
+    call: Call
+    status: int
+    """0 if no reply came."""
+    body: bytes
+    seconds: float
+    move: Move
+    failure: Failure | None
+
+    @property
+    def request(self) -> str:
+        return printable(f"{self.call.method} {self.call.path} {excerpt(self.call.body)}")
+
+    @property
+    def reply(self) -> str:
+        return printable(excerpt(self.body))
+
+    @property
+    def milliseconds(self) -> float:
+        return round(self.seconds * 1000, 1)
+
+
+class Trial:
+    """Ends at the first fault. The bot takes seat 0."""
+
+    def __init__(self, subject: Subject) -> None:
+        self.subject = subject
+        self.exchanges: list[Exchange] = []
+        self._replies: list[tuple[float, bytes, Failure | None]] = []
+        self._loop = Loop()
+        self._client = Client(
+            self._loop, subject.address, subject.deadline, self._hear, pinned_ip=subject.pinned_ip
+        )
+        with closing(self._loop), closing(self._client):
+            seeds = count()
+            while self._goes_on():
+                self._play_match(next(seeds))
+            self.refused, self.peer = self._client.refused, self._client.peer
+            self.needs_fresh_connections = self._client.fresh_connections
+
+    @property
+    def failed(self) -> Exchange | None:
+        return self.exchanges[-1] if self.exchanges and self.exchanges[-1].failure else None
+
+    @property
+    def moves(self) -> list[Move]:
+        return [exchange.move for exchange in self.exchanges if exchange.move is not None]
+
+    def _goes_on(self) -> bool:
+        rounds = len(self.moves)
+        return not self.failed and rounds < ROUNDS and (not rounds or self._loop.now < PATIENCE_SECONDS)
+
+    def _play_match(self, seed: int) -> None:
+        game, dialect = self.subject.game, self.subject.dialect
+        names = ["you", *[OPPONENT] * min(game.most_seats - 1, 2)]
+        house = dict.fromkeys(range(1, len(names)), game.house_bots[OPPONENT])
+        table = Table(game, game.read_settings({}), names, house, seed)
+        referee, rules = table.referee, table.referee.rules
+        self._call("start", game.protocol.start(rules.briefing(0, names), dialect))
+        while 0 in referee.state.to_move and self._goes_on():
+            move = self._call("move", game.protocol.ask(rules.question(referee.state, 0), dialect))
+            if not self.failed:
+                table.play_round([move, *[None] * len(house)])
+                self._call("report", game.protocol.tell(rules.report(referee.state, 0), dialect))
+
+    def _call(self, phase: Phase, call: Call | None) -> Move:
+        if call is None:
+            return None
+        self._client.send(call, LONGEST_REPLY[phase])
+        self._loop.run_until(lambda: self._replies)
+        seconds, body, failure = self._replies.pop()
+        move = None
+        if phase == "move" and not failure:
+            move, failure = read_move(self.subject.game.protocol, self._client, body)
+        self.exchanges.append(Exchange(phase, call, self._client.status, body, seconds, move, failure))
+        return move
+
+    def _hear(self, seconds: float, body: bytes, failure: Failure | None) -> None:
+        self._replies.append((seconds, body, failure))

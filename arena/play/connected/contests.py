@@ -1,0 +1,95 @@
+"""Tournaments as connected bots hear of them and enter them. All of it reads or writes the database."""
+
+from dataclasses import dataclass
+
+from django.db.models import Max, Q
+
+from arena.base.actors import Actor
+from arena.base.rates import Rate
+from arena.core.tournaments import entries
+from arena.core.tournaments.models import OVER, Stage, Tournament
+from arena.core.tournaments.overview import frozen_tournaments
+from arena.core.tournaments.records import tournament_record
+from arena.play.connected import messages
+from arena.play.connected.identities import Identity
+from games.contract import Message
+from games.errors import Refusal
+
+STANDING_KEYS = ("name", "rank", "wins", "draws", "losses", "score")
+_BY_BOT = Rate(60, "registrations and withdrawals")
+
+
+@dataclass(frozen=True)
+class Bulletin:
+    """A message for the bots of one game and event."""
+
+    tournament_id: int
+    game: str
+    event_id: int | None
+    text: str
+
+    def concerns(self, identity: Identity) -> bool:
+        return identity.bot_id is not None and (identity.game, identity.event_id) == (
+            self.game,
+            self.event_id,
+        )
+
+
+def invitations() -> list[Bulletin]:
+    return [
+        _bulletin(it, "tournament", game=it.game, format=it.format, settings=it.settings)
+        for it in entries.open_for_sign_up()
+    ]
+
+
+class Finishes:
+    """Finds each tournament that ends from now on, once, as soon as its results may be shown."""
+
+    def __init__(self) -> None:
+        self._newest: int = Tournament.objects.aggregate(newest=Max("pk"))["newest"] or 0
+        unreported = Tournament.objects.filter(~Q(status__in=OVER) | Q(pk__in=frozen_tournaments()))
+        self._awaited = set(unreported.values_list("pk", flat=True))
+
+    def since_last_look(self) -> list[Bulletin]:
+        watched = Tournament.objects.filter(
+            Q(pk__in=self._awaited) | Q(pk__gt=self._newest), command_lease=None
+        )
+        stages = dict(watched.values_list("pk", "status"))
+        frozen = frozen_tournaments() if Stage.FINISHED in stages.values() else set()
+        ended = [pk for pk, stage in stages.items() if stage in OVER and pk not in frozen]
+        found = [_standings(it) for it in Tournament.objects.filter(pk__in=ended, status=Stage.FINISHED)]
+        self._newest = max([self._newest, *stages])
+        self._awaited = stages.keys() - ended
+        return found
+
+
+def answer_request(identity: Identity, request: Message) -> str:
+    """Carries out a `register` or a `withdraw`, and returns the reply."""
+    number = request.get("tournament")
+    try:
+        if identity.bot_id is None:
+            raise Refusal("Tournaments are for bots.")
+        if not str(number).isdecimal():
+            raise Refusal('Give the number from the announcement as "tournament".')
+        _BY_BOT.spend(Actor(ip=identity.player))
+        operation = entries.register if request["type"] == "register" else entries.unregister
+        tournament = operation(Actor(bot_ids=frozenset([identity.bot_id])), int(str(number)), identity.bot_id)
+    except Refusal as refusal:
+        return messages.refusal(request["id"], "declined", str(refusal))
+    done, word = ("registered", "for") if request["type"] == "register" else ("withdrawn", "from")
+    words = f"{done.capitalize()} {word} {tournament.name}."
+    return messages.write(done, request=request["id"], tournament=tournament.pk, message=words)
+
+
+def _standings(tournament: Tournament) -> Bulletin:
+    rows = tournament_record(tournament, matches=False)["standings"]
+    podium = ", ".join(f"{row['rank']}. {row['name']}" for row in rows[:3])
+    standings = [{key: row[key] for key in STANDING_KEYS} for row in rows]
+    return _bulletin(
+        tournament, "standings", standings=standings, message=f"{tournament.name} is over: {podium}."
+    )
+
+
+def _bulletin(tournament: Tournament, type_: str, **keys: object) -> Bulletin:
+    text = messages.write(type_, tournament=tournament.pk, title=tournament.name, **keys)
+    return Bulletin(tournament.pk, tournament.game, tournament.event_id, text)

@@ -1,0 +1,111 @@
+"""All that the database has to do with the connected bots, done in rounds and away from the moves."""
+
+import asyncio
+import contextlib
+import contextvars
+import logging
+import math
+from collections.abc import Coroutine, Iterable, Mapping
+from time import monotonic
+from typing import Any
+
+from arena.base.database import in_thread, storage_refusal
+from arena.play.connected import contests, messages, presence
+from arena.play.connected.connection import Connection
+from arena.play.connected.identities import look_again
+from arena.play.connected.messages import Dismissal
+from games.contract import Message
+
+logger = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_ROUNDS = 1
+LEAST_SECONDS_BETWEEN_ROUNDS = 0.1
+SECONDS_BETWEEN_TOKEN_CHECKS = 2
+
+
+class DatabaseSync:
+    """Keeps presence, ends the connections of revoked tokens, and passes on tournament news. Idle without bots."""
+
+    def __init__(self, holder: str, connections: Mapping[str, Connection]) -> None:
+        self._holder = holder
+        self._connections = connections
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._called: asyncio.Event | None = None
+        self._present: set[int] = set()
+        self._renewed_at = self._checked_at = -math.inf
+        self._one_request_at_a_time = asyncio.Lock()
+        self._finishes: contests.Finishes | None = None
+
+    def wake(self) -> None:
+        if self._called:
+            self._called.set()
+        elif self._connections:
+            self._called = asyncio.Event()
+            self._spawn(self._work(self._called))
+
+    def take_request(self, connection: Connection, request: Message) -> None:
+        self._spawn(self._answer(connection, request))
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        # In a context of its own, as it outlives the connection that began it.
+        task = asyncio.create_task(work, context=contextvars.Context())
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def _answer(self, connection: Connection, request: Message) -> None:
+        try:
+            # A whole room answers an announcement at once, and must not take all the database's threads.
+            async with self._one_request_at_a_time:
+                connection.send(await in_thread(contests.answer_request, connection.identity, request))
+        except Exception as error:
+            logger.exception("A bot's %s failed", request["type"])
+            connection.send(
+                messages.refusal(request["id"], "declined", str(storage_refusal(error) or "It failed."))
+            )
+
+    async def _work(self, called: asyncio.Event) -> None:
+        while self._connections or self._present:
+            called.clear()
+            try:
+                await self._do_round()
+            except Exception:
+                logger.exception("Looking after the connected bots failed")
+            await asyncio.sleep(LEAST_SECONDS_BETWEEN_ROUNDS)
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(called.wait(), SECONDS_BETWEEN_ROUNDS)
+        self._called = self._finishes = None
+
+    async def _do_round(self) -> None:
+        bots = {it.identity.bot_id: it for it in self._connections.values() if it.identity.bot_id}
+        # Made before the bots show as online, so that no tournament of theirs can end unseen.
+        self._finishes = self._finishes or await in_thread(contests.Finishes)
+        if monotonic() - self._checked_at > SECONDS_BETWEEN_TOKEN_CHECKS:
+            await self._check_tokens(bots.values())
+        if bots.keys() != self._present or monotonic() - self._renewed_at > presence.SECONDS_BETWEEN_RENEWALS:
+            latencies = {bot_id: it.latency for bot_id, it in bots.items()}
+            await in_thread(presence.record, self._holder, latencies, self._present - bots.keys())
+            self._present, self._renewed_at = set(bots), monotonic()
+        if alive := [bot_id for bot_id, it in bots.items() if it.showed_life]:
+            for bot_id in alive:
+                bots[bot_id].showed_life = False
+            await in_thread(presence.heard_from, alive)
+        invitations = await in_thread(contests.invitations)
+        results = await in_thread(self._finishes.since_last_look)
+        for connection in bots.values():
+            own = [it for it in invitations if it.concerns(connection.identity)]
+            for bulletin in own:
+                if bulletin.tournament_id not in connection.invited_to:
+                    connection.send(bulletin.text)
+            connection.invited_to = {it.tournament_id for it in own}
+            for bulletin in results:
+                if bulletin.concerns(connection.identity):
+                    connection.send(bulletin.text)
+
+    async def _check_tokens(self, connections: Iterable[Connection]) -> None:
+        self._checked_at = monotonic()
+        by_token = {it.identity.token_id: it for it in connections if it.identity.token_id}
+        for token_id, found in (await in_thread(look_again, list(by_token))).items():
+            if isinstance(found, Dismissal):
+                by_token[token_id].dismiss(found)
+            else:
+                by_token[token_id].identity = found

@@ -1,0 +1,97 @@
+"""Times a connected player's open request, and charges it only for time in which a web process was listening.
+
+While a request is open the web processes are nudged twice a second, and at the deadline. Their echo comes after any
+answer that they hold, so a request times out only on an echo. A slow echo shows a stretch in which nobody listened.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from arena.base.calls.loop import Loop, Timer
+
+SECONDS_BETWEEN_NUDGES = 0.5
+PROMPT_ECHO = 0.1
+MOST_SECONDS_FORGIVEN = 60
+
+
+@dataclass(slots=True)
+class Wait:
+    allowed: float
+    began: float
+    """Moves on by the time that is forgiven."""
+    checked: float
+    nudged: float | None = None
+    forgiven: float = 0
+
+    @property
+    def next_check(self) -> float:
+        return min(self.checked + SECONDS_BETWEEN_NUDGES, self.began + self.allowed)
+
+
+class Stopwatch:
+    def __init__(
+        self, loop: Loop, nudge: Callable[[], object], on_time_up: Callable[[float], object]
+    ) -> None:
+        """`on_time_up` gets the seconds that were allowed, and must `stop` it."""
+        self._loop = loop
+        self._nudge = nudge
+        self._on_time_up = on_time_up
+        self._wait = Wait(math.inf, 0, 0)
+        self._running = False
+        self._timer: Timer | None = None
+
+    @property
+    def seconds_left(self) -> float:
+        return max(0, self._wait.began + self._wait.allowed - self._loop.now)
+
+    @property
+    def seconds_without_echo(self) -> float:
+        return self._loop.now - self._wait.checked
+
+    def start(self, seconds: float | None) -> None:
+        now = self._loop.now
+        self._wait, self._running = Wait(seconds or math.inf, now, now), True
+        # One timer serves many quick requests: when it rings it looks at whichever is open.
+        if self._timer is None:
+            self._ring_at(self._wait.next_check)
+
+    def stop(self) -> float:
+        """Returns the seconds to charge."""
+        wait, self._running = self._wait, False
+        if self._timer and wait.nudged:
+            # It was set for this slow request, and might ring too late for the next.
+            self._timer.cancel()
+            self._timer = None
+        return min(self._loop.now - wait.began, wait.allowed)
+
+    def echo(self) -> None:
+        wait, now = self._wait, self._loop.now
+        if not self._running or wait.nudged is None:
+            return
+        if now - wait.nudged > PROMPT_ECHO and wait.forgiven < MOST_SECONDS_FORGIVEN:
+            wait.forgiven += now - wait.checked
+            wait.began += now - wait.checked
+        elif wait.nudged >= wait.began + wait.allowed:
+            self._on_time_up(wait.allowed)
+            return
+        wait.checked, wait.nudged = now, None
+        self._ring_at(wait.next_check)
+
+    def _ring_at(self, moment: float) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = self._loop.call_later(moment - self._loop.now, self._ring)
+
+    def _ring(self) -> None:
+        wait, now, self._timer = self._wait, self._loop.now, None
+        if not self._running:
+            return
+        if now < wait.next_check:
+            self._ring_at(wait.next_check)
+        elif self.seconds_without_echo > MOST_SECONDS_FORGIVEN + wait.allowed:
+            self._on_time_up(wait.allowed)
+        else:
+            wait.nudged = wait.nudged or now
+            self._ring_at(now + SECONDS_BETWEEN_NUDGES)
+            self._nudge()

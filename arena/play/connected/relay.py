@@ -1,0 +1,144 @@
+"""Plays an unchanged HTTP bot over the arena's websocket. No call reaches the bot twice, whatever is sent again."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import orjson
+from websockets.exceptions import WebSocketException
+from websockets.sync.client import connect
+
+from arena.base.addresses import Address
+from arena.base.calls.http import HttpLine
+from arena.base.calls.loop import Loop
+from arena.play.connected import messages
+from games.contract import Message, Move
+from games.errors import Refusal
+from games.faults import Failure, FaultKind, Phase
+from games.registry import get_game
+
+SECONDS_BETWEEN_ATTEMPTS = 0.5
+PERHAPS_ASKED = "The relay was restarted, and the bot may have been asked this already."
+
+
+class TokenRefused(Refusal):
+    pass
+
+
+class Relay:
+    def __init__(self, socket_url: str, token: str, bot: Address, say: Callable[[str], object]) -> None:
+        self._socket_url = socket_url
+        self._token = token
+        self._bot = bot
+        self._say = say
+        self._loop = Loop()
+        self._line: HttpLine | None = None
+        self._outcome: tuple[Move, Failure | None] | None = None
+        self._fresh_connections = False
+        self._after: str | None = None
+        self._last_reply: Message = {}
+        self._welcomes = 0
+        self._inherited = False
+        """An earlier run of the relay began this match, and may have passed on whatever is replayed."""
+
+    def run(self) -> None:
+        """Until it is interrupted. Raises `Refusal` when the arena says not to come back."""
+        complaint = ""
+        while True:
+            welcomes = self._welcomes
+            try:
+                self._converse()
+                lost = "it hung up"
+            except (OSError, WebSocketException) as error:
+                lost = getattr(error, "strerror", None) or str(error)
+            if lost != complaint or welcomes != self._welcomes:
+                self._say(f"No arena ({lost}). Trying again.")
+            complaint = lost
+            time.sleep(SECONDS_BETWEEN_ATTEMPTS)
+
+    def _converse(self) -> None:
+        with connect(
+            self._socket_url, proxy=None, compression=None, ping_interval=5, ping_timeout=30
+        ) as socket:
+            socket.send(
+                messages.write("hello", version=messages.VERSION, token=self._token, after=self._after)
+            )
+            for text in socket:
+                if reply := self._handle(orjson.loads(text)):
+                    socket.send(orjson.dumps(reply), text=True)
+
+    def _handle(self, message: Message) -> Message | None:
+        if message["type"] == "goodbye" and not message["retry"]:
+            raise (TokenRefused if message["reason"] == "token" else Refusal)(message["message"])
+        if "message" in message:
+            self._say(message["message"])
+        if message["type"] == "welcome":
+            get_game(message["game"]).read_dialect(self._bot.dialect)
+            self._welcomes += 1
+        elif message["type"] == "tournament":
+            return {"type": "register", "tournament": message["tournament"]}
+        elif "id" in message:
+            if message["id"] == self._last_reply.get("id"):
+                return self._last_reply
+            self._after = message["id"]
+            if reply := self._play(message):
+                self._last_reply = reply | {"id": message["id"]}
+                return self._last_reply
+        return None
+
+    def _play(self, message: Message) -> Message | None:
+        if message["type"] == "start":
+            self._open_line(message)
+        if (line := self._line) is None:
+            return None
+        passed_on = self._inherited and message.get("replayed")
+        match message["type"]:
+            case "start":
+                _, failure = self._await(not passed_on and line.start(message["briefing"]))
+                return _failed(failure) if failure else {"type": "ready"}
+            case "turn" if passed_on:
+                return _failed(Failure(FaultKind.CONNECTION_LOST, PERHAPS_ASKED))
+            case "turn":
+                move, failure = self._await(line.ask(message["question"]))
+                return _failed(failure) if failure else {"type": "move", "move": move}
+            case "result" if not passed_on:
+                self._await(line.tell(message["report"]))
+            case "end":
+                self._close_line()
+        return None
+
+    def _open_line(self, start: Message) -> None:
+        self._close_line()
+        game = get_game(start["game"])
+        self._inherited = self._welcomes == 1 and bool(start.get("replayed"))
+        self._line = HttpLine(
+            self._loop,
+            game.protocol,
+            self._bot,
+            game.read_dialect(self._bot.dialect),
+            start["deadline"],
+            self._on_answer,
+            fresh_connections=self._fresh_connections,
+        )
+
+    def _close_line(self) -> None:
+        if self._line:
+            self._fresh_connections = self._line.fresh_connections
+            self._line.close()
+            self._line = None
+
+    def _await(self, called: bool) -> tuple[Move, Failure | None]:
+        self._outcome = None if called else (None, None)
+        self._loop.run_until(lambda: self._outcome)
+        assert self._outcome is not None
+        return self._outcome
+
+    def _on_answer(self, phase: Phase, seconds: float, move: Move, failure: Failure | None) -> None:
+        self._outcome = move, failure
+        if failure:
+            answered = f" It answered: {failure.reply[:80]}" if failure.reply else ""
+            self._say(f"The bot failed its {phase} call. {failure.message}{answered}")
+
+
+def _failed(failure: Failure) -> dict[str, Any]:
+    return {"type": "fail", "kind": failure.kind, "message": f"{failure.message} {failure.reply}".strip()}

@@ -1,0 +1,39 @@
+from ninja import Router
+
+from arena.base.rates import Rate
+from arena.base.web.bodies import Body
+from arena.base.web.request import Request
+from arena.core.bots.records import bot_record
+from arena.play.discovery import operations
+from games.contract import Message
+
+router = Router(tags=["discovery"])
+
+SCANS = Rate(60, "scans")
+
+
+class BotAtUrl(Body):
+    url: str
+    game: str | None = None
+    name: str | None = None
+
+
+@router.get("/scan")
+def get_scan(request: Request) -> Message:
+    """How far the latest scan has come. The websocket `/ws/scan` sends the same as it changes."""
+    return operations.scan_state()
+
+
+@router.post("/scan")
+def start_scan(request: Request) -> Message:
+    """Scans the configured networks in the background. Players join the roster as they answer."""
+    SCANS.spend(request.actor)
+    operations.start_scan()
+    return operations.scan_state()
+
+
+@router.post("/bots/by-url")
+def add_by_url(request: Request, body: BotAtUrl) -> list[Message]:
+    """For the organiser. `game` and `name` are taken from the bot's `/ping` when they are left out."""
+    bots = operations.add_by_url(request.actor, body.url, body.game or "", body.name or "")
+    return [bot_record(bot, request.actor) for bot in bots]

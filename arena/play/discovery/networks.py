@@ -1,0 +1,60 @@
+"""Which addresses a scan covers. No other address is ever scanned."""
+
+import os
+from collections.abc import Collection, Iterator
+from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
+
+from arena.base.addresses import CONVENTIONAL_PORT, Address
+from games.errors import Refusal
+
+Network = IPv4Network | IPv6Network
+
+LOOPBACK = IPv4Network("127.0.0.1/32")
+LOOPBACK_PORTS = range(CONVENTIONAL_PORT, CONVENTIONAL_PORT + 10)
+# Narrower than `is_private`, which also holds for link-local, benchmarking and other ranges.
+LAN_RANGES = tuple(map(IPv4Network, ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")))
+MOST_ADDRESSES = 65_536
+
+
+def networks_to_scan(own: Collection[str]) -> list[Network]:
+    """Those named by ARENA_SCAN, or else loopback and the /24 around each of the machine's LAN addresses."""
+    named = os.environ.get("ARENA_SCAN", "").replace(",", " ").replace(";", " ").split()
+    if not named:
+        lans = [ip for ip in own if any(ip_address(ip) in lan for lan in LAN_RANGES)]
+        return [LOOPBACK, *sorted({IPv4Network(f"{ip}/24", strict=False) for ip in lans})]
+    if [word.lower() for word in named] == ["off"]:
+        return []
+    networks = list(dict.fromkeys(map(_read_network, named)))
+    if sum(network.num_addresses for network in networks) > MOST_ADDRESSES:
+        raise Refusal(f"ARENA_SCAN names more than {MOST_ADDRESSES:,} addresses. Name smaller networks.")
+    return networks
+
+
+def addresses_in(networks: Collection[Network]) -> list[Address]:
+    """Loopback comes first, as the address by which a bot on this machine is best kept."""
+    found = dict.fromkeys(address for network in networks for address in _addresses(network))
+    return sorted(found, key=lambda address: address.host != "127.0.0.1")
+
+
+def describe(network: Network) -> str:
+    name = network.network_address if network.num_addresses == 1 else network
+    several = f"ports {LOOPBACK_PORTS[0]} to {LOOPBACK_PORTS[-1]}"
+    if network == LOOPBACK:
+        return f"{name}, {several}"
+    also = f" ({several} on 127.0.0.1)" if LOOPBACK.network_address in network else ""
+    return f"{name}, port {CONVENTIONAL_PORT}{also}"
+
+
+def _addresses(network: Network) -> Iterator[Address]:
+    for ip in network.hosts():
+        for port in LOOPBACK_PORTS if ip in LOOPBACK else (CONVENTIONAL_PORT,):
+            yield Address("http", str(ip), port)
+
+
+def _read_network(typed: str) -> Network:
+    try:
+        return ip_network(typed, strict=False)
+    except ValueError:
+        raise Refusal(
+            f"ARENA_SCAN holds {typed[:60]!r}, which is no network. Write it like 192.168.1.0/24, or off."
+        ) from None

@@ -1,0 +1,179 @@
+"""The shared scan, the re-check that runs behind the site, and adding a bot by its URL."""
+
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from arena.base.actors import Actor
+from arena.base.addresses import Address, parse_address, resolve, server_of
+from arena.base.bus import feeds
+from arena.base.database import exclusive, storage_refusal
+from arena.base.limits import NAME_LENGTH
+from arena.base.names import read_name
+from arena.core.bots.models import Bot, Kind
+from arena.core.events.models import Room
+from arena.core.matches.leases import LeaseLost
+from arena.play.discovery.models import Scan
+from arena.play.discovery.presence import Register, recheck, watched_bots
+from arena.play.discovery.roster import enrol, follow_moves
+from arena.play.discovery.scanning import SECONDS_TO_ANSWER, Search, what_to_check
+from arena.play.discovery.sweep import Echo, Target
+from arena.play.discovery.visits import visit
+from games.contract import Message
+from games.errors import Refusal
+from games.registry import all_games, get_game
+
+logger = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_RECHECKS = 3
+
+_recheck_wanted = threading.Event()
+
+
+def scan_state() -> Message:
+    scan = Scan.get()
+    status = Scan.Status.IDLE if scan.status == Scan.Status.SCANNING and not scan.running else scan.status
+    advice = [scan.problem] if scan.problem else []
+    if status in (Scan.Status.DONE, Scan.Status.OFF) and not scan.found:
+        advice = what_to_check(scan.networks)
+    return {
+        "status": status,
+        "probed": scan.probed,
+        "total": scan.total,
+        "found": scan.found,
+        "networks": scan.networks,
+        "advice": advice,
+    }
+
+
+def start_scan() -> None:
+    """Returns at once. If a scan is under way, one more follows it, however often it is asked for."""
+    with exclusive():
+        if Scan.get().running:
+            Scan.objects.update(again=True)
+            return
+        scan = Scan(pk=1)
+        try:
+            search = Search()
+            scan.networks = search.networks
+            scan.status = Scan.Status.SCANNING if search.networks else Scan.Status.OFF
+        except Refusal as refusal:
+            logger.error("%s", refusal)
+            scan.status, scan.problem = Scan.Status.FAILED, str(refusal)
+        scan.save()
+        transaction.on_commit(partial(feeds.changed, "scan"))
+        if scan.running:
+            transaction.on_commit(partial(_in_background, partial(_scan, search)))
+
+
+def recheck_soon() -> None:
+    """Spares a bot that is new or offline the wait for the next pass."""
+    _recheck_wanted.set()
+
+
+def keep_watch() -> None:
+    """Scans, and then re-checks bots for as long as the server runs."""
+    # The last server may have been stopped in the middle of one.
+    Scan.objects.all().delete()
+    start_scan()
+    _in_background(_keep_rechecking)
+
+
+def add_by_url(actor: Actor, url: str, game: str = "", name: str = "") -> list[Bot]:
+    """A bot for each game that its `/ping` names, or for the game given. One added before is updated."""
+    actor.require_organiser("add a bot by its URL")
+    address = parse_address(url)
+    name = name.strip() and read_name(name)
+    slug = game.strip() and get_game(game).slug
+    target = Target(replace(address, dialect=""), server_of(resolve(address).key))
+    echo = next((echoes[0] for echoes in list(visit([target], SECONDS_TO_ANSWER))), None)
+    stated = echo.ping.games if echo and echo.ping else {}
+    places = {slug: stated.get(slug, address)} if slug else stated
+    if not places:
+        why = (
+            "is in a match"
+            if echo is None
+            else "names no game at /ping"
+            if echo.connected
+            else "does not answer"
+        )
+        raise Refusal(f"{address.url} {why}. To add it anyway, say which it plays: {', '.join(all_games())}.")
+    speakers = [each for each in places if address.dialect in get_game(each).protocol.dialects]
+    if address.dialect and not speakers:
+        get_game(next(iter(places))).read_dialect(address.dialect)
+    keys = {each: resolve(place).key for each, place in places.items()}
+    with exclusive():
+        bots = [
+            _add(each, place, keys[each], name, address.dialect if each in speakers else "", echo)
+            for each, place in places.items()
+        ]
+    feeds.changed("bots")
+    return bots
+
+
+def _add(game: str, address: Address, key: str, name: str, dialect: str, echo: Echo | None) -> Bot:
+    bot = watched_bots().filter(game=game, key=key).first()
+    if bot is None:
+        usual = echo.ping.name if echo and echo.ping else f"{address.host}:{address.port}{address.path}"
+        bot = Bot(kind=Kind.HTTP, game=game, key=key, name=usual[:NAME_LENGTH], event=Room.get().event)
+    bot.name, bot.dialect, bot.url = name or bot.name, dialect or bot.dialect, address.url
+    bot.approved, bot.found_by_scan = True, False
+    if echo:
+        bot.online, bot.latency_ms = echo.connected, echo.latency_ms
+        bot.ping_id = echo.ping.id if echo.ping else bot.ping_id
+    bot.save()
+    return bot
+
+
+def _scan(search: Search) -> None:
+    def report(**changes: object) -> None:
+        progress = {"probed": search.probed, "total": search.total, "found": len(search.players)}
+        Scan.objects.update(reported_at=timezone.now(), **progress, **changes)
+        feeds.changed("scan")
+
+    outcome = {"status": Scan.Status.FAILED, "problem": "The scan was interrupted. Try again."}
+    try:
+        register = Register(watched_bots())
+        for echoes, finds in search.run():
+            register.mark(echoes)
+            enrol(finds)
+            report()
+        follow_moves(search.players)
+        outcome = {"status": Scan.Status.DONE}
+    finally:
+        with exclusive():
+            report(**outcome)
+            if Scan.get().again:
+                start_scan()
+        feeds.changed("scan")
+
+
+def _keep_rechecking() -> None:
+    while True:
+        _recheck_wanted.wait(SECONDS_BETWEEN_RECHECKS)
+        _recheck_wanted.clear()
+        _survive(recheck)
+
+
+def _in_background(work: Callable[[], None]) -> None:
+    def run() -> None:
+        _survive(work)
+        connection.close()
+
+    threading.Thread(target=run, name="discovery", daemon=True).start()
+
+
+def _survive(work: Callable[[], None]) -> None:
+    try:
+        work()
+    except LeaseLost:
+        pass  # The machine slept, and what was heard before is out of date.
+    except Exception as error:
+        refusal = storage_refusal(error)
+        logger.error("Looking for bots failed. %s", refusal or "", exc_info=not refusal)
+        connection.close()

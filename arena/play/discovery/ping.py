@@ -1,0 +1,59 @@
+"""Reads what a server says of itself at `GET /ping`. Anyone on the network may have written it."""
+
+from dataclasses import dataclass
+
+import pyjson5
+
+from arena.base.addresses import Address, clean_path, parse_address
+from arena.base.limits import NAME_LENGTH
+from arena.base.names import printable
+from games.contract import Call
+from games.errors import Refusal
+from games.registry import get_game
+
+PING = Call("GET", "/ping")
+# Part of the wire protocol: `/ping` began as this game's call, and `games` is a later extension.
+UNLESS_STATED = {"attrition": ""}
+LONGEST_ID = 200
+MOST_GAMES = 100
+
+
+@dataclass(frozen=True)
+class Ping:
+    name: str
+    id: str
+    games: dict[str, Address]
+    """Where the server plays each of the arena's games."""
+
+
+def read_ping(address: Address, body: bytes) -> Ping | None:
+    """`None` unless the reply is a player's."""
+    try:
+        reply = pyjson5.decode(body.decode("utf-8-sig", "replace"))
+    except pyjson5.Json5Exception:
+        return None
+    if not isinstance(reply, dict) or not (name := _text(reply.get("name"))[:NAME_LENGTH].strip()):
+        return None
+    stated = reply["games"] if isinstance(reply.get("games"), dict) else UNLESS_STATED
+    games = {}
+    for game, prefix in list(stated.items())[:MOST_GAMES]:
+        try:
+            games[get_game(game).slug] = _below(address, prefix)
+        except (Refusal, ValueError):
+            continue
+    return Ping(name, _text(reply.get("id"))[:LONGEST_ID], games)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, int) and not isinstance(value, bool) and abs(value) < 10**NAME_LENGTH:
+        return str(value)
+    return printable(value) if isinstance(value, str) else ""
+
+
+def _below(address: Address, prefix: object) -> Address:
+    """Only the path is taken from a prefix, so it cannot send the arena to another scheme, host or port."""
+    if not isinstance(prefix, str) or (prefix and prefix[0] != "/") or prefix.startswith("//"):
+        raise ValueError("a prefix is empty, or a path with one leading slash")
+    path = clean_path(prefix)
+    # A server that also answers `/ping` under its prefix names the same prefix there.
+    return parse_address(address.url_of("" if path == address.path else path))

@@ -1,0 +1,6 @@
+from django.urls import path
+
+from arena.base.web.viewers import feed
+from arena.play.discovery.operations import scan_state
+
+urlpatterns = [path("ws/scan", feed("scan", scan_state))]

@@ -1,0 +1,90 @@
+"""Pings many servers at once, and each of them one call at a time."""
+
+from collections import deque
+from collections.abc import Generator, Iterable
+from contextlib import closing
+from typing import NamedTuple
+
+from arena.base.addresses import Address
+from arena.base.calls.client import Client
+from arena.base.calls.loop import Loop
+from arena.play.discovery.ping import PING, Ping, read_ping
+from games.faults import Failure
+
+# Linux looks up 1,024 neighbours at a time.
+AT_ONCE = 900
+# Few enough that the time taken to start them does not show in the first one's latency.
+STARTS_PER_TURN = 8
+# A batch ends this long after the last call was started, so that a /24's prompt players appear together.
+SECONDS_PER_BATCH = 0.04
+LONGEST_BATCH = 0.2
+
+
+class Target(NamedTuple):
+    address: Address
+    server: str
+    """As `server_of` gives it. A server's targets are pinged in the order given."""
+    pinned_ip: str = ""
+
+
+class Echo(NamedTuple):
+    target: Target
+    connected: bool
+    refused: bool
+    status: int
+    """0 if no reply came."""
+    seconds: float
+    ping: Ping | None
+
+    @property
+    def latency_ms(self) -> float | None:
+        return round(self.seconds * 1000, 1) if self.status else None
+
+
+def sweep(targets: Iterable[Target], deadline: float) -> Generator[list[Echo], None, None]:
+    """Yields an echo for each target, in batches as they come."""
+    by_server: dict[str, deque[Target]] = {}
+    for target in targets:
+        by_server.setdefault(target.server, deque()).append(target)
+    waiting = deque(by_server.values())
+    under_way: dict[str, Client] = {}
+    heard: list[Echo] = []
+
+    def call(queue: deque[Target]) -> None:
+        target = queue.popleft()
+
+        def hear(seconds: float, body: bytes, failure: Failure | None) -> None:
+            with closing(under_way.pop(target.server)):
+                ping = None if failure else read_ping(target.address, body)
+                heard.append(Echo(target, client.connected, client.refused, client.status, seconds, ping))
+            if queue:
+                waiting.appendleft(queue)
+
+        client = under_way[target.server] = Client(
+            loop, target.address, deadline, hear, pinned_ip=target.pinned_ip, fresh_connections=True
+        )
+        client.send(PING)
+
+    with closing(Loop()) as loop:
+        last_start = last_batch = 0.0
+        try:
+            while waiting or under_way:
+                for _ in range(min(STARTS_PER_TURN, len(waiting), AT_ONCE - len(under_way))):
+                    call(waiting.popleft())
+                    last_start = loop.now
+                loop.turn(0 if waiting and len(under_way) < AT_ONCE else SECONDS_PER_BATCH / 2)
+                due = loop.now > min(
+                    max(last_start, last_batch) + SECONDS_PER_BATCH, last_batch + LONGEST_BATCH
+                )
+                if heard and (due or not (waiting or under_way)):
+                    yield heard.copy()
+                    heard.clear()
+                    last_batch = loop.now
+        finally:
+            for client in under_way.values():
+                client.close()
+
+
+def ping_once(address: Address, deadline: float, pinned_ip: str = "") -> Echo:
+    [[echo]] = sweep([Target(address, "", pinned_ip)], deadline)
+    return echo

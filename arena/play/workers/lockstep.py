@@ -1,0 +1,52 @@
+"""Keeps a tournament in its rounds for as long as its matches are of equal length.
+
+A free bot normally takes any match whose other bots are free. When all matches end at nearly the same moment,
+that pairs bots out of turn to save milliseconds, and leaves matches at the end that cannot be played side by
+side, which costs about two whole rounds. With uneven matches it is waiting that costs more.
+"""
+
+from statistics import fmean, pstdev
+
+from django.db.models import QuerySet
+
+from arena.core.matches.models import Match, Priority, Seat, Status
+
+MATCHES_COMPARED = 32
+GREATEST_SPREAD = 0.15
+OVERDUE = 1.5
+QUEUE_READ = 500
+
+
+def in_turn(candidates: list[Match], queued: QuerySet[Match]) -> list[Match]:
+    """Without the tournament matches that should wait, as a bot of theirs has an earlier one coming."""
+    scored = [match.pk for match in candidates if match.priority == Priority.TOURNAMENT]
+    if not scored or not _in_step():
+        return candidates
+    head = list(_scored(queued).order_by("pk").values_list("pk", flat=True)[:QUEUE_READ])
+    seats = list(Seat.objects.filter(match__in=head, bot__key__gt="").values_list("bot__key", "match"))
+    next_match = dict(reversed(seats))
+    too_early = {match_id for key, match_id in seats if next_match[key] != match_id}
+    due = set(head) - too_early
+    return [match for match in candidates if match.pk in due or match.pk not in scored]
+
+
+def _in_step() -> bool:
+    """Whether the matches in play can be expected to end about now."""
+    playing = list(_scored(Match.objects.filter(status=Status.RUNNING)).values_list("created_at", "seconds"))
+    if not playing:
+        return False
+    queued_at = min(created_at for created_at, _ in playing)
+    latest = _scored(Match.objects.finished()).order_by("-pk").values_list("ended_at", "seconds")
+    lengths = [
+        seconds for ended_at, seconds in latest[:MATCHES_COMPARED] if ended_at and ended_at > queued_at
+    ]
+    if not lengths:
+        return False
+    usual = fmean(lengths)
+    return pstdev(lengths) < GREATEST_SPREAD * usual and all(
+        seconds < OVERDUE * usual for _, seconds in playing
+    )
+
+
+def _scored(matches: QuerySet[Match]) -> QuerySet[Match]:
+    return matches.filter(computed=False, priority=Priority.TOURNAMENT)

@@ -1,0 +1,113 @@
+"""Sets up claimed matches for play: the table with its house bots, and a line to each other player."""
+
+from collections import Counter, OrderedDict
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from arena.base.addresses import parse_address, program_of
+from arena.base.calls.http import HttpLine
+from arena.base.calls.line import Line
+from arena.base.calls.loop import Loop
+from arena.core.bots.models import Bot, Kind
+from arena.core.matches.models import Match, Seat, Status
+from arena.core.matches.records import replayed
+from arena.core.matches.transcripts import load_transcript
+from arena.play.connected.line import SocketLine
+from games.contract import Move
+from games.referee import Referee
+from games.registry import get_game
+from games.table import Table
+
+RESTING_TABLES = 64
+MEETINGS_RECALLED = 20
+
+
+class Tables:
+    """Keeps the tables of paused wars, so that a click need not play the whole war again."""
+
+    def __init__(self) -> None:
+        self._resting: OrderedDict[int, Table] = OrderedDict()
+
+    def lay(self, match: Match, seats: Sequence[Seat]) -> Table:
+        table = self._resting.pop(match.pk, None) or _new_table(match, seats)
+        if table.referee.rounds_played < match.rounds_played:
+            table.catch_up(load_transcript(match.pk).since(table.referee.transcript.lengths()))
+        return table
+
+    def keep(self, match: Match, table: Table) -> None:
+        """Only for a table whose rounds are all stored."""
+        self._resting[match.pk] = table
+        if len(self._resting) > RESTING_TABLES:
+            self._resting.popitem(last=False)
+
+
+def open_lines(
+    loop: Loop, match: Match, seats: Sequence[Seat], referee: Referee, on_answer: Callable[..., None]
+) -> dict[int, Line]:
+    """By seat, for those that are to move. `on_answer` takes the seat before a line's own arguments."""
+    deadline = None if match.debug else match.settings["deadline"]
+    names = [seat.name for seat in seats]
+    crowded = _crowded_programs([seat.bot.key for seat in seats if seat.bot and seat.kind == Kind.HTTP])
+    lines: dict[int, Line] = {}
+    for number in referee.state.to_move:
+        seat, bot = seats[number], seats[number].bot
+        answered = partial(on_answer, seat)
+        if bot is None or bot.kind == Kind.SOCKET:
+            lines[number] = SocketLine(
+                loop, referee, match.pk, number, names, seat.bot_id, deadline, answered
+            )
+        elif bot.kind == Kind.HTTP:
+            lines[number] = HttpLine(
+                loop,
+                referee.game.protocol,
+                parse_address(bot.url),
+                seat.dialect or bot.dialect,
+                deadline,
+                answered,
+                pinned_ip=bot.pinned_ip,
+                fresh_connections=bot.fresh_connections or program_of(bot.key) in crowded,
+            )
+    return lines
+
+
+def _crowded_programs(seated_keys: list[str]) -> set[str]:
+    """Those with bots under several paths, where one bot's idle connection could block another's calls."""
+    if not seated_keys:
+        return set()
+    keys = {*seated_keys, *Bot.objects.filter(kind=Kind.HTTP, online=True).values_list("key", flat=True)}
+    return {program for program, bots in Counter(map(program_of, keys)).items() if bots > 1}
+
+
+def _new_table(match: Match, seats: Sequence[Seat]) -> Table:
+    game = get_game(match.game)
+    house = {
+        seat.number: game.house_bot(seat.bot.strategy)
+        for seat in seats
+        if seat.bot and seat.kind == Kind.HOUSE
+    }
+    table = Table(game, match.settings, [seat.name for seat in seats], house, match.seed)
+    if house and match.rated and match.after_id and game.recalls_meetings:
+        meetings = _earlier_meetings(match)
+        for number in house:
+            table.recall(
+                number, [seen for meeting in meetings for seen in _rounds_of(meeting, seats[number].name)]
+            )
+    return table
+
+
+def _earlier_meetings(match: Match) -> list[Match]:
+    meetings: list[Match] = []
+    earlier = match.after_id
+    while earlier and len(meetings) < MEETINGS_RECALLED:
+        meetings.append(Match.objects.prefetch_related("seats").get(pk=earlier))
+        earlier = meetings[-1].after_id
+    return [meeting for meeting in reversed(meetings) if meeting.status == Status.FINISHED]
+
+
+def _rounds_of(meeting: Match, name: str) -> list[tuple[Move, Any]]:
+    referee, states = replayed(meeting)
+    numbers = [seat.number for seat in meeting.seats.all() if seat.name == name]
+    return [
+        (state.moves[number], referee.rules.report(state, number)) for state in states for number in numbers
+    ]

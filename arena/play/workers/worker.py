@@ -1,0 +1,261 @@
+"""A worker: one thread that claims matches, plays many at once, and stores them, all under one lease."""
+
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Callable
+
+import pycurl
+from django.db import Error as DatabaseError
+from django.db import connection
+
+from arena.base import bus
+from arena.base.bus import feeds
+from arena.base.calls.loop import Loop, OnTransferred
+from arena.base.database import storage_refusal
+from arena.base.signals import matches_ended, tick
+from arena.core.matches.leases import HeldLease, LeaseLost, end_expired_leases
+from arena.core.matches.lifecycle import put_back, rests_between_steps, void_matches
+from arena.core.matches.models import Match, Seat, Status
+from arena.play.workers.claims import Places, Queue
+from arena.play.workers.outages import OutageWatch
+from arena.play.workers.runner import Runner
+from arena.play.workers.seating import Tables
+from arena.play.workers.storage import store
+from games.errors import Refusal
+
+logger = logging.getLogger(__name__)
+
+AT_ONCE = Places(computed=64, rated=100, casual=500)
+SECONDS_BETWEEN_TICKS = 2
+SECONDS_BETWEEN_CHECKPOINTS = 1
+SECONDS_TO_GATHER_RESULTS = 0.1
+# Nothing wakes a command when another process frees its bots.
+SECONDS_BETWEEN_A_COMMANDS_LOOKS = 0.2
+
+
+class LeasedLoop(Loop):
+    """Calls no bot once the lease is gone, as after a stall in which another worker took over."""
+
+    def __init__(self, held_lease: HeldLease) -> None:
+        super().__init__()
+        self._check_lease = held_lease.check
+
+    def begin_transfer(self, curl: pycurl.Curl, on_transferred: OnTransferred) -> None:
+        self._check_lease()
+        super().begin_transfer(curl, on_transferred)
+
+
+class Worker:
+    def __init__(self, holder: str, *, reserved: bool = False) -> None:
+        """With `reserved` it is a command's worker, which plays only matches reserved for its `lease`."""
+        self._held_lease = HeldLease(holder)
+        self.lease = self._held_lease.lease
+        self.loop = LeasedLoop(self._held_lease)
+        self.runners: dict[int, Runner] = {}
+        self.matches_dropped = 0
+        self._queue = Queue(self.lease, reserved=reserved)
+        self._tables = Tables()
+        self._outages = OutageWatch(self.loop, self.lease, self._put_back)
+        self.lost_touch = self._outages.suspect
+        # Dictionaries as ordered sets.
+        self._ready: dict[Runner, None] = {}
+        self._resting: dict[Runner, None] = {}
+        self._stored_at = 0.0
+        self._may_claim = self._may_have_changed = True
+        bus.subscribe("wake", self.wake)
+        bus.subscribe("renamed", self._rename)
+        self._every(SECONDS_BETWEEN_TICKS, self._tick)
+        self._every(SECONDS_BETWEEN_CHECKPOINTS, self._checkpoint)
+        if reserved:
+            self._every(SECONDS_BETWEEN_A_COMMANDS_LOOKS, self.wake)
+
+    def run(self, until: Callable[[], object]) -> None:
+        """Raises `LeaseLost` or a database error, after which the worker can only be closed."""
+        while not until():
+            self._held_lease.check()
+            if self._may_have_changed:
+                self._follow_changes()
+            if self._may_claim:
+                self._claim()
+            self.loop.turn(0 if self._ready or self._resting or self._may_claim else 1)
+            if self._ready:
+                runner = next(iter(self._ready))
+                del self._ready[runner]
+                runner.go_on()
+            if self._resting and not self._gathering():
+                self._store([])
+
+    def close(self, *, lost: str = "") -> None:
+        bus.unsubscribe("wake", self.wake)
+        bus.unsubscribe("renamed", self._rename)
+        self._outages.close()
+        for runner in self.runners.values():
+            runner.close()
+        self.loop.close()
+        try:
+            self._held_lease.end(lost=lost)
+        except DatabaseError:
+            # The lease will expire by itself.
+            connection.close()
+
+    def wake(self, message: None = None) -> None:
+        self._may_claim = self._may_have_changed = True
+
+    def wants_time(self, runner: Runner) -> None:
+        self._ready[runner] = None
+
+    def came_to_rest(self, runner: Runner) -> None:
+        self._ready.pop(runner, None)
+        self._resting[runner] = None
+
+    def _claim(self) -> None:
+        playing = [runner.match for runner in self.runners.values()]
+        computed = sum(match.computed for match in playing)
+        rated = sum(match.rated and not match.computed for match in playing)
+        places = Places(
+            # Topped up in batches, since a claim costs about the same for one match as for many.
+            AT_ONCE.computed - computed if computed <= AT_ONCE.computed * 3 / 4 else 0,
+            AT_ONCE.rated - rated,
+            AT_ONCE.casual - (len(playing) - computed - rated),
+        )
+        matches = self._queue.claim(places, connected=not self._outages.bus_is_down)
+        self._may_claim = bool(matches)
+        if not matches:
+            return
+        seats = defaultdict(list)
+        for seat in Seat.objects.filter(match__in=matches).prefetch_related("bot"):
+            seats[seat.match_id].append(seat)
+        for match in matches:
+            self._take_up(match, seats[match.pk])
+
+    def _take_up(self, match: Match, seats: list[Seat]) -> None:
+        try:
+            table = self._tables.lay(match, seats)
+        except DatabaseError:
+            raise
+        except Exception as error:
+            if not isinstance(error, Refusal):
+                logger.exception("Match %s could not be set up", match.pk)
+            row = Match.objects.filter(pk=match.pk, lease=self.lease)
+            void_matches(row, f"It could not be set up: {error}")
+            put_back(row)
+            return
+        runner = self.runners[match.pk] = Runner(match, seats, table, self)
+        if match.computed:
+            self.wants_time(runner)
+        else:
+            runner.go_on()
+
+    def _follow_changes(self) -> None:
+        self._may_have_changed = False
+        if not self.runners:
+            return
+        changes = Match.objects.filter(lease=self.lease).values_list(
+            "pk", "status", "pace", "rounds_allowed", "sealed"
+        )
+        stored = {row[0]: row[1:] for row in changes}
+        for pk, runner in list(self.runners.items()):
+            if pk in stored:
+                runner.follow(*stored[pk])
+            else:
+                self._drop(runner)
+
+    def _rename(self, message: tuple[int, str]) -> None:
+        bot_id, name = message
+        for runner in self.runners.values():
+            for seat in runner.seats:
+                if seat.bot_id == bot_id:
+                    seat.name = name
+
+    def _gathering(self) -> bool:
+        """Results that nobody waits for are stored a batch at a time."""
+        return (
+            bool(self._ready)
+            and self.loop.now - self._stored_at < SECONDS_TO_GATHER_RESULTS
+            and all(runner.match.computed and runner.match.rated for runner in self._resting)
+        )
+
+    def _checkpoint(self) -> None:
+        playing = [
+            runner
+            for runner in self.runners.values()
+            if runner.stored[0] < runner.referee.rounds_played
+            and not rests_between_steps(runner.match)
+            and runner not in self._resting
+        ]
+        if playing:
+            self._store(playing)
+
+    def _store(self, playing: list[Runner]) -> None:
+        resting, self._resting = self._resting, {}
+        for runner in resting:
+            if runner.lets_go:
+                # Before the claims go, so that the next match never finds our connection in its way.
+                runner.close()
+        done = store(self.lease, playing, resting)
+        self._stored_at = self.loop.now
+        for runner in resting:
+            if not runner.stopped:
+                runner.show()
+        for runner in done:
+            self._drop(runner)
+            if runner.match.status == Status.PAUSED and rests_between_steps(runner.match):
+                self._tables.keep(runner.match, runner.table)
+        if finished := [runner.match for runner in done if runner.match.status == Status.FINISHED]:
+            matches_ended.send_robust(Match, matches=finished)
+            feeds.changed("matches")
+        if done:
+            self._may_claim = True
+            if any(runner.lines for runner in done):
+                bus.to_workers("wake")
+
+    def _put_back(self, runners: list[Runner]) -> None:
+        for runner in runners:
+            self._drop(runner)
+        lost = Match.objects.filter(pk__in=[runner.match.pk for runner in runners], lease=self.lease)
+        put_back(lost, lost="the network")
+
+    def _drop(self, runner: Runner) -> None:
+        runner.close()
+        self.matches_dropped += 1
+        self._outages.forget(runner)
+        self.runners.pop(runner.match.pk, None)
+        self._ready.pop(runner, None)
+        self._resting.pop(runner, None)
+
+    def _tick(self) -> None:
+        self._held_lease.renew()
+        end_expired_leases()
+        self._outages.tick()
+        tick.send_robust(Worker)
+        self.wake()
+
+    def _every(self, seconds: float, action: Callable[[], object]) -> None:
+        def repeat() -> None:
+            self.loop.call_later(seconds, repeat)
+            action()
+
+        self.loop.call_later(0, repeat)
+
+
+def work(holder: str, prepare: Callable[[Worker], None], until: Callable[[], object]) -> None:
+    """Runs workers one after another: each loss of the lease or the database ends one and starts the next."""
+    while not until():
+        worker, lost = None, "a worker"
+        try:
+            worker = Worker(holder)
+            prepare(worker)
+            worker.run(until)
+            lost = ""
+        except LeaseLost:
+            logger.warning(
+                "A worker lost its lease, as after a stall, a sleep or an import. Its matches start again."
+            )
+        except DatabaseError as error:
+            logger.error("%s", storage_refusal(error) or error, exc_info=not storage_refusal(error))
+            connection.close()
+            time.sleep(SECONDS_BETWEEN_TICKS)
+        finally:
+            if worker:
+                worker.close(lost=lost)

@@ -1,1 +1,0 @@
-"""The web process: the server, and the checks that every request passes."""

@@ -1,0 +1,1 @@
+"""The games that come with Arena, one folder each. Nothing else in `games` is a game."""

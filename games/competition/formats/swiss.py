@@ -1,0 +1,119 @@
+"""A few rounds, each among entrants on equal points."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from heapq import merge
+from itertools import chain, combinations
+
+from games.competition.formats.contract import Format, meetings, next_round
+from games.competition.formats.fixtures import Fixture, History, Size
+from games.competition.formats.standings import Standing
+from games.settings import Setting
+
+BYE = 0
+"""Stands in for an opponent. No entrant has this number."""
+
+Pair = tuple[int, int]
+
+
+class Swiss(Format):
+    slug = "swiss"
+    title = "Swiss"
+    tagline = "A few rounds, each against a bot on equal points. Nobody is knocked out."
+    own_options = (Setting("rounds", "Rounds", 0, 0, 100, sets_length=True),)
+    plays_on_short_handed = True
+
+    @property
+    def rounds(self) -> int:
+        """By default, enough to leave one unbeaten."""
+        return int(self.options["rounds"]) or max(len(self.entrants) - 1, 1).bit_length()
+
+    def due(self, history: History) -> list[Fixture]:
+        number = next_round(history)
+        if number is None or number > self.rounds or len(self.active) < 2:
+            return []
+        table = [standing for standing in self.standings(history) if not standing.withdrawn]
+        return [
+            Fixture(f"{number}.{board}", number, tuple(entrant for entrant in pair if entrant != BYE))
+            for board, pair in enumerate(Pairing(table, meetings(history)).pairs(), 1)
+        ]
+
+    def dependents(self, keys: Collection[str], history: History) -> set[str]:
+        rounds = [fixture.round for fixture in history if fixture.key in keys]
+        earliest = min(rounds, default=None)
+        return {fixture.key for fixture in history if earliest is not None and fixture.round > earliest}
+
+    def size(self) -> Size:
+        return Size(self.rounds * (len(self.active) // 2), self.rounds)
+
+    def explain(self) -> list[str]:
+        return [
+            f"{self.rounds} round{'s' * (self.rounds > 1)}. Bots on equal points meet, "
+            "and no pair meets again while that can be avoided.",
+            self.explain_points(),
+            f"A bye is a win with no {self.game.score_name}. "
+            "Nobody gets a second before everyone has had one.",
+            self.explain_tie_break(),
+        ]
+
+
+class Pairing:
+    """One round's pairs, with as few rematches as any pairing has."""
+
+    def __init__(self, table: Sequence[Standing], met: Counter[tuple[int, ...]]) -> None:
+        self.met = met
+        self.points = {standing.entrant: standing.points for standing in table}
+        self.place = {standing.entrant: place for place, standing in enumerate(table)}
+        self.place[BYE] = len(table)
+        fewest_byes = min(standing.byes for standing in table)
+        self.may_rest = [standing.entrant for standing in table if standing.byes == fewest_byes]
+
+    def pairs(self) -> list[Pair]:
+        # Matching takes cubic time, and pairing from the top gets stuck only near the bottom. So only the
+        # bottom is matched, in a stretch that doubles until it is free of rematches or is the whole field.
+        pairs = self._from_the_top()
+        stretch = 4
+        while any(self.met[pair] for pair in pairs):
+            pairs[-stretch:] = self._matched([entrant for pair in pairs[-stretch:] for entrant in pair])
+            if stretch >= len(pairs):
+                break
+            stretch *= 2
+        return pairs
+
+    def _from_the_top(self) -> list[Pair]:
+        """Among equals on points, the upper half meets the lower half."""
+        waiting = list(self.points)
+        bye = [(self.may_rest[-1], BYE)] if len(waiting) % 2 else []
+        for resting, _ in bye:
+            waiting.remove(resting)
+        pairs = []
+        while waiting:
+            first = waiting.pop(0)
+            equals = bisect_right(waiting, -self.points[first], key=lambda other: -self.points[other])
+            choices = chain(_from_the_middle(equals), range(equals, len(waiting)))
+            # If it has met them all, any will do: the matching pairs it afresh.
+            index = next((index for index in choices if not self.met[first, waiting[index]]), 0)
+            pairs.append((first, waiting.pop(index)))
+        return pairs + bye
+
+    def _matched(self, entrants: Sequence[int]) -> list[Pair]:
+        import networkx  # It takes longer to import than most tournaments take to play.
+
+        graph: networkx.Graph[int] = networkx.Graph()
+        for upper, lower in combinations(sorted(entrants, key=self.place.__getitem__), 2):
+            if lower != BYE or upper in self.may_rest:
+                graph.add_edge(upper, lower, weight=self._cost(upper, lower))
+        matching = networkx.min_weight_matching(graph)
+        pairs = [(a, b) if self.place[a] < self.place[b] else (b, a) for a, b in matching]
+        return sorted(pairs, key=lambda pair: (pair[1] == BYE, self.place[pair[0]]))
+
+    def _cost(self, upper: int, lower: int) -> int:
+        """One rematch outweighs all gaps in points. A bye is an opponent with none."""
+        gap = round(2 * (self.points[upper] - self.points.get(lower, 0)))
+        return self.met[upper, lower] * 10**12 + gap**2
+
+
+def _from_the_middle(count: int) -> Iterable[int]:
+    middle = (count - 1) // 2
+    return merge(range(middle, -1, -1), range(middle + 1, count), key=lambda index: abs(index - middle))

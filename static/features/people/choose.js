@@ -1,0 +1,17 @@
+// The form with which a person picks their opponents.
+import { post } from "/static/js/api.js";
+import { submit } from "/static/features/joining/forms.js";
+
+const form = document.getElementById("choose");
+
+form.addEventListener("submit", (event) => submit(event, async (fields) => {
+  const opponents = fields.getAll("opponent");
+  const { code } = await post("/api/parties", {
+    name: fields.get("name"),
+    game: form.dataset.game,
+    bots: opponents.filter((opponent) => opponent !== "friend"),
+    friends: Number(fields.get("friends") ?? opponents.includes("friend")),
+    settings: Object.fromEntries([...form.querySelectorAll("[data-setting]")].map(({ name, value }) => [name, value])),
+  });
+  location.assign(`/people/${code}`);
+}));

@@ -1,0 +1,49 @@
+import { post } from "/static/js/api.js";
+import "/static/js/board.js";
+import { hasEnded } from "/static/js/board-parts.js";
+import { copy } from "/static/js/copy.js";
+import { refresh } from "/static/js/live.js";
+import { openReplay } from "/static/features/watching/replays/replay.js";
+import { launch } from "./launcher.js";
+import { Stepper } from "./stepper.js";
+
+const page = document.getElementById("match");
+const board = page.querySelector("match-board");
+const faults = document.getElementById("faults");
+const api = `/api/matches/${page.dataset.match}`;
+const stepper = page.querySelector("[data-step]") && new Stepper(page, () => page.dataset.match);
+
+const on = (part, type, action) => page.querySelector(`[data-${part}]`)?.addEventListener(type, action);
+
+on("share", "click", () => copy(location.href));
+on("stop", "click", () => post(`${api}/stop`));
+on("set-pace", "change", ({ target }) => post(`${api}/pace`, { pace: Number(target.value) || null }));
+on("rerun", "click", async () => location.assign(`/matches/${(await post(`${api}/rerun`)).id}`));
+on("rematch", "click", ({ currentTarget }) => {
+  const { game, settings, stepped } = board.latest;
+  return launch({ game, settings, stepped, players: currentTarget.dataset.rematch.split(" "), pace: Number(page.dataset.pace) });
+});
+
+let faultsSeen = "";
+let replay;
+
+function hear(snapshot) {
+  stepper?.hear(snapshot);
+  const count = snapshot.players.reduce((sum, player) => sum + player.faults, 0);
+  faults.hidden = !count;
+  // Faults are stored a little after they show, and at the latest when the status changes.
+  if (count && faultsSeen !== `${count} ${snapshot.status}`) refresh(faults);
+  faultsSeen = `${count} ${snapshot.status}`;
+  if (!hasEnded(snapshot)) {
+    // A match that the organiser has played again starts from nothing.
+    if (replay) location.replace(location.pathname);
+  } else if (!replay) {
+    page.querySelector("[data-while-open]")?.remove();
+    page.querySelector("[data-once-ended]")?.removeAttribute("hidden");
+    refresh(document.getElementById("facts"));
+    replay = openReplay(page, board);
+  }
+}
+
+board.addEventListener("snapshot", ({ detail }) => hear(detail));
+if (board.latest) hear(board.latest);

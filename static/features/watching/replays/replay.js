@@ -1,0 +1,170 @@
+// The replay of a match that has ended: a position, and all the ways to move it.
+import { get } from "/static/js/api.js";
+import { drawingOf } from "/static/js/board.js";
+import { figure } from "/static/js/board-parts.js";
+import { copy } from "/static/js/copy.js";
+import { el, icon, morph } from "/static/js/dom.js";
+import { colourOf } from "/static/js/emblem.js";
+import { onKeys } from "/static/js/keys.js";
+import { refresh } from "/static/js/live.js";
+import { chart } from "./chart.js";
+import { Frames } from "./frames.js";
+
+const MOST_LINES = 8;
+const LONG_STEP = 10;
+const SETTLE_MILLISECONDS = 200;
+const MOMENT_ICONS = { lead: "crown", pot: "trophy", elimination: "cross", fault: "warning", forfeit: "flag" };
+
+const faults = document.getElementById("faults");
+
+function showFaults(query) {
+  faults.dataset.src = `${location.pathname}/faults?${query}`;
+  refresh(faults);
+}
+
+faults.addEventListener("click", ({ target }) => {
+  if (target.dataset.faultsFrom) showFaults(`start=${target.dataset.faultsFrom}`);
+});
+
+export async function openReplay(page, board) {
+  const final = board.latest;
+  const [overview, drawing] = await Promise.all([get(`/api/matches/${final.id}/replay`), drawingOf(final.game)]);
+  if (overview.rounds) await new Replay(page, board, new Frames(final, overview), drawing).frames.preload();
+}
+
+class Replay {
+  constructor(page, board, frames, drawing) {
+    Object.assign(this, { board, frames, words: page.dataset, rounds: frames.overview.rounds, moments: frames.overview.moments });
+    this.deck = page.querySelector("#replay");
+    [this.slider, this.speed, this.toggle] = ["input", "select", "[data-toggle]"].map((part) => this.deck.querySelector(part));
+    this.slider.max = this.round = this.rounds;
+    this.deck.hidden = false;
+    board.held = true;
+    this.listen();
+    this.drawMoments(page.querySelector("#moments"));
+    this.drawCharts(page.querySelector("#charts"), drawing.charts ?? {});
+    this.followLink();
+  }
+
+  listen() {
+    const step = (by) => (event) => this.jump(this.round + by * (event.shiftKey ? LONG_STEP : 1));
+    const shift = (by) => () => (this.speed.selectedIndex = clamp(this.speed.selectedIndex + by, this.speed.length - 1));
+    const playOrPause = () => (this.playing ? this.jump(this.round) : this.play());
+    this.slider.addEventListener("input", () => this.jump(this.slider.valueAsNumber));
+    this.toggle.addEventListener("click", playOrPause);
+    for (const button of this.deck.querySelectorAll("[data-by]")) button.addEventListener("click", step(Number(button.dataset.by)));
+    this.deck.querySelector("[data-link]").addEventListener("click", () => copy(new URL(`#round=${this.round}`, location).href));
+    addEventListener("hashchange", () => this.followLink());
+    onKeys({
+      " ": playOrPause,
+      arrowleft: step(-1),
+      arrowright: step(1),
+      home: () => this.jump(0),
+      end: () => this.jump(this.rounds),
+      "[": () => this.jump(this.moments.findLast((moment) => moment.round < this.round)?.round ?? 0),
+      "]": () => this.jump(this.moments.find((moment) => moment.round > this.round)?.round ?? this.rounds),
+      "-": shift(-1),
+      "+": shift(1),
+      "=": shift(1),
+    });
+  }
+
+  followLink() {
+    this.jump(Number(location.hash.match(/^#round=(\d+)$/)?.[1] ?? this.rounds));
+  }
+
+  /** Pauses at a round. */
+  jump(round) {
+    this.setPlaying(false);
+    this.seek(round);
+  }
+
+  play() {
+    if (this.round === this.rounds) this.seek(0);
+    this.setPlaying(true);
+    let [position, then] = [this.round, performance.now()];
+    const advance = () => {
+      const now = performance.now();
+      // A tab that was hidden goes on from where it was.
+      position += (Math.min(now - then, 250) / 1000) * this.speed.value * this.words.pace;
+      then = now;
+      if (position >= this.rounds) return this.jump(this.rounds);
+      if (Math.floor(position) !== this.round) this.seek(Math.floor(position));
+      this.nextFrame = requestAnimationFrame(advance);
+    };
+    advance();
+  }
+
+  setPlaying(playing) {
+    cancelAnimationFrame(this.nextFrame);
+    this.playing = playing;
+    morph(this.toggle, icon(playing ? "pause" : "play"), playing ? "Pause" : "Replay");
+  }
+
+  seek(round) {
+    this.slider.value = this.round = clamp(round, this.rounds);
+    this.charts.forEach((each) => each.pointAt(this.round));
+    for (const [moment, link] of this.links) link.ariaCurrent = moment.round === this.round;
+    clearTimeout(this.settling);
+    this.settling = setTimeout(() => this.playing || this.settle(), SETTLE_MILLISECONDS);
+    this.draw();
+  }
+
+  /** Draws the wanted round. While its frames are on their way, all but the last seek are skipped. */
+  async draw() {
+    if (this.drawing) return;
+    this.drawing = true;
+    try {
+      while (this.drawn !== this.round) {
+        const round = this.round;
+        await this.board.show(await this.frames.snapshotAt(round));
+        this.drawn = round;
+      }
+    } finally {
+      this.drawing = false;
+    }
+  }
+
+  /** What is too costly to do for each round of a scrub. */
+  settle() {
+    history.replaceState(null, "", this.round === this.rounds ? location.pathname : `#round=${this.round}`);
+    if (this.frames.hasFaultIn(this.round)) showFaults(`round=${this.round}`);
+  }
+
+  drawMoments(section) {
+    this.links = this.moments.map((moment) => [moment, el(
+      "a",
+      { href: `#round=${moment.round}`, onclick: () => this.board.scrollIntoView({ block: "nearest" }) },
+      icon(MOMENT_ICONS[moment.kind] ?? "swords"),
+      el("span", moment.caption),
+      el("small", `${this.words.roundName} ${figure(moment.round)}`),
+    )]);
+    section.querySelector("ol").append(...this.links.map(([, link]) => el("li", link)));
+    section.hidden = !this.links.length;
+    const marks = this.moments.map(({ round, kind }) => el("i", { "data-kind": kind, style: { left: `${(100 * round) / this.rounds}%` } }));
+    this.deck.querySelector(".marks").append(...marks);
+  }
+
+  drawCharts(section, ownCharts) {
+    const { final: { players }, overview: { samples, milliseconds } } = this.frames;
+    const corners = players.length === 2 ? ["var(--red)", "var(--blue)"] : [];
+    const everyone = players.map((player, seat) => ({ ...player, seat, colour: corners[seat] ?? colourOf(player.name) }));
+    if (!corners.length) everyone.sort((a, b) => a.rank - b.rank);
+    const drawn = (title, points, key, seats) => chart({
+      title: seats.length > MOST_LINES ? `${title}: the top ${MOST_LINES}` : title,
+      points,
+      key,
+      lines: seats.slice(0, MOST_LINES),
+      rounds: this.rounds,
+      seek: (round) => this.jump(round),
+    });
+    const titles = { scores: this.words.scoreName, ...ownCharts };
+    this.charts = Object.entries(titles).map(([key, title]) => drawn(title, samples, key, everyone));
+    const timed = everyone.filter((player) => player.kind !== "house");
+    if (milliseconds.length) this.charts.push(drawn("Response time in ms, slowest", milliseconds, "slowest", timed));
+    section.append(...this.charts.map((each) => each.element));
+    section.hidden = false;
+  }
+}
+
+const clamp = (value, most) => Math.max(0, Math.min(value, most));

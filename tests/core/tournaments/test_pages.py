@@ -1,0 +1,174 @@
+"""The public pages and the admin panel's, as HTML."""
+
+import re
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from arena.core.accounts.tokens import issue_owner_token
+from arena.core.bots.models import Bot
+from arena.core.tournaments.models import Tournament
+from arena.features.watching.tournaments import shared_view, sockets
+from arena.features.watching.tournaments.diagrams import TournamentView
+from games.competition.formats.registry import FORMATS
+
+ADMIN = "/admin/tournaments/tournament/"
+MARKUP = "<b onclick>&"
+
+
+def text(response, status=200):
+    assert response.status_code == status
+    return response.content.decode()
+
+
+@pytest.fixture
+def press(organiser):
+    return lambda tournament, action, **data: text(
+        organiser.post(tournament.control_url, {"action": action, **data}, follow=True)
+    )
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_page_shows_every_stage_with_names_as_text(create, play, organiser, press, format):
+    tournament = create([], format, "attrition", start=False, name=MARKUP)
+
+    def look():
+        for path in ("/tournaments", tournament.get_absolute_url(), tournament.control_url, ADMIN):
+            page = text(organiser.get(path))
+            assert "&lt;b onclick&gt;&amp;" in page
+            assert MARKUP not in page
+
+    look()
+    press(tournament, "add", more_players=f"{MARKUP}=house:random\n" + "house:random\n" * 4)
+    look()
+    press(tournament, "start")
+    look()
+    play()
+    look()
+    assert tournament.matches.finished().exists()
+
+
+def test_the_cross_table_and_the_bracket_say_who_beat_whom(create, play):
+    players = ["big=house:all-in", "small=house:one-soldier", "twin=house:all-in"]
+    league, cup = create(players, game="attrition"), create(players, "single-elimination", "attrition")
+    play()
+    rows = {
+        it.name: "".join(cell.text or "-" for cell in cells)
+        for it, cells in TournamentView(league).results_grid
+    }
+    assert rows == {"big": "-DW", "twin": "D-W", "small": "LL-"}
+    [(_, (semi_finals, final))] = TournamentView(cup).bracket
+    assert [[side.name for side in card.sides] for card in semi_finals.cards] == [
+        ["big", "Bye"],
+        ["small", "twin"],
+    ]
+    assert [(side.name, side.outcome) for side in final.cards[0].sides] == [("big", "win"), ("twin", "loss")]
+    assert final.cards[0].tag == "as the better seed"
+
+
+def test_viewers_share_what_the_feed_last_read_until_the_tournament_is_changed(
+    create, client, press, monkeypatch
+):
+    monkeypatch.setattr(shared_view, "SECONDS_SHARED", 600)
+    monkeypatch.setattr(shared_view, "_shared", {})
+    tournament = create()
+    sockets.load_one(tournament.pk)
+    with CaptureQueriesContext(connection) as queries:
+        assert "p4" in text(client.get(tournament.get_absolute_url()))
+    assert not any("tournaments_fixture" in query["sql"] for query in queries)
+    press(tournament, "pause")
+    assert "The organiser has paused it" in text(client.get(tournament.get_absolute_url()))
+
+
+def test_an_owner_signs_up_and_leaves_by_the_buttons_on_the_page(create, connected_bot, client, press):
+    tournament, ada = create([], start=False), connected_bot("ada")
+    press(tournament, "sign-up", minutes="5")
+    page, owner = tournament.get_absolute_url(), {"Authorization": f"Bearer {issue_owner_token(ada)}"}
+    assert "Join with your Dynamite bot" in text(client.get(page))
+    assert client.post(f"{page}/register/{ada.pk}").status_code == 403
+    for action, entrants in (("register", 1), ("unregister", 0)):
+        assert f'action="{page}/{action}/{ada.pk}"' in text(client.get(page, headers=owner))
+        client.post(f"{page}/{action}/{ada.pk}", headers=owner)
+        assert tournament.entrants.count() == entrants
+
+
+def test_an_offer_to_fit_the_time_is_taken_with_one_button(create, connected_bot, organiser, press):
+    tournament = create(
+        [connected_bot(name, latency_ms=100).player for name in "ab"], start=False, settings={}
+    )
+    page = text(organiser.get(f"{tournament.control_url}?minutes=1"))
+    assert "It does not fit as it is" in page
+    press(tournament, "take-offer", minutes="1", offer=re.search(r'name="offer" value="(.*?)"', page)[1])
+    assert "It fits as it is" in text(organiser.get(f"{tournament.control_url}?minutes=1"))
+
+
+def test_every_download_on_the_page_exists(create, client):
+    links = re.findall(r'href="(/results/.*?)"', text(client.get(create().get_absolute_url())))
+    assert [client.get(link).status_code for link in links] == [200] * 4
+
+
+def test_a_renamed_bot_shows_its_new_name_and_a_hidden_one_none(create, connected_bot, record):
+    rude, ada = connected_bot("rude"), connected_bot("ada")
+    tournament = create([rude.player, ada.player], start=False)
+    Bot.objects.filter(pk=rude.pk).update(hidden=True)
+    Bot.objects.filter(pk=ada.pk).update(name="Ada L")
+    assert [it["name"] for it in record(tournament)["standings"]] == [f"Hidden bot {rude.pk}", "Ada L"]
+
+
+def test_a_wrong_form_names_the_cause_and_keeps_what_was_typed(organiser):
+    typed = {
+        "game": "rpsls",
+        "name": "Cup",
+        "rpsls-best_of": "0",
+        "players": ["house:rock"],
+        "more_players": "x=y:z",
+    }
+    page = text(organiser.post(f"{ADMIN}add/", typed), 400)
+    for kept in ("best_of must be", 'value="Cup"', 'value="house:rock" checked', "x=y:z"):
+        assert kept in page
+    assert not Tournament.objects.exists()
+
+
+def test_the_plan_can_be_edited_until_the_start(create, organiser, press):
+    tournament = create(start=False)
+    typed = {"name": "Cup", "format": "swiss", "swiss-rounds": "3", "dynamite-max_rounds": " 50 "}
+    organiser.post(f"{ADMIN}{tournament.pk}/plan/", typed)
+    press(tournament, "start")
+    assert "Cannot edit" in text(organiser.post(f"{ADMIN}{tournament.pk}/plan/", {"name": "Other"}), 400)
+    tournament.refresh_from_db()
+    assert (tournament.name, tournament.options, tournament.settings["max_rounds"]) == (
+        "Cup",
+        {"rounds": 3},
+        50,
+    )
+
+
+def test_the_control_page_adds_everyone_online_and_orders_the_seeds(create, connected_bot, press):
+    connected_bot("ada"), connected_bot("away", online=False)
+    tournament = create(2, start=False)
+    press(tournament, "add-everyone")
+    press(tournament, "move-up", entrant=tournament.entrants.last().pk)
+    assert [entrant.name for entrant in tournament.entrants.all()] == ["p1", "ada", "p2"]
+
+
+@pytest.mark.parametrize(
+    ("action", "data", "cause"),
+    [
+        ("start", {}, "Cannot start a tournament that is running"),
+        ("delete", {}, "cannot be deleted"),
+        ("replay", {"match": "x"}, "must be a whole number"),
+        ("replay-since", {"since": "noon"}, "Give the time"),
+        ("replay-void", {}, "no match to replay"),
+        ("add", {"more_players": "house:nobody"}, "Unknown Dynamite house bot"),
+        ("explode", {}, "Unknown action"),
+    ],
+)
+def test_a_button_that_cannot_work_says_why(create, press, action, data, cause):
+    assert cause in press(create(), action, **data)
+
+
+def test_a_guest_is_sent_from_the_control_page_to_sign_in(create, client):
+    tournament = create()
+    assert client.post(tournament.control_url, {"action": "cancel"}).url.startswith("/admin/login/")
+    assert Tournament.objects.get().status == "running"

@@ -1,0 +1,98 @@
+import pytest
+
+from arena.core.events.models import Event
+from arena.core.matches.models import Match
+from arena.core.tournaments.models import Tournament
+from tests.support.records import new_bot
+
+
+def roster(client):
+    return [bot["name"] for bot in client.get("/api/bots").json() if bot["kind"] != "house"]
+
+
+def test_an_event_opens_the_front_page_on_its_game_settings_and_countdown(call, client):
+    typed = {
+        "game": " Dynamite",
+        "name": " Bot \n night ",
+        "settings": {"Points to win": "77"},
+        "minutes": 30,
+    }
+    event = call("POST", "/events", typed)
+    assert (event["name"], event["game"], event["settings"]["points_to_win"]) == ("Bot night", "dynamite", 77)
+    assert Event.objects.get().seconds_left == pytest.approx(1800, abs=60)
+    front = client.get("/").text
+    assert "Bot night" in front and 'value="77"' in front and "<count-down" in front
+
+
+def test_last_months_bots_stay_in_last_month_unless_brought_along(call, client):
+    new_bot("early")
+    first = call("POST", "/events", {"game": "dynamite", "bring_along": True})
+    assert roster(client) == ["early"]
+    call("POST", "/events", {"game": "dynamite"})
+    assert roster(client) == []
+    call("PATCH", "/room", {"event": first["id"]})
+    assert roster(client) == ["early"]
+
+
+def test_an_edit_changes_only_what_it_names(call):
+    event = call(
+        "POST", "/events", {"game": "rps", "settings": {"throws": 9}, "minutes": 5, "needs_approval": True}
+    )
+    path = f"/events/{event['id']}"
+    assert call("PATCH", path, {"entries_per_owner": 2}) == event | {"entries_per_owner": 2}
+    assert call("PATCH", path, {"minutes": None})["ends_at"] is None
+    assert "throws" not in call("PATCH", path, {"game": "rpsls"})["settings"]
+    assert call("PATCH", "/room", {"guest_play": False})["registration_open"]
+
+
+@pytest.mark.parametrize(
+    ("wrong", "cause"),
+    [
+        ({"game": "chess"}, "Unknown game"),
+        ({"settings": {"soldiers": 1}}, "Unknown setting"),
+        ({"name": "x" * 81}, "at most 80"),
+        ({"minutes": -1}, "minutes must be"),
+        ({"entries_per_owner": 0}, "entries_per_owner must be"),
+        ({"frozen": True}, "frozen"),
+    ],
+)
+def test_a_wrong_event_is_refused_with_its_cause(call, wrong, cause):
+    assert cause in call("POST", "/events", {"game": "dynamite"} | wrong, 400)["detail"]
+    assert not Event.objects.exists()
+
+
+def test_only_an_event_without_records_can_be_deleted(call):
+    used, unused = (call("POST", "/events", {"game": "dynamite"})["id"] for _ in range(2))
+    new_bot("ada", event_id=used)
+    call("DELETE", f"/events/{used}", status=409)
+    call("DELETE", f"/events/{unused}", status=204)
+    assert call("GET", "/room")["event"] is None
+
+
+def test_a_guest_watches_a_demo_that_reaches_a_podium_and_leaves_no_record(client, play, database):
+    projector = client.post("/demo").url
+    assert client.post("/demo").url == projector
+    Tournament.objects.update(pace=None)
+    Match.objects.update(pace=None)
+    play(lambda: Tournament.objects.get().status == "finished")
+    assert 'aria-label="Podium"' in client.get(projector).text
+    lists = (
+        "/api/matches",
+        "/api/tournaments",
+        "/api/events",
+        "/api/ratings?game=dynamite",
+        "/results/matches.json",
+    )
+    assert [client.get(path).json() for path in lists] == [[]] * len(lists)
+    assert client.get("/api/room").json()["event"] is None
+
+    play()
+    assert client.post("/demo").url != projector
+    assert Event.objects.count() == 1 and not Match.objects.finished().exists()
+
+
+def test_closing_guest_play_closes_the_demo_to_guests(call, client):
+    call("PATCH", "/room", {"guest_play": False})
+    assert client.post("/demo").status_code == 403
+    demo = call("POST", "/events/demo")
+    call("PATCH", "/room", {"event": demo["id"]}, 409)

@@ -1,0 +1,121 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from arena.core.bots.models import Bot, Kind
+from arena.core.events.models import Event, Room
+from arena.core.matches.models import Match
+from games.registry import all_games
+from tests.support.roster import enlist
+
+pytestmark = pytest.mark.usefixtures("database")
+
+
+def seated(client, extra=0):
+    table = client.get("/api/table", {"game": "attrition", "extra": extra}).json()
+    return [player["name"] for player in table["snapshot"]["players"]]
+
+
+def hold_event(**fields):
+    room = Room.get()
+    room.event = Event.objects.create(name="Friday", **fields)
+    room.save()
+    return room.event
+
+
+def test_the_table_seats_the_regulars_and_every_ready_bot_of_its_game(client):
+    enlist("ada", "127.0.0.1:1", "attrition")
+    enlist("ada", "127.0.0.1:2", "attrition")
+    enlist("ada by another name", "127.0.0.1:3", "attrition", hidden=True)
+    enlist("away", "127.0.0.1:4", "attrition", online=False)
+    enlist("busy", "127.0.0.1:5", "attrition", working=True)
+    enlist("duellist", "127.0.0.1:6", "dynamite")
+
+    assert seated(client) == ["all-in", "one-soldier", "ada", "ada 2"]
+    assert not Match.objects.exists()
+
+
+def test_one_program_listed_twice_takes_one_seat(client):
+    enlist("ada", "127.0.0.1:1", "attrition")
+    enlist("ada", "127.0.0.1:1/", "attrition")
+
+    assert seated(client) == ["all-in", "one-soldier", "ada"]
+
+
+def test_extra_house_bots_fill_the_seats_that_are_left_and_no_more(client):
+    enlist("ada", "127.0.0.1:1", "attrition")
+
+    assert len(seated(client, 4)) == 7
+    names = seated(client, 10**30)
+    assert len(set(names)) == 200
+    assert "ada" in names
+
+
+def test_a_game_without_a_table_says_so(client):
+    response = client.get("/api/table", {"game": "dynamite"})
+
+    assert (response.status_code, response.json()["detail"][:22]) == (400, "Dynamite has no table:")
+
+
+@pytest.mark.parametrize("game", all_games().values(), ids=all_games())
+def test_every_game_has_a_table_or_a_launcher_with_its_settings(client, game):
+    page = client.get("/", {"game": game.slug}).text
+
+    assert ('id="table"' in page) == bool(game.table_regulars)
+    assert game.table_regulars or all(f'name="{setting.name}"' in page for setting in game.settings)
+
+
+def test_an_event_opens_the_page_on_its_game_settings_and_bots(client):
+    enlist("last month", "127.0.0.1:1")
+    ends_at = timezone.now() + timedelta(hours=1)
+    event = hold_event(game="dynamite", settings={"points_to_win": 77}, ends_at=ends_at)
+    enlist("<b>today</b>", "127.0.0.1:2", event=event)
+
+    page = client.get("/").text
+
+    assert 'name="points_to_win" value="77"' in page
+    assert "<count-down" in page
+    assert "&lt;b&gt;today" in page
+    assert "<b>today" not in page
+    assert "last month" not in page
+
+
+def test_a_visitor_comes_back_to_their_own_table_and_nobody_else_does(client, organiser):
+    client.get("/")
+    table = {"game": "attrition", "players": ["house:all-in", "house:random"], "stepped": True}
+    match = client.post("/api/matches", table, content_type="application/json").json()
+
+    assert f'data-match="{match["id"]}"' in client.get("/").text
+    assert 'data-match=""' in organiser.get("/").text
+
+
+def test_only_the_organiser_is_offered_adding_by_url(client, organiser):
+    assert ["Add a bot by URL" in each.get("/").text for each in (client, organiser)] == [False, True]
+
+
+def test_a_house_bot_that_is_no_longer_shipped_is_not_offered(client):
+    Bot.objects.create(kind=Kind.HOUSE, game="dynamite", name="dodo", strategy="dodo")
+
+    assert "dodo" not in client.get("/", {"game": "dynamite"}).text
+
+
+def test_an_unknown_game_is_named(client):
+    response = client.get("/", {"game": "dynamit"})
+
+    assert response.status_code == 400
+    assert "Did you mean dynamite?" in response.text
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("/Join", "/join"),
+        ("/join/?game=rps", "/join?game=rps"),
+        ("/joint/", None),
+        ("/%2Fexample.org/", None),
+    ],
+)
+def test_an_address_typed_by_hand_leads_to_its_page_and_nowhere_else(client, database, typed, meant):
+    response = client.get(typed)
+    assert (response.status_code, response.get("Location")) == (302 if meant else 404, meant)

@@ -1,0 +1,97 @@
+from contextlib import ExitStack
+from itertools import combinations
+
+import pytest
+
+from arena.core.bots.players import Player
+from arena.core.matches.lifecycle import create_matches
+from arena.core.matches.models import Absence, Match, Priority, Seat
+from arena.core.matches.records import public_match, stored_snapshot
+from arena.play.workers import outages
+from games.registry import get_game
+from tests.support.bots import MISBEHAVIOURS, SocketBot, on_moves, plays, unused_url
+from tests.support.roster import enlist
+
+SETTINGS = get_game("dynamite").read_settings({"max_rounds": 30, "deadline": 1})
+
+
+@pytest.fixture
+def servers(database):
+    with ExitStack() as stack:
+        yield [
+            stack.enter_context(SocketBot(plays("dynamite", "ROCK"), f"127.0.0.{10 + n}")) for n in range(6)
+        ]
+
+
+def rated(*pairs):
+    fields = {"game": "dynamite", "settings": SETTINGS, "rated": True, "priority": Priority.TOURNAMENT}
+    return create_matches([(Match(**fields), [Player(bot.name, bot) for bot in pair]) for pair in pairs])
+
+
+def listed(servers):
+    return [enlist(f"bot {number}", server.url) for number, server in enumerate(servers)]
+
+
+def fail(servers, how):
+    for server in servers:
+        server.behaviour = on_moves(MISBEHAVIOURS[how][0]) if how == "hangs up" else MISBEHAVIOURS[how][0]
+
+
+def recover(servers):
+    for server in servers:
+        server.behaviour = plays("dynamite", "ROCK")
+
+
+@pytest.mark.parametrize("matches", ["a full round robin", "only a final"])
+def test_when_most_bots_fail_together_play_waits_and_nobody_is_charged(servers, play, matches):
+    bots = listed(servers)
+    first, *_ = rated(*(combinations(bots, 2) if matches == "a full round robin" else [bots[:2]]))
+    fail(servers, "never answers")
+    play(lambda: Absence.objects.exists() and not Match.objects.filter(status="running").exists())
+    assert "network" in stored_snapshot(public_match(first.pk))["note"]
+    recover(servers)
+    play()
+    assert set(Match.objects.values_list("status", "rounds_played")) == {("finished", 30)}
+    assert not Seat.objects.filter(faults__gt=0).exists()
+
+
+def test_half_the_bots_failing_is_their_own_fault(servers, play):
+    bots = listed(servers)
+    rated(*zip(bots[:3], bots[3:], strict=True))
+    fail(servers[:3], "hangs up")
+    play()
+    assert set(Seat.objects.filter(forfeited=True).values_list("bot", flat=True)) == {
+        bot.pk for bot in bots[:3]
+    }
+    assert not Match.objects.filter(attempt__gt=0).exists()
+
+
+def test_one_machine_cannot_bring_about_an_outage_with_many_bots(database, play):
+    with ExitStack() as stack:
+        servers = [
+            stack.enter_context(SocketBot(MISBEHAVIOURS["hangs up"][0], "127.0.0.30")) for _ in range(4)
+        ]
+        bots = listed(servers)
+        rated(bots[:2], bots[2:])
+        play()
+    assert Seat.objects.filter(forfeited=True).count() == 4
+
+
+def test_bots_that_were_never_up_simply_forfeit(database, play):
+    rated(*combinations([enlist(f"bot {number}", unused_url(), online=False) for number in range(4)], 2))
+    play()
+    assert Seat.objects.filter(forfeited=True).count() == 12
+
+
+def test_losing_an_address_is_an_outage_however_few_bots_play(servers, play, monkeypatch):
+    monkeypatch.setattr(outages, "own_addresses", lambda: {"127.0.0.1", "127.0.0.2"})
+    [warm_up] = rated(pair := listed(servers[:2]))
+    play()
+    monkeypatch.setattr(outages, "own_addresses", lambda: {"127.0.0.1"})
+    fail(servers, "never answers")
+    [match] = rated(pair)
+    play(Absence.objects.exists)
+    recover(servers)
+    play()
+    assert [public_match(each.pk).attempt for each in (warm_up, match)] == [0, 1]
+    assert not Seat.objects.filter(faults__gt=0).exists()
