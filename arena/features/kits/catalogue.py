@@ -1,6 +1,8 @@
-"""Which kits there are, and which of them fit a game."""
+"""The kits that a game offers, and the folders that hold their templates."""
 
+import inspect
 import re
+import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,24 +23,6 @@ class Kit:
     other_names: tuple[str, ...] = ()
     websocket: bool = False
     """It connects out over a websocket, and cannot listen."""
-    own_template: str = ""
-    """In place of the template named after the game's protocol."""
-    moves: frozenset[str] | None = None
-    """It fits only a game with just these moves."""
-
-    @property
-    def starter(self) -> bool:
-        return self.slug == self.language
-
-    def template(self, game: Game) -> str | None:
-        """A protocol's templates are named after the package that defines it, so its games share them."""
-        if self.moves is not None and self.moves != frozenset(moves_of(game)):
-            return None
-        for protocol in type(game.protocol).__mro__:
-            package = protocol.__module__.rpartition(".")[0].rpartition(".")[2]
-            if (TEMPLATES / self.language / f"{package}.txt").is_file():
-                return f"{self.language}/{self.own_template or package}.txt"
-        return None
 
 
 KITS = (
@@ -74,16 +58,6 @@ KITS = (
         "Node 22, or Node 18 and `npm install ws`",
         websocket=True,
     ),
-    Kit(
-        "softwire",
-        "Host for a Softwire-style bot",
-        "javascript",
-        "host.mjs",
-        "node host.mjs your-bot.js",
-        "Node 18",
-        own_template="softwire",
-        moves=frozenset({"ROCK", "PAPER", "SCISSORS", "DYNAMITE", "WATERBOMB"}),
-    ),
 )
 
 
@@ -92,8 +66,19 @@ def moves_of(game: Game) -> tuple[str, ...]:
     return tuple(getattr(game.protocol, "moves", ()))
 
 
+def template_folders(game: Game) -> list[Path]:
+    """The `kits` folders of the game and beside its protocol's classes, most specific first."""
+    protocols = (Path(inspect.getfile(each)).parent for each in type(game.protocol).__mro__[:-2])
+    return [folder / "kits" for folder in (game.folder, *protocols)]
+
+
 def kits_for(game: Game) -> list[Kit]:
-    return [kit for kit in KITS if kit.template(game)]
+    """One for each language that has a template, then any that a `NAME.toml` beside `NAME.txt` describes."""
+    files = [file for folder in template_folders(game) for file in sorted(folder.glob("*"))]
+    extra = (
+        Kit(file.stem, **tomllib.loads(file.read_text("utf-8"))) for file in files if file.suffix == ".toml"
+    )
+    return [*(kit for kit in KITS if kit.language in {file.stem for file in files}), *extra]
 
 
 def get_kit(game: Game, typed: str) -> Kit:
@@ -108,4 +93,4 @@ def get_kit(game: Game, typed: str) -> Kit:
 
 
 def _letters(name: str) -> str:
-    return re.sub(r"[\s._,-]", "", name).lower()
+    return re.sub(r"[\s._,-]", "", name.lower())

@@ -1,16 +1,15 @@
 """Writes a kit's source.
 
-Each language has a `base.txt`, which listens or connects out. Its template for each protocol extends that.
+`templates/LANGUAGE.txt` talks to the arena. A protocol's `kits/LANGUAGE.txt` extends it with the function to edit.
 """
 
 import json
 import re
-from functools import cache
 
 from django.template import Context, Engine, Origin
 from django.template.loaders import filesystem
 
-from arena.features.kits.catalogue import TEMPLATES, Kit, moves_of
+from arena.features.kits.catalogue import TEMPLATES, Kit, moves_of, template_folders
 from arena.features.kits.literals import LITERALS
 from arena.play.connected.addresses import poll_url, socket_url
 from games.contract import Game
@@ -20,7 +19,7 @@ LINE_OF_TAGS = re.compile(r"^((?:\{%[^%\n]*%\})+)\n", re.MULTILINE)
 
 
 class Loader(filesystem.Loader):
-    """A line that holds only tags leaves no blank line in the kit."""
+    """Drops the line end after a line of template tags, which would leave a blank line in the kit."""
 
     def get_contents(self, origin: Origin) -> str:
         return LINE_OF_TAGS.sub(r"\1", super().get_contents(origin))
@@ -28,9 +27,6 @@ class Loader(filesystem.Loader):
 
 def write_kit(kit: Kit, game: Game, name: str, arena_url: str = "", token: str = "") -> str:
     """With `arena_url` the bot connects out to that arena. Without, it listens."""
-    template = kit.template(game)
-    if template is None:
-        raise Refusal(f"The {kit.slug} kit does not fit {game.title}.")
     if kit.websocket and not arena_url:
         raise Refusal(f"The {kit.slug} kit only connects out, so it needs the arena's address and a token.")
     literal = LITERALS[kit.language]
@@ -47,9 +43,6 @@ def write_kit(kit: Kit, game: Game, name: str, arena_url: str = "", token: str =
         "url": literal(url),
         "token": literal(token),
     }
-    return _engine().get_template(template).render(Context(context, autoescape=False))
-
-
-@cache
-def _engine() -> Engine:
-    return Engine(dirs=[str(TEMPLATES)], loaders=[f"{__name__}.Loader"])
+    engine = Engine(dirs=[*map(str, template_folders(game)), str(TEMPLATES)], loaders=[f"{__name__}.Loader"])
+    template = engine.select_template([f"{kit.slug}.txt", f"{kit.language}.txt"])
+    return template.render(Context(context, autoescape=False))

@@ -11,7 +11,7 @@ from games.registry import all_games, get_game
 from tests.support.connected import Program, enroller, run_kit, start_match
 from tests.support.server import Arena
 
-STARTERS = [kit.slug for kit in KITS if kit.starter]
+STARTERS = [kit.slug for kit in KITS if not kit.websocket]
 EXAMPLES = [kit.slug for kit in KITS if kit.websocket]
 HOSTILE_NAME = "\"';\\u0022\\ #{1}${1}`{{x}}*/é😀"
 

@@ -18,8 +18,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
         "-l",
         metavar="L",
         default="python",
-        help="python (the default), javascript, ruby, go, java, csharp, python-websocket, "
-        "javascript-websocket or softwire",
+        help="python (the default), javascript, ruby, go, java, csharp, or a game's own kit",
     )
     parser.add_argument("--name", help="the bot's name; by default this folder's")
     parser.add_argument(
