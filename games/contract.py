@@ -1,6 +1,6 @@
 """All that a game gives the arena: rules, a protocol and house bots.
 
-Rules hold no state: they take a state and moves and return the next state, so any match can be played again
+Rules hold no state: they take a state and moves and return the next state, so any match can be rebuilt
 from its moves. A seat learns three things, whatever kind of player sits there: a briefing before the first
 round, a question in each round, and a report after it.
 """
@@ -183,7 +183,7 @@ class Game:
     short_settings: Mapping[str, int] = field(default_factory=dict)
     """In place of the defaults when a person plays."""
     table_regulars: tuple[str, ...] = ()
-    """The house bots at its table on the front page. A game that names none has no table."""
+    """The house bots that wait on the front page. A game that names none is not played there."""
 
     @cached_property
     def settings(self) -> tuple[Setting, ...]:

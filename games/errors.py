@@ -1,4 +1,4 @@
-"""A person's mistake and a bot's mistake are different types, so that neither is blamed for the other."""
+"""The two kinds of mistake: a person's `Refusal`, and a bot's `BadMove`."""
 
 import difflib
 from collections.abc import Iterable

@@ -1,7 +1,7 @@
 """The one referee, for every game and every kind of player.
 
 It does no I/O and reads no clock: it says whom to ask, and is told the moves, the failures and the time they
-took. A seat forfeits only between rounds, so a round once asked is always scored.
+took. A seat forfeits only between rounds, so every round that was begun is scored.
 """
 
 from collections import deque
@@ -79,14 +79,14 @@ class Referee:
             self.settle()
         return self.state
 
-    def replay(self, transcript: Transcript) -> Iterator[State]:
-        """Takes up a transcript that goes on from here. Each state asked of the result plays one of its rounds."""
+    def rebuild(self, transcript: Transcript) -> Iterator[State]:
+        """Goes through stored rounds that follow the present one. Each is scored as its state is iterated over."""
         self.transcript.milliseconds += transcript.milliseconds
         for seat, taken in enumerate(zip(*transcript.milliseconds, strict=True)):
             self.clocks[seat] += SECONDS_ADDED_PER_CALL * len(taken) - sum(taken) / 1000
         for fault in transcript.faults:
             self._record(fault)
-        # The transcript's own forfeits are the record; these faults must not bring them about again.
+        # The transcript already lists the forfeits that these faults led to.
         self._doomed.clear()
         forfeits = {number: list(due) for number, due in groupby(transcript.forfeits, lambda f: f.round)}
         if self.rounds_played in forfeits:

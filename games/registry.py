@@ -20,11 +20,9 @@ def all_games() -> dict[str, Game]:
 
 def get_game(name: str) -> Game:
     """The game with this slug or title, in any letter case."""
-    games = all_games()
-    if name in games:
-        return games[name]
-    typed = name.strip().lower()
-    for game in games.values():
-        if typed in (game.slug, game.title.lower()):
-            return game
+    games, typed = all_games(), name.strip().lower()
+    if game := games.get(typed) or next(
+        (each for each in games.values() if each.title.lower() == typed), None
+    ):
+        return game
     raise unknown("game", name, games)

@@ -44,7 +44,7 @@ class Table:
 
     def catch_up(self, later: Transcript) -> None:
         """Goes through rounds played elsewhere, so that the house bots remember them."""
-        states = self.referee.replay(later)
+        states = self.referee.rebuild(later)
         self._play(len(later.moves), [None] * self._seats, lambda moves: next(states))
 
     def _play(

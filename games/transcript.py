@@ -1,4 +1,4 @@
-"""All that happened in a match, which with its settings is enough to play it again."""
+"""All that happened in a match, which with its settings is enough to rebuild every round."""
 
 from dataclasses import dataclass, field
 from typing import Self

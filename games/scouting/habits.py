@@ -30,7 +30,7 @@ class Turn(NamedTuple):
     choice: str
     situations: tuple[Situation, ...]
     footing: int = 0
-    """Stands for the moves that were open. Only turns on one footing are compared with each other."""
+    """A number for the set of moves that were open. Only turns with the same footing are compared."""
 
 
 class Played(NamedTuple):

@@ -18,7 +18,7 @@ SMALLEST_LIFT = 0.1
 """A habit must raise a share by this much. A smaller one may be real, but is not worth a sentence."""
 MOST_PATTERNS = 8
 PLAINNESS = 1.15
-"""Of two ways to tell one habit, a charted one is preferred unless the other has this much more evidence."""
+"""When two situations describe one habit, the one with a chart wins unless the other has this much more evidence."""
 
 
 class Pattern(NamedTuple):
@@ -40,7 +40,7 @@ class Pattern(NamedTuple):
 
 
 def evidence(times: int, turns: int, expected: float) -> float:
-    """Luck gives so high a count with a chance of at most e to the minus this; 0 for too small a lift.
+    """Minus the log of the chance that luck gives so high a count, or 0 if the share is barely above `expected`.
 
     It is the Chernoff-Hoeffding bound, which also holds for draws without replacement and for a mix of rates.
     """
@@ -73,7 +73,7 @@ def _merit(pattern: Pattern) -> float:
 def _without_echoes(
     patterns: Sequence[Pattern], turns: Mapping[Turn, int], needed: float
 ) -> Iterator[Pattern]:
-    """Wherever a habit does not apply, every other choice is a little commoner. That is no new habit."""
+    """Drops the patterns that only mirror a stronger one: where a habit does not apply, other choices are commoner."""
     for pattern in patterns:
         if pattern.share > 0.5 or any(
             again.situation == pattern.situation and again.evidence > needed

@@ -17,7 +17,7 @@ from games.transcript import Transcript
 
 MOST_MATCHES = 200
 MOST_MOVES = 30_000
-"""Counting every seat's, since each round has to be played again."""
+"""Counting every seat's, since the referee has to rebuild each round."""
 MOST_CHOICES = 8
 OTHER = "something else"
 
@@ -77,7 +77,7 @@ class Report:
 def scout(game: Game, newest_first: Iterable[Appearance]) -> Report:
     """Takes only as many matches from `newest_first` as it reads."""
     habits = habits_of(game)
-    matches = _replay(game, newest_first)[::-1]
+    matches = _rebuild(game, newest_first)[::-1]
     turns = [turn for match in matches for turn in habits.turns(match)]
     choices = habits.choices
     if not choices:
@@ -101,11 +101,11 @@ def scout(game: Game, newest_first: Iterable[Appearance]) -> Report:
     )
 
 
-def _replay(game: Game, appearances: Iterable[Appearance]) -> list[Played]:
+def _rebuild(game: Game, appearances: Iterable[Appearance]) -> list[Played]:
     matches, moves_left = [], MOST_MOVES
     for settings, seats, seat, transcript in islice(appearances, MOST_MATCHES):
         referee = Referee(game, settings, seats)
-        states = [referee.state, *islice(referee.replay(transcript), max(1, moves_left // seats))]
+        states = [referee.state, *islice(referee.rebuild(transcript), max(1, moves_left // seats))]
         chosen = [
             number for number in range(1, len(states)) if transcript.moves[number - 1][seat] is not None
         ]

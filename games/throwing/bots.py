@@ -1,4 +1,4 @@
-"""Strategies that suit any throwing game. A game takes them up with `adopt`."""
+"""Strategies that suit any throwing game. `adopt` makes them house bots of one game."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence

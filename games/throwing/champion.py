@@ -11,7 +11,7 @@ ROUNDS_RECALLED = 300
 
 
 class Reader:
-    """The predictor, in terms of a game's own moves, and guarded against being read in turn."""
+    """Advises a move from the predictor, and falls back on dice when the opponent outguesses it."""
 
     def __init__(self, beats: Beats, hand: Sequence[str], dice: Random) -> None:
         # Imported here because numpy takes longer to load than a short command takes to run.

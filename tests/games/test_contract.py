@@ -51,7 +51,7 @@ def test_frames_are_json_and_moments_can_be_captioned(game):
     referee = Referee(game, played.rules.settings, played.rules.seats)
     before = referee.state
     assert json.loads(json.dumps(referee.frame(0, before)))["round"] == 0
-    for number, state in enumerate(referee.replay(played.transcript), 1):
+    for number, state in enumerate(referee.rebuild(played.transcript), 1):
         frame = json.loads(json.dumps(referee.frame(number, state)))
         assert len(frame["moves"]) == len(frame["scores"]) == played.rules.seats
         for _, caption, _ in referee.rules.moments(before, state):

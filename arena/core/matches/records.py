@@ -29,7 +29,7 @@ def match_record(match: Match, *, rounds: bool = False) -> Message:
     """Prefetch `seats` when making a page of them."""
     record = _record(match, match.seats.all())
     if rounds:
-        record["rounds"] = [{"moves": state.moves, "scores": state.scores} for state in replayed(match)[1]]
+        record["rounds"] = [{"moves": state.moves, "scores": state.scores} for state in rebuilt(match)[1]]
         record["rounds_played"] = len(record["rounds"])
     return record
 
@@ -45,10 +45,10 @@ def match_records(matches: QuerySet[Match]) -> Iterator[Message]:
     return (_record(match, seats[match.pk]) for match in found if seats[match.pk])
 
 
-def replayed(match: Match) -> tuple[Referee, Iterator[State]]:
-    """A fresh referee, and the states that it goes through as the stored match is played again."""
+def rebuilt(match: Match) -> tuple[Referee, Iterator[State]]:
+    """A fresh referee, and the states that it goes through as it rebuilds the stored match."""
     referee = Referee(get_game(match.game), match.settings, len(match.seats.all()))
-    return referee, referee.replay(load_transcript(match.pk))
+    return referee, referee.rebuild(load_transcript(match.pk))
 
 
 def snapshot(match: Match, seats: Sequence[Seat], board: Message) -> Message:
@@ -100,7 +100,7 @@ def _progress(match: Match) -> tuple[Any, ...]:
 
 @lru_cache(maxsize=256)
 def _stored_board(match: Match, progress: tuple[Any, ...]) -> Message:
-    referee, states = replayed(match)
+    referee, states = rebuilt(match)
     for _ in states:
         pass
     return board_of(referee)

@@ -82,11 +82,11 @@ def deal_strategies(typed: Sequence[str], dice: Random) -> list[str]:
 
 def commentary(match: "Match") -> Iterator[str]:
     """Two lines for each game."""
-    from arena.core.matches.records import replayed
+    from arena.core.matches.records import rebuilt
 
     seats = list(match.seats.all())
     first, second = (seat.name for seat in seats)
-    referee, states = replayed(match)
+    referee, states = rebuilt(match)
     endings = [f"{seat.name} forfeits" for seat in seats if seat.forfeited]
     winners = [seat.name for seat in seats if seat.rank == 1]
     if winners:

@@ -11,7 +11,7 @@ from arena.base.calls.line import Line
 from arena.base.calls.loop import Loop
 from arena.core.bots.models import Bot, Kind
 from arena.core.matches.models import Match, Seat, Status
-from arena.core.matches.records import replayed
+from arena.core.matches.records import rebuilt
 from arena.core.matches.transcripts import load_transcript
 from arena.play.connected.line import SocketLine
 from games.contract import Move
@@ -106,7 +106,7 @@ def _earlier_meetings(match: Match) -> list[Match]:
 
 
 def _rounds_of(meeting: Match, name: str) -> list[tuple[Move, Any]]:
-    referee, states = replayed(meeting)
+    referee, states = rebuilt(meeting)
     numbers = [seat.number for seat in meeting.seats.all() if seat.name == name]
     return [
         (state.moves[number], referee.rules.report(state, number)) for state in states for number in numbers

@@ -1,4 +1,4 @@
-"""What every Attrition house bot with a memory needs."""
+"""The base of the Attrition house bots that remember earlier battles."""
 
 from abc import abstractmethod
 from random import Random

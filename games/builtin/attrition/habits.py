@@ -67,11 +67,9 @@ def _last_battle(war: War, seat: int) -> Situation:
         return Situation("in the first battle", OUTCOMES, 0)
     if war.winner is None:
         return Situation("after a battle that nobody won", OUTCOMES, 3)
-    return (
-        Situation("after a win", OUTCOMES, 1)
-        if war.winner == seat
-        else Situation("after a loss", OUTCOMES, 2)
-    )
+    if war.winner == seat:
+        return Situation("after a win", OUTCOMES, 1)
+    return Situation("after a loss", OUTCOMES, 2)
 
 
 def _standing(war: War, seat: int) -> Situation:

@@ -27,7 +27,7 @@ BLIND_ONE = 0.3
 class Rival:
     def __init__(self) -> None:
         self.menace = UNKNOWN_MENACE
-        """How much of its army counts against us: an army that never uses a lead is little danger."""
+        """The share of its army to fear. An army that wagers little even when it leads is little danger."""
         self._seen: tuple[deque[tuple[int, int, Sequence[int]]], ...] = (
             deque(maxlen=MEMORY),
             deque(maxlen=MEMORY),

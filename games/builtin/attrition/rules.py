@@ -37,17 +37,8 @@ class Attrition(Rules[War]):
         armies, winner, survivors, claimed = fight(state.scores, wagers)
         survived = tuple(battles + bool(army) for battles, army in zip(state.survived, armies, strict=True))
         sent = tuple(wager or None for wager in wagers)
-        return War(
-            sent,
-            tuple(armies),
-            _to_move(armies),
-            survived,
-            winner,
-            survivors,
-            claimed,
-            state.forfeited,
-            state.absent,
-        )
+        battle = winner, survivors, claimed
+        return War(sent, tuple(armies), _to_move(armies), survived, *battle, state.forfeited, state.absent)
 
     def forfeit(self, state: War, seats: Collection[int]) -> War:
         armies, survived = list(state.scores), list(state.survived)

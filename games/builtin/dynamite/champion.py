@@ -79,7 +79,7 @@ class Champion(Scorekeeper):
         self.thrown = self.decide()
 
     def choose(self) -> str:
-        """Decided as soon as the last round was heard, so that calls in any order find it ready."""
+        """The move is decided when a report arrives, so being asked twice in a round does no harm."""
         return self.thrown
 
     def decide(self) -> str:

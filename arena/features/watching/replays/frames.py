@@ -52,7 +52,7 @@ def _replay(match: Match, names: tuple[str, ...], progress: tuple[Any, ...]) -> 
     weighed: dict[str, list[tuple[float, int, str]]] = defaultdict(list)
     stretches, samples = [], []
     frames: list[Message] = []
-    for number, state in enumerate(chain([referee.state], referee.replay(transcript))):
+    for number, state in enumerate(chain([referee.state], referee.rebuild(transcript))):
         frames.append(referee.frame(number, state))
         if number in sampled:
             samples.append(frames[-1])

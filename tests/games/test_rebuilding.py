@@ -103,7 +103,7 @@ def test_a_referee_replays_any_match_whole_or_in_pieces(game, seed):
     original = played.table.referee
     for pieces in ([original.transcript], played.pieces):
         again = Referee(game, played.settings, len(played.names))
-        states = [state for piece in pieces for state in again.replay(piece)]
+        states = [state for piece in pieces for state in again.rebuild(piece)]
         assert len(states) == original.rounds_played
         assert position(again) == position(original)
 
@@ -121,13 +121,13 @@ def test_a_house_bot_that_catches_up_lives_through_the_same_match(game, seed):
         assert heard == played.heard
 
 
-def test_a_run_of_faults_still_counts_after_a_replay():
+def test_a_run_of_faults_still_counts_after_rebuilding():
     game = all_games()["attrition"]
     first, second = (Referee(game, game.read_settings({}), 3) for _ in range(2))
     for _ in range(2):
         first.fault(0, "move", 0, TIMEOUT)
         first.resolve((None, 1, 1))
-    list(second.replay(first.transcript))
+    list(second.rebuild(first.transcript))
     second.fault(0, "move", 0, TIMEOUT)
     second.resolve((None, 1, 1))
     assert list(second.forfeits) == [0]
