@@ -1,12 +1,21 @@
-"""The limits that apply across the arena, each well above what an event of 200 people needs."""
+"""Every limit on what visitors may ask of the arena. A test holds the tables in docs/security.md to this file.
+
+Each is well above what an event of 200 people needs.
+"""
+
+from arena.base.rates import Rate
 
 NAME_LENGTH = 40
 TITLE_LENGTH = 80
 REQUEST_BYTES = 1024 * 1024
+SOCKET_MESSAGE_BYTES = 64 * 1024
 
+BOTS_PER_OWNER = 500
+ENTRANTS = 500
+TOURNAMENT_MATCHES = 125_000
+WEBHOOKS = 10
 QUEUED_MATCHES = 200_000
 QUEUED_CASUAL_MATCHES = 100_000
-"""The rest of the queue is kept for tournaments."""
 OPEN_MATCHES_PER_ADDRESS = 50
 OPEN_GAUNTLET_MATCHES_PER_ADDRESS = 5_000
 SLOWEST_PACE = 0.05
@@ -14,21 +23,31 @@ FASTEST_PACE = 10_000
 BORROWED_BOT_SECONDS = 600
 """How long a match may hold remote bots that are not its starter's own."""
 
-WRITES_PER_MINUTE = 3_000
-"""From one address, for all but the organiser. Autoplay at full speed takes 600."""
-MATCHES_PER_MINUTE = 60
-SIGN_INS_PER_MINUTE = 20
+# Autoplay at full speed makes 600 changes a minute.
+WRITES = Rate(3_000, "changes")
+MATCHES = Rate(60, "matches")
+INVITATIONS = Rate(60, "invitations")
+DEMOS = Rate(6, "demos")
+SCANS = Rate(60, "scans")
+BOT_CHECKS = Rate(30, "checks")
+ROOM_CHECKS = Rate(10, "room checks")
+DOWNLOADS = Rate(30, "downloads")
+REGISTRATIONS = Rate(120, "registrations and moves")
+SIGN_INS = Rate(20, "sign-ins")
+SIGN_IN_CODES = Rate(20, "sign-in codes")
+PASSWORDS = Rate(20, "admin sign-ins")
+CONNECTING = Rate(3_000, "connections from one address")
+RECONNECTING = Rate(120, "connections by one player")
+SIGN_UPS = Rate(60, "registrations and withdrawals")
+SLOW_READING = Rate(15, "seconds of slow reading")
 SLOW_READ_SECONDS = 0.1
-SLOW_READING_SECONDS_PER_MINUTE = 15
-"""Processor time for one address. Of each read, only what goes beyond `SLOW_READ_SECONDS` counts."""
+"""Of the processor time that a read takes, only what goes beyond this counts as slow reading."""
 
-# Each has a connection to the database, and PostgreSQL allows 100 by default.
+# Each request has a connection to the database, and PostgreSQL allows 100 by default.
 REQUESTS_AT_ONCE = 32
 REQUESTS_AT_ONCE_PER_ADDRESS = 8
 OPEN_REQUESTS_PER_ADDRESS = 2_000
 CONNECTIONS_PER_ADDRESS = 3_000
 BYTES_HELD_PER_ADDRESS = 64 * 1024 * 1024
-
 SOCKETS = 10_000
 SOCKETS_PER_ADDRESS = 2_000
-SOCKET_MESSAGE_BYTES = 64 * 1024

@@ -15,13 +15,14 @@ class Rate:
     """Allows a minute's worth at once, and earns it back evenly."""
 
     def __init__(self, per_minute: int, what: str) -> None:
+        self.per_minute, self.what = per_minute, what
         self._cost = 60 / per_minute
-        self._words = f"at most {per_minute} {what} a minute"
 
     def spend(self, actor: Actor, amount: float = 1) -> None:
         """An amount of 0 only refuses those whom `charge` has put beyond the limit."""
         if (wait := self._owe(actor, amount, on_credit=False)) > 0:
-            raise TooMany(f"Slow down: {self._words}. Try again in {math.ceil(wait)} s.")
+            limit = f"at most {self.per_minute} {self.what} a minute"
+            raise TooMany(f"Slow down: {limit}. Try again in {math.ceil(wait)} s.")
 
     def charge(self, actor: Actor, amount: float) -> None:
         """For what is measured only once it is done."""

@@ -129,7 +129,7 @@ def test_a_flood_of_requests_waits_its_turn_and_lets_others_by():
 
 
 def test_slow_reads_use_up_an_addresss_share_of_the_processor(organiser, client, stopped_clock, monkeypatch):
-    seconds = itertools.count(step=limits.SLOW_READ_SECONDS + limits.SLOW_READING_SECONDS_PER_MINUTE / 2.5)
+    seconds = itertools.count(step=limits.SLOW_READ_SECONDS + limits.SLOW_READING.per_minute / 2.5)
     monkeypatch.setattr(middleware, "time", SimpleNamespace(thread_time=lambda: next(seconds)))
     assert [client.get("/api/games").status_code for _ in range(4)] == [200, 200, 200, 429]
     assert organiser.get("/api/games").status_code == 200
@@ -153,13 +153,13 @@ def test_only_those_who_keep_reading_slow_things_go_in_single_file(
 @pytest.mark.parametrize(
     ("path", "body", "most"),
     [
-        ("/api/matches", HOUSE_MATCH, limits.MATCHES_PER_MINUTE),
-        ("/api/parties", {"name": "Ada", "game": "rps", "friends": 1}, limits.MATCHES_PER_MINUTE),
-        ("/api/sign-in", {"code": "AAA-AAA"}, limits.SIGN_INS_PER_MINUTE),
+        ("/api/matches", HOUSE_MATCH, limits.MATCHES.per_minute),
+        ("/api/parties", {"name": "Ada", "game": "rps", "friends": 1}, limits.MATCHES.per_minute),
+        ("/api/sign-in", {"code": "AAA-AAA"}, limits.SIGN_INS.per_minute),
         ("/api/bots", {"name": "", "game": "rps"}, 120),
         ("/api/scan", {}, 60),
         ("/api/room/checks", {"code": "wrong", "socket_works": True}, 10),
-        ("/api/sign-out", {}, limits.WRITES_PER_MINUTE),
+        ("/api/sign-out", {}, limits.WRITES.per_minute),
     ],
 )
 def test_a_rate_allows_a_minutes_worth_and_then_names_itself(database, stopped_clock, path, body, most):

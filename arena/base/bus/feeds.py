@@ -1,14 +1,39 @@
-"""Tells viewers of news, from any process. A topic is a feed's name, then its URL's arguments: `match:7`."""
+"""Tells the pages that are watching something that it has changed. Any process may call these."""
+
+from enum import StrEnum, auto
+from typing import NewType
+
+from django.db import transaction
 
 from arena.base import bus
 from games.contract import Message
 
-
-def changed(*topics: str) -> None:
-    """Has the topics read again, where anyone is watching them. Call it after the change is committed."""
-    bus.to_web("changed", topics)
+OneOf = NewType("OneOf", str)
+"""The topic of one match, tournament, bot or party, such as `match:7`."""
 
 
-def push(topic: str, state: Message) -> None:
-    """Sends a topic's whole state, which saves reading it."""
+class Topic(StrEnum):
+    ROOM = auto()
+    FRONT = auto()
+    SCAN = auto()
+    RATINGS = auto()
+    BOTS = auto()
+    BOT = auto()
+    MATCHES = auto()
+    MATCH = auto()
+    TOURNAMENTS = auto()
+    TOURNAMENT = auto()
+    PARTY = auto()
+
+    def of(self, key: int | str) -> OneOf:
+        return OneOf(f"{self}:{key}")
+
+
+def changed(*topics: Topic | OneOf) -> None:
+    """Has the topics read again for their viewers. Inside a transaction, that waits for the commit."""
+    transaction.on_commit(lambda: bus.to_web("changed", topics))
+
+
+def push(topic: OneOf, state: Message) -> None:
+    """Sends a topic's whole state, so that the web process need not read it."""
     bus.to_web("state", (topic, state))

@@ -18,6 +18,7 @@ import orjson
 from channels.generic.websocket import AsyncWebsocketConsumer
 
 from arena.base import bus
+from arena.base.bus.feeds import Topic
 from arena.base.database import in_thread
 from arena.base.web.shortcut import framed
 from games.contract import Message
@@ -40,7 +41,7 @@ class Feed:
 
 
 def feed(
-    name: str,
+    name: Topic,
     load: Callable[..., Message] | None = None,
     *,
     order: Callable[[Message], Any] | None = None,
@@ -55,7 +56,7 @@ def feed(
     return Viewer.as_asgi(feed=Feed(name, load, order, pause))
 
 
-class Topic:
+class Broadcast:
     def __init__(self, feed: Feed, arguments: dict[str, Any]) -> None:
         self.viewers: set[Viewer] = set()
         self.text: str | None = None
@@ -104,7 +105,7 @@ class Topic:
             logger.exception("Reading the feed %s failed", self._feed.name)
 
 
-_topics: dict[str, Topic] = {}
+_topics: dict[str, Broadcast] = {}
 
 
 class Viewer(AsyncWebsocketConsumer):  # type: ignore[misc]
@@ -122,7 +123,7 @@ class Viewer(AsyncWebsocketConsumer):  # type: ignore[misc]
         await self.accept()
         arguments = scope["url_route"]["kwargs"]
         name = ":".join([self.feed.name, *map(str, arguments.values())])
-        topic = _topics.get(name) or _topics.setdefault(name, Topic(self.feed, arguments))
+        topic = _topics.get(name) or _topics.setdefault(name, Broadcast(self.feed, arguments))
         topic.viewers.add(self)
         if topic.text is None:
             topic.mark_stale()
@@ -143,7 +144,7 @@ class Viewer(AsyncWebsocketConsumer):  # type: ignore[misc]
             self._behind = True
             self._news.set()
 
-    async def _send_news(self, topic: Topic) -> None:
+    async def _send_news(self, topic: Broadcast) -> None:
         while True:
             self._news.clear()
             if topic.text is not None:

@@ -11,7 +11,6 @@ from django.http import HttpResponse
 from arena.base import limits
 from arena.base.actors import Actor
 from arena.base.errors import NotSignedIn
-from arena.base.rates import Rate
 from arena.base.web.refusals import refusal_for, refuse
 from arena.base.web.request import Request
 from arena.core.accounts.models import Token
@@ -22,9 +21,6 @@ A_YEAR = 365 * 24 * 3600
 READS = ("GET", "HEAD", "OPTIONS")
 HEAVY_READER_SECONDS = 0.5
 
-_writes = Rate(limits.WRITES_PER_MINUTE, "changes")
-_passwords = Rate(limits.SIGN_INS_PER_MINUTE, "sign-ins")
-_slow_reads = Rate(limits.SLOW_READING_SECONDS_PER_MINUTE, "seconds of slow reading")
 _single_file = threading.Lock()
 
 
@@ -52,9 +48,9 @@ class IdentifyActor:
                 cookie = request.COOKIES.get(VISITOR_COOKIE) or (new_cookie := secrets.token_hex(16))
                 request.actor = _browser(request, digest(cookie)[:32], ip)
             if request.method in READS:
-                _slow_reads.spend(request.actor, 0)
+                limits.SLOW_READING.spend(request.actor, 0)
             else:
-                (_passwords if request.path == "/admin/login/" else _writes).spend(request.actor)
+                (limits.PASSWORDS if request.path == "/admin/login/" else limits.WRITES).spend(request.actor)
         except Exception as error:
             if refusal := refusal_for(error):
                 return refuse(request, refusal)
@@ -66,11 +62,15 @@ class IdentifyActor:
 
     def _read(self, request: Request) -> HttpResponse:
         # Each busy thread slows all others, so those who keep asking for slow things go in single file.
-        is_heavy = not request.actor.is_organiser and _slow_reads.used(request.actor) > HEAVY_READER_SECONDS
+        is_heavy = (
+            not request.actor.is_organiser and limits.SLOW_READING.used(request.actor) > HEAVY_READER_SECONDS
+        )
         with _single_file if is_heavy else nullcontext():
             began = time.thread_time()
             response = self.get_response(request)
-        _slow_reads.charge(request.actor, max(time.thread_time() - began - limits.SLOW_READ_SECONDS, 0))
+        limits.SLOW_READING.charge(
+            request.actor, max(time.thread_time() - began - limits.SLOW_READ_SECONDS, 0)
+        )
         return response
 
 

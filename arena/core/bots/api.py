@@ -5,7 +5,7 @@ from ninja import Field, Query, Router
 
 from arena.base.web.paging import LARGEST_PAGE, Paging, one_page
 from arena.base.web.request import Request
-from arena.core.bots.models import Bot
+from arena.core.bots import policy
 from arena.core.bots.records import bot_record
 from arena.core.events.models import Room
 from games.contract import Message
@@ -23,7 +23,7 @@ def list_bots(
     request: Request, response: HttpResponse, paging: Query[WholeRoom], game: str = ""
 ) -> list[Message]:
     """The roster. Only a bot's owner and the organiser get its `url`."""
-    bots = Bot.objects.listed(Room.get().event).order_by("pk")
+    bots = policy.roster(Room.get().event).order_by("pk")
     if game:
         bots = bots.filter(game=get_game(game).slug)
     return [bot_record(bot, request.actor) for bot in one_page(request, response, bots, paging)]

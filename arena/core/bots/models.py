@@ -19,11 +19,6 @@ class Kind(models.TextChoices):
 
 
 class BotQuerySet(models.QuerySet["Bot"]):
-    def listed(self, event: Event | None) -> Self:
-        """The roster: those that anyone may see and play."""
-        here = models.Q(kind=Kind.HOUSE) | models.Q(event=event)
-        return self.filter(here, unlisted=False, approved=True, hidden=False, banned=False, retired=False)
-
     def ready(self) -> Self:
         """Those that may be put in other people's practice matches."""
         return self.filter(online=True, working=False)

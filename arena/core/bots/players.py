@@ -10,11 +10,10 @@ from dataclasses import dataclass, replace
 
 from arena.base.actors import OPERATOR, Actor
 from arena.base.addresses import parse_address, resolve
-from arena.base.errors import Conflict, Forbidden, NotFound
 from arena.base.limits import NAME_LENGTH
 from arena.base.names import read_name, tell_apart
+from arena.core.bots import policy, presence
 from arena.core.bots.models import Bot, Kind
-from arena.core.events.models import Room
 from games.contract import Game
 from games.errors import Refusal
 
@@ -67,16 +66,9 @@ def _read_player(game: Game, typed: str, actor: Actor, house: dict[str, Bot]) ->
 
 
 def _registered(game: Game, number: str, actor: Actor) -> Bot:
-    bots = Bot.objects.filter(pk=int(number[:18]))
-    bot = bots.first()
-    if bot is None or not (actor.owns(bot.pk) or bots.listed(Room.get().event).exists()):
-        raise NotFound(f"There is no bot number {number[:18]} on the roster.")
+    bot = policy.playable_bot(actor, int(number[:18]))
     if bot.game != game.slug:
         raise Refusal(f"{bot.name} plays {bot.game}, not {game.slug}.")
-    if bot.banned or bot.retired:
-        raise Forbidden(f"{bot.name} is {'banned' if bot.banned else 'retired'}.")
-    if not actor.owns(bot.pk) and (bot.working or not bot.online):
-        raise Conflict(f"{bot.name} is {'being worked on' if bot.working else 'offline'}. Pick another bot.")
     return bot
 
 
@@ -85,20 +77,15 @@ def _at_url(game: Game, typed: str, actor: Actor) -> Player:
     address = parse_address(typed)
     dialect = game.read_dialect(address.dialect) if address.dialect else ""
     key = resolve(address).key
-    same = Bot.objects.filter(game=game.slug, kind=Kind.HTTP, key=key, banned=False, retired=False)
+    same = Bot.objects.filter(game=game.slug, kind=Kind.HTTP, key=key).exclude(policy.BARRED)
     known = list(same.order_by("unlisted", "-pk"))
     # Names are public and addresses are not, but someone at a terminal needs to tell their URLs apart.
     place = f"{address.host}:{address.port}{address.path}"[:NAME_LENGTH]
     name = known[0].name if known else place if actor is OPERATOR else f"Bot {secrets.token_hex(2)}"
     # Another spelling of a known bot gets its own row, since bots check the Host header; the key keeps them one.
-    bot = next((bot for bot in known if bot.url == address.url), None) or Bot.objects.create(
-        name=name,
-        game=game.slug,
-        kind=Kind.HTTP,
-        url=address.url,
-        dialect=known[0].dialect if known else "",
-        key=key,
-        unlisted=True,
-        online=False,
-    )
+    bot = next((bot for bot in known if bot.url == address.url), None)
+    if bot is None:
+        bot = Bot(name=name, game=game.slug, kind=Kind.HTTP, url=address.url, key=key, unlisted=True)
+        bot.dialect = known[0].dialect if known else ""
+        presence.start_unheard(bot).save()
     return Player(bot.shown_name, bot, dialect)

@@ -52,6 +52,10 @@ class Room(models.Model):
     def __str__(self) -> str:
         return "The room"
 
+    @property
+    def frozen(self) -> bool:
+        return bool(self.event and self.event.frozen_at)
+
     @classmethod
     def get(cls) -> Self:
         room = cls.objects.select_related("event").first() or cls()

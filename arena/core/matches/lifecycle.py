@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from arena.base import bus, limits
 from arena.base.bus import feeds
+from arena.base.bus.feeds import Topic
 from arena.base.database import exclusive, insert_rows
 from arena.base.errors import TooMany
 from arena.base.signals import matches_ended
@@ -42,7 +43,7 @@ def create_matches(drafts: Sequence[tuple[Match, Sequence[Player]]]) -> list[Mat
     matches = [match for match, _ in drafts]
     with exclusive():
         most = limits.QUEUED_MATCHES if all(it.rated for it in matches) else limits.QUEUED_CASUAL_MATCHES
-        if Match.objects.filter(status=Status.QUEUED).count() + len(matches) > most:
+        if Match.with_sealed.filter(status=Status.QUEUED).count() + len(matches) > most:
             raise TooMany(f"At most {most:,} matches can be queued.")
         frozen = set(Event.objects.filter(frozen_at__isnull=False).values_list("pk", flat=True))
         for match, players in drafts:
@@ -51,11 +52,11 @@ def create_matches(drafts: Sequence[tuple[Match, Sequence[Player]]]) -> list[Mat
             house_only = all(player.bot and not player.bot.is_remote for player in players)
             match.computed = house_only and not match.pace and not match.stepped
             match.sealed = match.rated and match.event_id in frozen
-        Match.objects.bulk_create(matches)
+        Match.with_sealed.bulk_create(matches)
         insert_rows(
             Seat, SEAT_COLUMNS, (seat for match, players in drafts for seat in _seats(match, players))
         )
-        transaction.on_commit(lambda: announce([]))
+        announce([])
     return matches
 
 
@@ -68,7 +69,7 @@ def void_matches(matches: QuerySet[Match], why: str) -> list[Match]:
         for match in voided:
             match.status, match.note = Status.VOID, why
         if voided:
-            transaction.on_commit(lambda: announce(match.pk for match in voided))
+            announce(match.pk for match in voided)
             transaction.on_commit(lambda: matches_ended.send_robust(Match, matches=voided))
     return voided
 
@@ -81,7 +82,7 @@ def put_back(matches: QuerySet[Match], *, lost: str = "") -> None:
     """
     with exclusive():
         taken = {match.pk: match for match in matches}
-        rows = Match.objects.filter(pk__in=taken)
+        rows = Match.with_sealed.filter(pk__in=taken)
         Claim.objects.filter(match__in=taken).delete()
         rows.update(lease=None)
         if lost:
@@ -90,10 +91,10 @@ def put_back(matches: QuerySet[Match], *, lost: str = "") -> None:
             rows.open().update(losses=F("losses") + 1)
         afresh = rows.open().exclude(pk__in=[pk for pk, match in taken.items() if rests_between_steps(match)])
         Recording.objects.filter(match__in=afresh).delete()
-        Seat.objects.filter(match__in=afresh).update(rank=1, score=0, faults=0, forfeited=False)
+        Seat.with_sealed.filter(match__in=afresh).update(rank=1, score=0, faults=0, forfeited=False)
         afresh.update(attempt=F("attempt") + 1, rounds_played=0, seconds=0)
         rows.open().update(status=Status.QUEUED)
-        transaction.on_commit(lambda: announce(taken))
+        announce(taken)
 
 
 def rests_between_steps(match: Match) -> bool:
@@ -102,9 +103,9 @@ def rests_between_steps(match: Match) -> bool:
 
 
 def announce(match_ids: Iterable[int]) -> None:
-    """Call it after any committed change to matches: workers look again, and so do viewers."""
-    bus.to_workers("wake")
-    feeds.changed("matches", *(f"match:{pk}" for pk in match_ids))
+    """Call it with any change to matches. Once that is committed, workers and viewers look again."""
+    transaction.on_commit(lambda: bus.to_workers("wake"))
+    feeds.changed(Topic.MATCHES, *(Topic.MATCH.of(pk) for pk in match_ids))
 
 
 def _require_reachable_by_a_command(players: Sequence[Player]) -> None:

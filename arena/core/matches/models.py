@@ -48,16 +48,12 @@ class Lease(models.Model):
 
 
 class MatchQuerySet(models.QuerySet["Match"]):
-    def public(self) -> Self:
-        """What may be shown outside the admin panel. Every page, socket, export and route starts here."""
-        return self.filter(sealed=False)
-
     def on_record(self) -> Self:
-        """A demo is public, but in no list."""
-        return self.public().exclude(event__in=Event.objects.filter(is_demo=True))
+        """Without the matches of demos, which can be watched but are in no list."""
+        return self.exclude(event__in=Event.objects.filter(is_demo=True))
 
     def played_by(self, bot_id: int) -> Self:
-        return self.filter(pk__in=Seat.objects.filter(bot=bot_id).values("match"))
+        return self.filter(pk__in=Seat.with_sealed.filter(bot=bot_id).values("match"))
 
     def open(self) -> Self:
         return self.filter(status__in=OPEN)
@@ -66,7 +62,19 @@ class MatchQuerySet(models.QuerySet["Match"]):
         return self.filter(status=Status.FINISHED)
 
 
+class PublicMatches(models.Manager["Match"]):
+    def get_queryset(self) -> MatchQuerySet:
+        return MatchQuerySet(self.model).filter(sealed=False)
+
+
+class PublicSeats(models.Manager["Seat"]):
+    def get_queryset(self) -> models.QuerySet["Seat"]:
+        return super().get_queryset().filter(match__sealed=False)
+
+
 class Match(models.Model):
+    """`objects` leaves out what a freeze hides. Code that plays, schedules or moderates uses `with_sealed`."""
+
     game = models.CharField(max_length=40, db_index=True)
     settings = models.JSONField()
     seed = models.BigIntegerField(default=secret_seed)
@@ -116,7 +124,8 @@ class Match(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     ended_at = models.DateTimeField(null=True, blank=True)
 
-    objects = MatchQuerySet.as_manager()
+    objects = PublicMatches.from_queryset(MatchQuerySet)()
+    with_sealed = MatchQuerySet.as_manager()
 
     class Meta:
         verbose_name_plural = "matches"
@@ -164,6 +173,10 @@ class Seat(models.Model):
     score = models.IntegerField(default=0)
     faults = models.PositiveIntegerField(default=0)
     forfeited = models.BooleanField(default=False)
+
+    # The first manager serves `match.seats`: whoever may read a match may read its seats.
+    with_sealed = models.Manager["Seat"]()
+    objects = PublicSeats()
 
     class Meta:
         ordering = ["match_id", "number"]

@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from django.db import transaction
-
 from arena.base import limits
 from arena.base.actors import Actor
 from arena.base.database import exclusive
 from arena.base.errors import Conflict, Forbidden, TooMany
-from arena.base.rates import Rate
+from arena.core.bots import policy
 from arena.core.bots.players import Player, read_players
 from arena.core.events.models import Room, settings_of
 from arena.core.matches.lifecycle import announce, create_matches, void_matches
@@ -21,8 +19,6 @@ from games.settings import TIME_LIMITS, Setting, Settings
 
 PACE = Setting("pace", "Rounds a second", 1, limits.SLOWEST_PACE, limits.FASTEST_PACE, whole=False)
 STEP = Setting("rounds", "Rounds to step", 1, 1, 100_000)
-
-starts = Rate(limits.MATCHES_PER_MINUTE, "matches")
 
 
 def start_match(
@@ -39,12 +35,11 @@ def start_match(
 ) -> Match:
     game = get_game(game_name)
     game.check_seats(len(typed_players))
-    room = Room.get()
     match = Match(
         game=game.slug,
         settings=read_settings(actor, game, settings or {}),
         seed=read_seed(seed),
-        event=room.event,
+        event=Room.get().event,
         starter=actor.visitor,
         pace=None if pace is None else PACE.read(pace),
         debug=debug,
@@ -53,9 +48,8 @@ def start_match(
     if stepped or debug:
         match.rounds_allowed, match.status = 0, Status.PAUSED
     players = read_players(game, typed_players, actor)
-    _grant(actor, match, players, room)
-    starts.spend(actor)
     with exclusive():
+        _grant(actor, match, players)
         _make_way(actor, match)
         create_matches([(match, players)])
     return match
@@ -68,7 +62,8 @@ def step_match(actor: Actor, match_id: int, after: int, rounds: int = 1) -> Matc
         match = _own_match(actor, match_id, "play")
         if not match.stepped:
             raise Conflict(f"Match {match.pk} plays by itself.")
-        _require_guest_play(actor, match, Room.get())
+        if match.priority == Priority.GUEST:
+            policy.require_guest_play(actor)
         if match.status == Status.PAUSED and match.rounds_played == after:
             if not match.lease_id:
                 _require_room(actor)
@@ -106,9 +101,8 @@ def rerun_match(actor: Actor, match_id: int) -> Match:
     again = Match(starter=actor.visitor, rounds_allowed=0, status=Status.PAUSED)
     for field in fields:
         setattr(again, field, getattr(match, field))
-    _grant(actor, again, players, Room.get())
-    starts.spend(actor)
     with exclusive():
+        _grant(actor, again, players)
         void_matches(Match.objects.open().filter(pk=match.pk), "It was run again.")
         _make_way(actor, again)
         create_matches([(again, players)])
@@ -142,8 +136,8 @@ def read_seed(given: int | str | None) -> int:
     return seed
 
 
-def _grant(actor: Actor, match: Match, players: Sequence[Player], room: Room) -> None:
-    """Sets the priority and the limits that go with who asks and whose bots play."""
+def _grant(actor: Actor, match: Match, players: Sequence[Player]) -> None:
+    """Checks that the actor may have this match, and sets its priority and time limit by whose bots play."""
     remote = [player.bot for player in players if player.bot and player.bot.is_remote]
     borrowed = [bot for bot in remote if not actor.owns(bot.pk)]
     own_run = actor.is_organiser or len(borrowed) < len(remote)
@@ -151,19 +145,8 @@ def _grant(actor: Actor, match: Match, players: Sequence[Player], room: Room) ->
     match.time_limited = bool(borrowed)
     if match.debug and (borrowed or not own_run):
         raise Forbidden("A debug match has no deadline, so it is for your own bots and house bots only.")
-    if borrowed and room.event and room.event.frozen_at:
-        raise Conflict(
-            f"{borrowed[0].name} is out of reach while the standings are frozen: whether it is busy would give "
-            "them away. Play a house bot, or your own."
-        )
-    if barred := [bot for bot in remote if bot.banned or bot.retired]:
-        raise Forbidden(f"{barred[0].name} is banned or retired.")
-    _require_guest_play(actor, match, room)
-
-
-def _require_guest_play(actor: Actor, match: Match, room: Room) -> None:
-    if match.priority == Priority.GUEST and not room.guest_play and not actor.is_organiser:
-        raise Forbidden("The organiser has closed guest play.")
+    policy.check_match(actor, remote)
+    limits.MATCHES.spend(actor)
 
 
 def _make_way(actor: Actor, match: Match) -> None:
@@ -208,4 +191,4 @@ def _own_match(actor: Actor, match_id: int, action: str) -> Match:
 
 def _save(match: Match, *fields: str) -> None:
     match.save(update_fields=fields)
-    transaction.on_commit(lambda: announce([match.pk]))
+    announce([match.pk])

@@ -1,5 +1,6 @@
 from django.urls import path
 
+from arena.base.bus.feeds import Topic
 from arena.base.web.viewers import feed
 from arena.core.matches.records import public_match, snapshot_order, stored_snapshot
 from games.contract import Message
@@ -10,6 +11,6 @@ def _load(match_id: int) -> Message:
 
 
 urlpatterns = [
-    path("ws/matches/<int:match_id>", feed("match", _load, order=snapshot_order)),
-    path("ws/matches", feed("matches", pause=0.5)),
+    path("ws/matches/<int:match_id>", feed(Topic.MATCH, _load, order=snapshot_order)),
+    path("ws/matches", feed(Topic.MATCHES, pause=0.5)),
 ]

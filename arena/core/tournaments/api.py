@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from ninja import Field, Query, Router
 from pydantic import AwareDatetime
 
+from arena.base import limits
 from arena.base.errors import Conflict
 from arena.base.web.bodies import Body
 from arena.base.web.paging import Paging, one_page
@@ -13,7 +14,6 @@ from arena.core.tournaments import entries, operations, playing_again, timing
 from arena.core.tournaments.history import entrants_of, find_tournament
 from arena.core.tournaments.models import BEFORE_START, Tournament
 from arena.core.tournaments.operations import Plan
-from arena.core.tournaments.overview import frozen_tournaments, shown_stage
 from arena.core.tournaments.records import summary, tournament_record
 from games.competition.formats.registry import FORMATS, get_format
 from games.contract import Message
@@ -72,7 +72,7 @@ class Registration(Body):
 
 
 class Replay(Body):
-    matches: Annotated[list[int], Field(max_length=entries.MOST_MATCHES)] | None = None
+    matches: Annotated[list[int], Field(max_length=limits.TOURNAMENT_MATCHES)] | None = None
     since: AwareDatetime | None = None
 
 
@@ -115,8 +115,7 @@ def list_tournaments(
     """Newest first, without standings and matches."""
     tournaments = Tournament.objects.listed().filter(**({"game": get_game(game).slug} if game else {}))
     page = one_page(request, response, tournaments, paging)
-    frozen = frozen_tournaments()
-    return [summary(it, shown_stage(it, it.pk in frozen)) for it in page]
+    return [summary(it, it.shown_status) for it in page]
 
 
 @router.get(ONE)

@@ -5,11 +5,13 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Q
 from django.utils import timezone
 
 from arena.base.bus import feeds
+from arena.base.bus.feeds import Topic
 from arena.base.database import exclusive
+from arena.core.bots import policy
+from arena.core.bots.models import Bot
 from arena.core.bots.players import Player
 from arena.core.matches.models import Lease, Match, Status
 from arena.core.tournaments.entries import enter, leave, others_online
@@ -18,7 +20,6 @@ from arena.core.tournaments.models import (
     OVER,
     SECONDS_BETWEEN_BANKINGS,
     UNDER_WAY,
-    Entrant,
     Fixture,
     Stage,
     Tournament,
@@ -39,7 +40,7 @@ def on_matches_ended(matches: Sequence[Match], **_: Any) -> None:
     match_ids = [match.pk for match in matches if match.rated][:IDS_PER_QUERY]
     concerned = Fixture.objects.filter(match__in=match_ids).values("tournament")
     for tournament in Tournament.objects.filter(pk__in=concerned):
-        feeds.changed(f"tournament:{tournament.pk}")
+        feeds.changed(Topic.TOURNAMENT.of(tournament.pk))
         # A ladder goes by the tick, or house bots would fill the disk as fast as they can play.
         if not tournament.format_class.is_practice:
             _advance_if_due(tournament)
@@ -55,9 +56,7 @@ def on_tick(**_: Any) -> None:
 
 
 def _look_after(tournament: Tournament) -> None:
-    barred = Entrant.objects.filter(
-        Q(bot__banned=True) | Q(bot__retired=True), tournament=tournament, withdrawal=0
-    )
+    barred = tournament.entrants.filter(bot__in=Bot.objects.filter(policy.BARRED), withdrawal=0)
     if barred.exists() or _is_abandoned(tournament) or _wait_is_over(tournament):
         with exclusive():
             tournament.refresh_from_db()

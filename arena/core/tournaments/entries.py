@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from arena.base import limits
 from arena.base.actors import Actor
 from arena.base.database import exclusive, update_rows
 from arena.base.errors import Conflict, Forbidden, NotFound
 from arena.base.names import tell_apart
+from arena.core.bots import policy
 from arena.core.bots.models import Bot, Kind
 from arena.core.bots.players import Player, read_players
 from arena.core.tournaments.changes import changing
@@ -16,9 +18,6 @@ from arena.core.tournaments.scheduling import advance, save
 from games.contract import Game
 from games.errors import Refusal
 from games.registry import get_game
-
-MOST_ENTRANTS = 500
-MOST_MATCHES = 125_000
 
 
 def add_entrants(actor: Actor, tournament_id: int, typed_players: Sequence[str]) -> Tournament:
@@ -67,12 +66,8 @@ def register(actor: Actor, tournament_id: int, bot_id: int) -> Tournament:
             raise Forbidden(f"The organiser withdrew this bot from {tournament.name}.")
         if not takes_sign_ups(tournament):
             raise Conflict(f"Sign-up for {tournament.name} is not open.")
-        bot = Bot.objects.filter(pk=bot_id).first()
-        if bot is None:
-            raise NotFound(f"There is no bot number {bot_id}.")
-        if not Bot.objects.listed(tournament.event).filter(pk=bot.pk).exists():
-            why = "is not on this event's roster" if bot.approved else "waits for the organiser's approval"
-            raise Forbidden(f"{bot.name} {why}.")
+        bot = policy.visible_bot(actor, bot_id)
+        policy.check_sign_up(bot, tournament.event)
         enter(tournament, [Player(bot.shown_name, bot)])
     return tournament
 
@@ -104,9 +99,9 @@ def others_online(tournament: Tournament) -> list[Bot]:
     """The players' bots that it would admit and never had, as many as there is room for."""
     entrants = entrants_of(tournament)
     taken = {entrant.bot.key for entrant in entrants}
-    online = Bot.objects.listed(tournament.event).filter(game=tournament.game, online=True).exclude(key="")
+    online = policy.roster(tournament.event).filter(game=tournament.game, online=True).exclude(key="")
     by_key = {bot.key: bot for bot in online.order_by("pk") if _kind_is_admitted(tournament, bot)}
-    return [bot for key, bot in by_key.items() if key not in taken][: MOST_ENTRANTS - len(entrants)]
+    return [bot for key, bot in by_key.items() if key not in taken][: limits.ENTRANTS - len(entrants)]
 
 
 def read_entrants(game: Game, typed_players: Sequence[str], actor: Actor) -> list[Player]:
@@ -167,8 +162,10 @@ def admitted_bot(tournament: Tournament, bot: Bot | None) -> Bot:
 
 def check_size(tournament: Tournament, entrants: Sequence[Entrant]) -> None:
     matches = format_of(tournament, entrants).size().matches
-    if matches > MOST_MATCHES:
-        raise Refusal(f"That makes {matches:,} matches, and a tournament has at most {MOST_MATCHES:,}.")
+    if matches > limits.TOURNAMENT_MATCHES:
+        raise Refusal(
+            f"That makes {matches:,} matches, and a tournament has at most {limits.TOURNAMENT_MATCHES:,}."
+        )
 
 
 def _kind_is_admitted(tournament: Tournament, bot: Bot) -> bool:
@@ -177,8 +174,8 @@ def _kind_is_admitted(tournament: Tournament, bot: Bot) -> bool:
 
 
 def _check_count(count: int) -> None:
-    if count > MOST_ENTRANTS:
-        raise Refusal(f"A tournament has at most {MOST_ENTRANTS} entrants, not {count}.")
+    if count > limits.ENTRANTS:
+        raise Refusal(f"A tournament has at most {limits.ENTRANTS} entrants, not {count}.")
 
 
 def _number(entrant_ids: Sequence[int]) -> None:

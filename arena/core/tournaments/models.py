@@ -1,7 +1,6 @@
 """A tournament stores who plays and which match fills each fixture. Results stay in the matches."""
 
 from functools import cached_property
-from typing import Self
 
 from django.db import models
 from django.utils import timezone
@@ -31,10 +30,16 @@ class Stage(models.TextChoices):
 BEFORE_START = (Stage.DRAFT, Stage.SIGN_UP, Stage.READY_CHECK)
 UNDER_WAY = (Stage.RUNNING, Stage.PAUSED)
 OVER = (Stage.FINISHED, Stage.CANCELLED)
+FROZEN = models.Q(frozen=True)
 
 
-class TournamentQuerySet(models.QuerySet["Tournament"]):
-    def listed(self) -> Self:
+class Tournaments(models.Manager["Tournament"]):
+    def get_queryset(self) -> models.QuerySet["Tournament"]:
+        # Two subqueries and not a join, which the database would begin by reading every fixture.
+        sealed = Fixture.objects.filter(match__in=Match.with_sealed.filter(sealed=True).values("pk"))
+        return super().get_queryset().annotate(frozen=models.Q(pk__in=sealed.values("tournament")))  # type: ignore[no-redef]
+
+    def listed(self) -> models.QuerySet["Tournament"]:
         """Newest first. A demo stays out of the records."""
         return self.exclude(event__is_demo=True).order_by("-pk")
 
@@ -61,7 +66,7 @@ class Tournament(models.Model):
     """The lease of the command that plays it by itself, and with which it ends."""
 
     status = models.CharField(max_length=12, choices=Stage, default=Stage.DRAFT, db_index=True)
-    """Outside the admin panel show `Overview.status`, as finishing can give a sealed result away."""
+    """Outside the admin panel use `shown_status`."""
     note = models.CharField(max_length=200, blank=True)
     """What it last did by itself, where that needs explaining."""
     closes_at = models.DateTimeField(null=True, blank=True)
@@ -74,7 +79,9 @@ class Tournament(models.Model):
     started_at = models.DateTimeField(null=True, blank=True)
     ended_at = models.DateTimeField(null=True, blank=True)
 
-    objects = TournamentQuerySet.as_manager()
+    objects = Tournaments()
+    frozen = False
+    """Whether it had a sealed match when it was read from the database."""
 
     def __str__(self) -> str:
         return self.name
@@ -110,8 +117,17 @@ class Tournament(models.Model):
 
     @property
     def matches(self) -> MatchQuerySet:
-        """Sealed ones too. A match that was replayed is no longer among them."""
+        """A match that was voided to be played again is no longer among them."""
         return Match.objects.filter(fixture__tournament=self)
+
+    @property
+    def matches_with_sealed(self) -> MatchQuerySet:
+        return Match.with_sealed.filter(fixture__tournament=self)
+
+    @property
+    def shown_status(self) -> Stage:
+        """A frozen tournament seems to run on, since the time at which it ends can give a result away."""
+        return Stage.RUNNING if self.frozen and self.status == Stage.FINISHED else Stage(self.status)
 
 
 class Entrant(models.Model):

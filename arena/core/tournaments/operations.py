@@ -4,15 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
-from django.db import transaction
 from django.utils import timezone
 
 from arena.base.actors import Actor
 from arena.base.bus import feeds
+from arena.base.bus.feeds import Topic
 from arena.base.database import exclusive
 from arena.base.errors import Conflict
 from arena.base.limits import TITLE_LENGTH
 from arena.base.names import printable
+from arena.core.bots import policy
 from arena.core.bots.players import Player
 from arena.core.events.models import Event, Room
 from arena.core.matches.lifecycle import announce
@@ -134,7 +135,7 @@ def delete(actor: Actor, tournament_id: int) -> None:
         if tournament.started_at:
             raise Conflict("A tournament that has started cannot be deleted. Cancel it instead.")
         tournament.delete()
-        transaction.on_commit(lambda: feeds.changed("tournaments", f"tournament:{tournament_id}"))
+        feeds.changed(Topic.TOURNAMENTS, Topic.TOURNAMENT.of(tournament_id))
 
 
 def open_sign_up(actor: Actor, tournament_id: int, seconds: float | None = None) -> Tournament:
@@ -185,7 +186,7 @@ def carry_on(actor: Actor, tournament_id: int) -> Tournament:
     """Stops waiting for the bots that an outage took away. Those still gone forfeit their matches."""
     with changing(actor, tournament_id, "carry on with", UNDER_WAY) as tournament:
         Absence.objects.filter(key__in=tournament.entrants.values("bot__key")).delete()
-        transaction.on_commit(lambda: announce([]))
+        announce([])
         save(tournament)
     return tournament
 
@@ -236,8 +237,8 @@ def _require_field(tournament: Tournament) -> None:
 
 
 def _hold(tournament: Tournament, held: bool) -> None:
-    tournament.matches.open().update(held=held)
-    transaction.on_commit(lambda: announce([]))
+    tournament.matches_with_sealed.open().update(held=held)
+    announce([])
 
 
 def _descendant(
@@ -247,7 +248,7 @@ def _descendant(
     tournament = Tournament(game=source.game, event=event, seeded_from=seeded_from)
     _apply(tournament, plan)
     tournament.save()
-    allowed = [it for it in entrants if not (it.bot.banned or it.bot.retired)]
+    allowed = [it for it in entrants if not policy.why_barred(it.bot)]
     enter(tournament, [Player(it.name, it.bot, it.dialect) for it in allowed])
     return tournament
 

@@ -4,25 +4,23 @@ Sealed matches are left out with all that followed from them: there is no later 
 series, and no finish.
 """
 
-import time
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db.models import Avg
 from django.utils import timezone
 from django.utils.text import get_text_list
 
+from arena.base.cache import Cache
 from arena.core.matches.models import Absence, Claim, Match, Status
 from arena.core.tournaments.history import Booking, entrants_of, format_of, history_of, read_bookings
-from arena.core.tournaments.models import BEFORE_START, OVER, UNDER_WAY, Entrant, Fixture, Stage, Tournament
+from arena.core.tournaments.models import BEFORE_START, FROZEN, OVER, UNDER_WAY, Entrant, Stage, Tournament
 from arena.core.tournaments.timing import estimate_seconds
 from games.competition.formats.contract import Format
 from games.competition.formats.standings import Standing
 
-# A reading of this many fixtures is kept: while matches end, for ten times as long as it took.
 FIXTURES_WORTH_KEEPING = 1500
-READINGS_KEPT = 8
 MATCHES_TIMED = 50
 NAMES_IN_A_SENTENCE = 6
 MOST_ON_A_PODIUM = 8
@@ -33,7 +31,7 @@ class Row(NamedTuple):
     standing: Standing
 
 
-class Reading(NamedTuple):
+class Results(NamedTuple):
     bookings: list[Booking]
     standings: list[Standing]
     played: int
@@ -47,9 +45,11 @@ class Overview:
         self.entrants = entrants_of(tournament)
         self.format = format_of(tournament, self.entrants)
         self.game = self.format.game
-        self.bookings, standings, self.played, self.frozen = _kept_reading(tournament, self.format, reveal)
+        self.bookings, standings, self.played, self.frozen = _cached_results(tournament, self.format, reveal)
         self.rows = [Row(self.entrant(standing.entrant), standing) for standing in standings]
-        self.status = shown_stage(tournament, self.frozen)
+        self.status = (
+            Stage.RUNNING if self.frozen and tournament.status == Stage.FINISHED else Stage(tournament.status)
+        )
 
     def entrant(self, number: int) -> Entrant:
         return self.entrants[number - 1]
@@ -154,36 +154,18 @@ class Overview:
         return f"Waiting for {_listed(busy)}, busy in another match." if busy else ""
 
 
-def frozen_tournaments() -> set[int]:
-    """The ids of those with a sealed match."""
-    # Not a join, which the database would begin by reading every fixture.
-    sealed = Match.objects.filter(sealed=True).values("pk")
-    return set(Fixture.objects.filter(match__in=sealed).values_list("tournament", flat=True))
+_cache = Cache[Results](lambda results: len(results.bookings) >= FIXTURES_WORTH_KEEPING)
 
 
-def shown_stage(tournament: Tournament, frozen: bool) -> Stage:
-    return Stage.RUNNING if frozen and tournament.status == Stage.FINISHED else Stage(tournament.status)
+def _cached_results(tournament: Tournament, format: Format, reveal: bool) -> Results:
+    frozen = not reveal and Tournament.objects.filter(FROZEN, pk=tournament.pk).exists()
+    key = tournament.pk, tournament.created_at, tournament.revision, len(format.entrants), reveal, frozen
+    # The end of a match does not change the revision, so while they are played every reading is out of date.
+    version = object() if tournament.status in UNDER_WAY else None
+    return _cache.get(key, version, lambda: _read(tournament, format, reveal))
 
 
-_kept: dict[tuple[Any, ...], tuple[float, Reading]] = {}
-
-
-def _kept_reading(tournament: Tournament, format: Format, reveal: bool) -> Reading:
-    hiding = not reveal and tournament.pk in frozen_tournaments()
-    key = tournament.pk, tournament.created_at, tournament.revision, len(format.entrants), reveal, hiding
-    began = time.monotonic()
-    if (kept := _kept.get(key)) and began < kept[0]:
-        return kept[1]
-    reading = _read(tournament, format, reveal)
-    taken = time.monotonic() - began
-    if len(reading.bookings) >= FIXTURES_WORTH_KEEPING:
-        for old in list(_kept)[: 1 - READINGS_KEPT]:
-            _kept.pop(old, None)
-        _kept[key] = began + (10 * taken if tournament.status in UNDER_WAY else float("inf")), reading
-    return reading
-
-
-def _read(tournament: Tournament, format: Format, reveal: bool) -> Reading:
+def _read(tournament: Tournament, format: Format, reveal: bool) -> Results:
     # A late entrant may be stored between the reading of the entrants and this.
     known = len(format.entrants)
     bookings = [it for it in read_bookings(tournament.fixtures.all()) if max(it.fixture.entrants) <= known]
@@ -192,7 +174,7 @@ def _read(tournament: Tournament, format: Format, reveal: bool) -> Reading:
         hidden = sealed | format.dependents(sealed, history_of(bookings))
         bookings = [booking for booking in bookings if booking.fixture.key not in hidden]
     played = sum(booking.fixture.result is not None for booking in bookings)
-    return Reading(bookings, format.standings(history_of(bookings)), played, bool(sealed))
+    return Results(bookings, format.standings(history_of(bookings)), played, bool(sealed))
 
 
 def _listed(words: Sequence[str]) -> str:

@@ -24,9 +24,9 @@ def replay_since(actor: Actor, tournament_id: int, since: datetime) -> int:
     """All that were in play at that time or later."""
     with changing(actor, tournament_id, "replay matches of", REPLAYABLE) as tournament:
         in_play = [status for status in OPEN if status != Status.QUEUED]
-        matches = tournament.matches.filter(ended_at__gte=since) | tournament.matches.filter(
-            status__in=in_play
-        )
+        matches = tournament.matches_with_sealed.filter(
+            ended_at__gte=since
+        ) | tournament.matches_with_sealed.filter(status__in=in_play)
         if not (match_ids := set(matches.values_list("pk", flat=True))):
             raise Conflict("No match has been in play since then.")
         return replay_matches(tournament, match_ids)
@@ -35,7 +35,7 @@ def replay_since(actor: Actor, tournament_id: int, since: datetime) -> int:
 def replay_void(actor: Actor, tournament_id: int) -> int:
     """Those that the arena gave up on, for which the tournament waits."""
     with changing(actor, tournament_id, "replay matches of", REPLAYABLE) as tournament:
-        void = tournament.matches.filter(status=Status.VOID)
+        void = tournament.matches_with_sealed.filter(status=Status.VOID)
         return replay_matches(tournament, set(void.values_list("pk", flat=True)))
 
 

@@ -17,7 +17,7 @@ def tournament_record(tournament: Tournament, *, matches: bool = True, reveal: b
     }
     if matches:
         rounds = {booking.match_id: booking.fixture.round for booking in overview.bookings}
-        stored = tournament.matches if reveal else tournament.matches.public()
+        stored = tournament.matches_with_sealed if reveal else tournament.matches
         records = match_records(stored.order_by("pk"))
         record["matches"] = [it | {"round": rounds[it["id"]]} for it in records if it["id"] in rounds]
     return record

@@ -4,10 +4,10 @@ import hashlib
 import json
 from collections.abc import Iterator, Sequence
 
-from django.db import transaction
 from django.utils import timezone
 
 from arena.base.bus import feeds
+from arena.base.bus.feeds import Topic
 from arena.base.database import insert_rows
 from arena.core.bots.players import Player
 from arena.core.matches.lifecycle import create_matches, void_matches
@@ -31,8 +31,7 @@ def save(tournament: Tournament) -> None:
     """Stores a change, and tells viewers once it is committed."""
     tournament.revision += 1
     tournament.save()
-    topics = "tournaments", f"tournament:{tournament.pk}"
-    transaction.on_commit(lambda: feeds.changed(*topics))
+    feeds.changed(Topic.TOURNAMENTS, Topic.TOURNAMENT.of(tournament.pk))
 
 
 def set_stage(tournament: Tournament, stage: Stage, note: str = "") -> None:
@@ -103,7 +102,7 @@ def unbook(tournament: Tournament, bookings: Sequence[Booking], why: str) -> Non
     for start in range(0, len(bookings), IDS_PER_QUERY):
         part = bookings[start : start + IDS_PER_QUERY]
         tournament.fixtures.filter(key__in=[booking.fixture.key for booking in part]).delete()
-        void_matches(Match.objects.filter(pk__in=[it.match_id for it in part if it.match_id]), why)
+        void_matches(Match.with_sealed.filter(pk__in=[it.match_id for it in part if it.match_id]), why)
 
 
 def end_early(tournament: Tournament, stage: Stage, why: str) -> None:
@@ -121,7 +120,9 @@ def _ladder_bookings(tournament: Tournament, ladder: Ladder) -> list[Booking]:
     """Only the latest. A match that gave way to a more important one is forgotten, not replayed."""
     latest = tournament.fixtures.order_by("-pk").values_list("pk", flat=True)
     oldest = next(iter(latest[ladder.memory : ladder.memory + 1]), 0)
-    unsettled = Match.objects.open().filter(fixture__tournament=tournament).values_list("fixture", flat=True)
+    unsettled = (
+        Match.with_sealed.open().filter(fixture__tournament=tournament).values_list("fixture", flat=True)
+    )
     recent = tournament.fixtures.filter(pk__gte=min([oldest, *unsettled]))
     recent.filter(match__status=Status.VOID).delete()
     # One that still waits for a bot that has gone would forfeit, and keep its opponent idle until then.

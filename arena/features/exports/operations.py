@@ -2,21 +2,19 @@
 
 from urllib.parse import urlsplit
 
-from django.db.models import Max
+from django.db.models import Max, Q
 from django.utils import timezone
 
+from arena.base import limits
 from arena.base.actors import Actor
 from arena.base.database import exclusive
 from arena.base.errors import Conflict, NotFound
 from arena.core.bots.models import KEY_LENGTH
-from arena.core.matches.models import Match
-from arena.core.tournaments.models import OVER, Tournament
-from arena.core.tournaments.overview import frozen_tournaments
+from arena.core.matches.models import ENDED, Match
+from arena.core.tournaments.models import FROZEN, OVER, Tournament
 from arena.features.exports import outbox
 from arena.features.exports.models import Webhook
 from games.errors import Refusal
-
-MOST_WEBHOOKS = 10
 
 
 def add_webhook(actor: Actor, typed_url: str, *, rated_only: bool = False) -> Webhook:
@@ -26,18 +24,16 @@ def add_webhook(actor: Actor, typed_url: str, *, rated_only: bool = False) -> We
     with exclusive():
         if Webhook.objects.filter(url=url).exists():
             raise Conflict("There is a webhook for that URL already.")
-        if Webhook.objects.count() >= MOST_WEBHOOKS:
-            raise Conflict(f"An arena has at most {MOST_WEBHOOKS} webhooks.")
+        if Webhook.objects.count() >= limits.WEBHOOKS:
+            raise Conflict(f"An arena has at most {limits.WEBHOOKS} webhooks.")
         webhook = Webhook.objects.create(
             url=url,
             rated_only=rated_only,
-            last_match=Match.objects.aggregate(last=Max("pk", default=0))["last"],
+            last_match=Match.with_sealed.aggregate(last=Max("pk", default=0))["last"],
             last_tournament=Tournament.objects.aggregate(last=Max("pk", default=0))["last"],
         )
-        untold = Tournament.objects.exclude(status__in=OVER) | Tournament.objects.filter(
-            pk__in=frozen_tournaments()
-        )
-        outbox.owe(webhook, Match.objects.open() | Match.objects.filter(sealed=True), untold)
+        untold = Tournament.objects.filter(FROZEN | ~Q(status__in=OVER))
+        outbox.owe(webhook, Match.with_sealed.exclude(pk__in=Match.objects.filter(status__in=ENDED)), untold)
     return webhook
 
 

@@ -12,15 +12,14 @@ from datetime import timedelta
 import orjson
 import requests
 from django.db import connection
-from django.db.models import F, Max, QuerySet
+from django.db.models import F, Max, OuterRef, QuerySet
 from django.utils import timezone
 
 from arena.base.database import exclusive
 from arena.core.events.models import Event
 from arena.core.matches.models import Match, Status
 from arena.core.matches.records import match_record
-from arena.core.tournaments.models import Stage, Tournament
-from arena.core.tournaments.overview import frozen_tournaments
+from arena.core.tournaments.models import FROZEN, Stage, Tournament
 from arena.core.tournaments.records import tournament_record
 from arena.features.exports.models import Delivery, Webhook
 from games.contract import Message
@@ -94,7 +93,7 @@ def post(webhook: Webhook, kind: str, delivery_id: str, news: Message) -> str:
 
 def _note_new(webhook: Webhook) -> bool:
     """Returns whether there may be more."""
-    matches = Match.objects.filter(pk__gt=webhook.last_match)
+    matches = Match.with_sealed.filter(pk__gt=webhook.last_match)
     if not matches.exists() and not Tournament.objects.filter(pk__gt=webhook.last_tournament).exists():
         return False
     # Matches and tournaments are created under this lock, so none with a lower id can appear later.
@@ -103,7 +102,7 @@ def _note_new(webhook: Webhook) -> bool:
         if not marks.exists():
             return False
         webhook.refresh_from_db(fields=["last_match", "last_tournament"])
-        new = Match.objects.filter(pk__gt=webhook.last_match)
+        new = Match.with_sealed.filter(pk__gt=webhook.last_match)
         ids = list(new.order_by("pk").values_list("pk", flat=True)[:NOTED_AT_ONCE])
         tournaments = Tournament.objects.filter(pk__gt=webhook.last_tournament)
         webhook.last_match = max(ids, default=webhook.last_match)
@@ -117,14 +116,12 @@ def _note_new(webhook: Webhook) -> bool:
 
 
 def _due_matches(webhook: Webhook) -> QuerySet[Delivery]:
-    return webhook.deliveries.filter(match__status=Status.FINISHED, match__sealed=False)
+    return webhook.deliveries.filter(match__in=Match.objects.finished().filter(pk=OuterRef("match")))
 
 
 def _due_tournaments(webhook: Webhook) -> QuerySet[Delivery]:
-    finished = webhook.deliveries.filter(tournament__status=Stage.FINISHED)
-    return finished.exclude(told_ending=F("tournament__ended_at")).exclude(
-        tournament__in=frozen_tournaments()
-    )
+    finished = Tournament.objects.filter(status=Stage.FINISHED).exclude(FROZEN)
+    return webhook.deliveries.filter(tournament__in=finished).exclude(told_ending=F("tournament__ended_at"))
 
 
 def _due(webhook: Webhook) -> list[Delivery]:

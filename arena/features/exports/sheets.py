@@ -106,7 +106,7 @@ def standings(tournaments: Iterable[Tournament]) -> Sheet:
 def matches(chosen: MatchQuerySet) -> Sheet:
     """The finished ones."""
     fields = MATCH_FIELDS | SEAT_FIELDS
-    seats = Seat.objects.filter(match__in=chosen.public().finished()).values_list(*fields.values())
+    seats = Seat.objects.filter(match__in=chosen.finished()).values_list(*fields.values())
     seconds, ended_at = (list(fields).index(column) for column in ("seconds", "ended_at"))
 
     def tidy(row: list[Any]) -> list[Any]:

@@ -7,7 +7,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
-from arena.base.rates import Rate
+from arena.base import limits
 from arena.base.web.request import Request, number_in
 from arena.core.events.models import chosen_event
 from arena.core.matches.models import Match
@@ -17,13 +17,12 @@ from arena.features.exports import outbox, sheets
 from arena.features.exports.models import Webhook
 from arena.features.ratings.leaderboard import game_to_rate
 
-_downloads = Rate(30, "downloads")
 TOURNAMENTS_PER_PAGE = 20
 
 
 @require_safe
 def of_event(request: Request, subject: str, extension: str) -> HttpResponse:
-    _downloads.spend(request.actor)
+    limits.DOWNLOADS.spend(request.actor)
     event = chosen_event(number_in(request, "event"))
     if subject == "standings":
         sheet = sheets.standings(
@@ -38,7 +37,7 @@ def of_event(request: Request, subject: str, extension: str) -> HttpResponse:
 
 @require_safe
 def of_tournament(request: Request, tournament_id: str, subject: str, extension: str) -> HttpResponse:
-    _downloads.spend(request.actor)
+    limits.DOWNLOADS.spend(request.actor)
     tournament = find_tournament(int(tournament_id))
     sheet = sheets.standings([tournament]) if subject == "standings" else sheets.matches(tournament.matches)
     return _download(sheet, f"{tournament} {subject}", extension)

@@ -4,20 +4,16 @@ import unicodedata
 
 from django.db.models import Q
 
+from arena.base import limits
 from arena.base.actors import Actor
 from arena.base.errors import Conflict, Forbidden, TooMany
 from arena.base.names import ZERO_WIDTH_JOINER
-from arena.core.bots.models import Bot, BotQuerySet, Kind
+from arena.core.bots import policy
+from arena.core.bots.models import Bot, Kind
 from arena.core.events.models import Event, Room
 from games.registry import get_game
 
-BOTS_PER_OWNER = 500
-UNCLAIMED = Q(found_by_scan=True, owner="", banned=False)
-
-
-def entered(event: Event | None) -> BotQuerySet:
-    """The event's bots, with those that the roster does not show."""
-    return Bot.objects.filter(event=event, unlisted=False, retired=False).exclude(kind=Kind.HOUSE)
+UNCLAIMED = Q(found_by_scan=True, owner="") & ~policy.BANNED
 
 
 def check_room(actor: Actor, room: Room, game: str) -> None:
@@ -38,11 +34,11 @@ def check_owner(actor: Actor, event: Event | None) -> None:
         theirs |= Q(owner=actor.visitor)
     if actor.ip:
         theirs |= Q(owner_ip=actor.ip)
-    if Bot.objects.filter(theirs, event=event, banned=True).exists():
+    if Bot.objects.filter(theirs, policy.BANNED, event=event).exists():
         raise Forbidden("A bot from you or your address was banned here. Ask the organiser to add this one.")
-    most = (event and event.entries_per_owner) or BOTS_PER_OWNER
-    if entered(event).filter(theirs).count() >= most:
-        error = TooMany if most == BOTS_PER_OWNER else Forbidden
+    most = (event and event.entries_per_owner) or limits.BOTS_PER_OWNER
+    if policy.entered(event).filter(theirs).count() >= most:
+        error = TooMany if most == limits.BOTS_PER_OWNER else Forbidden
         raise error(
             f"Each owner may enter {most} {'bot' if most == 1 else 'bots'}, and you or your address have done so. "
             "Retire one, or ask the organiser to add this one."
@@ -50,7 +46,7 @@ def check_owner(actor: Actor, event: Event | None) -> None:
 
 
 def check_name(actor: Actor, bot: Bot) -> None:
-    others = Bot.objects.filter(kind=Kind.HOUSE) | entered(bot.event)
+    others = Bot.objects.filter(kind=Kind.HOUSE) | policy.entered(bot.event)
     for pk, name in others.filter(game=bot.game).exclude(pk=bot.pk).values_list("pk", "name"):
         if _folded(name) == _folded(bot.name):
             if pk in actor.bot_ids:
@@ -62,15 +58,17 @@ def check_name(actor: Actor, bot: Bot) -> None:
 
 def unclaimed_at(key: str, bot: Bot) -> list[Bot]:
     """What the scan found where `bot` wants to be. Refuses if anybody else's bot is there."""
-    there = Bot.objects.filter(event=bot.event, game=bot.game, key=key, unlisted=False).exclude(pk=bot.pk)
-    if there.filter(banned=True).exists():
+    there = Bot.objects.filter(event=bot.event, game=bot.game, key=key).exclude(
+        policy.UNLISTED | Q(pk=bot.pk)
+    )
+    if there.filter(policy.BANNED).exists():
         raise Forbidden("The bot at that address is banned.")
-    if holder := there.filter(retired=False).exclude(UNCLAIMED).first():
+    if holder := there.exclude(policy.RETIRED | UNCLAIMED).first():
         raise Conflict(
             f"{holder.shown_name} is already at that address. If it is yours, sign in with its token, which the "
             "organiser can reissue. If not, use another port."
         )
-    return list(there.filter(UNCLAIMED, retired=False).order_by("pk"))
+    return list(there.filter(UNCLAIMED & ~policy.RETIRED).order_by("pk"))
 
 
 def _folded(name: str) -> str:

@@ -6,6 +6,7 @@ from ninja.utils import check_csrf
 from arena.base.errors import Conflict, Forbidden
 from arena.base.web.bodies import Body
 from arena.base.web.request import Request
+from arena.core.bots import policy
 from arena.core.bots.api import router as roster_router
 from arena.core.bots.models import Bot, Kind
 from arena.core.bots.records import bot_record
@@ -83,7 +84,7 @@ def sign_out(request: Request) -> Message:
 
 @router.get("/bots/{int:bot_id}")
 def get_bot(request: Request, bot_id: int) -> Message:
-    return _record(request, operations.visible_bot(request.actor, bot_id))
+    return _record(request, policy.visible_bot(request.actor, bot_id))
 
 
 @router.patch("/bots/{int:bot_id}")
@@ -128,7 +129,7 @@ def issue_code(request: Request, bot_id: int) -> Message:
 def reissue_token(request: Request, bot_id: int) -> Message:
     """Revokes the bot's tokens, and returns a new `token`. The organiser also gets a sign-in `code`."""
     secret = signing_in.reissue_token(request.actor, bot_id)
-    bot = operations.visible_bot(request.actor, bot_id)
+    bot = policy.visible_bot(request.actor, bot_id)
     code = issue_code(request, bot_id) if request.actor.is_organiser else {}
     return _handed_over(request, bot, secret) | code
 
@@ -136,7 +137,7 @@ def reissue_token(request: Request, bot_id: int) -> Message:
 @router.get("/bots/{int:bot_id}/kits/{kit}")
 def download_kit(request: Request, bot_id: int, kit: str) -> HttpResponse:
     """A starter kit that connects out, with the arena's address and your token filled in."""
-    bot = operations.own_bot(request.actor, bot_id, "download its kit")
+    bot = policy.own_bot(request.actor, bot_id, "download its kit")
     if bot.kind != Kind.SOCKET:
         raise Conflict(f"A kit connects out, and {bot.name} is set to listen. Set it to connect out first.")
     if not (token := browser_tokens.held_token(request, bot)):

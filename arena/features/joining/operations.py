@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 
 from django.db import transaction
 
+from arena.base import limits
 from arena.base.actors import Actor
 from arena.base.addresses import parse_address
 from arena.base.bus import feeds
+from arena.base.bus.feeds import Topic
 from arena.base.database import exclusive
-from arena.base.errors import Conflict, Forbidden, NotFound
+from arena.base.errors import Conflict, Forbidden
 from arena.base.names import read_name
-from arena.base.rates import Rate
 from arena.core.accounts.tokens import issue_owner_token
+from arena.core.bots import policy, presence
 from arena.core.bots.models import Bot, Kind
 from arena.core.events.models import Room
 from arena.core.matches.lifecycle import void_matches
@@ -26,33 +27,13 @@ from games.registry import get_game
 
 KINDS = (Kind.SOCKET, Kind.HTTP)
 
-registrations = Rate(120, "registrations and moves")
-
-
-def visible_bot(actor: Actor, bot_id: int) -> Bot:
-    bot = Bot.objects.select_related("event").filter(pk=bot_id).first()
-    concealed = bot and (bot.unlisted or bot.hidden or bot.banned or not bot.approved)
-    if bot is None or (concealed and not actor.owns(bot.pk)):
-        raise NotFound(f"There is no bot {bot_id} on the roster.")
-    return bot
-
-
-def own_bot(actor: Actor, bot_id: int, action: str) -> Bot:
-    actor.require_owner(bot_id, action)
-    bot = visible_bot(actor, bot_id)
-    if not bot.is_remote:
-        raise Conflict(f"{bot.name} is a house bot, which comes with its game and stays as it is.")
-    if bot.banned and not actor.is_organiser:
-        raise Forbidden(f"{bot.name} is banned.")
-    return bot
-
 
 def register(
     actor: Actor, name: str, game: str, kind: str = "", url: str = "", dialect: str = ""
 ) -> tuple[Bot, str]:
     """The bot and its token. A bot that the scan found at `url` is claimed, and keeps its record."""
-    registrations.spend(actor)
-    bot = Bot(name=read_name(name), game=get_game(game).slug, online=False)
+    limits.REGISTRATIONS.spend(actor)
+    bot = Bot(name=read_name(name), game=get_game(game).slug)
     place = _read_connection(actor, kind, url)
     with exclusive():
         room = Room.get()
@@ -75,7 +56,7 @@ def register(
 def claimable(actor: Actor) -> list[Bot]:
     """The bots without an owner that the scan found at this visitor's address."""
     ip = callable_ip(actor)
-    found = admission.entered(Room.get().event).filter(admission.UNCLAIMED, hidden=False, url__contains=ip)
+    found = policy.entered(Room.get().event).filter(admission.UNCLAIMED, hidden=False, url__contains=ip)
     return [bot for bot in found.order_by("pk") if parse_address(bot.url).host == ip] if ip else []
 
 
@@ -109,8 +90,8 @@ def edit(
 
 def move(actor: Actor, bot_id: int, kind: str = "", url: str = "") -> Bot:
     """To another address, or between listening and connecting out."""
-    own_bot(actor, bot_id, "move it")
-    registrations.spend(actor)
+    policy.own_bot(actor, bot_id, "move it")
+    limits.REGISTRATIONS.spend(actor)
     place = _read_connection(actor, kind, url)
     with _changing(actor, bot_id, "move it") as bot:
         stays = place.key == bot.key if place else bot.kind == Kind.SOCKET
@@ -128,7 +109,7 @@ def declare_version(actor: Actor, bot_id: int, after: int | None = None) -> Bot:
     with _changing(actor, bot_id, "declare a new version") as bot:
         if after in (None, bot.version):
             bot.version += 1
-            not_begun = Match.objects.filter(status=Status.QUEUED, rounds_played=0)
+            not_begun = Match.with_sealed.filter(status=Status.QUEUED, rounds_played=0)
             bot.seats.filter(match__in=not_begun).update(bot_version=bot.version)
     return bot
 
@@ -145,7 +126,7 @@ def rejoin(actor: Actor, bot_id: int) -> Bot:
     """Brings a retired bot, or one from an earlier event, on to today's roster, on the terms of a new one."""
     with _changing(actor, bot_id, "bring it back") as bot:
         room = Room.get()
-        if bot.retired or bot.unlisted or bot.event != room.event:
+        if policy.is_past(bot, room.event):
             admission.check_room(actor, room, bot.game)
             admission.check_owner(actor, room.event)
             bot.event, bot.retired, bot.unlisted = room.event, False, False
@@ -175,7 +156,7 @@ def _connect(bot: Bot, place: Place | None, dialect: str) -> None:
     else:
         bot.kind, bot.url, bot.pinned_ip = Kind.SOCKET, "", ""
     if before[:2] != (bot.kind, bot.url) or before[2] not in ("", bot.pinned_ip):
-        bot.online, bot.latency_ms, bot.last_seen, bot.fresh_connections = False, None, None, False
+        presence.start_unheard(bot).fresh_connections = False
 
 
 def _rename(actor: Actor, bot: Bot, typed: str) -> None:
@@ -203,13 +184,13 @@ def _name_is_fixed(actor: Actor, bot: Bot) -> bool:
 @contextmanager
 def _changing(actor: Actor, bot_id: int, action: str) -> Iterator[Bot]:
     with exclusive():
-        bot = own_bot(actor, bot_id, action)
+        bot = policy.own_bot(actor, bot_id, action)
         yield bot
         _save(bot)
 
 
 def _save(bot: Bot) -> None:
     bot.save()
-    transaction.on_commit(partial(feeds.changed, "bots", f"bot:{bot.pk}"))
+    feeds.changed(Topic.BOTS, Topic.BOT.of(bot.pk))
     if bot.kind == Kind.HTTP and not bot.online:
         transaction.on_commit(recheck_soon)

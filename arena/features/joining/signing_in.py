@@ -10,12 +10,11 @@ from arena.base import limits
 from arena.base.actors import Actor
 from arena.base.database import exclusive
 from arena.base.errors import Forbidden
-from arena.base.rates import Rate
 from arena.core.accounts.models import Token
 from arena.core.accounts.tokens import digest, find_token, issue_owner_token
+from arena.core.bots import policy
 from arena.core.bots.models import Bot
 from arena.features.joining.models import SignInCode
-from arena.features.joining.operations import own_bot
 from games.errors import Refusal
 
 CODE_LIFETIME = timedelta(minutes=5)
@@ -24,14 +23,11 @@ CODE_LENGTH = 6
 CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 LOOKALIKES = str.maketrans("ILOU", "110V")
 
-guesses = Rate(limits.SIGN_INS_PER_MINUTE, "sign-ins")
-codes = Rate(limits.SIGN_INS_PER_MINUTE, "sign-in codes")
-
 
 def issue_code(actor: Actor, bot_id: int) -> str:
     """An owner's code carries all their bots, and the organiser's just this one."""
-    bot = own_bot(actor, bot_id, "sign in elsewhere")
-    codes.spend(actor)
+    bot = policy.own_bot(actor, bot_id, "sign in elsewhere")
+    limits.SIGN_IN_CODES.spend(actor)
     bot_ids = {bot.pk} if actor.is_organiser else actor.bot_ids
     newest = {token.bot_id: token for token in Token.objects.filter(bot__in=bot_ids).order_by("pk")}
     if not newest:
@@ -48,7 +44,7 @@ def issue_code(actor: Actor, bot_id: int) -> str:
 
 def sign_in(actor: Actor, typed: str) -> list[tuple[Bot, str]]:
     """The bots that a code or a token stands for, each with a token."""
-    guesses.spend(actor)
+    limits.SIGN_INS.spend(actor)
     text = re.sub(r"[\W_]", "", typed)
     if len(text) == CODE_LENGTH:
         return _redeem(text.upper().translate(LOOKALIKES))
@@ -64,7 +60,7 @@ def sign_in(actor: Actor, typed: str) -> list[tuple[Bot, str]]:
 def reissue_token(actor: Actor, bot_id: int) -> str:
     """Revokes all the bot's tokens, which signs out every browser and connection that held one."""
     with exclusive():
-        bot = own_bot(actor, bot_id, "replace its token")
+        bot = policy.own_bot(actor, bot_id, "replace its token")
         bot.tokens.all().delete()
         # Somebody now speaks for it, so it can no longer be claimed.
         Bot.objects.filter(pk=bot.pk, owner="").update(owner=f"bot:{bot.pk}")

@@ -1,6 +1,7 @@
 from django.urls import path
 from django.utils.crypto import salted_hmac
 
+from arena.base.bus.feeds import Topic
 from arena.base.web.viewers import feed
 from arena.core.bots.models import Bot
 from arena.core.matches.models import Match, Status
@@ -26,4 +27,4 @@ def _latest_match(bot_id: int) -> tuple[int, str] | None:
     return played.order_by("-pk").values_list("pk", "status").first()
 
 
-urlpatterns = [path("ws/bots/<int:bot_id>", feed("bot", _load))]
+urlpatterns = [path("ws/bots/<int:bot_id>", feed(Topic.BOT, _load))]

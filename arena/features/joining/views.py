@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 from arena.base.errors import Conflict
 from arena.base.names import printable
 from arena.base.web.request import Request
+from arena.core.bots import policy
 from arena.core.bots.models import Bot, Kind
 from arena.core.events.address import public_url
 from arena.core.events.models import Room
@@ -55,7 +56,7 @@ def sign_in(request: Request) -> HttpResponse:
 def lobby(request: Request) -> HttpResponse:
     event, games = Room.get().event, all_games()
     game = get_game(name) if (name := request.GET.get("game")) else None
-    listed = Bot.objects.listed(event).filter(game__in=[game.slug] if game else games)
+    listed = policy.roster(event).filter(game__in=[game.slug] if game else games)
     search = printable(request.GET.get("q", ""))
     listed = listed.filter(name__icontains=search)
     remote = listed.exclude(kind=Kind.HOUSE)
@@ -83,19 +84,19 @@ def lobby(request: Request) -> HttpResponse:
 @require_safe
 @never_cache
 def bot(request: Request, bot_id: int) -> HttpResponse:
-    shown = operations.visible_bot(request.actor, bot_id)
+    shown = policy.visible_bot(request.actor, bot_id)
     game, event = get_game(shown.game), Room.get().event
     matches = Match.objects.on_record().played_by(shown.pk).exclude(status=Status.QUEUED)
     context: dict[str, Any] = {
         "bot": shown,
         "game": game,
         "owns": request.actor.owns(shown.pk),
-        "is_past": shown.is_remote and (shown.retired or shown.unlisted or shown.event != event),
+        "is_past": policy.is_past(shown, event),
         "matches": matches.order_by("-pk").prefetch_related("seats")[:RECENT_MATCHES],
     }
     if strategy := game.house_bots.get(shown.strategy):
         context["about"] = strategy.about()
-    if shown.is_remote and context["owns"] and not (shown.banned and not request.actor.is_organiser):
+    if policy.may_manage(request.actor, shown):
         context |= _practice(shown, game) | {
             "manages": True,
             "token": browser_tokens.held_token(request, shown),
@@ -114,7 +115,7 @@ def bot(request: Request, bot_id: int) -> HttpResponse:
 @require_safe
 @never_cache
 def edit_in_browser(request: Request, bot_id: int) -> HttpResponse:
-    own = operations.own_bot(request.actor, bot_id, "play it from the editor")
+    own = policy.own_bot(request.actor, bot_id, "play it from the editor")
     if own.kind != Kind.SOCKET:
         raise Conflict(f"{own.name} is set to listen for the arena. On its page, set it to connect out.")
     game = get_game(own.game)
@@ -128,7 +129,7 @@ def _own_bots(request: Request) -> list[Bot]:
 
 def _practice(own: Bot, game: Game) -> dict[str, Any]:
     event = Room.get().event
-    others = [bot for bot in tables.opponents(game, event) if bot != own]
+    others = [bot for bot in policy.opponents(game.slug, event) if bot != own]
     return {
         "ready": [bot for bot in others if bot.is_remote],
         "house": [(bot, "") for bot in others if not bot.is_remote],

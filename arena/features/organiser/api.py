@@ -9,7 +9,7 @@ from arena.base.web.request import Request
 from arena.core.bots.models import Bot
 from arena.core.bots.records import bot_record
 from arena.core.events.address import host_choices, public_url, requested_host
-from arena.core.events.models import Event, Room
+from arena.core.events.models import Event, Room, find_event
 from arena.core.events.records import check_record, event_record, room_record
 from arena.features.organiser import demo, freezing, moderation, operations, room_check
 from games.contract import Message
@@ -111,7 +111,7 @@ def start_demo(request: Request) -> Message:
 
 @router.get("/events/{int:event_id}")
 def get_event(request: Request, event_id: int) -> Message:
-    return event_record(operations.find_event(event_id))
+    return event_record(find_event(event_id))
 
 
 @router.patch("/events/{int:event_id}")

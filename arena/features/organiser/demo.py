@@ -5,11 +5,11 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from arena.base import limits
 from arena.base.actors import OPERATOR, Actor
 from arena.base.database import exclusive
-from arena.base.errors import Forbidden
-from arena.base.rates import Rate
-from arena.core.events.models import Event, Room
+from arena.core.bots import policy
+from arena.core.events.models import Event
 from arena.core.matches.models import Match
 from arena.core.tournaments.models import Stage, Tournament
 from arena.core.tournaments.operations import Plan, create_tournament
@@ -26,18 +26,15 @@ PLAN = Plan(
     pace=1.5,
 )
 
-_demos = Rate(6, "demos")
-
 
 def start_demo(actor: Actor) -> Event:
     """Everyone who asks while one is running gets that one."""
-    if not actor.is_organiser and not Room.get().guest_play:
-        raise Forbidden("The organiser has closed guest play.")
+    policy.require_guest_play(actor)
     with exclusive():
         recent = Event.objects.filter(is_demo=True, created_at__gt=timezone.now() - GIVEN_UP_AFTER)
         if running := recent.filter(tournaments__status=Stage.RUNNING).first():
             return running
-        _demos.spend(actor)
+        limits.DEMOS.spend(actor)
         _delete_earlier_demos()
         event = Event.objects.create(name="Demo event", game=GAME, is_demo=True)
         house = [f"house:{name}" for name in get_game(GAME).house_bots]
@@ -48,7 +45,7 @@ def start_demo(actor: Actor) -> Event:
 
 def _delete_earlier_demos() -> None:
     # A worker may still be letting go of the matches of one that was cancelled or given up.
-    in_use = Match.objects.filter(event__is_demo=True, lease__isnull=False).values("event")
+    in_use = Match.with_sealed.filter(event__is_demo=True, lease__isnull=False).values("event")
     for event in Event.objects.filter(is_demo=True).exclude(pk__in=in_use):
         Tournament.objects.filter(event=event).delete()
         event.matches.all().delete()

@@ -5,9 +5,10 @@ from django.db import transaction
 from arena.base import bus
 from arena.base.actors import Actor
 from arena.base.database import exclusive
-from arena.base.errors import Conflict, NotFound
+from arena.base.errors import NotFound
 from arena.base.names import read_name
-from arena.core.bots.models import Bot, BotQuerySet, Kind
+from arena.core.bots import policy
+from arena.core.bots.models import Bot, BotQuerySet
 from arena.core.events.models import Room
 from arena.core.matches.lifecycle import void_matches
 from arena.core.matches.models import Match
@@ -28,11 +29,7 @@ def moderate(
     """Changes what is given. A new or hidden name reaches the bot's past matches too."""
     actor.require_organiser("approve, rename, hide or ban a bot")
     with exclusive():
-        bot = Bot.objects.filter(pk=bot_id).first()
-        if bot is None:
-            raise NotFound(f"There is no bot {bot_id}.")
-        if bot.kind == Kind.HOUSE:
-            raise Conflict(f"{bot.name} is a house bot, which comes with its game and stays as it is.")
+        bot = policy.own_bot(actor, bot_id, "moderate it")
         shown_before = bot.shown_name
         if name is not None:
             bot.name = read_name(name)
@@ -47,14 +44,14 @@ def moderate(
         if banned:
             # Its tournaments withdraw it by themselves, each by its format's rule.
             void_matches(
-                Match.objects.open().played_by(bot.pk).filter(rated=False), "A bot in it was banned."
+                Match.with_sealed.open().played_by(bot.pk).filter(rated=False), "A bot in it was banned."
             )
         tell_the_room()
     return bot
 
 
 def awaiting_approval() -> BotQuerySet:
-    return Bot.objects.filter(event=Room.get().event, approved=False, banned=False, retired=False)
+    return Bot.objects.filter(policy.AWAITING_APPROVAL, event=Room.get().event)
 
 
 def approve_all(actor: Actor) -> int:
@@ -68,7 +65,7 @@ def void_match(actor: Actor, match_id: int) -> int:
     """A tournament plays its match again, with whatever depended on it. Returns how many became void."""
     actor.require_organiser("void a match")
     with exclusive():
-        match = Match.objects.filter(pk=match_id)
+        match = Match.with_sealed.filter(pk=match_id)
         if not match.exists():
             raise NotFound(f"There is no match {match_id}.")
         if fixture := Fixture.objects.filter(match=match_id).first():

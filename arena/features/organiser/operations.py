@@ -4,18 +4,20 @@ from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
-from django.db import transaction
 from django.utils import timezone
 
 from arena.base.actors import Actor
 from arena.base.bus import feeds
+from arena.base.bus.feeds import Topic
 from arena.base.database import exclusive
 from arena.base.errors import Conflict
 from arena.base.limits import TITLE_LENGTH
 from arena.base.names import printable
+from arena.core.bots import policy
 from arena.core.bots.models import Bot, Kind
 from arena.core.events.address import read_host
 from arena.core.events.models import Event, Room, find_event
+from arena.core.matches.models import Match
 from arena.core.tournaments.models import BEFORE_START, Tournament
 from games.errors import Refusal
 from games.registry import get_game
@@ -34,7 +36,9 @@ def open_event(actor: Actor, details: Mapping[str, Any], *, bring_along: bool = 
         event.save()
         if bring_along:
             earlier = Room.get().event
-            Bot.objects.filter(event=earlier, unlisted=False).exclude(kind=Kind.HOUSE).update(event=event)
+            Bot.objects.filter(event=earlier).exclude(policy.UNLISTED).exclude(kind=Kind.HOUSE).update(
+                event=event
+            )
             Tournament.objects.filter(event=earlier, status__in=BEFORE_START).update(event=event)
         set_room(actor, {"event": event.pk})
     return event
@@ -54,7 +58,11 @@ def delete_event(actor: Actor, event_id: int) -> None:
     actor.require_organiser("delete an event")
     with exclusive():
         event = find_event(event_id)
-        if event.matches.exists() or event.tournaments.exists() or event.bots.exists():
+        if (
+            Match.with_sealed.filter(event=event).exists()
+            or event.tournaments.exists()
+            or event.bots.exists()
+        ):
             raise Conflict(f"{event.name} has bots, matches or tournaments, and stays as their record.")
         event.delete()
         tell_the_room()
@@ -78,7 +86,7 @@ def set_room(actor: Actor, changes: Mapping[str, Any]) -> Room:
 
 
 def tell_the_room() -> None:
-    transaction.on_commit(lambda: feeds.changed("room", "bots", "matches", "tournaments", "ratings"))
+    feeds.changed(Topic.ROOM, Topic.BOTS, Topic.MATCHES, Topic.TOURNAMENTS, Topic.RATINGS)
 
 
 def _apply(event: Event, changes: Mapping[str, Any]) -> None:

@@ -5,7 +5,8 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from arena.base.web.request import Request
-from arena.core.bots.models import Bot, Kind
+from arena.core.bots import policy
+from arena.core.bots.models import Kind
 from arena.core.events.address import advertised_host, host_choices, public_url
 from arena.core.events.models import Event, Room, find_event
 from arena.core.tournaments.models import Stage, Tournament
@@ -20,7 +21,7 @@ def home(request: Request) -> HttpResponse:
     """The afternoon in steps."""
     room = Room.get()
     host = advertised_host(request)
-    joined = Bot.objects.listed(room.event).exclude(kind=Kind.HOUSE)
+    joined = policy.roster(room.event).exclude(kind=Kind.HOUSE)
     tournaments = Tournament.objects.filter(event=room.event)
     context = {
         "room": room,
@@ -55,7 +56,7 @@ def event_form(request: Request, event_id: int | None = None) -> HttpResponse:
             (game, [(it, chosen.get(slug, {}).get(it.name, it.default)) for it in game.settings])
             for slug, game in games.items()
         ],
-        "on_roster": Bot.objects.listed(current).exclude(kind=Kind.HOUSE).count(),
+        "on_roster": policy.roster(current).exclude(kind=Kind.HOUSE).count(),
     }
     return render(request, "features/organiser/event_form.html", context)
 

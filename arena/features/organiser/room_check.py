@@ -5,12 +5,13 @@ import socket
 from django.http import HttpRequest
 from django.utils.crypto import constant_time_compare, salted_hmac
 
+from arena.base import limits
 from arena.base.actors import Actor
 from arena.base.addresses import own_addresses
 from arena.base.bus import feeds
+from arena.base.bus.feeds import Topic
 from arena.base.database import exclusive
 from arena.base.errors import Conflict, NotFound
-from arena.base.rates import Rate
 from arena.core.events.address import advertised_host, host_choices, is_local
 from arena.core.events.models import Room, RoomCheck
 
@@ -18,8 +19,6 @@ from arena.core.events.models import Room, RoomCheck
 KNOCKING_PORT = 6099
 SECONDS_TO_ANSWER = 3
 CHECKS_KEPT = 12
-
-_checks = Rate(10, "room checks")
 
 
 def check_code() -> str:
@@ -34,7 +33,7 @@ def require_code(code: str) -> None:
 
 def check_from(actor: Actor, code: str, host: str, *, socket_works: bool) -> RoomCheck:
     """Knocks at the caller's own address, and keeps what was found."""
-    _checks.spend(actor)
+    limits.ROOM_CHECKS.spend(actor)
     require_code(code)
     if actor.ip in own_addresses():
         raise Conflict(
@@ -44,7 +43,7 @@ def check_from(actor: Actor, code: str, host: str, *, socket_works: bool) -> Roo
     with exclusive():
         check, _ = RoomCheck.objects.update_or_create(ip=actor.ip, defaults=found)
         RoomCheck.objects.exclude(pk__in=[it.pk for it in latest_checks()]).delete()
-    feeds.changed("room")
+    feeds.changed(Topic.ROOM)
     return check
 
 

@@ -2,6 +2,7 @@ import zlib
 
 from django.urls import path
 
+from arena.base.bus.feeds import Topic
 from arena.base.web.addresses import lan_addresses
 from arena.base.web.viewers import feed
 from arena.core.events.models import Room
@@ -16,4 +17,4 @@ def _load() -> Message:
     return room_record(Room.get()) | {"network": zlib.crc32(repr(network).encode())}
 
 
-urlpatterns = [path("ws/room", feed("room", _load))]
+urlpatterns = [path("ws/room", feed(Topic.ROOM, _load))]

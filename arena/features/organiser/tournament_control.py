@@ -16,7 +16,6 @@ from arena.core.tournaments import entries, operations, playing_again, timing
 from arena.core.tournaments.history import entrants_of, find_tournament
 from arena.core.tournaments.models import BEFORE_START, UNDER_WAY, Tournament
 from arena.core.tournaments.operations import Plan
-from arena.core.tournaments.overview import frozen_tournaments
 from arena.features.organiser.tournament_form import PlanForm, chosen_players, roster_of
 from arena.features.watching.tournaments.diagrams import TournamentView
 from arena.features.watching.tournaments.views import match_list
@@ -68,8 +67,8 @@ def control_page(request: Request, tournament_id: int) -> HttpResponse:
         "replayable": tournament.status in playing_again.REPLAYABLE,
         "admits": admits,
         "candidates": [bot for bot in roster_of(tournament.game) if bot.pk not in entered] if admits else [],
-        "sealed": tournament.pk in frozen_tournaments(),
-        "void_matches": tournament.matches.filter(
+        "sealed": tournament.frozen,
+        "void_matches": tournament.matches_with_sealed.filter(
             pk__in=[it.match_id for it in view.void[:VOID_SHOWN] if it.match_id]
         ),
         "top": min(int(operations.TOP.default), len(view.entrants)),

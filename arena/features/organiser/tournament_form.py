@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 from django.http import QueryDict
 
+from arena.core.bots import policy
 from arena.core.bots.models import Bot
 from arena.core.events.models import Room, settings_of
 from arena.core.matches.operations import PACE
@@ -99,7 +100,7 @@ class PlanForm:
 
 
 def roster_of(game_slug: str) -> QuerySet[Bot]:
-    listed = Bot.objects.listed(Room.get().event).filter(game=game_slug)
+    listed = policy.roster(Room.get().event).filter(game=game_slug)
     return listed.order_by("strategy", "name")
 
 

@@ -2,20 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
-from functools import partial
 
-from django.db import transaction
 from django.utils import timezone
 
 from arena.base import limits
 from arena.base.actors import Actor
 from arena.base.bus import feeds
+from arena.base.bus.feeds import Topic
 from arena.base.database import exclusive
 from arena.base.errors import Conflict, Forbidden, NotFound
 from arena.base.names import printable, read_name
-from arena.base.rates import Rate
+from arena.core.bots import policy
 from arena.core.bots.players import read_players
-from arena.core.events.models import Room
 from arena.core.matches.lifecycle import void_matches
 from arena.core.matches.models import Match
 from arena.core.matches.operations import read_settings, start_match
@@ -26,8 +24,6 @@ from games.registry import get_game
 
 PARTY_LIFETIME = timedelta(days=7)
 
-parties = Rate(limits.MATCHES_PER_MINUTE, "invitations")
-
 
 def open_party(
     actor: Actor, name: str, game_name: str, bots: Sequence[str], friends: int, settings: Mapping[str, object]
@@ -37,8 +33,6 @@ def open_party(
     if friends < 0:
         raise Refusal("The number of friends cannot be negative.")
     game.check_seats(1 + friends + len(bots))
-    if not (Room.get().guest_play or actor.is_organiser or actor.bot_ids):
-        raise Forbidden("The organiser has closed guest play.")
     opponents = [player.bot for player in read_players(game, bots, actor)]
     if None in opponents:
         raise Refusal("Count other people as `friends`, and give only bots in `bots`.")
@@ -49,8 +43,9 @@ def open_party(
         seats_for_people=1 + friends,
         bots=[bot.player for bot in opponents if bot],
     )
-    parties.spend(actor)
+    limits.INVITATIONS.spend(actor)
     with exclusive():
+        policy.check_match(actor, [bot for bot in opponents if bot])
         Party.objects.filter(created_at__lt=timezone.now() - PARTY_LIFETIME).delete()
         party.save()
         party = join(actor, party.code, name)
@@ -134,4 +129,4 @@ def stop(actor: Actor, code: str) -> Party:
 
 
 def _tell(party: Party) -> None:
-    transaction.on_commit(partial(feeds.changed, f"party:{party.code}"))
+    feeds.changed(Topic.PARTY.of(party.code))

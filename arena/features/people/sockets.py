@@ -1,5 +1,6 @@
 from django.urls import path
 
+from arena.base.bus.feeds import Topic
 from arena.base.web.viewers import feed
 from arena.features.people.operations import find_party
 from games.contract import Message
@@ -10,4 +11,4 @@ def _load(code: str) -> Message:
     return {"people": [person.name for person in party.people.all()], "match": party.match_id}
 
 
-urlpatterns = [path("ws/people/<slug:code>", feed("party", _load))]
+urlpatterns = [path("ws/people/<slug:code>", feed(Topic.PARTY, _load))]

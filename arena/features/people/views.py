@@ -4,12 +4,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from arena.base.web.request import Request
+from arena.core.bots import policy
 from arena.core.events.address import public_url
 from arena.core.events.models import Room
 from arena.features.kits.catalogue import moves_of
 from arena.features.people import operations
 from arena.features.people.models import Person
-from arena.features.watching.pages import tables
 from arena.play.connected.line import PERSONS_DEADLINE
 from games.registry import all_games, get_game
 
@@ -18,7 +18,7 @@ from games.registry import all_games, get_game
 def choose(request: Request) -> HttpResponse:
     event, games = Room.get().event, all_games()
     game = get_game(request.GET.get("game") or (event.game if event else next(iter(games))))
-    bots = tables.opponents(game, event)
+    bots = policy.opponents(game.slug, event)
     settings = game.read_settings(game.short_settings)
     last = _last_seen(request)
     context = {

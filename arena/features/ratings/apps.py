@@ -5,12 +5,13 @@ from typing import Any
 from django.apps import AppConfig
 
 from arena.base.bus import feeds
+from arena.base.bus.feeds import Topic
 from arena.base.signals import matches_ended, server_started
 
 
 def _tell_viewers(matches: Sequence[Any], **_: Any) -> None:
     if any(match.rated and not match.sealed for match in matches):
-        feeds.changed("ratings")
+        feeds.changed(Topic.RATINGS)
 
 
 def _fit_in_advance(**_: Any) -> None:

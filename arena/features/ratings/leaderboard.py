@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef
 
+from arena.core.bots import policy
 from arena.core.bots.models import Bot
 from arena.core.events.models import Event, Room
 from arena.core.matches.models import Match, MatchQuerySet, Seat
-from arena.features.ratings.fits import Version, rated_matches, reading_of
+from arena.features.ratings.fits import Version, fit_of, rated_matches
 from games.contract import Game, Message
 from games.registry import all_games, get_game
 
@@ -72,21 +73,22 @@ class Leaderboard:
     def __init__(
         self, game: str, event: Event | None, *, all_versions: bool = False, exact: bool = False
     ) -> None:
-        self._reading = reading = reading_of(game, event.pk if event else None, exact=exact)
-        tally, fit = reading.tally, reading.fit
+        self._fitted = fitted = fit_of(game, event.pk if event else None, exact=exact)
+        tally, fit = fitted.tally, fitted.fit
         bots = {
-            bot.pk: bot for bot in Bot.objects.filter(game=game, banned=False).only("name", "hidden", "kind")
+            bot.pk: bot
+            for bot in Bot.objects.filter(~policy.BANNED, game=game).only("name", "hidden", "kind")
         }
-        latest = dict(reading.versions)
+        latest = dict(fitted.versions)
         groups = fit.groups.tolist()
         largest = max(Counter(groups).items(), key=lambda group: group[1], default=(0, 0))[0]
         scores = zip(
             *(it.tolist() for it in (tally.wins.sum(1), tally.draws.sum(1), tally.wins.sum(0))), strict=True
         )
-        self.matches = reading.matches
-        self.has_versions = len(latest) < len(reading.versions)
+        self.matches = fitted.matches
+        self.has_versions = len(latest) < len(fitted.versions)
         self.rows = []
-        for number, ((bot_id, version), score) in enumerate(zip(reading.versions, scores, strict=True)):
+        for number, ((bot_id, version), score) in enumerate(zip(fitted.versions, scores, strict=True)):
             if bot_id in bots and (all_versions or version == latest[bot_id]):
                 points, margin = map(round, fit.rating(number))
                 played, apart = int(tally.matches[number]), groups[number] != largest
@@ -99,7 +101,7 @@ class Leaderboard:
             upper.too_close_to_next = fit.too_close_to_call(upper.number, lower.number)
 
     def score(self, row: Row, rival: Row) -> Score:
-        tally, pair = self._reading.tally, (row.number, rival.number)
+        tally, pair = self._fitted.tally, (row.number, rival.number)
         return Score(int(tally.wins[pair]), int(tally.draws[pair]), int(tally.wins[pair[::-1]]))
 
 
@@ -110,9 +112,7 @@ def game_to_rate(typed: str, event: Event | None) -> Game:
     games = all_games()
     if event and event.game in games:
         return games[event.game]
-    last = (
-        Match.objects.public().filter(rated=True, event=event).order_by("-pk").values_list("game", flat=True)
-    )
+    last = Match.objects.filter(rated=True, event=event).order_by("-pk").values_list("game", flat=True)
     return games.get(last.first() or "") or next(iter(games.values()))
 
 

@@ -4,13 +4,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.utils import timezone
-
+from arena.base import limits
 from arena.base.actors import Actor
 from arena.base.addresses import Address, parse_address, resolve, server_of
-from arena.base.bus import feeds
-from arena.base.errors import Conflict, Forbidden, NotFound
-from arena.base.rates import Rate
+from arena.base.errors import Conflict
+from arena.core.bots import policy, presence
 from arena.core.bots.models import Bot, Kind
 from arena.core.matches.leases import borrow_idle, end_expired_leases
 from arena.core.matches.models import Claim
@@ -25,8 +23,6 @@ from games.registry import get_game
 LONGEST_CHECK_SECONDS = 90
 SECONDS_TO_WAIT_FOR_A_PING = 4
 
-CHECKS = Rate(30, "checks")
-
 
 def check_url(actor: Actor, game: str, url: str, dialect: str = "") -> Report:
     actor.require_organiser("check a bot by its URL")
@@ -38,27 +34,21 @@ def check_url(actor: Actor, game: str, url: str, dialect: str = "") -> Report:
 
 
 def check_bot(actor: Actor, bot_id: int) -> Report:
-    actor.require_owner(bot_id, "check it")
-    bot = Bot.objects.filter(pk=bot_id).first()
-    if bot is None:
-        raise NotFound("There is no such bot.")
+    bot = policy.own_bot(actor, bot_id, "check it")
     if bot.kind != Kind.HTTP:
         raise Refusal(
             f"{bot.name} does not listen for HTTP, so there is nothing to call. Play a debug match."
         )
-    if bot.banned and not actor.is_organiser:
-        raise Forbidden(f"{bot.name} is banned.")
-    CHECKS.spend(actor)
+    limits.BOT_CHECKS.spend(actor)
     game = get_game(bot.game)
     subject = Subject(game, parse_address(bot.url), game.read_dialect(bot.dialect), bot.pinned_ip)
     report = _check(subject, bot.key)
     failure = report.exchanges[-1].failure
     unmoved = Bot.objects.filter(pk=bot.pk, url=bot.url)
     if failure and failure.kind == FaultKind.NO_CONNECTION:
-        unmoved.update(online=False, latency_ms=None)
-    else:
-        unmoved.update(online=True, latency_ms=report.latency_ms, last_seen=timezone.now())
-    feeds.changed("bots")
+        presence.set_online(unmoved, False)
+    elif unmoved.exists():
+        presence.heard_from({bot.pk: report.latency_ms})
     return report
 
 

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 from django.db.models import Max, Q
 
+from arena.base import limits
 from arena.base.actors import Actor
-from arena.base.rates import Rate
 from arena.core.tournaments import entries
-from arena.core.tournaments.models import OVER, Stage, Tournament
-from arena.core.tournaments.overview import frozen_tournaments
+from arena.core.tournaments.models import FROZEN, OVER, Stage, Tournament
 from arena.core.tournaments.records import tournament_record
 from arena.play.connected import messages
 from arena.play.connected.identities import Identity
@@ -16,7 +15,6 @@ from games.contract import Message
 from games.errors import Refusal
 
 STANDING_KEYS = ("name", "rank", "wins", "draws", "losses", "score")
-_BY_BOT = Rate(60, "registrations and withdrawals")
 
 
 @dataclass(frozen=True)
@@ -47,16 +45,15 @@ class Finishes:
 
     def __init__(self) -> None:
         self._newest: int = Tournament.objects.aggregate(newest=Max("pk"))["newest"] or 0
-        unreported = Tournament.objects.filter(~Q(status__in=OVER) | Q(pk__in=frozen_tournaments()))
+        unreported = Tournament.objects.filter(~Q(status__in=OVER) | FROZEN)
         self._awaited = set(unreported.values_list("pk", flat=True))
 
     def since_last_look(self) -> list[Bulletin]:
         watched = Tournament.objects.filter(
             Q(pk__in=self._awaited) | Q(pk__gt=self._newest), command_lease=None
         )
-        stages = dict(watched.values_list("pk", "status"))
-        frozen = frozen_tournaments() if Stage.FINISHED in stages.values() else set()
-        ended = [pk for pk, stage in stages.items() if stage in OVER and pk not in frozen]
+        stages = {it.pk: it.shown_status for it in watched}
+        ended = [pk for pk, stage in stages.items() if stage in OVER]
         found = [_standings(it) for it in Tournament.objects.filter(pk__in=ended, status=Stage.FINISHED)]
         self._newest = max([self._newest, *stages])
         self._awaited = stages.keys() - ended
@@ -71,7 +68,7 @@ def answer_request(identity: Identity, request: Message) -> str:
             raise Refusal("Tournaments are for bots.")
         if not str(number).isdecimal():
             raise Refusal('Give the number from the announcement as "tournament".')
-        _BY_BOT.spend(Actor(ip=identity.player))
+        limits.SIGN_UPS.spend(Actor(ip=identity.player))
         operation = entries.register if request["type"] == "register" else entries.unregister
         tournament = operation(Actor(bot_ids=frozenset([identity.bot_id])), int(str(number)), identity.bot_id)
     except Refusal as refusal:

@@ -3,11 +3,10 @@
 import secrets
 from typing import Any
 
-from arena.base import bus
+from arena.base import bus, limits
 from arena.base.actors import Actor
 from arena.base.database import in_thread
 from arena.base.errors import TooMany
-from arena.base.rates import Rate
 from arena.play.connected import database_sync, messages
 from arena.play.connected.connection import Connection
 from arena.play.connected.identities import UNKNOWN, Identity, identify
@@ -15,8 +14,6 @@ from arena.play.connected.line import FLOOD
 from arena.play.connected.messages import Dismissal, Place
 
 LONGEST_TOKEN = 200
-_BY_ADDRESS = Rate(3_000, "connections from one address")
-_BY_PLAYER = Rate(120, "connections by one player")
 _THIS_PROCESS = secrets.token_hex(4)
 
 _connections: dict[str, Connection] = {}
@@ -28,10 +25,10 @@ async def admit(token: object, ip: str, *, counted: bool = True) -> Identity:
     if not isinstance(token, str) or len(token) > LONGEST_TOKEN:
         raise Dismissal("token", UNKNOWN)
     try:
-        _BY_ADDRESS.spend(Actor(ip=ip))
+        limits.CONNECTING.spend(Actor(ip=ip))
         identity = await in_thread(identify, token.strip())
         if counted:
-            _BY_PLAYER.spend(Actor(ip=identity.player))
+            limits.RECONNECTING.spend(Actor(ip=identity.player))
     except TooMany as refusal:
         raise Dismissal(FLOOD, str(refusal), retry=True) from None
     return identity

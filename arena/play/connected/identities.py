@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from arena.core.accounts.models import Token
 from arena.core.accounts.tokens import find_token
+from arena.core.bots import policy
 from arena.core.bots.models import Kind
 from arena.core.matches.models import Seat
 from arena.play.connected import tickets
@@ -58,8 +59,8 @@ def _tokens() -> QuerySet[Token]:
 def _of_token(token: Token | None) -> Identity:
     if token is None or (bot := token.bot) is None:
         raise Dismissal("token", UNKNOWN)
-    if bot.banned or bot.retired:
-        raise Dismissal("token", f"{bot.name} is {'banned' if bot.banned else 'retired'}.")
+    if why := policy.why_barred(bot):
+        raise Dismissal("token", why)
     if bot.kind != Kind.SOCKET:
         raise Dismissal(
             "token", f"{bot.name} is set to listen for the arena. On its page, set it to connect out."

@@ -1,6 +1,6 @@
 from ninja import Router
 
-from arena.base.rates import Rate
+from arena.base import limits
 from arena.base.web.bodies import Body
 from arena.base.web.request import Request
 from arena.core.bots.records import bot_record
@@ -8,8 +8,6 @@ from arena.play.discovery import operations
 from games.contract import Message
 
 router = Router(tags=["discovery"])
-
-SCANS = Rate(60, "scans")
 
 
 class BotAtUrl(Body):
@@ -27,7 +25,7 @@ def get_scan(request: Request) -> Message:
 @router.post("/scan")
 def start_scan(request: Request) -> Message:
     """Scans the configured networks in the background. Players join the roster as they answer."""
-    SCANS.spend(request.actor)
+    limits.SCANS.spend(request.actor)
     operations.start_scan()
     return operations.scan_state()
 

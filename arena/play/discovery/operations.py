@@ -12,9 +12,11 @@ from django.utils import timezone
 from arena.base.actors import Actor
 from arena.base.addresses import Address, parse_address, resolve, server_of
 from arena.base.bus import feeds
+from arena.base.bus.feeds import Topic
 from arena.base.database import exclusive, storage_refusal
 from arena.base.limits import NAME_LENGTH
 from arena.base.names import read_name
+from arena.core.bots import presence
 from arena.core.bots.models import Bot, Kind
 from arena.core.events.models import Room
 from arena.core.matches.leases import LeaseLost
@@ -66,7 +68,7 @@ def start_scan() -> None:
             logger.error("%s", refusal)
             scan.status, scan.problem = Scan.Status.FAILED, str(refusal)
         scan.save()
-        transaction.on_commit(partial(feeds.changed, "scan"))
+        feeds.changed(Topic.SCAN)
         if scan.running:
             transaction.on_commit(partial(_in_background, partial(_scan, search)))
 
@@ -112,7 +114,7 @@ def add_by_url(actor: Actor, url: str, game: str = "", name: str = "") -> list[B
             _add(each, place, keys[each], name, address.dialect if each in speakers else "", echo)
             for each, place in places.items()
         ]
-    feeds.changed("bots")
+    feeds.changed(Topic.BOTS)
     return bots
 
 
@@ -123,18 +125,20 @@ def _add(game: str, address: Address, key: str, name: str, dialect: str, echo: E
         bot = Bot(kind=Kind.HTTP, game=game, key=key, name=usual[:NAME_LENGTH], event=Room.get().event)
     bot.name, bot.dialect, bot.url = name or bot.name, dialect or bot.dialect, address.url
     bot.approved, bot.found_by_scan = True, False
-    if echo:
-        bot.online, bot.latency_ms = echo.connected, echo.latency_ms
-        bot.ping_id = echo.ping.id if echo.ping else bot.ping_id
+    bot.ping_id = echo.ping.id if echo and echo.ping else bot.ping_id
     bot.save()
-    return bot
+    if echo and echo.connected:
+        presence.heard_from({bot.pk: echo.latency_ms})
+    elif echo:
+        presence.set_online(Bot.objects.filter(pk=bot.pk), False)
+    return Bot.objects.get(pk=bot.pk)
 
 
 def _scan(search: Search) -> None:
     def report(**changes: object) -> None:
         progress = {"probed": search.probed, "total": search.total, "found": len(search.players)}
         Scan.objects.update(reported_at=timezone.now(), **progress, **changes)
-        feeds.changed("scan")
+        feeds.changed(Topic.SCAN)
 
     outcome = {"status": Scan.Status.FAILED, "problem": "The scan was interrupted. Try again."}
     try:
@@ -150,7 +154,6 @@ def _scan(search: Search) -> None:
             report(**outcome)
             if Scan.get().again:
                 start_scan()
-        feeds.changed("scan")
 
 
 def _keep_rechecking() -> None:

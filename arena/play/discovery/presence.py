@@ -8,8 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from arena.base.addresses import parse_address, server_of
-from arena.base.bus import feeds
-from arena.base.database import exclusive
+from arena.core.bots import policy, presence
 from arena.core.bots.models import Bot, BotQuerySet, Kind
 from arena.core.events.models import Room
 from arena.core.tournaments.models import BEFORE_START, UNDER_WAY, Entrant
@@ -24,9 +23,7 @@ SILENCE_FORGIVEN_FOR = timedelta(seconds=17)
 
 
 def watched_bots() -> BotQuerySet:
-    return Bot.objects.filter(
-        kind=Kind.HTTP, event=Room.get().event, unlisted=False, banned=False, retired=False
-    )
+    return policy.entered(Room.get().event).filter(~policy.BANNED, kind=Kind.HTTP)
 
 
 def is_stray(bot: Bot) -> bool:
@@ -41,7 +38,7 @@ def recheck() -> None:
     entered = Entrant.objects.filter(
         withdrawal=0, tournament__command_lease=None, tournament__status__in=BEFORE_START + UNDER_WAY
     )
-    bots = watched_bots() | Bot.objects.filter(kind=Kind.HTTP, banned=False, pk__in=entered.values("bot"))
+    bots = watched_bots() | Bot.objects.filter(~policy.BANNED, kind=Kind.HTTP, pk__in=entered.values("bot"))
     register = Register(bots.filter(due))
     for echoes in visit(register.targets, SECONDS_TO_ANSWER):
         register.mark(echoes, forgiving=True)
@@ -52,7 +49,7 @@ class Register:
 
     def __init__(self, bots: BotQuerySet) -> None:
         self._bots: dict[Target, list[Bot]] = {}
-        for bot in bots.select_related("event"):
+        for bot in bots:
             address = parse_address(bot.url)
             pinged = replace(address, path="") if is_stray(bot) else address
             self._bots.setdefault(Target(pinged, server_of(bot.key), bot.pinned_ip), []).append(bot)
@@ -63,22 +60,16 @@ class Register:
 
     def mark(self, echoes: Iterable[Echo], *, forgiving: bool = False) -> None:
         heard = [(bot, echo) for echo in echoes for bot in self._bots.get(echo.target, ())]
-        present = [bot.pk for bot, echo in heard if _is_there(bot, echo)]
-        changed = [
-            (bot, online, echo.latency_ms if online else None)
+        # A bot may have moved since it was read, and then this answer is not about it.
+        urls = dict(Bot.objects.filter(pk__in=[bot.pk for bot, _ in heard]).values_list("pk", "url"))
+        heard = [(bot, echo) for bot, echo in heard if urls.get(bot.pk) == bot.url]
+        presence.heard_from({bot.pk: echo.latency_ms for bot, echo in heard if _is_there(bot, echo)})
+        gone = [
+            bot.pk
             for bot, echo in heard
-            if ((online := _is_there(bot, echo)) != bot.online or (online and _latency_moved(bot, echo)))
-            and not (forgiving and _may_have_missed_it(bot, echo))
+            if not _is_there(bot, echo) and not (forgiving and _may_have_missed_it(bot, echo))
         ]
-        if not present and not changed:
-            return
-        with exclusive():
-            Bot.objects.filter(pk__in=present).update(last_seen=timezone.now())
-            for bot, online, latency_ms in changed:
-                # It may have moved since it was read.
-                Bot.objects.filter(pk=bot.pk, url=bot.url).update(online=online, latency_ms=latency_ms)
-        if changed:
-            feeds.changed("bots")
+        presence.set_online(Bot.objects.filter(pk__in=gone), False)
 
 
 def _is_there(bot: Bot, echo: Echo) -> bool:
@@ -86,16 +77,6 @@ def _is_there(bot: Bot, echo: Echo) -> bool:
     if is_stray(bot) and echo.status:
         return echo.ping is not None and bot.game in echo.ping.games
     return echo.connected
-
-
-def _latency_moved(bot: Bot, echo: Echo) -> bool:
-    """By enough to be worth redrawing every open lobby."""
-    if echo.latency_ms is None or bot.latency_ms is None:
-        return echo.latency_ms is not None
-    if bot.event and bot.event.frozen_at:
-        # A change would tell that it is not playing.
-        return False
-    return abs(echo.latency_ms - bot.latency_ms) > max(2, bot.latency_ms / 4)
 
 
 def _may_have_missed_it(bot: Bot, echo: Echo) -> bool:

@@ -7,11 +7,12 @@ speaks for, and never takes a bot away from an address at which it is online.
 from collections.abc import Sequence
 
 from django.db.models import Q
-from django.utils import timezone
 
 from arena.base.addresses import THIS_MACHINE, server_of
 from arena.base.bus import feeds
+from arena.base.bus.feeds import Topic
 from arena.base.database import exclusive
+from arena.core.bots import presence
 from arena.core.bots.models import Bot, Kind
 from arena.core.events.models import Room
 from arena.play.discovery.finds import Find
@@ -30,7 +31,7 @@ def enrol(finds: Sequence[Find]) -> None:
         room = Room.get()
         for find in finds:
             _enrol(find, room)
-    feeds.changed("bots")
+    feeds.changed(Topic.BOTS)
 
 
 def follow_moves(finds: Sequence[Find]) -> None:
@@ -54,9 +55,9 @@ def _enrol(find: Find, room: Room) -> None:
             bot.name = find.name
         bot.url, bot.key = find.address.url, find.key
     bot.ping_id = find.ping_id
-    if bot.url == find.address.url:
-        bot.online, bot.latency_ms, bot.last_seen = True, find.latency_ms, timezone.now()
     bot.save()
+    if bot.url == find.address.url:
+        presence.heard_from({bot.pk: find.latency_ms})
     Sighting.objects.update_or_create(bot=bot, defaults={"name": find.name})
 
 

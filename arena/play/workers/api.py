@@ -16,4 +16,4 @@ def health(request: Request) -> Message:
     workers = Lease.objects.filter(holder__startswith=WORKER, expires_at__gt=Now()).count()
     if not workers:
         raise Unavailable("No worker is running.")
-    return {"workers": workers, "queued": Match.objects.public().filter(status=Status.QUEUED).count()}
+    return {"workers": workers, "queued": Match.objects.filter(status=Status.QUEUED).count()}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from arena.base.bus import feeds
+from arena.base.bus.feeds import Topic
 from arena.base.database import Prepared, exclusive, insert_rows, update_rows
 from arena.core.bots.models import Kind
 from arena.core.matches.leases import LeaseLost
@@ -30,10 +31,12 @@ class Queue:
     def __init__(self, lease: Lease, *, reserved: bool) -> None:
         """With `reserved` it holds only the matches reserved for this lease, and without only the unreserved."""
         self.lease, self.reserved = lease, reserved
-        self._queued = Match.objects.filter(
+        self._queued = Match.with_sealed.filter(
             status=Status.QUEUED, held=False, reserved_for=lease if reserved else None
         )
-        self._due = self._queued.filter(~Exists(Match.objects.filter(pk=OuterRef("after"), status__in=OPEN)))
+        self._due = self._queued.filter(
+            ~Exists(Match.with_sealed.filter(pk=OuterRef("after"), status__in=OPEN))
+        )
         # Lowest priority first: these need no bot, and one match should not wait behind a whole tournament.
         # With `in`, since SQLite uses no index for a bare boolean.
         self._computed = Prepared(self._due.filter(computed__in=[True]).order_by("priority", "pk"))
@@ -60,7 +63,7 @@ class Queue:
         for match in taken:
             match.status, match.lease_id = Status.RUNNING, self.lease.pk
         if taken:
-            feeds.changed("matches")
+            feeds.changed(Topic.MATCHES)
         return taken
 
     def _prepare_others(self, rated: bool, casual: bool, connected: bool) -> Prepared[Match] | None:
@@ -117,7 +120,7 @@ class Queue:
             spoken_for |= keys
             if lower := [holders[key] for key in keys if key in holders]:
                 why = f"A bot was needed for {PURPOSES[Priority(match.priority)]}."
-                void_matches(Match.objects.open().filter(pk__in=lower), why)
+                void_matches(Match.with_sealed.open().filter(pk__in=lower), why)
             else:
                 startable[match] = keys
         return startable
@@ -125,7 +128,7 @@ class Queue:
 
 def _unblocked(matches: QuerySet[Match]) -> QuerySet[Match]:
     """Those whose bots are all here, and free or held only by lower matches."""
-    seats = Seat.objects.filter(match=OuterRef("pk"))
+    seats = Seat.with_sealed.filter(match=OuterRef("pk"))
     firm = Claim.objects.filter(key=OuterRef("bot__key"), priority__gte=OuterRef("match__priority"))
     absent = Absence.objects.filter(back_at=None).values("key")
     return matches.filter(
@@ -142,7 +145,7 @@ PURPOSES = {
 
 def _keys_of(matches: Iterable[Match]) -> defaultdict[int, set[str]]:
     keys = defaultdict(set)
-    for match_id, key in Seat.objects.filter(match__in=matches, bot__key__gt="").values_list(
+    for match_id, key in Seat.with_sealed.filter(match__in=matches, bot__key__gt="").values_list(
         "match", "bot__key"
     ):
         keys[match_id].add(key)
@@ -154,6 +157,6 @@ def _wanted_by_higher(candidates: list[Match], keys: set[str]) -> dict[str, int]
     lowest = min(match.priority for match in candidates)
     if lowest == Priority.TOURNAMENT or not keys:
         return {}
-    higher = Match.objects.filter(status=Status.QUEUED, held=False, computed=False, priority__gt=lowest)
-    seats = Seat.objects.filter(match__in=higher, bot__key__in=keys).order_by()
+    higher = Match.with_sealed.filter(status=Status.QUEUED, held=False, computed=False, priority__gt=lowest)
+    seats = Seat.with_sealed.filter(match__in=higher, bot__key__in=keys).order_by()
     return dict(seats.values_list("bot__key").annotate(Max("match__priority")))

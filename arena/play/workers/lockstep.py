@@ -23,7 +23,7 @@ def in_turn(candidates: list[Match], queued: QuerySet[Match]) -> list[Match]:
     if not scored or not _in_step():
         return candidates
     head = list(_scored(queued).order_by("pk").values_list("pk", flat=True)[:QUEUE_READ])
-    seats = list(Seat.objects.filter(match__in=head, bot__key__gt="").values_list("bot__key", "match"))
+    seats = list(Seat.with_sealed.filter(match__in=head, bot__key__gt="").values_list("bot__key", "match"))
     next_match = dict(reversed(seats))
     too_early = {match_id for key, match_id in seats if next_match[key] != match_id}
     due = set(head) - too_early
@@ -32,11 +32,13 @@ def in_turn(candidates: list[Match], queued: QuerySet[Match]) -> list[Match]:
 
 def _in_step() -> bool:
     """Whether the matches in play can be expected to end about now."""
-    playing = list(_scored(Match.objects.filter(status=Status.RUNNING)).values_list("created_at", "seconds"))
+    playing = list(
+        _scored(Match.with_sealed.filter(status=Status.RUNNING)).values_list("created_at", "seconds")
+    )
     if not playing:
         return False
     queued_at = min(created_at for created_at, _ in playing)
-    latest = _scored(Match.objects.finished()).order_by("-pk").values_list("ended_at", "seconds")
+    latest = _scored(Match.with_sealed.finished()).order_by("-pk").values_list("ended_at", "seconds")
     lengths = [
         seconds for ended_at, seconds in latest[:MATCHES_COMPARED] if ended_at and ended_at > queued_at
     ]

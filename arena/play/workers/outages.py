@@ -19,6 +19,7 @@ from arena.base import bus
 from arena.base.addresses import THIS_MACHINE, own_addresses, server_of
 from arena.base.calls.loop import Loop
 from arena.base.database import exclusive
+from arena.core.bots import policy, presence
 from arena.core.bots.models import Bot, Kind
 from arena.core.matches.lifecycle import announce
 from arena.core.matches.models import OPEN, Absence, Claim, Lease, Seat
@@ -126,7 +127,7 @@ class OutageWatch:
         with exclusive():
             Absence.objects.filter(key__in=keys).delete()
             Absence.objects.bulk_create(Absence(key=key) for key in keys)
-            Bot.objects.filter(key__in=keys).update(online=False)
+            presence.set_online(Bot.objects.filter(key__in=keys), False)
         self._put_back([runner])
 
     def _recall(self, absences: list[Absence]) -> None:
@@ -136,7 +137,9 @@ class OutageWatch:
         most_are_back = len(returns) > majority and returns[majority] + GRACE_FOR_STRAGGLERS < timezone.now()
         if (
             most_are_back
-            or not Seat.objects.filter(match__status__in=OPEN, match__rated=True, bot__key__in=away).exists()
+            or not Seat.with_sealed.filter(
+                match__status__in=OPEN, match__rated=True, bot__key__in=away
+            ).exists()
         ):
             Absence.objects.filter(pk__in=[absence.pk for absence in absences]).delete()
             announce([])
@@ -151,7 +154,7 @@ class OutageWatch:
                     self._out_of_reach.add(key)
                 elif reach == Reach.ANSWERS or key in self._out_of_reach:
                     back.add(key)
-            Bot.objects.filter(key__in=back).update(online=True)
+            presence.set_online(Bot.objects.filter(key__in=back), True)
             Absence.objects.filter(key__in=back, back_at=None).update(back_at=timezone.now())
 
         self._recalling = True
@@ -181,8 +184,8 @@ class OutageWatch:
 
 
 def _bots_lately_answering() -> list[Bot]:
-    lately = Q(unlisted=False) | Q(last_seen__gt=timezone.now() - RECENTLY)
-    return list(Bot.objects.ready().filter(lately, kind=Kind.HTTP, banned=False, retired=False))
+    lately = ~policy.UNLISTED | Q(last_seen__gt=timezone.now() - RECENTLY)
+    return list(Bot.objects.ready().filter(lately, ~policy.BARRED, kind=Kind.HTTP))
 
 
 def _count_machines(keys: set[str]) -> int:

@@ -14,6 +14,7 @@ from django.db import Error as DatabaseError
 
 from arena.base import limits
 from arena.base.bus import feeds
+from arena.base.bus.feeds import Topic
 from arena.base.calls.line import Line
 from arena.base.calls.loop import Loop, Timer
 from arena.core.bots.models import Kind
@@ -127,7 +128,9 @@ class Runner:
         self._shown_at = self._loop.now
         if not self.match.sealed:
             self.count_time()
-            feeds.push(f"match:{self.match.pk}", snapshot(self.match, self.seats, board_of(self.referee)))
+            feeds.push(
+                Topic.MATCH.of(self.match.pk), snapshot(self.match, self.seats, board_of(self.referee))
+            )
 
     def _go_on(self) -> None:
         if not self._begun and not self.stopped:

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from arena.base.calls.http import HttpLine
 from arena.base.database import exclusive, insert_rows, update_rows
+from arena.core.bots import presence
 from arena.core.bots.models import Bot
 from arena.core.matches.lifecycle import void_matches
 from arena.core.matches.models import Claim, Lease, Match, Recording, Seat, Status
@@ -32,7 +33,7 @@ def store(lease: Lease, playing: Collection[Runner], resting: Collection[Runner]
     }
     now = timezone.now()
     with exclusive():
-        held = Match.objects.open().filter(pk__in=runners, lease=lease)
+        held = Match.with_sealed.open().filter(pk__in=runners, lease=lease)
         live = []
         for pk, sealed in held.values_list("pk", "sealed"):
             runners[pk].match.sealed = sealed
@@ -47,9 +48,9 @@ def store(lease: Lease, playing: Collection[Runner], resting: Collection[Runner]
         _store_status([runner for runner in live if runner in resting and not runner.stopped], now)
         for runner in live:
             if runner in resting and runner.stopped:
-                void_matches(Match.objects.filter(pk=runner.match.pk), runner.void_reason)
+                void_matches(Match.with_sealed.filter(pk=runner.match.pk), runner.void_reason)
         done = [runner for runner in resting if runner.lets_go]
-        _let_go(lease, done, now)
+        _let_go(lease, done)
     for runner in runners.values():
         runner.stored = runner.referee.transcript.lengths()
     return done
@@ -86,23 +87,20 @@ def _store_status(resting: list[Runner], now: datetime) -> None:
     update_rows(Match, ("status", "ended_at"), rows)
 
 
-def _let_go(lease: Lease, runners: list[Runner], now: datetime) -> None:
+def _let_go(lease: Lease, runners: list[Runner]) -> None:
     if not runners:
         return
-    Match.objects.filter(pk__in=[runner.match.pk for runner in runners], lease=lease).update(lease=None)
+    Match.with_sealed.filter(pk__in=[runner.match.pk for runner in runners], lease=lease).update(lease=None)
     if callers := [runner.match.pk for runner in runners if not runner.match.computed]:
         Claim.objects.filter(match__in=callers, lease=lease).delete()
-    stamp = connection.ops.adapt_datetimefield_value(now)
-    # What the match showed of its bots, since no check may call them meanwhile.
-    seen = [
-        (runner.match.sealed, round(seconds * 1000, 2), bot_id)
+    # No ping may reach a bot while it plays, so its matches are what shows that it is there.
+    latencies = {
+        bot_id: seconds * 1000
         for runner in runners
         for number, seconds in runner.heard.items()
         if (bot_id := runner.seats[number].bot_id) and number not in runner.referee.forfeits
-    ]
-    update_rows(Bot, ("online", "last_seen"), ((True, stamp, bot_id) for *_, bot_id in seen))
-    # Latency is public, and a change in it would tell who is still playing in secret.
-    update_rows(Bot, ("latency_ms",), (row for sealed, *row in seen if not sealed))
+    }
+    presence.heard_from(latencies, redraw=False)
     # A bot that has let a connection die gets a fresh one for each call from now on.
     picky = [
         (True, runner.seats[number].bot_id)

@@ -11,6 +11,7 @@ from django.db import connection
 
 from arena.base import bus
 from arena.base.bus import feeds
+from arena.base.bus.feeds import Topic
 from arena.base.calls.loop import Loop, OnTransferred
 from arena.base.database import storage_refusal
 from arena.base.signals import matches_ended, tick
@@ -124,7 +125,7 @@ class Worker:
         if not matches:
             return
         seats = defaultdict(list)
-        for seat in Seat.objects.filter(match__in=matches).prefetch_related("bot"):
+        for seat in Seat.with_sealed.filter(match__in=matches).prefetch_related("bot"):
             seats[seat.match_id].append(seat)
         for match in matches:
             self._take_up(match, seats[match.pk])
@@ -137,7 +138,7 @@ class Worker:
         except Exception as error:
             if not isinstance(error, Refusal):
                 logger.exception("Match %s could not be set up", match.pk)
-            row = Match.objects.filter(pk=match.pk, lease=self.lease)
+            row = Match.with_sealed.filter(pk=match.pk, lease=self.lease)
             void_matches(row, f"It could not be set up: {error}")
             put_back(row)
             return
@@ -151,7 +152,7 @@ class Worker:
         self._may_have_changed = False
         if not self.runners:
             return
-        changes = Match.objects.filter(lease=self.lease).values_list(
+        changes = Match.with_sealed.filter(lease=self.lease).values_list(
             "pk", "status", "pace", "rounds_allowed", "sealed"
         )
         stored = {row[0]: row[1:] for row in changes}
@@ -204,7 +205,7 @@ class Worker:
                 self._tables.keep(runner.match, runner.table)
         if finished := [runner.match for runner in done if runner.match.status == Status.FINISHED]:
             matches_ended.send_robust(Match, matches=finished)
-            feeds.changed("matches")
+            feeds.changed(Topic.MATCHES)
         if done:
             self._may_claim = True
             if any(runner.lines for runner in done):
@@ -213,7 +214,7 @@ class Worker:
     def _put_back(self, runners: list[Runner]) -> None:
         for runner in runners:
             self._drop(runner)
-        lost = Match.objects.filter(pk__in=[runner.match.pk for runner in runners], lease=self.lease)
+        lost = Match.with_sealed.filter(pk__in=[runner.match.pk for runner in runners], lease=self.lease)
         put_back(lost, lost="the network")
 
     def _drop(self, runner: Runner) -> None:

@@ -78,7 +78,7 @@ def test_a_viewer_that_talks_is_shown_out(server):
 def test_forwarded_headers_count_only_from_a_trusted_proxy(tmp_path):
     def exhausts_the_limit_of(source, forwarded):
         """Tries to sign in too often, each time under the address that `forwarded` gives."""
-        tries = range(2 * limits.SIGN_INS_PER_MINUTE)
+        tries = range(2 * limits.SIGN_INS.per_minute)
         return any(
             ask(arena, "POST", "/admin/login/", source, X_Forwarded_For=forwarded(n)).status == 429
             for n in tries

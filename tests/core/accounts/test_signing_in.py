@@ -66,7 +66,7 @@ def test_only_its_owner_and_the_organiser_see_a_bots_address(client):
 
 
 def test_guessing_passwords_is_slowed(client):
-    guesses = range(2 * limits.SIGN_INS_PER_MINUTE)
+    guesses = range(2 * limits.SIGN_INS.per_minute)
     answers = [client.post("/admin/login/", {"username": "x", "password": "y"}).status_code for _ in guesses]
     assert answers[0] == 200 and 429 in answers
 

@@ -178,9 +178,9 @@ def test_closed_guest_play_stops_guests_but_not_owners():
 
 def test_a_guest_who_drops_their_cookie_still_meets_the_rate_limit():
     with pytest.raises(TooMany, match="a minute"):
-        for number in range(3 * limits.MATCHES_PER_MINUTE):
+        for number in range(3 * limits.MATCHES.per_minute):
             start_match(guest(f"visitor {number}"), "attrition", DULL_WAR, stepped=True)
-    assert number >= limits.MATCHES_PER_MINUTE
+    assert number >= limits.MATCHES.per_minute
 
 
 def test_one_address_has_only_so_many_matches_going():

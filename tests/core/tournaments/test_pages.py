@@ -6,6 +6,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from arena.base.cache import Cache
 from arena.core.accounts.tokens import issue_owner_token
 from arena.core.bots.models import Bot
 from arena.core.tournaments.models import Tournament
@@ -71,7 +72,7 @@ def test_viewers_share_what_the_feed_last_read_until_the_tournament_is_changed(
     create, client, press, monkeypatch
 ):
     monkeypatch.setattr(shared_view, "SECONDS_SHARED", 600)
-    monkeypatch.setattr(shared_view, "_shared", {})
+    monkeypatch.setattr(shared_view, "_shared", Cache())
     tournament = create()
     sockets.load_one(tournament.pk)
     with CaptureQueriesContext(connection) as queries:

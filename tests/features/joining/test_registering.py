@@ -2,6 +2,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from arena.core.bots import policy
 from arena.core.bots.models import Bot
 from arena.core.events.models import Event, Room
 from arena.core.matches.models import Claim, Lease, Match
@@ -100,7 +101,7 @@ def test_a_bot_from_an_earlier_event_can_be_brought_to_this_one(ada):
     event = hold()
     assert "Bring it back" in ada.get(f"/bots/{bot['id']}").text
     ada.send(f"/api/bots/{bot['id']}/rejoin")
-    assert Bot.objects.listed(event).filter(pk=bot["id"]).exists()
+    assert policy.roster(event).filter(pk=bot["id"]).exists()
 
 
 def test_a_scanned_bot_is_claimed_once_and_only_from_its_address(ada, eve, visitor):
@@ -127,7 +128,7 @@ def test_a_bot_moves_with_its_token_and_absorbs_what_the_scan_found_there(ada, v
     renewed.send("/api/sign-in", code=bot["token"])
     assert 'value="http://198.51.100.11:7000/x"' in renewed.get(f"/bots/{bot['id']}").text
     renewed.send(f"/api/bots/{bot['id']}/move", url="198.51.100.11:7000/x")
-    listed = Bot.objects.listed(None).filter(kind="http").values_list("pk", "pinned_ip")
+    listed = policy.roster(None).filter(kind="http").values_list("pk", "pinned_ip")
     assert list(listed) == [(bot["id"], "198.51.100.11")]
     assert renewed.send(f"/api/bots/{bot['id']}/move", kind="socket").json()["kind"] == "socket"
     assert Bot.objects.get(pk=bot["id"]).key.startswith("socket:")
@@ -157,7 +158,7 @@ def test_a_new_version_is_declared_once_and_retiring_ends_its_casual_matches(ada
     ada.send("/api/matches", game="dynamite", players=[bot["player"], "house:rock"])
     ada.send(f"/api/bots/{bot['id']}/retire")
     assert Match.objects.get().status == "void"
-    assert not Bot.objects.listed(None).filter(pk=bot["id"]).exists()
+    assert not policy.roster(None).filter(pk=bot["id"]).exists()
 
 
 @pytest.mark.parametrize("action", ["move", "versions", "retire", "rejoin", "code", "token"])

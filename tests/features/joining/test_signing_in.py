@@ -27,7 +27,7 @@ def test_a_code_expires(ada, eve):
 
 
 def test_guessing_is_cut_off(eve):
-    guesses = [eve.send("/api/sign-in", code=f"{n:06}") for n in range(2 * limits.SIGN_INS_PER_MINUTE)]
+    guesses = [eve.send("/api/sign-in", code=f"{n:06}") for n in range(2 * limits.SIGN_INS.per_minute)]
     assert {guess.status_code for guess in guesses} == {403, 429}
 
 

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from arena.base import cache
 from arena.base.actors import OPERATOR
 from arena.core.bots.models import Bot
 from arena.core.matches.lifecycle import void_matches
@@ -85,12 +86,12 @@ def test_the_matrix_links_to_just_the_matches_that_it_counts(client, database):
 
 def test_a_kept_fit_catches_up_with_results_voids_and_reveals(rated, monkeypatch):
     monkeypatch.setattr(fits, "MATCHES_WORTH_KEEPING", 0)
-    monkeypatch.setattr(fits, "SHARE_OF_TIME", 1000)
-    monkeypatch.setattr(fits, "_kept", {})
+    monkeypatch.setattr(cache, "SHARE_OF_TIME", 1000)
+    monkeypatch.setattr(fits._cache, "_entries", {})
     event = operations.open_event(OPERATOR, {"game": "dynamite"})
     ada, bob = new_bot("ada", event=event), new_bot("bob", event=event)
     first = record(ada, bob)
-    assert fits.reading_of("dynamite", event.pk) is fits.reading_of("dynamite", event.pk)
+    assert fits.fit_of("dynamite", event.pk) is fits.fit_of("dynamite", event.pk)
     record(ada, bob, times=2)
     wait_for(lambda: rated()[0]["wins"] == 3)
     void_matches(Match.objects.filter(pk=first.pk), "")

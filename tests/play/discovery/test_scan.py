@@ -7,6 +7,7 @@ from django.conf import settings
 
 from arena.base.actors import OPERATOR
 from arena.base.addresses import program_of
+from arena.core.bots import policy
 from arena.core.bots.models import Bot
 from arena.core.bots.players import read_players
 from arena.core.events.models import Event, Room
@@ -23,7 +24,7 @@ pytestmark = pytest.mark.usefixtures("database")
 
 
 def roster(*fields):
-    bots = Bot.objects.listed(Room.get().event).filter(kind="http").order_by("url", "game")
+    bots = policy.roster(Room.get().event).filter(kind="http").order_by("url", "game")
     return list(bots.values_list(*fields, flat=len(fields) == 1))
 
 

@@ -88,12 +88,12 @@ def play_here(
                 def over() -> bool:
                     nonlocal next_count
                     if worker.loop.now >= next_count:
-                        began, played = worker.loop.now, tournament.matches.finished().count()
+                        began, played = worker.loop.now, tournament.matches_with_sealed.finished().count()
                         total = max(expected, played + 1)
                         referees = [runner.referee for runner in worker.runners.values()]
                         under_way = sum(referee.rules.progress(referee.state) for referee in referees)
                         show(played + under_way, total, f"{played:,} of {total:,} matches")
-                        if void := tournament.matches.filter(status=Status.VOID).first():
+                        if void := tournament.matches_with_sealed.filter(status=Status.VOID).first():
                             raise Refusal(
                                 f"The tournament cannot go on: match {void.pk} is void. {void.note}"
                             )
@@ -126,6 +126,6 @@ def _tell(tournament: "Tournament") -> None:
             for entrant, it in view.rows
         ),
     )
-    forfeits = Seat.objects.filter(match__fixture__tournament=tournament, forfeited=True)
+    forfeits = Seat.with_sealed.filter(match__fixture__tournament=tournament, forfeited=True)
     for name, count in forfeits.order_by("name").values_list("name").annotate(Count("pk")):
         print(f"\n{name} forfeited {count} match{'es' * (count != 1)}. `arena check` finds out why.")

@@ -28,7 +28,7 @@ OF_ACCOUNTS = ("sessions.session", "admin.logentry", "auth.user_groups", "auth.u
 def holds_records() -> bool:
     """House bots, scan finds and organisers' sign-ins come by themselves, and are no loss."""
     added = Bot.objects.exclude(kind=Kind.HOUSE).exclude(found_by_scan=True, tokens=None)
-    tables = (Match.objects, Tournament.objects, Event.objects, Webhook.objects)
+    tables = (Match.with_sealed, Tournament.objects, Event.objects, Webhook.objects)
     return added.exists() or any(table.exists() for table in tables)
 
 
@@ -77,7 +77,7 @@ def _insert(batch: Batch) -> None:
 
 def _requeue() -> None:
     """Matches that were in play start again, as after a restart."""
-    in_play = Match.objects.filter(status__in=[Status.RUNNING, Status.PAUSED])
+    in_play = Match.with_sealed.filter(status__in=[Status.RUNNING, Status.PAUSED])
     if missing := in_play.exclude(game__in=all_games()).values_list("game", flat=True).first():
         raise Refusal(f"This file has a match of {missing!r} in play. Install that game first.")
     interrupted = [
@@ -85,7 +85,7 @@ def _requeue() -> None:
         for match in in_play
         if match.status == Status.RUNNING or (match.rounds_played and not rests_between_steps(match))
     ]
-    put_back(Match.objects.filter(pk__in=interrupted))
+    put_back(Match.with_sealed.filter(pk__in=interrupted))
 
 
 def _execute(statements: list[str]) -> None:

@@ -6,17 +6,18 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.html import format_html
 
+from arena.core.bots import policy
 from arena.core.bots.models import Bot, Kind
 from arena.features.organiser.admin.lists import EventFilter, GameFilter, ListOnly
 from games.registry import all_games
 
 STATES = {
-    "awaiting": ("Awaiting approval", Q(approved=False, banned=False)),
+    "awaiting": ("Awaiting approval", policy.AWAITING_APPROVAL),
     "online": ("Online", Q(online=True)),
     "offline": ("Offline", Q(online=False)),
     "hidden": ("Hidden", Q(hidden=True)),
-    "banned": ("Banned", Q(banned=True)),
-    "retired": ("Retired", Q(retired=True)),
+    "banned": ("Banned", policy.BANNED),
+    "retired": ("Retired", policy.RETIRED),
 }
 
 

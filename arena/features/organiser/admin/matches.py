@@ -29,7 +29,7 @@ class MatchAdmin(ListOnly):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
         booked = Exists(Fixture.objects.filter(match=OuterRef("pk")))
-        return Match.objects.annotate(booked=booked).prefetch_related("seats")
+        return Match.with_sealed.annotate(booked=booked).prefetch_related("seats")
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Match], search_term: str
@@ -37,7 +37,7 @@ class MatchAdmin(ListOnly):
         typed = search_term.strip().removeprefix("#")
         if typed.isdecimal() and len(typed) <= MOST_DIGITS:
             return queryset.filter(pk=int(typed)), False
-        seats = Seat.objects.filter(bot__in=Bot.objects.filter(name__icontains=typed))
+        seats = Seat.with_sealed.filter(bot__in=Bot.objects.filter(name__icontains=typed))
         return queryset.filter(pk__in=seats.values("match")) if typed else queryset, False
 
     @admin.display(description="Match")

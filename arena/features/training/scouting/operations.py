@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 
 from arena.base.actors import Actor
 from arena.base.errors import Forbidden, NotFound
+from arena.core.bots import policy
 from arena.core.bots.models import Bot
 from arena.core.events.models import Room
 from arena.core.matches.models import Seat, Status
@@ -25,20 +26,18 @@ def may_scout(actor: Actor, bot: Bot) -> bool:
 
 def scout_bot(actor: Actor, bot_id: int, version: int | None = None) -> tuple[Bot, int, Report]:
     """The report on one version of a bot, by default the present one."""
-    bot = Bot.objects.filter(pk=bot_id).first()
-    if bot is None or ((bot.hidden or bot.banned or not bot.approved) and not actor.owns(bot.pk)):
-        raise NotFound(f"There is no bot number {bot_id}.")
+    bot = policy.visible_bot(actor, bot_id)
     if not may_scout(actor, bot):
         raise Forbidden(f"During the event, only its owner and the organiser see the report on {bot.name}.")
     version = bot.version if version is None else version
     if not 1 <= version <= bot.version:
         raise NotFound(f"{bot.name} has no version {version}: its latest is {bot.version}.")
-    return bot, version, report_on(bot.game, bot.seats.filter(bot_version=version))
+    return bot, version, report_on(bot.game, Seat.objects.filter(bot=bot, bot_version=version))
 
 
 def report_on(game: str, seats: QuerySet[Seat]) -> Report:
     """From the newest of these seats' matches that are finished and public, and no part of a demo."""
-    played = seats.filter(match__status=Status.FINISHED, match__sealed=False, match__rounds_played__gt=0)
+    played = seats.filter(match__status=Status.FINISHED, match__rounds_played__gt=0)
     played = played.exclude(match__event__is_demo=True)
     newest = played.order_by("-pk").values_list("pk", "match__seed", "match__rounds_played")[:MOST_MATCHES]
     needed, moves = [], 0

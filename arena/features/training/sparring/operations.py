@@ -8,10 +8,11 @@ from arena.base import limits
 from arena.base.actors import Actor
 from arena.base.database import exclusive
 from arena.base.errors import NotFound, TooMany
+from arena.core.bots import policy
 from arena.core.bots.players import read_players
 from arena.core.matches.lifecycle import create_matches, void_matches
 from arena.core.matches.models import Lease, Match, Status
-from arena.core.matches.operations import read_settings, starts
+from arena.core.matches.operations import read_settings
 from arena.features.training.sparring.drafts import Sparring
 from arena.features.training.sparring.models import Bout, Gauntlet
 from games.contract import Game
@@ -53,8 +54,9 @@ def start_gauntlet(
         sparring.draft([challenger, *tables[opponent]], sparring.dice(number).getrandbits(63))
         for number, opponent in enumerate(opponents)
     ]
-    starts.spend(actor)
+    limits.MATCHES.spend(actor)
     with exclusive():
+        policy.check_match(actor, [challenger.bot])
         earlier = Match.objects.open().filter(bout__gauntlet__bot=challenger.bot)
         void_matches(earlier, "A new gauntlet took its place.")
         if not actor.is_organiser:

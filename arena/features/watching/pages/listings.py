@@ -35,7 +35,7 @@ def page_of(matches: QuerySet[Match], before: int | None, after: int | None) -> 
 
 def front_page_matches(event: Event | None) -> list[Match]:
     """Those in play, then tables that wait for a click, then the latest results."""
-    matches = Match.objects.public().filter(event=event).order_by("-pk").prefetch_related("seats")
+    matches = Match.objects.filter(event=event).order_by("-pk").prefetch_related("seats")
     found = list(matches.filter(pk__in=_with_status(Status.RUNNING))[:ON_THE_FRONT_PAGE])
     found += matches.filter(pk__in=_with_status(Status.PAUSED))[: (ON_THE_FRONT_PAGE - len(found) + 1) // 2]
     # Asked for by status, SQLite would sort every finished match by way of the queue's index.

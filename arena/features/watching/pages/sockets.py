@@ -1,6 +1,7 @@
 from django.template.loader import render_to_string
 from django.urls import path
 
+from arena.base.bus.feeds import Topic
 from arena.base.web.viewers import feed
 from arena.core.events.models import Room
 from arena.features.watching.pages.listings import front_page_matches
@@ -13,4 +14,4 @@ def _load() -> Message:
     return {"html": render_to_string("features/watching/pages/match_cards.html", {"matches": matches})}
 
 
-urlpatterns = [path("ws/front", feed("front", _load))]
+urlpatterns = [path("ws/front", feed(Topic.FRONT, _load))]

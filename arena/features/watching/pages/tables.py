@@ -4,7 +4,8 @@ from itertools import cycle, islice
 
 from arena.base.actors import Actor
 from arena.base.names import tell_apart
-from arena.core.bots.models import Bot, BotQuerySet, Kind
+from arena.core.bots import policy
+from arena.core.bots.models import BotQuerySet, Kind
 from arena.core.events.models import Event, settings_of
 from arena.core.matches.models import Match, Seat, Status
 from arena.core.matches.records import board_of, snapshot
@@ -15,13 +16,7 @@ from games.settings import Settings
 
 
 def roster(game: Game, event: Event | None) -> BotQuerySet:
-    return Bot.objects.listed(event).filter(game=game.slug).order_by("pk")
-
-
-def opponents(game: Game, event: Event | None) -> list[Bot]:
-    """Those that anyone may play now."""
-    ready = roster(game, event).ready()
-    return list(ready.filter(kind=Kind.HOUSE) if event and event.frozen_at else ready)
+    return policy.roster(event).filter(game=game.slug).order_by("pk")
 
 
 def usual_settings(game: Game, event: Event | None) -> Settings:
@@ -32,7 +27,7 @@ def set_table(game: Game, event: Event | None, extra: int) -> Message:
     """The game's regulars, every bot that is ready, and `extra` more house bots, as far as there are seats."""
     if not game.table_regulars:
         raise Refusal(f"{game.title} has no table: pick its players and launch a match.")
-    ready = opponents(game, event)
+    ready = policy.opponents(game.slug, event)
     house = {bot.strategy: bot for bot in ready if bot.kind == Kind.HOUSE}
     regulars = [house[name] for name in game.table_regulars if name in house]
     # Rows that share a key are one program, which can take only one seat.

@@ -5,7 +5,8 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from arena.base.web.request import Request, number_in
-from arena.core.bots.models import Bot, Kind
+from arena.core.bots import policy
+from arena.core.bots.models import Kind
 from arena.core.events.models import Event, Room
 from arena.core.matches.models import Match, Status
 from arena.core.matches.operations import may_control
@@ -55,7 +56,7 @@ def match(request: Request, match_id: int) -> HttpResponse:
     match = public_match(match_id)
     game = get_game(match.game)
     seats = list(match.seats.all())
-    listed = Bot.objects.listed(Room.get().event).filter(seats__match=match)
+    listed = policy.roster(Room.get().event).filter(seats__match=match)
     players: dict[int | None, str] = {bot.pk: bot.player for bot in listed}
     rematch = [players.get(seat.bot_id) for seat in seats]
     context = {

@@ -8,7 +8,6 @@ from django.utils import timezone
 from arena.core.events.models import Event
 from arena.core.matches.models import Match, Status
 from arena.core.tournaments.models import UNDER_WAY, Stage, Tournament
-from arena.core.tournaments.overview import frozen_tournaments, shown_stage
 from arena.features.watching.tournaments.diagrams import TournamentView
 
 PODIUM_TIME = timedelta(minutes=10)
@@ -20,11 +19,10 @@ MATCHES_OFFERED = 8
 
 def tournament_on_show(event: Event | None) -> Tournament | None:
     """One under way; else one about to start; else a fresh podium; else a ladder; else the last podium."""
-    frozen = frozen_tournaments()
     now = timezone.now()
 
     def claim(tournament: Tournament) -> tuple[int, float]:
-        stage = shown_stage(tournament, tournament.pk in frozen)
+        stage = tournament.shown_status
         if stage == Stage.FINISHED and tournament.ended_at:
             return 2 if now - tournament.ended_at < PODIUM_TIME else 0, tournament.ended_at.timestamp()
         if tournament.format_class.is_practice:
@@ -58,7 +56,7 @@ def featured_in(view: TournamentView) -> list[dict[str, Any]]:
 
 def featured_casually(event: Event | None) -> list[dict[str, Any]]:
     """What the room is playing, while no tournament is."""
-    recent = Match.objects.public().filter(event=event, debug=False).order_by("-pk")
+    recent = Match.objects.filter(event=event, debug=False).order_by("-pk")
     found = list(recent.values_list("pk", "status", "pace")[:MATCHES_CONSIDERED])
     live = [{"id": pk, "live": True} for pk, status, pace in found if status == Status.RUNNING and pace]
     ended = [{"id": pk, "live": False} for pk, status, _ in found if status == Status.FINISHED]

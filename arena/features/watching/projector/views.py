@@ -5,7 +5,8 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from arena.base.web.request import Request, number_in
-from arena.core.bots.models import Bot, Kind
+from arena.core.bots import policy
+from arena.core.bots.models import Kind
 from arena.core.events.models import Room, chosen_event
 from arena.core.tournaments.history import find_tournament
 from arena.core.tournaments.models import Tournament
@@ -28,7 +29,7 @@ def projector(request: Request) -> HttpResponse:
         tournament = programme.tournament_on_show(event)
     view = TournamentView(tournament) if tournament else None
     featured = programme.featured_in(view) if view and view.started else programme.featured_casually(event)
-    joined = Bot.objects.listed(event).exclude(kind=Kind.HOUSE)
+    joined = policy.roster(event).exclude(kind=Kind.HOUSE)
     context = {
         "room": Room.get(),
         "event": event,

@@ -3,11 +3,11 @@
 Each frame of its feed sends all its viewers to fetch the page. They share the view that the frame was made from.
 """
 
-import time
 from functools import cached_property
 
 from django.template.loader import render_to_string
 
+from arena.base.cache import Cache
 from arena.core.tournaments.models import Tournament
 from arena.features.watching.tournaments.diagrams import TournamentView
 
@@ -28,20 +28,12 @@ class SharedView(TournamentView):
         return render_to_string(self.diagram, {"view": self})
 
 
-_shared: dict[int, tuple[float, SharedView]] = {}
+_shared = Cache[SharedView]()
 
 
 def view_for_feed(tournament: Tournament) -> SharedView:
-    view, now = SharedView(tournament), time.monotonic()
-    for tournament_id, (until, _) in list(_shared.items()):
-        if until < now:
-            _shared.pop(tournament_id, None)
-    _shared[tournament.pk] = now + SECONDS_SHARED, view
-    return view
+    return _shared.renew((tournament.pk, tournament.revision), object(), lambda: SharedView(tournament))
 
 
 def view_for_page(tournament: Tournament) -> SharedView:
-    until, view = _shared.get(tournament.pk, (0, None))
-    if view and time.monotonic() < until and view.tournament.revision == tournament.revision:
-        return view
-    return SharedView(tournament)
+    return _shared.peek((tournament.pk, tournament.revision), SECONDS_SHARED) or SharedView(tournament)

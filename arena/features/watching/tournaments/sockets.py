@@ -1,9 +1,9 @@
 from django.urls import path
 
+from arena.base.bus.feeds import Topic
 from arena.base.web.viewers import feed
 from arena.core.tournaments.history import find_tournament
 from arena.core.tournaments.models import Tournament
-from arena.core.tournaments.overview import frozen_tournaments, shown_stage
 from arena.core.tournaments.records import live_state, summary
 from arena.features.watching.tournaments.shared_view import view_for_feed
 from games.contract import Message
@@ -17,11 +17,10 @@ def load_one(tournament_id: int) -> Message:
 
 def load_latest() -> Message:
     latest = list(Tournament.objects.listed()[:LATEST])
-    frozen = frozen_tournaments()
-    return {"tournaments": [summary(it, shown_stage(it, it.pk in frozen)) for it in latest]}
+    return {"tournaments": [summary(it, it.shown_status) for it in latest]}
 
 
 urlpatterns = [
-    path("ws/tournaments/<int:tournament_id>", feed("tournament", load_one, pause=0.7)),
-    path("ws/tournaments", feed("tournaments", load_latest, pause=0.5)),
+    path("ws/tournaments/<int:tournament_id>", feed(Topic.TOURNAMENT, load_one, pause=0.7)),
+    path("ws/tournaments", feed(Topic.TOURNAMENTS, load_latest, pause=0.5)),
 ]

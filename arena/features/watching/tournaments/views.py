@@ -10,12 +10,12 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST, require_safe
 
 from arena.base.web.request import Request
+from arena.core.bots import policy
 from arena.core.bots.models import Bot
 from arena.core.matches.models import Status
 from arena.core.tournaments import entries
 from arena.core.tournaments.history import find_tournament
 from arena.core.tournaments.models import BEFORE_START, Entrant, Tournament
-from arena.core.tournaments.overview import frozen_tournaments, shown_stage
 from arena.features.watching.tournaments.diagrams import TournamentView
 from arena.features.watching.tournaments.shared_view import view_for_page
 
@@ -28,10 +28,9 @@ def tournament_list(request: Request) -> HttpResponse:
     newest_first = Tournament.objects.listed().select_related("event")
     page = Paginator(newest_first, TOURNAMENTS_PER_PAGE).get_page(request.GET.get("page"))
     tournaments = list(page)
-    frozen = frozen_tournaments()
     entrants = Entrant.objects.filter(tournament__in=tournaments).order_by()
     counts = dict(entrants.values_list("tournament").annotate(Count("pk")))
-    listed = [(it, shown_stage(it, it.pk in frozen), counts.get(it.pk, 0)) for it in tournaments]
+    listed = [(it, it.shown_status, counts.get(it.pk, 0)) for it in tournaments]
     return render(request, "features/watching/tournaments/list.html", {"page": page, "listed": listed})
 
 
@@ -42,7 +41,7 @@ def tournament_page(request: Request, tournament_id: int) -> HttpResponse:
     view = view_for_page(tournament)
     signs_up = entries.takes_sign_ups(tournament)
     entered = {entrant.bot_id for entrant in view.entrants if not entrant.withdrawal}
-    own = Bot.objects.filter(pk__in=request.actor.bot_ids, game=tournament.game, retired=False)
+    own = Bot.objects.filter(pk__in=request.actor.bot_ids, game=tournament.game).exclude(policy.BARRED)
     context = {
         "view": view,
         "signs_up": signs_up,

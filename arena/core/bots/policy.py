@@ -1,0 +1,113 @@
+"""Who may see, play, enter and manage a bot. No other module decides by a bot's five flags.
+
+| A bot that is | Others see its page | On the roster | Plays for its owner | Its tournaments  |
+| ------------- | ------------------- | ------------- | ------------------- | ---------------- |
+| unlisted      | no                  | no            | yes                 | keep it          |
+| not approved  | no                  | no            | yes                 | keep it          |
+| hidden        | no                  | no            | yes                 | keep it, unnamed |
+| retired       | yes                 | no            | no                  | withdraw it      |
+| banned        | no                  | no            | no                  | withdraw it      |
+
+The organiser counts as the owner of every bot.
+"""
+
+from collections.abc import Collection
+
+from django.db.models import Q
+
+from arena.base.actors import Actor
+from arena.base.errors import Conflict, Forbidden, NotFound
+from arena.core.bots.models import Bot, BotQuerySet, Kind
+from arena.core.events.models import Event, Room
+
+BANNED, RETIRED, UNLISTED = Q(banned=True), Q(retired=True), Q(unlisted=True)
+BARRED = BANNED | RETIRED
+CONCEALED = BANNED | UNLISTED | Q(hidden=True) | Q(approved=False)
+AWAITING_APPROVAL = Q(approved=False) & ~BARRED
+
+
+def roster(event: Event | None) -> BotQuerySet:
+    """The bots that anyone may see and play, with the house bots."""
+    return Bot.objects.filter(Q(kind=Kind.HOUSE) | Q(event=event)).exclude(CONCEALED | RETIRED)
+
+
+def entered(event: Event | None) -> BotQuerySet:
+    """The bots that have joined the event and hold a name in it, whether or not the roster shows them."""
+    return Bot.objects.filter(event=event).exclude(UNLISTED | RETIRED | Q(kind=Kind.HOUSE))
+
+
+def opponents(game: str, event: Event | None) -> list[Bot]:
+    """The bots that anyone may play right now."""
+    ready = roster(event).filter(game=game).ready().order_by("pk")
+    return list(ready.filter(kind=Kind.HOUSE) if event and event.frozen_at else ready)
+
+
+def visible_bot(actor: Actor, bot_id: int) -> Bot:
+    bots = Bot.objects.select_related("event").filter(pk=bot_id)
+    if bot := (bots if actor.owns(bot_id) else bots.exclude(CONCEALED)).first():
+        return bot
+    raise NotFound(f"There is no bot {bot_id} on the roster.")
+
+
+def may_manage(actor: Actor, bot: Bot) -> bool:
+    return bot.is_remote and actor.owns(bot.pk) and (actor.is_organiser or not bot.banned)
+
+
+def own_bot(actor: Actor, bot_id: int, action: str) -> Bot:
+    """`action` completes "Only the bot's owner may ..."."""
+    actor.require_owner(bot_id, action)
+    bot = visible_bot(actor, bot_id)
+    if not bot.is_remote:
+        raise Conflict(f"{bot.name} is a house bot, which comes with its game and stays as it is.")
+    if not may_manage(actor, bot):
+        raise Forbidden(f"{bot.name} is banned.")
+    return bot
+
+
+def is_past(bot: Bot, event: Event | None) -> bool:
+    """Whether it would have to join again to be on this event's roster."""
+    return bot.is_remote and (bot.retired or bot.unlisted or bot.event != event)
+
+
+def why_barred(bot: Bot) -> str:
+    """A sentence if it may not play at all, and otherwise nothing."""
+    return f"{bot.name} is {'banned' if bot.banned else 'retired'}." if bot.banned or bot.retired else ""
+
+
+def playable_bot(actor: Actor, bot_id: int) -> Bot:
+    """An owner may pick their bot even while it is offline or off the roster."""
+    bot = (Bot.objects if actor.owns(bot_id) else roster(Room.get().event)).filter(pk=bot_id).first()
+    if bot is None:
+        raise NotFound(f"There is no bot number {bot_id} on the roster.")
+    if why := why_barred(bot):
+        raise Forbidden(why)
+    if not actor.owns(bot.pk) and (bot.working or not bot.online):
+        raise Conflict(f"{bot.name} is {'being worked on' if bot.working else 'offline'}. Pick another bot.")
+    return bot
+
+
+def check_match(actor: Actor, bots: Collection[Bot]) -> None:
+    """Refuses a casual match that the actor may not have. Call it in `exclusive()`, or a ban could slip between."""
+    remote = [bot for bot in bots if bot.is_remote]
+    borrowed = [bot for bot in remote if not actor.owns(bot.pk)]
+    if borrowed and Room.get().frozen:
+        raise Conflict(
+            f"{borrowed[0].name} is out of reach while the standings are frozen: whether it is busy would give "
+            "them away. Play a house bot, or your own."
+        )
+    if barred := Bot.objects.filter(BARRED, pk__in=[bot.pk for bot in remote]).first():
+        raise Forbidden(why_barred(barred))
+    if len(borrowed) == len(remote):
+        require_guest_play(actor)
+
+
+def require_guest_play(actor: Actor) -> None:
+    """For any play without a bot of the actor's own."""
+    if not actor.is_organiser and not Room.get().guest_play:
+        raise Forbidden("The organiser has closed guest play.")
+
+
+def check_sign_up(bot: Bot, event: Event | None) -> None:
+    if not roster(event).contains(bot):
+        why = "is not on this event's roster" if bot.approved else "waits for the organiser's approval"
+        raise Forbidden(f"{bot.name} {why}.")
