@@ -1,0 +1,65 @@
+"""Sorts the tests by what they use, so that a new test needs no mark, and runs them in parallel.
+
+`database` marks a test that uses the database, in its own process or through an arena that it starts.
+`quick` marks one that starts no other process and is not marked `slow`.
+"""
+
+import functools
+import os
+from types import CodeType, FunctionType
+
+import pytest
+
+DATABASE_FIXTURES = {"db", "transactional_db"}
+STARTS_A_PROCESS = {"Arena", "subprocess", "multiprocessing", "sync_playwright"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config):
+    """Two workers a core, since most tests spend half their time waiting. Named paths run in this process."""
+    option = config.option
+    if option.numprocesses is None and not (
+        option.file_or_dir or option.usepdb or hasattr(config, "workerinput")
+    ):
+        option.numprocesses = min(2 * (os.cpu_count() or 1), 12)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        fixtures = [
+            it.func for definitions in item._fixtureinfo.name2fixturedefs.values() for it in definitions
+        ]
+        names = set().union(*map(_names_reached_from, [item.function, *fixtures]))
+        if (
+            "Arena" in names
+            or DATABASE_FIXTURES & {*item.fixturenames}
+            or item.get_closest_marker("django_db")
+        ):
+            item.add_marker("database")
+        if not names & STARTS_A_PROCESS and not item.get_closest_marker("slow"):
+            item.add_marker("quick")
+
+
+@functools.cache
+def _names_reached_from(start):
+    """The names in a function's code, and in that of the test helpers that it uses, however indirectly."""
+    names, seen, waiting = set(), set(), [start]
+    while waiting:
+        thing = waiting.pop()
+        thing = getattr(thing, "__wrapped__", thing)
+        if thing in seen or not thing.__module__.startswith("tests."):
+            continue
+        seen.add(thing)
+        if isinstance(thing, type):
+            found = [*vars(thing).values(), *thing.__bases__]
+        else:
+            used = _names_in(thing.__code__)
+            names |= used
+            found = [thing.__globals__.get(name) for name in used]
+        waiting += [it for it in found if isinstance(it, FunctionType | type)]
+    return names
+
+
+def _names_in(code):
+    return set(code.co_names).union(*(_names_in(it) for it in code.co_consts if isinstance(it, CodeType)))
