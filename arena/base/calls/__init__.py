@@ -1,1 +1,1 @@
-"""Calls to bots: the loop that waits for them, the HTTP client, and the naming of what goes wrong."""
+"""Calls to bots: the event loop that waits for them, and the HTTP client, which also names each fault."""

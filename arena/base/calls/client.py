@@ -25,7 +25,7 @@ IGNORED_BYTES = 16 * 1024 * 1024
 
 # Headers and body that arrive this far apart on a reused connection waited for a delayed ACK.
 STALL_SECONDS = 0.03
-STALLS_TO_GO_FRESH = 2
+STALLS_TO_STOP_REUSING = 2
 # Some bots hang up after each reply without saying so. The first reply waits this long to find that out,
 # since a request sent in the meantime would be lost, and could not be sent again.
 SETTLING_SECONDS = 0.005
@@ -34,7 +34,7 @@ LONGEST_IDLE_SECONDS = 1
 # libcurl discards whatever follows a reply, and shows it only in its trace, which is too slow to leave on.
 TRACED_CALLS = 3
 STATUS_LINE = b"HTTP/1."
-# A connection a call can use up this machine's ports, each of which rests for up to two minutes after use.
+# A new connection for every call can use up this machine's ports: a closed one stays taken for up to two minutes.
 OUT_OF_PORTS = (errno.EADDRNOTAVAIL, errno.EADDRINUSE, errno.ENOBUFS)
 SECONDS_BETWEEN_TRIES_FOR_A_PORT = 0.1
 TRIES_FOR_A_PORT = 1300
@@ -110,16 +110,16 @@ class Client:
         if pinned_ip:
             self._pin(pinned_ip)
         if fresh_connections:
-            self._go_fresh()
+            self._stop_reusing()
 
     @property
     def connected(self) -> bool:
-        """Something took the connection for the last call."""
+        """Whether the last call got as far as a connection."""
         return self._attempts > 0
 
     @property
     def refused(self) -> bool:
-        """The machine is there, and said that nothing listens on the port."""
+        """Whether the machine answered that nothing listens on the port."""
         return not self.connected and self._curl.getinfo(pycurl.OS_ERRNO) == errno.ECONNREFUSED
 
     @property
@@ -139,7 +139,7 @@ class Client:
         self._loop.begin_transfer(self._curl, self._on_transferred)
 
     def failure(self, kind: FaultKind, message: str) -> Failure:
-        """The last call, as a failure."""
+        """A failure that quotes the last call and its reply."""
         call = self._call
         sent = f"{call.method} {call.path} {excerpt(call.body)}".rstrip()
         return Failure(kind, message, sent, excerpt(self._body))
@@ -208,22 +208,22 @@ class Client:
             self._on_reply(seconds, self._body, self._name_failure(code, description))
             return
         if self.fresh_connections:
-            self._pin_to_peer()
+            self._pin()
         elif seconds > STALL_SECONDS:
             self._look_for_stall()
         if self._calls_to_trace:
-            self._inspect(seconds)
+            self._check_early_reply(seconds)
         else:
             self._on_reply(seconds, self._body, None)
 
     def _lacks_a_port(self) -> bool:
-        """Then nothing was sent, and the bot is not to blame."""
+        """Whether this machine had no port to call from. Nothing was sent then, so the call can be tried again."""
         # A machine without IPv6 gives the same error for any such address.
         reachable = self._pinned or ":" not in self.address.host
         may_wait = self._waits_for_ports and self._tries_for_a_port < TRIES_FOR_A_PORT and reachable
         return may_wait and not self.connected and self._curl.getinfo(pycurl.OS_ERRNO) in OUT_OF_PORTS
 
-    def _inspect(self, seconds: float) -> None:
+    def _check_early_reply(self, seconds: float) -> None:
         if self._received <= KEPT_BYTES and self._status_lines > self._body.count(STATUS_LINE):
             self._on_reply(seconds, self._body, self.failure(*_TWO_REPLIES))
             return
@@ -231,17 +231,17 @@ class Client:
         self._curl.setopt(pycurl.VERBOSE, self._calls_to_trace > 0)
         settled, self._settled = self._settled, True
         if self._curl.getinfo(pycurl.ACTIVESOCKET) == pycurl.SOCKET_BAD:
-            self._pin_to_peer()
+            self._pin()
         elif not settled:
-            self._pause = self._loop.call_later(SETTLING_SECONDS, lambda: self._settle(seconds))
+            self._pause = self._loop.call_later(SETTLING_SECONDS, lambda: self._check_hang_up(seconds))
             return
         self._on_reply(seconds, self._body, None)
 
-    def _settle(self, seconds: float) -> None:
+    def _check_hang_up(self, seconds: float) -> None:
         unread = _peek(self._curl.getinfo(pycurl.ACTIVESOCKET))
         # Over TLS, what is unread may be no more than a session ticket.
         if unread == b"" or (unread and self.address.scheme == "http"):
-            self._go_fresh()
+            self._stop_reusing()
         self._on_reply(seconds, self._body, self.failure(*_TWO_REPLIES) if unread == STATUS_LINE else None)
 
     def _name_failure(self, code: int, description: str) -> Failure:
@@ -263,29 +263,26 @@ class Client:
         else:
             kind, message = _FAULTS.get(code, _NOT_HTTP)
         if kind == FaultKind.CONNECTION_LOST:
-            self._go_fresh()
+            self._stop_reusing()
         return self.failure(kind, message)
 
     def _look_for_stall(self) -> None:
         info = self._curl.getinfo
         if info(pycurl.TOTAL_TIME) - info(pycurl.STARTTRANSFER_TIME) > STALL_SECONDS:
             self._stalls += 1
-            if self._stalls >= STALLS_TO_GO_FRESH:
-                self._go_fresh()
+            if self._stalls >= STALLS_TO_STOP_REUSING:
+                self._stop_reusing()
 
-    def _go_fresh(self) -> None:
+    def _stop_reusing(self) -> None:
         # The open connection, if any, serves one last call: a second beside it would block some bots.
         self.fresh_connections = True
         self._curl.setopt(pycurl.FORBID_REUSE, True)
 
-    def _pin_to_peer(self) -> None:
-        """Spares each new connection a look-up, and a try at an address on which the bot does not listen."""
+    def _pin(self, ip: str = "") -> None:
+        """Keeps to one IP address, by default the last call's, so that new connections need no look-up."""
         if not self._pinned:
-            self._pin(self.peer)
-
-    def _pin(self, ip: str) -> None:
-        self._pinned = True
-        self._curl.setopt(pycurl.CONNECT_TO, [f"::{bracketed(ip)}:"])
+            self._pinned = True
+            self._curl.setopt(pycurl.CONNECT_TO, [f"::{bracketed(ip or self.peer)}:"])
 
 
 @cache

@@ -1,7 +1,7 @@
-"""One thread's wait for many bots: libcurl's transfers, other sockets and timers.
+"""The event loop on which one thread waits for many bots: libcurl's transfers, other sockets and timers.
 
-Callbacks run only inside `turn`, never from the method that registered them. All times are listening time,
-which stands still while the process is stalled, suspended or long busy, so no bot is charged for that.
+Callbacks run only inside `turn`, never from the method that registered them. All times are "listening time":
+a clock that stops while this process is stalled, suspended or busy for long, so that no bot is charged for that.
 """
 
 import heapq
@@ -18,15 +18,14 @@ import pycurl
 
 from arena.base.calls.selecting import READ, WRITE, SelectPoller
 
-# The most that a stretch of work between two polls adds to the clock.
+# However long the work between two polls takes, it adds at most this to the listening time.
 LONGEST_BUSY_SLICE = 0.02
 # A stall shows only as a poll that overran, so polls are short while anything is being timed.
 LONGEST_TIMED_POLL = 0.1
 TOLERATED_OVERRUN = 0.05
-# Falling asleep and waking takes about as long as a quick bot on this machine does, so such a wait is spent awake.
+# A quick bot on this machine answers sooner than a sleeping thread wakes, so the loop spins for this long first.
 BRIEF_WAIT = 0.00008
-# The most that macOS grants.
-WANTED_OPEN_FILES = 10_240
+WANTED_OPEN_FILES = 10_240  # the most that macOS grants
 
 _EVENTS_WANTED = {pycurl.POLL_IN: READ, pycurl.POLL_OUT: WRITE, pycurl.POLL_INOUT: READ | WRITE}
 
@@ -110,7 +109,7 @@ class Loop:
             self._running = -1
 
     def turn(self, longest_wait: float) -> None:
-        """Polls once, then runs what is due. Replies go before timers: one that came in time is in time."""
+        """Polls once, then runs what is due. Replies go before timers, so that none that has arrived is timed out."""
         for descriptor, events in self._poll(longest_wait):
             if descriptor in self._curl_sockets:
                 action = pycurl.CSELECT_IN if events == READ else 0
@@ -166,10 +165,7 @@ class Loop:
 
     def _finish_transfers(self) -> None:
         _, succeeded, failed = self._multi.info_read()
-        for curl in succeeded:
-            self._multi.remove_handle(curl)
-            self._finished[curl] = self._transfers.pop(curl), 0, ""
-        for curl, code, description in failed:
+        for curl, code, description in [(curl, 0, "") for curl in succeeded] + failed:
             self._multi.remove_handle(curl)
             self._finished[curl] = self._transfers.pop(curl), code, description
         self._running = len(self._transfers)
@@ -182,7 +178,7 @@ class Loop:
 
     def _run_timers(self) -> None:
         timers = self._timers
-        # One set during this turn waits for the next, so a timer that renews itself cannot starve the poll.
+        # A timer set during this turn waits for the next, so one that renews itself cannot starve the poll.
         newest = next(self._timer_numbers)
         while timers and timers[0][0] <= self._listened and timers[0][1] < newest:
             if callback := heapq.heappop(timers)[2].callback:

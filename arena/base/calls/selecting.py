@@ -56,7 +56,7 @@ class SelectPoller:
 
 
 def let_watch_many(loop: object) -> None:
-    """For daphne's asyncio loop, which it makes itself."""
+    """Lifts the limit of 512 sockets from an existing asyncio loop, since daphne makes its own."""
     selector = getattr(loop, "_selector", None)
     if isinstance(selector, SelectSelector):
         selector._select = select_many  # type: ignore[attr-defined]

@@ -56,7 +56,7 @@ def estimate_seconds(tournament: Tournament, entrants: Sequence[Entrant]) -> flo
 
 
 def offers(tournament: Tournament, entrants: Sequence[Entrant], minutes: float | str) -> list[Offer]:
-    """Of each kind of change, the one that makes the most of the time. None if nothing fits."""
+    """Ways to fit the tournament into `minutes`: of each kind of change, the longest that fits."""
     allowed = 60 * MINUTES.read(minutes)
     fits_already = estimate_seconds(tournament, entrants) <= allowed
     present = tournament.format, tournament.settings, tournament.options
@@ -73,7 +73,7 @@ def offers(tournament: Tournament, entrants: Sequence[Entrant], minutes: float |
 
 
 def in_words(seconds: float) -> str:
-    """As precise as an estimate deserves."""
+    """Rounded, since it is an estimate."""
     if seconds < 5:
         return "a few seconds"
     if seconds < 55:

@@ -51,9 +51,9 @@ class Diagnosis:
                 or self._wrong_path()
                 or self._another_dialect()
                 or self._error_page()
-                or self._as_named()
+                or self._by_fault_kind()
             )
-        # A bot may need its start before it can be asked anything.
+        # The curl lines repeat the start too, since some bots answer nothing before it.
         starts = [each for each in self._trial.exchanges[:-1] if each.phase == "start"]
         lines = [self._subject.curl(each.call) for each in (*starts[-1:], self._failed)]
         return replace(found, curl=" &&\n".join(lines))
@@ -105,10 +105,8 @@ class Diagnosis:
 
     def _too_slow(self) -> Finding:
         if self._failed.body:
-            cause = f"It began its reply to {self._call}, but never marked the end."
-            return Finding(
-                "Unfinished reply", cause, "Send a correct Content-Length, or close the connection."
-            )
+            cure = "Send a correct Content-Length, or close the connection."
+            return Finding("Unfinished reply", f"It never marked the end of its reply to {self._call}.", cure)
         return Finding(
             "Too slow",
             f"It took the connection, but did not answer {self._call} within {self._subject.deadline:g} s.",
@@ -143,15 +141,12 @@ class Diagnosis:
         status, game = self._failed.status, self._subject.game
         if 300 <= status < 400:
             cure = "Give the URL that it redirects to, and serve the path without a trailing slash."
-            return Finding(
-                "Redirect", f"It answers {self._call} with {status}, which is never followed.", cure
-            )
+            cause = f"It answers {self._call} with {status}, which is never followed."
+            return Finding("Redirect", cause, cure)
         if status not in (404, 405, 501):
             return None
-        page = " and an HTML error page, so the port may be another program's" * bool(
-            HTML.match(self._failed.body)
-        )
-        cause = f"It answers {self._call} with {status}{page}."
+        page = " and an HTML error page, so the port may be another program's"
+        cause = f"It answers {self._call} with {status}{page if HTML.match(self._failed.body) else ''}."
         ping = self._ping(replace(self._address, path="")).ping if len(self._trial.exchanges) == 1 else None
         if ping and game.slug in ping.games and ping.games[game.slug].path != self._address.path:
             return Finding("Wrong path", cause, f"Its /ping says to use {ping.games[game.slug].url}.")
@@ -181,7 +176,7 @@ class Diagnosis:
             "Look for an exception in its terminal. If there is none, this port may belong to another program.",
         )
 
-    def _as_named(self) -> Finding:
+    def _by_fault_kind(self) -> Finding:
         cause = f"{self._call} failed. {self._failure.message}"
         match self._failure.kind:
             case FaultKind.NO_MOVE:

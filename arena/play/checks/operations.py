@@ -36,9 +36,7 @@ def check_url(actor: Actor, game: str, url: str, dialect: str = "") -> Report:
 def check_bot(actor: Actor, bot_id: int) -> Report:
     bot = policy.own_bot(actor, bot_id, "check it")
     if bot.kind != Kind.HTTP:
-        raise Refusal(
-            f"{bot.name} does not listen for HTTP, so there is nothing to call. Play a debug match."
-        )
+        raise Refusal(f"{bot.name} does not listen for HTTP, so it cannot be called. Play a debug match.")
     limits.BOT_CHECKS.spend(actor)
     game = get_game(bot.game)
     subject = Subject(game, parse_address(bot.url), game.read_dialect(bot.dialect), bot.pinned_ip)

@@ -1,4 +1,4 @@
-"""What a check found."""
+"""Runs a trial, and turns it into a report: the calls, what is wrong, and what is merely worth knowing."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
@@ -17,10 +17,8 @@ from games.table import play_out
 class Report:
     subject: Subject
     exchanges: list[Exchange]
-    findings: list[Finding]
-    """Why it cannot play."""
-    notes: list[str]
-    """What does not keep it from playing."""
+    findings: list[Finding]  # why the bot cannot play
+    notes: list[str]  # advice for a bot that can
 
     @property
     def passed(self) -> bool:

@@ -17,13 +17,14 @@ from games.settings import DEADLINE
 from games.table import Table
 
 ROUNDS = 5
-# After this long no further round is begun.
-PATIENCE_SECONDS = 5
+PATIENCE_SECONDS = 5  # no round begins after this
 OPPONENT = "random"
 
 
 @dataclass(frozen=True)
 class Subject:
+    """The bot that is being checked."""
+
     game: Game
     address: Address
     dialect: str
@@ -42,7 +43,7 @@ class Subject:
         return True
 
     def curl(self, call: Call) -> str:
-        """A POSIX shell's line for the call."""
+        """A command for a POSIX shell that repeats the call."""
         url = self.address.url_of(call.path)
         words = ["curl", "-i", "--noproxy", "*", "--max-time", f"{self.deadline:g}"]
         if "[" in url:
@@ -56,8 +57,7 @@ class Subject:
 class Exchange:
     phase: Phase
     call: Call
-    status: int
-    """0 if no reply came."""
+    status: int  # 0 if no reply came
     body: bytes
     seconds: float
     move: Move
@@ -85,7 +85,7 @@ class Trial:
         self._replies: list[tuple[float, bytes, Failure | None]] = []
         self._loop = Loop()
         self._client = Client(
-            self._loop, subject.address, subject.deadline, self._hear, pinned_ip=subject.pinned_ip
+            self._loop, subject.address, subject.deadline, self._on_reply, pinned_ip=subject.pinned_ip
         )
         with closing(self._loop), closing(self._client):
             seeds = count()
@@ -131,5 +131,5 @@ class Trial:
         self.exchanges.append(Exchange(phase, call, self._client.status, body, seconds, move, failure))
         return move
 
-    def _hear(self, seconds: float, body: bytes, failure: Failure | None) -> None:
+    def _on_reply(self, seconds: float, body: bytes, failure: Failure | None) -> None:
         self._replies.append((seconds, body, failure))

@@ -48,7 +48,7 @@ class Queue:
         Unless `connected`, it leaves the matches of bots that connect out.
         """
         others = self._others(places.rated > 0, places.casual > 0, connected)
-        # A look without the lock, as most find nothing.
+        # Most calls find nothing to do, so look before taking the lock.
         any_computed, any_other = places.computed and self._computed.ids(1), others and others.ids(1)
         if not any_computed and not any_other:
             return []
@@ -83,17 +83,10 @@ class Queue:
         for rated, room in ((True, places.rated), (False, places.casual)):
             of_kind = [match for match in startable if match.rated == rated]
             taken += of_kind[: self._share(len(of_kind), room)]
-        claims = (
-            (
-                key,
-                self.lease.pk,
-                match.pk,
-                Claim.UNTAKEABLE if rests_between_steps(match) else match.priority,
-                False,
-            )
-            for match in taken
-            for key in startable[match]
-        )
+        claims = []
+        for match in taken:
+            priority = Claim.UNTAKEABLE if rests_between_steps(match) else match.priority
+            claims += [(key, self.lease.pk, match.pk, priority, False) for key in startable[match]]
         insert_rows(Claim, ("key", "lease_id", "match_id", "priority", "failing"), claims)
         return taken
 
@@ -145,9 +138,8 @@ PURPOSES = {
 
 def _keys_of(matches: Iterable[Match]) -> defaultdict[int, set[str]]:
     keys = defaultdict(set)
-    for match_id, key in Seat.with_sealed.filter(match__in=matches, bot__key__gt="").values_list(
-        "match", "bot__key"
-    ):
+    seats = Seat.with_sealed.filter(match__in=matches, bot__key__gt="")
+    for match_id, key in seats.values_list("match", "bot__key"):
         keys[match_id].add(key)
     return keys
 

@@ -1,8 +1,7 @@
-"""Keeps a tournament in its rounds for as long as its matches are of equal length.
+"""Makes bots wait for their next opponent in the schedule, while a tournament's matches all take equally long.
 
-A free bot normally takes any match whose other bots are free. When all matches end at nearly the same moment,
-that pairs bots out of turn to save milliseconds, and leaves matches at the end that cannot be played side by
-side, which costs about two whole rounds. With uneven matches it is waiting that costs more.
+Normally a free bot takes any match whose opponent is free too. If all matches end at nearly the same moment, that
+saves milliseconds but breaks up the schedule's rounds: the last matches share bots, which costs about two rounds.
 """
 
 from statistics import fmean, pstdev
@@ -18,7 +17,7 @@ QUEUE_READ = 500
 
 
 def in_turn(candidates: list[Match], queued: QuerySet[Match]) -> list[Match]:
-    """Without the tournament matches that should wait, as a bot of theirs has an earlier one coming."""
+    """The candidates, less the tournament matches in which a bot has an earlier match still queued."""
     scored = [match.pk for match in candidates if match.priority == Priority.TOURNAMENT]
     if not scored or not _in_step():
         return candidates
@@ -32,22 +31,18 @@ def in_turn(candidates: list[Match], queued: QuerySet[Match]) -> list[Match]:
 
 def _in_step() -> bool:
     """Whether the matches in play can be expected to end about now."""
-    playing = list(
-        _scored(Match.with_sealed.filter(status=Status.RUNNING)).values_list("created_at", "seconds")
-    )
+    running = _scored(Match.with_sealed.filter(status=Status.RUNNING))
+    playing = list(running.values_list("created_at", "seconds"))
     if not playing:
         return False
     queued_at = min(created_at for created_at, _ in playing)
     latest = _scored(Match.with_sealed.finished()).order_by("-pk").values_list("ended_at", "seconds")
-    lengths = [
-        seconds for ended_at, seconds in latest[:MATCHES_COMPARED] if ended_at and ended_at > queued_at
-    ]
+    lengths = [seconds for ended, seconds in latest[:MATCHES_COMPARED] if ended and ended > queued_at]
     if not lengths:
         return False
     usual = fmean(lengths)
-    return pstdev(lengths) < GREATEST_SPREAD * usual and all(
-        seconds < OVERDUE * usual for _, seconds in playing
-    )
+    overdue = any(seconds >= OVERDUE * usual for _, seconds in playing)
+    return pstdev(lengths) < GREATEST_SPREAD * usual and not overdue
 
 
 def _scored(matches: QuerySet[Match]) -> QuerySet[Match]:

@@ -5,7 +5,7 @@ import pytest
 import requests
 
 from arena.base.addresses import parse_address
-from arena.base.calls.answering import HouseBotServer
+from arena.base.calls.house_server import HouseBotServer
 from arena.play.checks.trial import Subject, Trial
 from arena.play.discovery.sweep import ping_once
 from games.registry import all_games, get_game

@@ -14,7 +14,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from arena.base.addresses import bracketed
-    from arena.base.calls.answering import HouseBotServer
+    from arena.base.calls.house_server import HouseBotServer
     from games.registry import get_game
 
     game = get_game(args.game)

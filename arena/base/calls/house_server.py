@@ -1,4 +1,4 @@
-"""The other end of the calls: a house bot that listens for HTTP, as anyone's bot would."""
+"""Serves a house bot over its game's HTTP protocol, for `arena bot`."""
 
 import errno
 import json
