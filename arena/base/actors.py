@@ -8,7 +8,7 @@ from arena.base.errors import Forbidden
 @dataclass(frozen=True)
 class Actor:
     visitor: str = ""
-    """Tells one browser, or one owner's token, from another. It grants nothing but that visitor's own matches."""
+    """Identifies one browser, or one owner's token. It gives control only over the matches that it started."""
     ip: str = ""
     is_organiser: bool = False
     bot_ids: frozenset[int] = frozenset()

@@ -1,4 +1,4 @@
-"""Rate limits by address, since a guest can drop a cookie but not pick an address. Kept per process."""
+"""Counts requests against a rate, in each process. It goes by address, since a guest can simply drop a cookie."""
 
 import math
 import threading
@@ -12,24 +12,24 @@ _lock = threading.Lock()
 
 
 class Rate:
-    """Allows a minute's worth at once, and earns it back evenly."""
+    """A whole minute's allowance may be used at once. It then comes back evenly over the next minute."""
 
     def __init__(self, per_minute: int, what: str) -> None:
         self.per_minute, self.what = per_minute, what
         self._cost = 60 / per_minute
 
     def spend(self, actor: Actor, amount: float = 1) -> None:
-        """An amount of 0 only refuses those whom `charge` has put beyond the limit."""
+        """Raises `TooMany` if the allowance is used up. With an amount of 0 it only checks."""
         if (wait := self._owe(actor, amount, on_credit=False)) > 0:
             limit = f"at most {self.per_minute} {self.what} a minute"
             raise TooMany(f"Slow down: {limit}. Try again in {math.ceil(wait)} s.")
 
     def charge(self, actor: Actor, amount: float) -> None:
-        """For what is measured only once it is done."""
+        """Like `spend`, but never refuses: for a cost that is known only after the work is done."""
         self._owe(actor, amount, on_credit=True)
 
     def used(self, actor: Actor) -> float:
-        """The amount that it has yet to earn back."""
+        """How much of its allowance the actor has used, and not yet got back."""
         return max(paid_until.get((self, actor.ip), 0) - time.monotonic(), 0) / self._cost
 
     def _owe(self, actor: Actor, amount: float, *, on_credit: bool) -> float:

@@ -61,7 +61,7 @@ class IdentifyActor:
         return response
 
     def _read(self, request: Request) -> HttpResponse:
-        # Each busy thread slows all others, so those who keep asking for slow things go in single file.
+        # Each busy thread slows all the others, so addresses that keep making slow reads are served one at a time.
         is_heavy = (
             not request.actor.is_organiser and limits.SLOW_READING.used(request.actor) > HEAVY_READER_SECONDS
         )
@@ -80,7 +80,7 @@ def _token_holder(secret: str, ip: str) -> Actor:
         raise NotSignedIn("This token is unknown or revoked. `arena token` prints one for the organiser.")
     if token.bot is None:
         return Actor(ip=ip, is_organiser=True)
-    # Without an address it was the organiser who registered it, and its token must not pass for them.
+    # A bot without `owner_ip` was registered by the organiser, and its token must not act as their browser.
     visitor = token.bot.owner if token.bot.owner_ip else ""
     return Actor(visitor or f"bot:{token.bot.pk}", ip, bot_ids=frozenset([token.bot.pk]))
 

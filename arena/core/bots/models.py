@@ -37,14 +37,14 @@ class Bot(models.Model):
     dialect = models.CharField(max_length=20, blank=True)
     """Empty for the game's default."""
     key = models.CharField(max_length=KEY_LENGTH, blank=True, db_index=True)
-    """What a match claims: rows that share a key are one program. Empty for house bots."""
+    """Identifies the running program. Two rows with one key are the same bot. Empty for house bots."""
     pinned_ip = models.CharField(max_length=45, blank=True)
     """If set, the only address that may be called, whatever the URL's host resolves to."""
     ping_id = models.CharField(max_length=200, blank=True)
     fresh_connections = models.BooleanField(default=False)
 
     owner = models.CharField(max_length=40, blank=True, db_index=True)
-    """The visitor who registered it. This counts entries; it is a token that grants rights."""
+    """The visitor who registered it, for counting each owner's bots. Rights come from a token, not from this."""
     owner_ip = models.CharField(max_length=45, blank=True)
 
     online = models.BooleanField(default=True)

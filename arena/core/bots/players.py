@@ -79,10 +79,10 @@ def _at_url(game: Game, typed: str, actor: Actor) -> Player:
     key = resolve(address).key
     same = Bot.objects.filter(game=game.slug, kind=Kind.HTTP, key=key).exclude(policy.BARRED)
     known = list(same.order_by("unlisted", "-pk"))
-    # Names are public and addresses are not, but someone at a terminal needs to tell their URLs apart.
+    # A name is public and an address is private, so only at the command line is a bot named by its address.
     place = f"{address.host}:{address.port}{address.path}"[:NAME_LENGTH]
     name = known[0].name if known else place if actor is OPERATOR else f"Bot {secrets.token_hex(2)}"
-    # Another spelling of a known bot gets its own row, since bots check the Host header; the key keeps them one.
+    # Another URL of a known bot gets its own row, since bots check the Host header. Both rows have the same key.
     bot = next((bot for bot in known if bot.url == address.url), None)
     if bot is None:
         bot = Bot(name=name, game=game.slug, kind=Kind.HTTP, url=address.url, key=key, unlisted=True)

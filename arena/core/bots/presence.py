@@ -12,7 +12,7 @@ from django.utils import timezone
 from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
 from arena.base.database import exclusive, update_rows
-from arena.core.bots.models import Bot
+from arena.core.bots.models import Bot, Kind
 from arena.core.events.models import Room
 
 Latencies = Mapping[int, float | None]
@@ -34,7 +34,10 @@ def set_online(bots: QuerySet[Bot], online: bool) -> None:
     # Usually nothing changes, and looking first leaves SQLite's one write lock to others.
     if changing.exists():
         with exclusive():
-            changing.update(online=online, **({} if online else {"latency_ms": None}))
+            if not online:
+                # It may be another program that listens there next.
+                changing.filter(kind=Kind.HTTP).update(latency_ms=None)
+            changing.update(online=online)
             feeds.changed(Topic.BOTS)
 
 

@@ -20,7 +20,7 @@ def public_url(request: HttpRequest) -> str:
 
 
 def advertised_host(request: HttpRequest) -> str:
-    """The organiser's pick while this machine has it; else the one in use, if others could; else the likeliest."""
+    """The organiser's choice if it still works; else this request's host, unless only this machine can use that."""
     picked = Room.get().advertised_host
     if picked and picked in host_choices():
         return picked
@@ -33,7 +33,7 @@ def requested_host(request: HttpRequest) -> str:
 
 
 def host_choices() -> list[str]:
-    """Those at which the site answers, the likeliest first."""
+    """The hosts at which the site answers. The one that the room is most likely to reach comes first."""
     own_name = f"{socket.gethostname().lower().partition('.')[0]}.local"
     return list(dict.fromkeys([*lan_addresses(), *settings.EXTRA_HOSTS, own_name]))
 
@@ -51,7 +51,7 @@ def read_host(typed: str | None) -> str:
 
 
 def is_local(host: str) -> bool:
-    """Whether it means this machine only to those who are on it."""
+    """Whether it is an address, such as localhost, that works only on this machine."""
     try:
         return ip_address(host).is_loopback or ip_address(host).is_unspecified
     except ValueError:

@@ -52,7 +52,7 @@ def anyone(request: Request) -> bool:
     return True
 
 
-# One path can belong to only one router.
+# On the roster's router, which has `GET /bots`: django-ninja lets only one router serve a path.
 @roster_router.post("/bots", auth=anyone)
 def register(request: Request, body: NewBot) -> Message:
     """Needs no token, and returns the bot's own as `token`.

@@ -26,7 +26,7 @@ SANDBOX_POLICY = (
 
 @require_safe
 def sandbox(request: HttpRequest) -> HttpResponse:
-    script = (shipped_folder("static") / "joining" / "sandbox.js").read_text("utf-8")
+    script = (shipped_folder("static") / "features" / "joining" / "sandbox.js").read_text("utf-8")
     policy = SANDBOX_POLICY.format(script=b64encode(sha256(script.encode()).digest()).decode())
     page = f"<!doctype html><title>Sandbox</title><script>{script}</script>"
     return HttpResponse(page, headers={"Content-Security-Policy": policy})

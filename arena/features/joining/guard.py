@@ -40,7 +40,7 @@ def read_place(actor: Actor, typed: str) -> Place:
         )
     if ip in own_addresses() and address.port == (urlsplit(local_url()).port or 80):
         raise Forbidden(f"Port {address.port} there is the arena itself. Give your bot's own port.")
-    # The key follows the pin and not the name, whose other addresses may be somebody else's.
+    # The key comes from the visitor's own address, since the host name may also resolve to other machines.
     return Place(address, resolve(replace(address, host=ip)).key, ip)
 
 

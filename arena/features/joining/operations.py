@@ -95,7 +95,7 @@ def move(actor: Actor, bot_id: int, kind: str = "", url: str = "") -> Bot:
     place = _read_connection(actor, kind, url)
     with _changing(actor, bot_id, "move it") as bot:
         stays = place.key == bot.key if place else bot.kind == Kind.SOCKET
-        # Its claim is on the old key, so under the new one a second match could take it.
+        # The match has claimed the bot by its old address, so at a new one a second match could claim it too.
         if not stays and Claim.objects.filter(key=bot.key, match__isnull=False).exists():
             raise Conflict(f"{bot.name} is in a match. Stop that or let it end, then move it.")
         if place:

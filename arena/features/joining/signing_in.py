@@ -62,7 +62,7 @@ def reissue_token(actor: Actor, bot_id: int) -> str:
     with exclusive():
         bot = policy.own_bot(actor, bot_id, "replace its token")
         bot.tokens.all().delete()
-        # Somebody now speaks for it, so it can no longer be claimed.
+        # It has an owner now, so nobody else at its address may claim it.
         Bot.objects.filter(pk=bot.pk, owner="").update(owner=f"bot:{bot.pk}")
         return issue_owner_token(bot)
 

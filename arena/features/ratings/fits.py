@@ -1,6 +1,6 @@
 """Fits the stored matches, and keeps a large fit for as long as no match has ended."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
@@ -36,6 +36,7 @@ class Fitted:
     matches: int
     basis: dict[str, Any]
     """Figures that tell its set of matches from any other."""
+    frozen: bool = False
 
 
 _cache = Cache[Fitted](
@@ -50,16 +51,17 @@ def rated_matches(game: str, event_id: int | None) -> MatchQuerySet:
 
 def fit_of(game: str, event_id: int | None, *, exact: bool = False) -> Fitted:
     """Unless `exact`, a large fit may lag a little behind the latest results."""
-    # With this in the key, a reveal shows at once. A freeze needs nothing: it seals only matches that have not ended.
-    key = game, event_id, Match.with_sealed.filter(sealed=True).exists()
+    key, frozen = (game, event_id), Match.with_sealed.filter(sealed=True).exists()
+    earlier = _cache.peek(key)
 
     def refit() -> Fitted:
         # Most matches that end are casual, or of another game, and leave this fit as it was.
         basis = rated_matches(game, event_id).aggregate(Count("pk"), Sum("pk"), Max("ended_at"))
-        earlier = _cache.peek(key)
-        return earlier if earlier and earlier.basis == basis else _read(game, event_id, basis)
+        fitted = earlier if earlier and earlier.basis == basis else _read(game, event_id, basis)
+        return replace(fitted, frozen=frozen)
 
-    return _cache.get(key, _progress(), refit, exact=exact)
+    # A reveal must show at once.
+    return _cache.get(key, _progress(), refit, exact=exact or bool(earlier and earlier.frozen != frozen))
 
 
 def fit_in_advance() -> None:

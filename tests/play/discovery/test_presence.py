@@ -45,6 +45,7 @@ def test_latency_follows_the_bot_which_is_left_alone_while_it_is_fresh():
     with SocketBot(ROCK) as server:
         [bot] = add_by_url(OPERATOR, server.url, "dynamite")
         server.behaviour = plays("dynamite", "ROCK", delay=0.3)
+        Bot.objects.update(last_seen=None)
         recheck(), recheck()
     assert online(bot)
     assert bot.latency_ms >= 150

@@ -115,7 +115,7 @@ class Comparison:
 
 
 def _opponents_outranked(own: Seat, seats: Sequence[Seat]) -> int:
-    """Less those that outranked it. Rank alone would count a draw as a win."""
+    """How many it beat, minus how many beat it. Comparing ranks alone would count a draw as a win."""
     return sum(
         (seat.rank > own.rank) - (seat.rank < own.rank) for seat in seats if seat.match_id == own.match_id
     )

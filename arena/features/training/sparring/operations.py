@@ -48,7 +48,7 @@ def start_gauntlet(
     tables = {house.name: [house] for house in sparring.house}
     if game.most_seats > len(sparring.house):
         tables[""] = sparring.house
-    # Everyone once before anyone twice, so that the picture is whole early.
+    # Each opponent is met once before any is met twice, so that early results already cover them all.
     opponents = list(tables) * repeats
     drafts = [
         sparring.draft([challenger, *tables[opponent]], sparring.dice(number).getrandbits(63))
@@ -79,7 +79,7 @@ def _count_against(ip: str, matches: Sequence[Match]) -> None:
 
 @cache
 def usual_matches(game: Game) -> int:
-    """More in a game of short matches, where one says little."""
+    """How many against each house bot: more where matches are short, since luck decides more of those."""
     rounds = play_out(game, [game.house_bot("random")] * 2, seed=0).rounds_played
     return max(int(MATCHES.default), min(ROUNDS_PER_OPPONENT // rounds, MOST_USUAL_MATCHES))
 

@@ -15,7 +15,7 @@ def bot(play):
     with SocketBot(plays("dynamite", "PAPER")) as server:
         start_match(OPERATOR, "dynamite", ["house:rock", server.url], {"points_to_win": 40})
         play()
-    Bot.objects.filter(kind="http").update(name="<b>ada</b>")
+    Bot.objects.filter(kind="http").update(name="<b>ada</b>", unlisted=False)
     return Bot.objects.get(kind="http")
 
 
