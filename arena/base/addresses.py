@@ -119,7 +119,7 @@ def _addresses_by_adapter() -> list[set[str]]:
 
 
 def _loopback_aliases() -> set[str]:
-    """People add these to give each of several bots the same port."""
+    """Further addresses on the loopback adapter. People add them to run several bots on one port number."""
     return {ip for ips in _addresses_by_adapter() if ips & LOOPBACK for ip in ips - LOOPBACK}
 
 

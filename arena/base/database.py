@@ -29,7 +29,7 @@ async def in_thread(work: Callable[..., T], *arguments: Any) -> T:
         try:
             return work(*arguments)
         except Error:
-            # It may be broken; the next use opens another.
+            # The connection may be broken. The next query opens a new one.
             connection.close()
             raise
 
@@ -40,7 +40,7 @@ async def in_thread(work: Callable[..., T], *arguments: Any) -> T:
 def exclusive() -> Iterator[None]:
     """A transaction that no other `exclusive` one overlaps, on any machine. Keep it short.
 
-    On SQLite every transaction is so already, as they begin IMMEDIATE.
+    SQLite needs no lock for this: each of its transactions begins IMMEDIATE, which takes the write lock.
     """
     with transaction.atomic():
         if connection.vendor == "postgresql":
@@ -48,17 +48,10 @@ def exclusive() -> Iterator[None]:
         yield
 
 
-@contextmanager
-def one_at_a_time() -> Iterator[None]:
-    """Keeps two machines from migrating one PostgreSQL database at once."""
-    if connection.vendor != "postgresql":
-        yield
-        return
-    _execute("SELECT pg_advisory_lock(%s)", MIGRATION_LOCK)
-    try:
-        yield
-    finally:
-        _execute("SELECT pg_advisory_unlock(%s)", MIGRATION_LOCK)
+def lock_for_migrating() -> None:
+    """Keeps two machines from migrating one PostgreSQL database at once. Closing the connection unlocks it."""
+    if connection.vendor == "postgresql":
+        _execute("SELECT pg_advisory_lock(%s)", MIGRATION_LOCK)
 
 
 class Prepared(Generic[M]):
@@ -81,19 +74,19 @@ class Prepared(Generic[M]):
 
 
 def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """For plain values in the workers' path, where making a model of each row would take most of the time."""
-    names, marks = ", ".join(map(_quote, columns)), ", ".join(["%s"] * len(columns))
-    _execute_many(f"INSERT INTO {_quote(model._meta.db_table)} ({names}) VALUES ({marks})", rows)
+    """Inserts values as they are. It is far faster than `bulk_create`, which makes a model of each row."""
+    names, marks = ", ".join(f'"{column}"' for column in columns), ", ".join(["%s"] * len(columns))
+    _execute_many(f'INSERT INTO "{model._meta.db_table}" ({names}) VALUES ({marks})', rows)
 
 
 def update_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Each row is the columns' values, then the id. `bulk_update` builds a CASE per value, and is far slower."""
-    assignments = ", ".join(f"{_quote(column)} = %s" for column in columns)
-    _execute_many(f"UPDATE {_quote(model._meta.db_table)} SET {assignments} WHERE id = %s", rows)
+    assignments = ", ".join(f'"{column}" = %s' for column in columns)
+    _execute_many(f'UPDATE "{model._meta.db_table}" SET {assignments} WHERE id = %s', rows)
 
 
 def storage_refusal(error: Exception) -> Unavailable | None:
-    """Words for a database that is full, locked or out of reach, which is no fault in the code."""
+    """A plain message in place of a traceback, if the error comes from the disk or the database server."""
     if isinstance(error, OSError) and error.errno == errno.ENOSPC:
         return Unavailable("The disk is full. Free some space: what is stored is safe.")
     if not isinstance(error, OperationalError | InterfaceError):
@@ -113,7 +106,3 @@ def _execute_many(sql: str, rows: Iterable[Sequence[Any]]) -> None:
     if rows := list(rows):
         with connection.cursor() as cursor:
             cursor.executemany(sql, rows)
-
-
-def _quote(name: str) -> str:
-    return f'"{name}"'

@@ -34,9 +34,8 @@ def boot(*, site: bool = False) -> None:
     if connection.vendor == "postgresql":
         from arena.base.web.models import SharedSecret
 
-        settings.SECRET_KEY = SharedSecret.objects.get_or_create(pk=1, defaults={"key": settings.SECRET_KEY})[
-            0
-        ].key
+        shared, _ = SharedSecret.objects.get_or_create(pk=1, defaults={"key": settings.SECRET_KEY})
+        settings.SECRET_KEY = shared.key
 
 
 def _applied() -> set[tuple[str, str]]:
@@ -63,12 +62,13 @@ def _unapplied(applied: set[tuple[str, str]]) -> set[tuple[str, str]]:
 def _migrate() -> None:
     from django.core.management import call_command
 
-    from arena.base.database import one_at_a_time
+    from arena.base.database import lock_for_migrating
 
-    with FileLock(home() / "migrate.lock"), one_at_a_time():
+    with FileLock(home() / "migrate.lock"), closing(connection):
+        lock_for_migrating()
         applied = _applied()
         unapplied = _unapplied(applied)
-        # The pages' own tables come with the first `serve`; only a change to apps in use is an upgrade.
+        # The first `serve` adds Django's own tables (admin, sessions). That is no upgrade, and needs no backup.
         own_or_used = {app for app, _ in applied} | {
             a.label for a in apps.get_app_configs() if "arena." in a.name
         }

@@ -24,7 +24,7 @@ def serve(host: str, port: int, workers: int, on_listening: Callable[[int], None
 
     def started(actual_port: int) -> None:
         get_resolver().url_patterns  # noqa: B018  (loads the pages now, and not in the first request)
-        # What is loaded stays loaded; walking it in each full collection would stall a page by 60 ms.
+        # Keeps the garbage collector from walking all loaded code again and again, which stalls a page by 60 ms.
         gc.freeze()
         on_listening(actual_port)
         threading.Thread(target=server_started.send_robust, args=(WebServer,), daemon=True).start()

@@ -10,7 +10,7 @@ _only_on: list[str] = []
 
 
 def listen_on(host: str) -> None:
-    """Notes the server's `--host`, as no other address then leads to it."""
+    """Notes the server's `--host`. With one, the machine's other addresses do not reach the server."""
     _only_on[:] = [host] if host and not ip_address(host).is_unspecified else []
 
 

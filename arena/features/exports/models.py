@@ -31,13 +31,13 @@ class Webhook(models.Model):
 
 
 class Delivery(models.Model):
-    """News that a webhook is owed, of a match or of a tournament, as soon as that is finished and public."""
+    """A match or tournament to send to a webhook, once it is finished and public."""
 
     webhook = models.ForeignKey(Webhook, on_delete=models.CASCADE, related_name="deliveries")
     match = models.ForeignKey(Match, null=True, on_delete=models.CASCADE, related_name="+")
     tournament = models.ForeignKey(Tournament, null=True, on_delete=models.CASCADE, related_name="+")
     told_ending = models.DateTimeField(null=True)
-    """The tournament's end as last sent. Its row stays, since a replay can make it end again."""
+    """The tournament's `ended_at` when it was last sent. If it is played again, it ends and is sent again."""
     attempts = models.PositiveIntegerField(default=0)
 
     def __str__(self) -> str:

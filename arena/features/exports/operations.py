@@ -18,7 +18,7 @@ from games.errors import Refusal
 
 
 def add_webhook(actor: Actor, typed_url: str, *, rated_only: bool = False) -> Webhook:
-    """It hears of all that finishes, or is revealed, from now on."""
+    """It is sent every match and tournament that finishes, or is revealed, from now on."""
     actor.require_organiser("add a webhook")
     url = _read_url(typed_url)
     with exclusive():
@@ -33,7 +33,9 @@ def add_webhook(actor: Actor, typed_url: str, *, rated_only: bool = False) -> We
             last_tournament=Tournament.objects.aggregate(last=Max("pk", default=0))["last"],
         )
         untold = Tournament.objects.filter(FROZEN | ~Q(status__in=OVER))
-        outbox.owe(webhook, Match.with_sealed.exclude(pk__in=Match.objects.filter(status__in=ENDED)), untold)
+        outbox.queue_deliveries(
+            webhook, Match.with_sealed.exclude(pk__in=Match.objects.filter(status__in=ENDED)), untold
+        )
     return webhook
 
 

@@ -1,7 +1,7 @@
 """Sends webhooks from a thread of the web process, so that a slow receiver holds up no match.
 
-What is owed follows from the stored matches and tournaments, not from a signal, so a crash loses nothing. A
-delivery is struck off only after its receiver has taken it, so a crash in between sends it twice, under one id.
+Deliveries are worked out from the stored matches and tournaments, not from a signal, so a crash loses none. Each is
+deleted only after its receiver has accepted it, so a crash in between sends it twice, with the same id.
 """
 
 import hmac
@@ -29,10 +29,10 @@ logger = logging.getLogger(__name__)
 SECONDS_BETWEEN_ROUNDS = 1
 SECONDS_TO_ANSWER = 5
 TURN = timedelta(seconds=20)
-"""For how long after its last delivery a process keeps a webhook from the others."""
+"""One web process at a time sends to a webhook. Its turn lasts this long after its last delivery."""
 LONGEST_WAIT_SECONDS = 120
 PER_TURN = 100
-NOTED_AT_ONCE = 5000
+QUEUED_AT_ONCE = 5000
 
 
 def keep_sending() -> None:
@@ -56,7 +56,7 @@ def send_due() -> bool:
     return delivered
 
 
-def owe(webhook: Webhook, matches: QuerySet[Match], tournaments: QuerySet[Tournament]) -> None:
+def queue_deliveries(webhook: Webhook, matches: QuerySet[Match], tournaments: QuerySet[Tournament]) -> None:
     demos = Event.objects.filter(is_demo=True)
     matches = matches.filter(rated=True) if webhook.rated_only else matches
     for field, owed in (("match_id", matches), ("tournament_id", tournaments)):
@@ -91,7 +91,7 @@ def post(webhook: Webhook, kind: str, delivery_id: str, news: Message) -> str:
         return "it could not be reached"
 
 
-def _note_new(webhook: Webhook) -> bool:
+def _queue_new(webhook: Webhook) -> bool:
     """Returns whether there may be more."""
     matches = Match.with_sealed.filter(pk__gt=webhook.last_match)
     if not matches.exists() and not Tournament.objects.filter(pk__gt=webhook.last_tournament).exists():
@@ -103,16 +103,16 @@ def _note_new(webhook: Webhook) -> bool:
             return False
         webhook.refresh_from_db(fields=["last_match", "last_tournament"])
         new = Match.with_sealed.filter(pk__gt=webhook.last_match)
-        ids = list(new.order_by("pk").values_list("pk", flat=True)[:NOTED_AT_ONCE])
+        ids = list(new.order_by("pk").values_list("pk", flat=True)[:QUEUED_AT_ONCE])
         tournaments = Tournament.objects.filter(pk__gt=webhook.last_tournament)
         webhook.last_match = max(ids, default=webhook.last_match)
         webhook.last_tournament = tournaments.aggregate(last=Max("pk", default=webhook.last_tournament))[
             "last"
         ]
-        owe(webhook, new.filter(pk__lte=webhook.last_match), tournaments)
+        queue_deliveries(webhook, new.filter(pk__lte=webhook.last_match), tournaments)
         webhook.deliveries.filter(match__status=Status.VOID).delete()
         webhook.save(update_fields=["last_match", "last_tournament"])
-    return len(ids) == NOTED_AT_ONCE
+    return len(ids) == QUEUED_AT_ONCE
 
 
 def _due_matches(webhook: Webhook) -> QuerySet[Delivery]:
@@ -128,7 +128,7 @@ def _due(webhook: Webhook) -> list[Delivery]:
     """Matches before their tournament. One that was refused goes to the back, and so blocks no other."""
     # Read first: a tournament that has finished by now has all its matches in what follows.
     tournaments = list(_due_tournaments(webhook).select_related("tournament").order_by("pk")[:PER_TURN])
-    while _note_new(webhook):
+    while _queue_new(webhook):
         pass
     matches = _due_matches(webhook).select_related("match").prefetch_related("match__seats")
     due = [*matches.order_by("attempts", "pk")[:PER_TURN], *tournaments]

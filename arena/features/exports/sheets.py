@@ -66,12 +66,12 @@ class Sheet:
 
     def as_csv(self) -> bytes:
         file = io.BytesIO()
-        # With the mark by which Excel knows UTF-8.
+        # Excel needs the byte order mark to read UTF-8.
         text = io.TextIOWrapper(file, "utf-8-sig", newline="")
         writer = csv.writer(text)
         writer.writerow(self.columns)
         writer.writerows(
-            [_inert(cell) if isinstance(cell, str) else cell for cell in row] for row in self.rows
+            [_without_formula(cell) if isinstance(cell, str) else cell for cell in row] for row in self.rows
         )
         text.flush()
         return file.getvalue()
@@ -84,7 +84,7 @@ class Sheet:
 
 
 class MatchSheet(Sheet):
-    """A row a seat, so that tables of any size fit. In JSON, a record a match."""
+    """CSV has one row for each seat, so that any number of players fits. JSON has one record for each match."""
 
     def records(self) -> Iterator[Message]:
         shared = len(MATCH_FIELDS)
@@ -123,5 +123,5 @@ def ratings(game: str, event: Event | None) -> Sheet:
 
 
 @lru_cache(maxsize=4096)
-def _inert(text: str) -> str:
+def _without_formula(text: str) -> str:
     return FORMULA.sub(r"\1'", text)

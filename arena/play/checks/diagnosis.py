@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from arena.base.addresses import CONVENTIONAL_PORT, Address, own_addresses, resolve
 from arena.base.names import printable
 from arena.play.checks.trial import Exchange, Trial
-from arena.play.discovery.sweep import Echo, ping_once
+from arena.play.discovery.pinging import PingResult, ping_once
 from games.faults import FaultKind
 from games.registry import get_game
 
@@ -198,5 +198,5 @@ class Diagnosis:
     def _quoted_reply(self) -> str:
         return printable(self._failure.reply)[:60] or "with nothing"
 
-    def _ping(self, address: Address) -> Echo:
+    def _ping(self, address: Address) -> PingResult:
         return ping_once(address, SECONDS_FOR_A_PING, self._subject.pinned_ip)

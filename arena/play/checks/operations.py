@@ -14,7 +14,7 @@ from arena.core.matches.leases import borrow_idle, end_expired_leases
 from arena.core.matches.models import Claim
 from arena.play.checks.report import Report, examine
 from arena.play.checks.trial import Subject
-from arena.play.discovery.visits import busy_servers
+from arena.play.discovery.idle_pings import busy_servers
 from games.errors import Refusal
 from games.faults import FaultKind
 from games.registry import get_game

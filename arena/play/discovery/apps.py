@@ -7,10 +7,10 @@ class DiscoveryConfig(AppConfig):
     name = "arena.play.discovery"
 
     def ready(self) -> None:
-        server_started.connect(_keep_watch)
+        server_started.connect(_start)
 
 
-def _keep_watch(**signal: object) -> None:
-    from arena.play.discovery.operations import keep_watch
+def _start(**_: object) -> None:
+    from arena.play.discovery.operations import start_discovery
 
-    keep_watch()
+    start_discovery()

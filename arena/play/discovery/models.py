@@ -27,7 +27,7 @@ class Scan(models.Model):
 
     status = models.CharField(max_length=8, choices=Status, default=Status.IDLE)
     again = models.BooleanField(default=False)
-    """Another was asked for meanwhile, perhaps for a bot at an address that this one has passed."""
+    """Another scan was asked for during this one, which may already have passed the new bot's address."""
     networks = models.JSONField(default=list)
     probed = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
@@ -48,7 +48,7 @@ class Scan(models.Model):
 
 
 class Sighting(models.Model):
-    """The name in a bot's last `/ping`. While that stays the same, a name given by the organiser stands."""
+    """The name in a bot's last `/ping`. A scan undoes the organiser's rename only when this name changes."""
 
     bot = models.OneToOneField(Bot, on_delete=models.CASCADE, related_name="sighting")
     name = models.CharField(max_length=NAME_LENGTH)

@@ -31,7 +31,7 @@ def networks_to_scan(own: Collection[str]) -> list[Network]:
 
 
 def addresses_in(networks: Collection[Network]) -> list[Address]:
-    """Loopback comes first, as the address by which a bot on this machine is best kept."""
+    """127.0.0.1 comes first, so that a bot on this machine is stored under an address that never changes."""
     found = dict.fromkeys(address for network in networks for address in _addresses(network))
     return sorted(found, key=lambda address: address.host != "127.0.0.1")
 

@@ -1,4 +1,4 @@
-"""The shared scan, the re-check that runs behind the site, and adding a bot by its URL."""
+"""The shared scan, the background check of which bots are online, and adding a bot by its URL."""
 
 import logging
 import threading
@@ -20,12 +20,12 @@ from arena.core.bots import presence
 from arena.core.bots.models import Bot, Kind
 from arena.core.events.models import Room
 from arena.core.matches.leases import LeaseLost
+from arena.play.discovery.idle_pings import ping_idle
 from arena.play.discovery.models import Scan
-from arena.play.discovery.presence import Register, recheck, watched_bots
+from arena.play.discovery.pinging import PingResult, Target
+from arena.play.discovery.presence import PresenceCheck, recheck, watched_bots
 from arena.play.discovery.roster import enrol, follow_moves
-from arena.play.discovery.scanning import SECONDS_TO_ANSWER, Search, what_to_check
-from arena.play.discovery.sweep import Echo, Target
-from arena.play.discovery.visits import visit
+from arena.play.discovery.scanning import SECONDS_TO_ANSWER, NetworkScan, what_to_check
 from games.contract import Message
 from games.errors import Refusal
 from games.registry import all_games, get_game
@@ -61,7 +61,7 @@ def start_scan() -> None:
             return
         scan = Scan(pk=1)
         try:
-            search = Search()
+            search = NetworkScan()
             scan.networks = search.networks
             scan.status = Scan.Status.SCANNING if search.networks else Scan.Status.OFF
         except Refusal as refusal:
@@ -74,13 +74,13 @@ def start_scan() -> None:
 
 
 def recheck_soon() -> None:
-    """Spares a bot that is new or offline the wait for the next pass."""
+    """Starts the next check now, so that a bot that has just joined shows as online sooner."""
     _recheck_wanted.set()
 
 
-def keep_watch() -> None:
+def start_discovery() -> None:
     """Scans, and then re-checks bots for as long as the server runs."""
-    # The last server may have been stopped in the middle of one.
+    # The previous server may have been stopped in the middle of a scan.
     Scan.objects.all().delete()
     start_scan()
     _in_background(_keep_rechecking)
@@ -93,15 +93,15 @@ def add_by_url(actor: Actor, url: str, game: str = "", name: str = "") -> list[B
     name = name.strip() and read_name(name)
     slug = game.strip() and get_game(game).slug
     target = Target(replace(address, dialect=""), server_of(resolve(address).key))
-    echo = next((echoes[0] for echoes in list(visit([target], SECONDS_TO_ANSWER))), None)
-    stated = echo.ping.games if echo and echo.ping else {}
+    result = next((results[0] for results in list(ping_idle([target], SECONDS_TO_ANSWER))), None)
+    stated = result.ping.games if result and result.ping else {}
     places = {slug: stated.get(slug, address)} if slug else stated
     if not places:
         why = (
             "is in a match"
-            if echo is None
+            if result is None
             else "names no game at /ping"
-            if echo.connected
+            if result.connected
             else "does not answer"
         )
         raise Refusal(f"{address.url} {why}. To add it anyway, say which it plays: {', '.join(all_games())}.")
@@ -111,30 +111,30 @@ def add_by_url(actor: Actor, url: str, game: str = "", name: str = "") -> list[B
     keys = {each: resolve(place).key for each, place in places.items()}
     with exclusive():
         bots = [
-            _add(each, place, keys[each], name, address.dialect if each in speakers else "", echo)
+            _add(each, place, keys[each], name, address.dialect if each in speakers else "", result)
             for each, place in places.items()
         ]
     feeds.changed(Topic.BOTS)
     return bots
 
 
-def _add(game: str, address: Address, key: str, name: str, dialect: str, echo: Echo | None) -> Bot:
+def _add(game: str, address: Address, key: str, name: str, dialect: str, result: PingResult | None) -> Bot:
     bot = watched_bots().filter(game=game, key=key).first()
     if bot is None:
-        usual = echo.ping.name if echo and echo.ping else f"{address.host}:{address.port}{address.path}"
+        usual = result.ping.name if result and result.ping else f"{address.host}:{address.port}{address.path}"
         bot = Bot(kind=Kind.HTTP, game=game, key=key, name=usual[:NAME_LENGTH], event=Room.get().event)
     bot.name, bot.dialect, bot.url = name or bot.name, dialect or bot.dialect, address.url
     bot.approved, bot.found_by_scan = True, False
-    bot.ping_id = echo.ping.id if echo and echo.ping else bot.ping_id
+    bot.ping_id = result.ping.id if result and result.ping else bot.ping_id
     bot.save()
-    if echo and echo.connected:
-        presence.heard_from({bot.pk: echo.latency_ms})
-    elif echo:
+    if result and result.connected:
+        presence.heard_from({bot.pk: result.latency_ms})
+    elif result:
         presence.set_online(Bot.objects.filter(pk=bot.pk), False)
     return Bot.objects.get(pk=bot.pk)
 
 
-def _scan(search: Search) -> None:
+def _scan(search: NetworkScan) -> None:
     def report(**changes: object) -> None:
         progress = {"probed": search.probed, "total": search.total, "found": len(search.players)}
         Scan.objects.update(reported_at=timezone.now(), **progress, **changes)
@@ -142,10 +142,10 @@ def _scan(search: Search) -> None:
 
     outcome = {"status": Scan.Status.FAILED, "problem": "The scan was interrupted. Try again."}
     try:
-        register = Register(watched_bots())
-        for echoes, finds in search.run():
-            register.mark(echoes)
-            enrol(finds)
+        check = PresenceCheck(watched_bots())
+        for results, players in search.run():
+            check.record(results)
+            enrol(players)
             report()
         follow_moves(search.players)
         outcome = {"status": Scan.Status.DONE}

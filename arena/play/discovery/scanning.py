@@ -1,52 +1,72 @@
-"""One scan of the configured networks."""
+"""One scan of the configured networks, and the players among its answers."""
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
-from arena.base.addresses import Address, own_addresses, parse_address, resolve, server_of
-from arena.play.discovery.finds import Find, Finds
+from arena.base.addresses import Address, bound_to, own_addresses, parse_address, resolve, server_of
+from arena.play.discovery.idle_pings import ping_idle
 from arena.play.discovery.networks import addresses_in, describe, networks_to_scan
+from arena.play.discovery.pinging import PingResult, Target
 from arena.play.discovery.presence import watched_bots
-from arena.play.discovery.sweep import Echo, Target
-from arena.play.discovery.visits import visit
 
 SECONDS_TO_ANSWER = 3
 
 
-class Search:
+class FoundPlayer(NamedTuple):
+    name: str
+    game: str
+    address: Address
+    key: str
+    ping_id: str = ""
+    latency_ms: float | None = None
+
+
+class NetworkScan:
     def __init__(self) -> None:
         self._own = own_addresses()
         self._networks = networks_to_scan(self._own)
         self.networks = [describe(network) for network in self._networks]
         self.probed = self.total = 0
-        self._finds = Finds()
-        self._busy: list[Find] = []
+        self.players: list[FoundPlayer] = []
+        self._ids: set[tuple[str, str]] = set()
+        self._names_by_server: dict[str, list[str]] = {}
 
-    @property
-    def players(self) -> list[Find]:
-        return self._finds.players + self._busy
-
-    def run(self) -> Iterator[tuple[list[Echo], list[Find]]]:
-        """Yields the answers as they come, with the new players among them."""
+    def run(self) -> Iterator[tuple[list[PingResult], list[FoundPlayer]]]:
+        """Yields the results as they come, with the new players among them."""
         addresses = addresses_in(self._networks)
-        unheard = dict.fromkeys(Target(it, server_of(resolve(it, self._own).key)) for it in addresses)
-        self.total = len(unheard)
-        # Those that were busy get a second chance, since it may have been only with another ping.
+        unasked = dict.fromkeys(Target(it, server_of(resolve(it, self._own).key)) for it in addresses)
+        self.total = len(unasked)
+        # A busy server is skipped. It gets a second try, since it may only have been busy with another ping.
         for _ in range(2):
-            for echoes in visit(list(unheard), SECONDS_TO_ANSWER):
-                for echo in echoes:
-                    del unheard[echo.target]
-                self.probed += len(echoes)
-                yield echoes, [find for echo in echoes for find in self._finds.add(echo)]
-        self._recall({target.address for target in unheard})
+            for results in ping_idle(list(unasked), SECONDS_TO_ANSWER):
+                for result in results:
+                    del unasked[result.target]
+                self.probed += len(results)
+                yield results, [player for result in results for player in self._add(result)]
+        # The rest are playing a match, which shows that they are there.
+        playing = {target.address for target in unasked}
+        for bot in watched_bots().filter(online=True):
+            if replace(address := parse_address(bot.url), path="") in playing:
+                self.players.append(FoundPlayer(bot.name, bot.game, address, bot.key))
         self.probed = self.total
 
-    def _recall(self, passed_over: set[Address]) -> None:
-        """A bot in a match is not called, but it is there."""
-        for bot in watched_bots().filter(online=True):
-            address = parse_address(bot.url)
-            if replace(address, path="") in passed_over:
-                self._busy.append(Find(bot.name, bot.game, address, bot.key))
+    def _add(self, result: PingResult) -> list[FoundPlayer]:
+        """Two answers are one player only if they share an id, or a name and a port of this machine."""
+        ping, (place, server, _) = result.ping, result.target
+        if ping is None or ping.name in (names := self._names_by_server.setdefault(server, [])):
+            return []
+        # A second name on one port of this machine is a second program, bound to another of its addresses.
+        program = bound_to(server, place.host) if names else resolve(place).key
+        names.append(ping.name)
+        new = [
+            FoundPlayer(ping.name, game, address, program + address.path, ping.id, result.latency_ms)
+            for game, address in ping.games.items()
+            if (game, ping.id) not in self._ids
+        ]
+        self._ids.update((player.game, ping.id) for player in new if ping.id)
+        self.players += new
+        return new
 
 
 def what_to_check(networks: list[str]) -> list[str]:

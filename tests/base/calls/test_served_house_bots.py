@@ -7,7 +7,7 @@ import requests
 from arena.base.addresses import parse_address
 from arena.base.calls.house_server import HouseBotServer
 from arena.play.checks.trial import Subject, Trial
-from arena.play.discovery.sweep import ping_once
+from arena.play.discovery.pinging import ping_once
 from games.registry import all_games, get_game
 from tests.support.bots import bot_process
 from tests.support.server import SCRIPTS

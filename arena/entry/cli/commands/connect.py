@@ -19,10 +19,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
         "bot", metavar="BOT_URL", help="where the bot listens; #form or the like picks a dialect"
     )
     parser.add_argument("--token", help="the bot's token from the join page; ARENA_TOKEN can hold it")
-    parser.add_argument(
-        "--game", help="without a token: the game to register it for, if its /ping does not say"
-    )
-    parser.add_argument("--name", help="without a token: the name to register, if its /ping does not say")
+    parser.add_argument("--game", help="without a token: the game to check it for, if its /ping does not say")
+    parser.add_argument("--name", help="without a token: the name to check, if its /ping does not say")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -44,26 +42,26 @@ def run(args: argparse.Namespace) -> None:
         relay(remembered_token(arena, game, name), bot)
     except TokenRefused as refusal:
         forget_token(arena, game, name)
-        raise Refusal(f"{refusal} Run this again to register {name} anew.") from None
+        raise Refusal(f"{refusal} Run this again to check {name} anew.") from None
 
 
 def _introduce(bot: "Address", typed_game: str | None, typed_name: str | None) -> tuple[str, str, "Address"]:
     """The bot's game, name and address for that game: as typed, or else as its /ping gives them."""
     from arena.base.names import read_name
-    from arena.play.discovery.sweep import ping_once
+    from arena.play.discovery.pinging import ping_once
     from games.registry import get_game
 
-    echo = ping_once(bot, PING_SECONDS)
-    ping = echo.ping
+    result = ping_once(bot, PING_SECONDS)
+    ping = result.ping
     games = ping.games if ping else {}
     name = typed_name or (ping.name if ping else "")
     if not name or not (typed_game or len(games) == 1):
         cause = (
             f"{bot.url_of('/ping')} does not give the bot's name and one game. Add"
-            if echo.connected
+            if result.connected
             else f"Nothing listens at {bot.url}. Start the bot first, or add"
         )
-        raise Refusal(f"{cause} --name and --game to register it, or --token from the join page.")
+        raise Refusal(f"{cause} --name and --game to check it, or --token from the join page.")
     game = get_game(typed_game or next(iter(games)))
     game.read_dialect(bot.dialect)
     return game.slug, read_name(name), replace(games.get(game.slug, bot), dialect=bot.dialect)

@@ -14,15 +14,15 @@ def run(args: argparse.Namespace) -> None:
     from arena.entry.boot import boot
 
     boot()
-    from arena.play.discovery.scanning import Search, what_to_check
+    from arena.play.discovery.scanning import NetworkScan, what_to_check
 
-    search = Search()
+    search = NetworkScan()
     for network in search.networks:
         print(f"Scanning {network}", file=sys.stderr)
     with output.progress_bar("Scanning") as show:
         for _ in search.run():
             show(search.probed, search.total, f"{len(search.players)} found")
-    players = sorted((find.name, find.game, find.address.url) for find in search.players)
+    players = sorted((player.name, player.game, player.address.url) for player in search.players)
     if args.json:
         output.print_json([{"name": name, "url": url, "game": game} for name, game, url in players])
     elif players:

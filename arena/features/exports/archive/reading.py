@@ -71,7 +71,7 @@ class _Lines:
             )
         if self.bytes_read > archive.FILE_BYTES:
             raise Refusal(f"This file is too large: it unpacks to over {archive.FILE_BYTES:,} bytes.")
-        # Parsed, a line of tiny values would take thirty times its length. Only base64, which has no commas, is long.
+        # Parsing tiny values takes thirty times their length in memory. A real long line is base64, without commas.
         if len(line) > BATCH_BYTES and line.count(b",") > BATCH_BYTES // 10:
             raise Refusal(f"This file is too large: line {self.number} has too many values.")
         try:
@@ -104,9 +104,9 @@ def _read_table(lines: _Lines, model: type[Model], columns: list[Any], count: in
     label, known = model._meta.label_lower, exported_columns(model)
     if not all(isinstance(name, str) for name in columns) or len(set(columns)) < len(columns):
         raise lines.damaged(f"the columns of {label} are not distinct names")
-    if strangers := [name for name in columns if name not in known]:
+    if unknown := [name for name in columns if name not in known]:
         raise Refusal(
-            f"This file has a column {strangers[0][:60]!r} in {label}, which this Arena lacks. {UPGRADE}"
+            f"This file has a column {unknown[0][:60]!r} in {label}, which this Arena lacks. {UPGRADE}"
         )
     absent = [field for field in model._meta.concrete_fields if field.attname not in columns]
     if needed := [it for it in absent if it.primary_key or (it.get_default() is None and not it.null)]:

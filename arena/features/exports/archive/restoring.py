@@ -7,7 +7,7 @@ from django.apps import apps
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection
 
-from arena.base.database import exclusive
+from arena.base.database import exclusive, insert_rows
 from arena.base.web.models import SharedSecret
 from arena.core.bots.house import enrol_house_bots
 from arena.core.bots.models import Bot, Kind
@@ -15,7 +15,7 @@ from arena.core.events.models import Event
 from arena.core.matches.lifecycle import put_back, rests_between_steps
 from arena.core.matches.models import Match, Status
 from arena.core.tournaments.models import Tournament
-from arena.features.exports.archive.reading import Batch, read_batches
+from arena.features.exports.archive.reading import read_batches
 from arena.features.exports.archive.tables import exported_tables, own_tables
 from arena.features.exports.archive.writing import Progress
 from arena.features.exports.models import Webhook
@@ -26,7 +26,7 @@ OF_ACCOUNTS = ("sessions.session", "admin.logentry", "auth.user_groups", "auth.u
 
 
 def holds_records() -> bool:
-    """House bots, scan finds and organisers' sign-ins come by themselves, and are no loss."""
+    """House bots, scanned bots and organisers' sign-ins do not count, since the arena makes them again."""
     added = Bot.objects.exclude(kind=Kind.HOUSE).exclude(found_by_scan=True, tokens=None)
     tables = (Match.with_sealed, Tournament.objects, Event.objects, Webhook.objects)
     return added.exists() or any(table.exists() for table in tables)
@@ -40,11 +40,12 @@ def import_arena(path: Path, progress: Progress = lambda done, total: None) -> d
             size = path.stat().st_size
             _clear()
             for batch in read_batches(file):
-                _insert(batch)
+                # Not through the ORM, which would set each row's creation time to now.
+                insert_rows(batch.model, [str(field.column) for field in batch.fields], batch.rows)
                 counts[batch.model._meta.label_lower] += len(batch.rows)
                 progress(file.tell() if file.seekable() else 0, size)
             connection.check_constraints()
-            # Not those of leases, whose numbers must never come again.
+            # The leases' sequence is not reset, so that a running worker's old lease id is never reused.
             _execute(connection.ops.sequence_reset_sql(no_style(), list(exported_tables().values())))
             _requeue()
             enrol_house_bots()
@@ -58,21 +59,10 @@ def import_arena(path: Path, progress: Progress = lambda done, total: None) -> d
 
 def _clear() -> None:
     # Without their leases, a running server's workers start afresh, and forget the matches that they knew.
-    # Sign-ins end with the accounts that they were to. The signing key is in use, and stays.
+    # Sessions are deleted with their accounts. The signing key stays, since a running server uses it.
     of_accounts = map(apps.get_model, OF_ACCOUNTS)
     tables = [model._meta.db_table for model in (*own_tables(), *of_accounts) if model is not SharedSecret]
     _execute([f"DELETE FROM {connection.ops.quote_name(table)}" for table in tables])
-
-
-def _insert(batch: Batch) -> None:
-    """Past the ORM, which would stamp each row with the present time."""
-    quote = connection.ops.quote_name
-    columns = ", ".join(quote(str(field.column)) for field in batch.fields)
-    values = ", ".join(["%s"] * len(batch.fields))
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {quote(batch.model._meta.db_table)} ({columns}) VALUES ({values})", batch.rows
-        )
 
 
 def _requeue() -> None:

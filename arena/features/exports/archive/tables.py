@@ -32,7 +32,7 @@ def exported_columns(model: type[Model]) -> dict[str, "Field[Any, Any]"]:
 
 
 def _is_exported(model: type[Model]) -> bool:
-    """What only means something to the processes of one machine says `exported = False`."""
+    """A model that only describes running processes, such as a lease, sets `exported = False`."""
     return getattr(model, "exported", True)
 
 

@@ -29,7 +29,7 @@ def export_arena(path: Path, progress: Progress = lambda done, total: None) -> d
         descriptor, unfinished = tempfile.mkstemp(".part", f"{path.name}.", path.parent)
         try:
             with open(descriptor, "wb") as raw:
-                with gzip.GzipFile("", "wb", COMPRESSION_LEVEL, raw) as file, _one_instant():
+                with gzip.GzipFile("", "wb", COMPRESSION_LEVEL, raw) as file, _snapshot():
                     counts = _write(file, progress)
                 raw.flush()
                 os.fsync(descriptor)
@@ -63,7 +63,7 @@ def _line(value: object) -> bytes:
 
 
 @contextmanager
-def _one_instant() -> Iterator[None]:
+def _snapshot() -> Iterator[None]:
     """A transaction that only reads. Django's own would take SQLite's write lock, and stop all play."""
     on_postgres = connection.vendor == "postgresql"
     with connection.cursor() as cursor:

@@ -1,4 +1,4 @@
-"""Pings many servers at once, and each of them one call at a time."""
+"""Pings many servers in parallel, with at most one call at a time to each."""
 
 from collections import deque
 from collections.abc import Generator, Iterable
@@ -11,7 +11,7 @@ from arena.base.calls.loop import Loop
 from arena.play.discovery.ping import PING, Ping, read_ping
 from games.faults import Failure
 
-# Linux looks up 1,024 neighbours at a time.
+# Linux's ARP table holds 1,024 addresses, and calls beyond that fail.
 AT_ONCE = 900
 # Few enough that the time taken to start them does not show in the first one's latency.
 STARTS_PER_TURN = 8
@@ -27,7 +27,7 @@ class Target(NamedTuple):
     pinned_ip: str = ""
 
 
-class Echo(NamedTuple):
+class PingResult(NamedTuple):
     target: Target
     connected: bool
     refused: bool
@@ -41,14 +41,14 @@ class Echo(NamedTuple):
         return round(self.seconds * 1000, 1) if self.status else None
 
 
-def sweep(targets: Iterable[Target], deadline: float) -> Generator[list[Echo], None, None]:
-    """Yields an echo for each target, in batches as they come."""
+def ping_all(targets: Iterable[Target], deadline: float) -> Generator[list[PingResult], None, None]:
+    """Yields a result for each target, in batches as they come."""
     by_server: dict[str, deque[Target]] = {}
     for target in targets:
         by_server.setdefault(target.server, deque()).append(target)
     waiting = deque(by_server.values())
     under_way: dict[str, Client] = {}
-    heard: list[Echo] = []
+    heard: list[PingResult] = []
 
     def call(queue: deque[Target]) -> None:
         target = queue.popleft()
@@ -56,7 +56,9 @@ def sweep(targets: Iterable[Target], deadline: float) -> Generator[list[Echo], N
         def hear(seconds: float, body: bytes, failure: Failure | None) -> None:
             with closing(under_way.pop(target.server)):
                 ping = None if failure else read_ping(target.address, body)
-                heard.append(Echo(target, client.connected, client.refused, client.status, seconds, ping))
+                heard.append(
+                    PingResult(target, client.connected, client.refused, client.status, seconds, ping)
+                )
             if queue:
                 waiting.appendleft(queue)
 
@@ -85,6 +87,6 @@ def sweep(targets: Iterable[Target], deadline: float) -> Generator[list[Echo], N
                 client.close()
 
 
-def ping_once(address: Address, deadline: float, pinned_ip: str = "") -> Echo:
-    [[echo]] = sweep([Target(address, "", pinned_ip)], deadline)
-    return echo
+def ping_once(address: Address, deadline: float, pinned_ip: str = "") -> PingResult:
+    [[result]] = ping_all([Target(address, "", pinned_ip)], deadline)
+    return result

@@ -9,15 +9,15 @@ from arena.base.database import exclusive
 from arena.core.bots.models import Bot, Kind
 from arena.core.matches.leases import HeldLease, claim_idle, end_expired_leases, release_idle
 from arena.core.matches.models import Claim
-from arena.play.discovery.sweep import Echo, Target, sweep
+from arena.play.discovery.pinging import PingResult, Target, ping_all
 
 
 def busy_servers() -> set[str]:
     return {server_of(key) for key in Claim.objects.values_list("key", flat=True)}
 
 
-def visit(targets: Sequence[Target], deadline: float) -> Iterator[list[Echo]]:
-    """As `sweep`, with no echo for a server that is busy."""
+def ping_idle(targets: Sequence[Target], deadline: float) -> Iterator[list[PingResult]]:
+    """As `ping_all`, but a server that is busy is skipped and has no result."""
     if not targets:
         return
     end_expired_leases()
@@ -34,11 +34,11 @@ def visit(targets: Sequence[Target], deadline: float) -> Iterator[list[Echo]]:
             claim_idle([key for held in keys.values() for key in held], held_lease.lease)
         # Known bots go first, so that a long scan does not keep them from their matches.
         free.sort(key=lambda target: target.server not in keys)
-        with closing(sweep(free, deadline)) as batches:
-            for echoes in batches:
+        with closing(ping_all(free, deadline)) as batches:
+            for results in batches:
                 held_lease.check()
-                yield echoes
-                unheard.subtract(echo.target.server for echo in echoes)
+                yield results
+                unheard.subtract(result.target.server for result in results)
                 done = [server for server in keys if not unheard[server]]
                 if done:
                     release_idle([key for server in done for key in keys.pop(server)], held_lease.lease)
