@@ -145,12 +145,6 @@ ADMIN = [
     ),
     Row("POST /admin/auth/user/{account}/delete/", ORGANISER, {"post": "yes"}),
     Row("POST /admin/accounts/token/{token}/delete/", ORGANISER, {"post": "yes"}),
-    Row(
-        "POST /admin/tournaments/tournament/", ORGANISER, {"action": "pause", "_selected_action": "{running}"}
-    ),
-    Row("POST /admin/tournaments/tournament/add/", ORGANISER, {"game": "dynamite", "players": HOUSE}),
-    Row("POST /admin/tournaments/tournament/{signing_up}/plan/", ORGANISER, {"name": "Cup"}),
-    Row("POST /admin/tournaments/tournament/{running}/change/", ORGANISER, {"action": "pause"}),
 ]
 
 API = [

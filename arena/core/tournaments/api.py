@@ -71,7 +71,7 @@ class Registration(Body):
     bot: int | None = None
 
 
-class Replay(Body):
+class PlayAgain(Body):
     matches: Annotated[list[int], Field(max_length=limits.TOURNAMENT_MATCHES)] | None = None
     since: AwareDatetime | None = None
 
@@ -224,7 +224,7 @@ def unregister_bot(request: Request, tournament_id: int, body: Registration) -> 
 
 
 @router.post(f"{ONE}/replay")
-def replay_matches(request: Request, tournament_id: int, body: Replay) -> Message:
+def play_again(request: Request, tournament_id: int, body: PlayAgain) -> Message:
     """Voids and replays `matches`, or all in play `since` a time, or with neither the void ones.
 
     Whatever depended on them goes too; `voided` counts it all.
@@ -232,11 +232,11 @@ def replay_matches(request: Request, tournament_id: int, body: Replay) -> Messag
     if body.matches is not None and body.since:
         raise Refusal("Give `matches` or `since`, not both.")
     if body.since:
-        voided = playing_again.replay_since(request.actor, tournament_id, body.since)
+        voided = playing_again.play_again_since(request.actor, tournament_id, body.since)
     elif body.matches is not None:
-        voided = playing_again.replay(request.actor, tournament_id, body.matches)
+        voided = playing_again.play_again(request.actor, tournament_id, body.matches)
     else:
-        voided = playing_again.replay_void(request.actor, tournament_id)
+        voided = playing_again.play_void_again(request.actor, tournament_id)
     return tournament_record(find_tournament(tournament_id)) | {"voided": voided}
 
 

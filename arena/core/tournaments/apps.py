@@ -7,7 +7,7 @@ class TournamentsConfig(AppConfig):
     name = "arena.core.tournaments"
 
     def ready(self) -> None:
-        from arena.core.tournaments import autopilot
+        from arena.core.tournaments import automatic_steps
 
-        matches_ended.connect(autopilot.on_matches_ended)
-        tick.connect(autopilot.on_tick)
+        matches_ended.connect(automatic_steps.on_matches_ended)
+        tick.connect(automatic_steps.on_tick)

@@ -1,4 +1,4 @@
-"""The frame around every change to a tournament: one at a time, and only at a stage that allows it."""
+"""The checks before any change to a tournament: that the organiser asks, and that its stage allows it."""
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -24,7 +24,7 @@ STAGE_WORDS = {
 def changing(
     actor: Actor, tournament_id: int, action: str, stages: Collection[Stage]
 ) -> Iterator[Tournament]:
-    """For the organiser alone. `action` completes "may ... a tournament"."""
+    """Yields the tournament under the lock. `action` completes "Cannot ... a tournament"."""
     actor.require_organiser(f"{action} a tournament")
     with exclusive():
         tournament = find_tournament(tournament_id)

@@ -11,9 +11,9 @@ from arena.core.bots import policy
 from arena.core.bots.models import Bot, Kind
 from arena.core.bots.players import Player, read_players
 from arena.core.tournaments.changes import changing
-from arena.core.tournaments.history import entrants_of, find_tournament, format_of, read_bookings
+from arena.core.tournaments.history import entrants_of, find_tournament, format_of, read_schedule
 from arena.core.tournaments.models import BEFORE_START, UNDER_WAY, Entrant, Stage, Tournament
-from arena.core.tournaments.playing_again import play_again
+from arena.core.tournaments.playing_again import reschedule
 from arena.core.tournaments.scheduling import advance, save
 from games.contract import Game
 from games.errors import Refusal
@@ -21,7 +21,7 @@ from games.registry import get_game
 
 
 def add_entrants(actor: Actor, tournament_id: int, typed_players: Sequence[str]) -> Tournament:
-    """Also after the start, where the format allows."""
+    """This also works after the start, if the format admits late entrants."""
     actor.require_organiser("add entrants to a tournament")
     if not typed_players:
         raise Refusal("Choose a bot to add, or give its URL.")
@@ -49,7 +49,7 @@ def reseed(actor: Actor, tournament_id: int, entrant_ids: Sequence[int]) -> Tour
         entered = list(tournament.entrants.values_list("pk", flat=True))
         if strangers := set(entrant_ids) - set(entered):
             raise NotFound(f"There is no entrant {min(strangers)} in {tournament.name}.")
-        _number(list(dict.fromkeys([*entrant_ids, *entered])))
+        _renumber(list(dict.fromkeys([*entrant_ids, *entered])))
         save(tournament)
     return tournament
 
@@ -85,7 +85,7 @@ def unregister(actor: Actor, tournament_id: int, bot_id: int) -> Tournament:
 
 
 def takes_sign_ups(tournament: Tournament) -> bool:
-    """A ladder does so for as long as it runs."""
+    """A ladder takes sign-ups for as long as it runs."""
     open_ended = tournament.format_class.is_practice and tournament.status in UNDER_WAY
     return tournament.status == Stage.SIGN_UP or open_ended
 
@@ -96,7 +96,7 @@ def open_for_sign_up() -> list[Tournament]:
 
 
 def others_online(tournament: Tournament) -> list[Bot]:
-    """The players' bots that it would admit and never had, as many as there is room for."""
+    """The online bots of players that could be added to the tournament, as many as there is room for."""
     entrants = entrants_of(tournament)
     taken = {entrant.bot.key for entrant in entrants}
     online = policy.roster(tournament.event).filter(game=tournament.game, online=True).exclude(key="")
@@ -130,21 +130,21 @@ def enter(tournament: Tournament, players: Sequence[Player]) -> None:
 
 
 def leave(tournament: Tournament, leaving: Sequence[Entrant]) -> None:
-    """Before the start they vanish. After it they keep their line, and the format decides what else stands."""
+    """Before the start entrants are deleted. After it they are marked as withdrawn, and play no more."""
     if tournament.status in BEFORE_START:
         tournament.entrants.filter(pk__in=[entrant.pk for entrant in leaving]).delete()
-        _number(list(tournament.entrants.values_list("pk", flat=True)))
+        _renumber(list(tournament.entrants.values_list("pk", flat=True)))
         save(tournament)
         return
     leaving = [entrant for entrant in leaving if not entrant.withdrawal]
     for order, entrant in enumerate(leaving, tournament.entrants.filter(withdrawal__gt=0).count() + 1):
         tournament.entrants.filter(pk=entrant.pk).update(withdrawal=order)
     numbers = {entrant.number for entrant in leaving}
-    bookings = read_bookings(tournament.fixtures.all())
+    schedule = read_schedule(tournament.fixtures.all())
     unplayed = {
-        it.fixture.key for it in bookings if it.fixture.is_open and numbers.intersection(it.fixture.entrants)
+        it.fixture.key for it in schedule if it.fixture.is_open and numbers.intersection(it.fixture.entrants)
     }
-    play_again(tournament, bookings, unplayed, set(), "One of its bots was withdrawn from the tournament.")
+    reschedule(tournament, schedule, unplayed, set(), "One of its bots was withdrawn from the tournament.")
 
 
 def admitted_bot(tournament: Tournament, bot: Bot | None) -> Bot:
@@ -178,5 +178,5 @@ def _check_count(count: int) -> None:
         raise Refusal(f"A tournament has at most {limits.ENTRANTS} entrants, not {count}.")
 
 
-def _number(entrant_ids: Sequence[int]) -> None:
+def _renumber(entrant_ids: Sequence[int]) -> None:
     update_rows(Entrant, ["number"], enumerate(entrant_ids, 1))

@@ -16,7 +16,7 @@ from games.competition.formats.fixtures import Entrant, Fixture, Placing
 from games.registry import get_game
 
 
-class Booking(NamedTuple):
+class ScheduledMatch(NamedTuple):
     """A fixture and the match that fills it. A bye has none, and counts as finished."""
 
     fixture: Fixture
@@ -45,7 +45,7 @@ def format_of(tournament: Tournament, entrants: Sequence[models.Entrant]) -> For
     return tournament.format_class(get_game(tournament.game), tournament.options, field, tournament.seed)
 
 
-def read_bookings(fixtures: QuerySet[models.Fixture]) -> list[Booking]:
+def read_schedule(fixtures: QuerySet[models.Fixture]) -> list[ScheduledMatch]:
     """Oldest first."""
     columns = ("key", "round", "numbers", "match", "match__status", "match__sealed")
     rows = list(fixtures.order_by("pk").values_list(*columns))
@@ -54,13 +54,13 @@ def read_bookings(fixtures: QuerySet[models.Fixture]) -> list[Booking]:
     placings = defaultdict(list)
     for match_id, rank, score, forfeited in seats.values_list("match", "rank", "score", "forfeited"):
         placings[match_id].append(Placing(rank, score, forfeited))
-    bookings = []
+    schedule = []
     for key, number, entrants, match_id, status, sealed in rows:
         result = tuple(placings[match_id]) if status == Status.FINISHED else ()
         fixture = Fixture(key, number, tuple(entrants), result or None)
-        bookings.append(Booking(fixture, match_id, status or Status.FINISHED, bool(sealed)))
-    return bookings
+        schedule.append(ScheduledMatch(fixture, match_id, status or Status.FINISHED, bool(sealed)))
+    return schedule
 
 
-def history_of(bookings: Sequence[Booking]) -> list[Fixture]:
-    return [booking.fixture for booking in bookings]
+def history_of(schedule: Sequence[ScheduledMatch]) -> list[Fixture]:
+    return [scheduled.fixture for scheduled in schedule]

@@ -13,8 +13,8 @@ from games.competition.formats.contract import Format
 from games.competition.formats.registry import get_format
 from games.registry import all_games
 
-SECONDS_BETWEEN_BANKINGS = 10
-"""The workers bank a running tournament's time this often, so a longer gap means that none was running."""
+SECONDS_BETWEEN_CLOCK_SAVES = 10
+"""Workers add a running tournament's time to `banked_seconds` this often. A longer gap means the arena was down."""
 
 
 class Stage(models.TextChoices):
@@ -63,17 +63,18 @@ class Tournament(models.Model):
     grace_seconds = models.PositiveIntegerField(default=0)
     """How long the ready check after a timed sign-up waits. With 0 there is none."""
     command_lease = models.BigIntegerField(null=True, blank=True)
-    """The lease of the command that plays it by itself, and with which it ends."""
+    """Set when a command such as `arena tournament` plays it. It is cancelled if that command stops."""
 
     status = models.CharField(max_length=12, choices=Stage, default=Stage.DRAFT, db_index=True)
     """Outside the admin panel use `shown_status`."""
     note = models.CharField(max_length=200, blank=True)
-    """What it last did by itself, where that needs explaining."""
+    """Explains the last change of stage to viewers, such as why it did not start."""
     closes_at = models.DateTimeField(null=True, blank=True)
     """When the sign-up or the ready check ends."""
     revision = models.PositiveIntegerField(default=0)
     """Grows with every change but the ending of a match."""
     banked_seconds = models.FloatField(default=0)
+    """Its time in play up to `running_since`."""
     running_since = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
     started_at = models.DateTimeField(null=True, blank=True)
@@ -109,10 +110,10 @@ class Tournament(models.Model):
     @property
     def seconds(self) -> float:
         """Wall time in play, without pauses or the time that the arena was down."""
-        return self.banked_seconds + min(self.unbanked_seconds, 2 * SECONDS_BETWEEN_BANKINGS)
+        return self.banked_seconds + min(self.unsaved_seconds, 2 * SECONDS_BETWEEN_CLOCK_SAVES)
 
     @property
-    def unbanked_seconds(self) -> float:
+    def unsaved_seconds(self) -> float:
         return (timezone.now() - self.running_since).total_seconds() if self.running_since else 0
 
     @property
@@ -158,7 +159,7 @@ class Entrant(models.Model):
         if not self.bot.online:
             return "offline"
         if self.bot.unlisted and self.bot.last_seen is None:
-            # Only its URL was given, so `online` is no more than a hope.
+            # A bot given by URL counts as online before it has ever been called.
             return "not heard from yet"
         return "being worked on" if self.bot.working else ""
 
@@ -168,7 +169,7 @@ class Fixture(models.Model):
     key = models.CharField(max_length=40)
     round = models.PositiveIntegerField()
     numbers = models.JSONField()
-    """Those of its entrants, in seat order."""
+    """The numbers of its entrants, in seat order."""
     match = models.OneToOneField(
         Match, null=True, blank=True, on_delete=models.PROTECT, related_name="fixture"
     )

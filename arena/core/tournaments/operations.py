@@ -38,7 +38,7 @@ TOP = Setting("top", "Places that go through", 8, 2, 500)
 
 @dataclass(frozen=True)
 class Plan:
-    """All that can be changed until the start, as people give it."""
+    """What the organiser chooses for a tournament, not yet validated. All of it can change until the start."""
 
     format: str = "round-robin"
     settings: Mapping[str, object] = field(default_factory=dict)
@@ -93,7 +93,7 @@ def create_from_top(actor: Actor, source_id: int, top: int, plan: Plan) -> Tourn
                 "Its standings are frozen, and the seeding would give them away. Reveal them first."
             )
         best = [row.entrant for row in overview.rows if not row.standing.withdrawn][: int(TOP.read(top))]
-        return _descendant(source, plan, best, seeded_from=source)
+        return _create_from(source, plan, best, seeded_from=source)
 
 
 def playoff_plan(source: Tournament) -> Plan:
@@ -103,7 +103,7 @@ def playoff_plan(source: Tournament) -> Plan:
 def clone(actor: Actor, tournament_id: int) -> Tournament:
     """The same plan and entrants, not yet started, with new dice."""
     with changing(actor, tournament_id, "clone", list(Stage)) as source:
-        copy = _descendant(source, Plan.of(source), [it for it in entrants_of(source) if not it.withdrawal])
+        copy = _create_from(source, Plan.of(source), [it for it in entrants_of(source) if not it.withdrawal])
         copy.name = f"{source.name.removesuffix(' (copy)')[: TITLE_LENGTH - 7]} (copy)"
         save(copy)
     return copy
@@ -128,7 +128,7 @@ def rename(actor: Actor, tournament_id: int, name: str) -> Tournament:
 
 
 def delete(actor: Actor, tournament_id: int) -> None:
-    """Only one that never had a match: the others are the record of their matches."""
+    """Only a tournament that never started can be deleted, since the others hold results."""
     actor.require_organiser("delete a tournament")
     with exclusive():
         tournament = find_tournament(tournament_id)
@@ -155,7 +155,7 @@ def close_sign_up(actor: Actor, tournament_id: int) -> Tournament:
 def hold_ready_check(actor: Actor, tournament_id: int, seconds: float = GRACE.default) -> Tournament:
     """It starts as soon as all are ready, or after `seconds` without those that are not."""
     with changing(actor, tournament_id, "hold a ready check for", BEFORE_START) as tournament:
-        _require_field(tournament)
+        _require_two_entrants(tournament)
         wait(tournament, Stage.READY_CHECK, GRACE.read(seconds))
     return tournament
 
@@ -214,11 +214,11 @@ PLAIN_ACTIONS = {
     "clone": clone,
     "close-sign-up": close_sign_up,
 }
-"""Those that take nothing but the tournament, by the names that the API and the control page give them."""
+"""The operations that take no argument, by the names of their API routes."""
 
 
 def begin(tournament: Tournament, note: str = "") -> None:
-    _require_field(tournament)
+    _require_two_entrants(tournament)
     set_stage(tournament, Stage.RUNNING, note)
     advance(tournament)
 
@@ -230,7 +230,7 @@ def wait(tournament: Tournament, stage: Stage, seconds: float | None) -> None:
         save(tournament)
 
 
-def _require_field(tournament: Tournament) -> None:
+def _require_two_entrants(tournament: Tournament) -> None:
     count = tournament.entrants.count()
     if count < 2 and not tournament.format_class.is_practice:
         raise Refusal(f"A tournament needs at least 2 entrants, not {count}.")
@@ -241,7 +241,7 @@ def _hold(tournament: Tournament, held: bool) -> None:
     announce([])
 
 
-def _descendant(
+def _create_from(
     source: Tournament, plan: Plan, entrants: Sequence[Entrant], seeded_from: Tournament | None = None
 ) -> Tournament:
     event = source.event if seeded_from else Room.get().event

@@ -14,13 +14,13 @@ from django.utils.text import get_text_list
 
 from arena.base.cache import Cache
 from arena.core.matches.models import Absence, Claim, Match, Status
-from arena.core.tournaments.history import Booking, entrants_of, format_of, history_of, read_bookings
+from arena.core.tournaments.history import ScheduledMatch, entrants_of, format_of, history_of, read_schedule
 from arena.core.tournaments.models import BEFORE_START, FROZEN, OVER, UNDER_WAY, Entrant, Stage, Tournament
 from arena.core.tournaments.timing import estimate_seconds
 from games.competition.formats.contract import Format
 from games.competition.formats.standings import Standing
 
-FIXTURES_WORTH_KEEPING = 1500
+FIXTURES_WORTH_CACHING = 1500
 MATCHES_TIMED = 50
 NAMES_IN_A_SENTENCE = 6
 MOST_ON_A_PODIUM = 8
@@ -32,7 +32,7 @@ class Row(NamedTuple):
 
 
 class Results(NamedTuple):
-    bookings: list[Booking]
+    schedule: list[ScheduledMatch]
     standings: list[Standing]
     played: int
     frozen: bool
@@ -45,7 +45,7 @@ class Overview:
         self.entrants = entrants_of(tournament)
         self.format = format_of(tournament, self.entrants)
         self.game = self.format.game
-        self.bookings, standings, self.played, self.frozen = _cached_results(tournament, self.format, reveal)
+        self.schedule, standings, self.played, self.frozen = _cached_results(tournament, self.format, reveal)
         self.rows = [Row(self.entrant(standing.entrant), standing) for standing in standings]
         self.status = (
             Stage.RUNNING if self.frozen and tournament.status == Stage.FINISHED else Stage(tournament.status)
@@ -71,34 +71,34 @@ class Overview:
             return self.played
         if self.frozen:
             return max(self.format.size().matches, self.played + 1)
-        return self.played + self.format.matches_left(history_of(self.bookings))
+        return self.played + self.format.matches_left(history_of(self.schedule))
 
     @cached_property
     def seconds_left(self) -> float | None:
-        """`None` where there is no telling."""
+        """`None` when it cannot be estimated."""
         if self.frozen or self.format.is_practice or self.status in OVER or not self.expected:
             return None
         if self.played < max(len(self.entrants) // 2, 1):
             return estimate_seconds(self.tournament, self.entrants) * (1 - self.played / self.expected)
         at_this_rate = self.seconds / self.played * (self.expected - self.played)
-        # Towards the end of a knockout fewer matches run side by side, so the rate so far flatters.
-        latest = [it.match_id for it in self.bookings if it.match_id and it.fixture.result][-MATCHES_TIMED:]
+        # Towards the end of a knockout fewer matches run side by side, so the rate so far is too hopeful.
+        latest = [it.match_id for it in self.schedule if it.match_id and it.fixture.result][-MATCHES_TIMED:]
         usual = Match.objects.filter(pk__in=latest, computed=False).aggregate(usual=Avg("seconds"))["usual"]
-        waves = self.format.waves_left(history_of(self.bookings)) - 0.5 * bool(self.playing)
+        waves = self.format.waves_left(history_of(self.schedule)) - 0.5 * bool(self.playing)
         return max(at_this_rate, waves * float(usual or 0))
 
     @cached_property
-    def playing(self) -> list[Booking]:
-        return [booking for booking in self.bookings if booking.status == Status.RUNNING]
+    def playing(self) -> list[ScheduledMatch]:
+        return [scheduled for scheduled in self.schedule if scheduled.status == Status.RUNNING]
 
     @cached_property
-    def void(self) -> list[Booking]:
-        """Those that the tournament cannot go on without."""
-        return [] if self.format.is_practice else [it for it in self.bookings if it.status == Status.VOID]
+    def void(self) -> list[ScheduledMatch]:
+        """The void matches that must be played again before the tournament can go on."""
+        return [] if self.format.is_practice else [it for it in self.schedule if it.status == Status.VOID]
 
     @cached_property
     def absent(self) -> list[Entrant]:
-        """Those that an outage took away, whose matches wait."""
+        """The entrants that are unreachable since an outage. Their matches wait for them."""
         keys = set(Absence.objects.filter(back_at=None).values_list("key", flat=True))
         return [entrant for entrant in self.entrants if entrant.bot.key in keys and not entrant.withdrawal]
 
@@ -130,7 +130,7 @@ class Overview:
             names = _listed([entrant.name for entrant in self.absent])
             return f"The network failed. Waiting for {names} to come back; nobody forfeits meanwhile."
         if self.void:
-            numbers = _listed([str(booking.match_id) for booking in self.void])
+            numbers = _listed([str(scheduled.match_id) for scheduled in self.void])
             return f"Waiting for the organiser to replay void match{'es' * (len(self.void) > 1)} {numbers}."
         return "" if self.playing else self._waiting_to_play()
 
@@ -144,7 +144,7 @@ class Overview:
         return "Waiting for the organiser to start it."
 
     def _waiting_to_play(self) -> str:
-        needed = {n for it in self.bookings if it.status == Status.QUEUED for n in it.fixture.entrants}
+        needed = {n for it in self.schedule if it.status == Status.QUEUED for n in it.fixture.entrants}
         if self.format.is_practice and not needed:
             ready = sum(not (it.unready or it.withdrawal) for it in self.entrants)
             return "Waiting for two bots to be online and ready." if ready < 2 else ""
@@ -154,7 +154,7 @@ class Overview:
         return f"Waiting for {_listed(busy)}, busy in another match." if busy else ""
 
 
-_cache = Cache[Results](lambda results: len(results.bookings) >= FIXTURES_WORTH_KEEPING)
+_cache = Cache[Results](lambda results: len(results.schedule) >= FIXTURES_WORTH_CACHING)
 
 
 def _cached_results(tournament: Tournament, format: Format, reveal: bool) -> Results:
@@ -168,13 +168,13 @@ def _cached_results(tournament: Tournament, format: Format, reveal: bool) -> Res
 def _read(tournament: Tournament, format: Format, reveal: bool) -> Results:
     # A late entrant may be stored between the reading of the entrants and this.
     known = len(format.entrants)
-    bookings = [it for it in read_bookings(tournament.fixtures.all()) if max(it.fixture.entrants) <= known]
-    sealed = set() if reveal else {booking.fixture.key for booking in bookings if booking.sealed}
+    schedule = [it for it in read_schedule(tournament.fixtures.all()) if max(it.fixture.entrants) <= known]
+    sealed = set() if reveal else {scheduled.fixture.key for scheduled in schedule if scheduled.sealed}
     if sealed:
-        hidden = sealed | format.dependents(sealed, history_of(bookings))
-        bookings = [booking for booking in bookings if booking.fixture.key not in hidden]
-    played = sum(booking.fixture.result is not None for booking in bookings)
-    return Results(bookings, format.standings(history_of(bookings)), played, bool(sealed))
+        hidden = sealed | format.dependents(sealed, history_of(schedule))
+        schedule = [scheduled for scheduled in schedule if scheduled.fixture.key not in hidden]
+    played = sum(scheduled.fixture.result is not None for scheduled in schedule)
+    return Results(schedule, format.standings(history_of(schedule)), played, bool(sealed))
 
 
 def _listed(words: Sequence[str]) -> str:

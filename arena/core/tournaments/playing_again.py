@@ -7,76 +7,83 @@ from arena.base.actors import Actor
 from arena.base.errors import Conflict, NotFound
 from arena.core.matches.models import OPEN, Status
 from arena.core.tournaments.changes import changing
-from arena.core.tournaments.history import Booking, entrants_of, format_of, history_of, read_bookings
+from arena.core.tournaments.history import ScheduledMatch, entrants_of, format_of, history_of, read_schedule
 from arena.core.tournaments.models import UNDER_WAY, Stage, Tournament
-from arena.core.tournaments.scheduling import advance, book, meetings_are_chained, save, set_stage, unbook
+from arena.core.tournaments.scheduling import (
+    add_to_schedule,
+    advance,
+    meetings_are_chained,
+    save,
+    set_stage,
+    unschedule,
+)
 
-REPLAYABLE = (*UNDER_WAY, Stage.FINISHED)
+CAN_PLAY_AGAIN = (*UNDER_WAY, Stage.FINISHED)
 
 
-def replay(actor: Actor, tournament_id: int, match_ids: Collection[int]) -> int:
+def play_again(actor: Actor, tournament_id: int, match_ids: Collection[int]) -> int:
     """Returns how many matches were voided, dependents included."""
-    with changing(actor, tournament_id, "replay matches of", REPLAYABLE) as tournament:
-        return replay_matches(tournament, match_ids)
+    with changing(actor, tournament_id, "replay matches of", CAN_PLAY_AGAIN) as tournament:
+        return _play_again(tournament, match_ids)
 
 
-def replay_since(actor: Actor, tournament_id: int, since: datetime) -> int:
-    """All that were in play at that time or later."""
-    with changing(actor, tournament_id, "replay matches of", REPLAYABLE) as tournament:
+def play_again_since(actor: Actor, tournament_id: int, since: datetime) -> int:
+    """Plays again every match that was in play at that time or later."""
+    with changing(actor, tournament_id, "replay matches of", CAN_PLAY_AGAIN) as tournament:
         in_play = [status for status in OPEN if status != Status.QUEUED]
         matches = tournament.matches_with_sealed.filter(
             ended_at__gte=since
         ) | tournament.matches_with_sealed.filter(status__in=in_play)
         if not (match_ids := set(matches.values_list("pk", flat=True))):
             raise Conflict("No match has been in play since then.")
-        return replay_matches(tournament, match_ids)
+        return _play_again(tournament, match_ids)
 
 
-def replay_void(actor: Actor, tournament_id: int) -> int:
-    """Those that the arena gave up on, for which the tournament waits."""
-    with changing(actor, tournament_id, "replay matches of", REPLAYABLE) as tournament:
+def play_void_again(actor: Actor, tournament_id: int) -> int:
+    """Plays again the matches that the arena gave up on, without which the tournament cannot go on."""
+    with changing(actor, tournament_id, "replay matches of", CAN_PLAY_AGAIN) as tournament:
         void = tournament.matches_with_sealed.filter(status=Status.VOID)
-        return replay_matches(tournament, set(void.values_list("pk", flat=True)))
+        return _play_again(tournament, set(void.values_list("pk", flat=True)))
 
 
-def replay_matches(tournament: Tournament, match_ids: Collection[int]) -> int:
+def _play_again(tournament: Tournament, match_ids: Collection[int]) -> int:
     if not match_ids:
         raise Conflict("There is no match to replay.")
-    bookings = read_bookings(tournament.fixtures.all())
-    key_of = {booking.match_id: booking.fixture.key for booking in bookings}
+    schedule = read_schedule(tournament.fixtures.all())
+    key_of = {scheduled.match_id: scheduled.fixture.key for scheduled in schedule}
     if strangers := [match_id for match_id in match_ids if match_id not in key_of]:
         raise NotFound(f"Match {strangers[0]} is not in {tournament.name}, or was replayed already.")
-    again, dropped = _affected(tournament, bookings, {key_of[match_id] for match_id in match_ids})
+    again, dropped = _affected(tournament, schedule, {key_of[match_id] for match_id in match_ids})
     if tournament.format_class.is_practice:
-        # It makes its own next matches, and has no result to wait for.
+        # A ladder makes its own next matches, and has no result to wait for.
         again, dropped = set(), again
     elif tournament.status == Stage.FINISHED:
         set_stage(tournament, Stage.RUNNING)
-    return play_again(tournament, bookings, again, dropped, "The organiser voided it, to be played again.")
+    return reschedule(tournament, schedule, again, dropped, "The organiser voided it, to be played again.")
 
 
-def play_again(
-    tournament: Tournament, bookings: Sequence[Booking], again: set[str], dropped: set[str], why: str
+def reschedule(
+    tournament: Tournament, schedule: Sequence[ScheduledMatch], again: set[str], dropped: set[str], why: str
 ) -> int:
-    """Books anew, among those still in, the fixtures with the keys `again`. The format remakes the `dropped`."""
+    """Voids both sets of fixtures. Those in `again` get a new match, and the format pairs the `dropped` anew."""
     entrants = entrants_of(tournament)
     format = format_of(tournament, entrants)
     undone = again | dropped
-    voided = [booking for booking in bookings if booking.fixture.key in undone]
-    unbook(tournament, voided, why)
-    reseated = (format.reseat(booking.fixture) for booking in voided if booking.fixture.key in again)
-    kept = [booking for booking in bookings if booking.fixture.key not in undone]
-    book(tournament, entrants, [fixture for fixture in reseated if fixture], kept)
+    voided = [scheduled for scheduled in schedule if scheduled.fixture.key in undone]
+    unschedule(tournament, voided, why)
+    reseated = (format.reseat(scheduled.fixture) for scheduled in voided if scheduled.fixture.key in again)
+    kept = [scheduled for scheduled in schedule if scheduled.fixture.key not in undone]
+    add_to_schedule(tournament, entrants, [fixture for fixture in reseated if fixture], kept)
     save(tournament)
     advance(tournament)
-    return sum(booking.match_id is not None for booking in voided)
+    return sum(scheduled.match_id is not None for scheduled in voided)
 
 
 def _affected(
-    tournament: Tournament, bookings: Sequence[Booking], keys: set[str]
+    tournament: Tournament, schedule: Sequence[ScheduledMatch], keys: set[str]
 ) -> tuple[set[str], set[str]]:
     """The fixtures to play again as they are, and those whose very pairing is now in doubt."""
-    history = history_of(bookings)
+    history = history_of(schedule)
     if meetings_are_chained(tournament):
         pairs = set()
         for fixture in history:

@@ -16,7 +16,7 @@ def tournament_record(tournament: Tournament, *, matches: bool = True, reveal: b
         "rules": overview.rules,
     }
     if matches:
-        rounds = {booking.match_id: booking.fixture.round for booking in overview.bookings}
+        rounds = {scheduled.match_id: scheduled.fixture.round for scheduled in overview.schedule}
         stored = tournament.matches_with_sealed if reveal else tournament.matches
         records = match_records(stored.order_by("pk"))
         record["matches"] = [it | {"round": rounds[it["id"]]} for it in records if it["id"] in rounds]
@@ -31,7 +31,7 @@ def live_state(overview: Overview) -> Message:
         "waiting_for": overview.waiting_for,
         "matches_played": overview.played,
         "matches_expected": overview.expected,
-        "playing": [booking.match_id for booking in overview.playing],
+        "playing": [scheduled.match_id for scheduled in overview.playing],
         "standings": [_standing(row) for row in overview.rows],
     }
 

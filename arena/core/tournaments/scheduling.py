@@ -13,7 +13,7 @@ from arena.core.bots.players import Player
 from arena.core.matches.lifecycle import create_matches, void_matches
 from arena.core.matches.models import OPEN, Match, Priority, Status, secret_seed
 from arena.core.tournaments import models
-from arena.core.tournaments.history import Booking, entrants_of, format_of, history_of, read_bookings
+from arena.core.tournaments.history import ScheduledMatch, entrants_of, format_of, history_of, read_schedule
 from arena.core.tournaments.models import OVER, Entrant, Stage, Tournament
 from games.competition.formats.fixtures import Fixture
 from games.competition.formats.ladder import Ladder
@@ -53,23 +53,23 @@ def advance(tournament: Tournament) -> None:
     entrants = entrants_of(tournament)
     format = format_of(tournament, entrants)
     if isinstance(format, Ladder):
-        bookings = _ladder_bookings(tournament, format)
+        schedule = _ladder_schedule(tournament, format)
     else:
-        bookings = read_bookings(tournament.fixtures.all())
-    history = history_of(bookings)
+        schedule = read_schedule(tournament.fixtures.all())
+    history = history_of(schedule)
     if due := format.due(history):
         instalment = max(SMALLEST_INSTALMENT, format.size().matches // MOST_INSTALMENTS)
-        book(tournament, entrants, due[:instalment], bookings)
+        add_to_schedule(tournament, entrants, due[:instalment], schedule)
         save(tournament)
     elif not format.is_practice and not any(fixture.is_open for fixture in history):
         set_stage(tournament, Stage.FINISHED, tournament.note)
 
 
-def book(
+def add_to_schedule(
     tournament: Tournament,
     entrants: Sequence[Entrant],
     fixtures: Sequence[Fixture],
-    earlier: Sequence[Booking],
+    earlier: Sequence[ScheduledMatch],
 ) -> None:
     """Stores fixtures, with a queued match for each that is no bye."""
     players = {it.number: Player(it.name, it.bot, it.dialect) for it in entrants}
@@ -81,7 +81,7 @@ def book(
         matches = create_matches(
             [
                 (
-                    _draft(tournament, fixture, last_meeting.get(frozenset(fixture.entrants))),
+                    _unsaved_match(tournament, fixture, last_meeting.get(frozenset(fixture.entrants))),
                     [players[number] for number in fixture.entrants],
                 )
                 for fixture in played
@@ -94,20 +94,22 @@ def book(
     insert_rows(models.Fixture, ("tournament_id", "key", "round", "numbers", "match_id"), rows)
 
 
-def unbook(tournament: Tournament, bookings: Sequence[Booking], why: str) -> None:
+def unschedule(tournament: Tournament, schedule: Sequence[ScheduledMatch], why: str) -> None:
     """Drops fixtures, and voids their matches. The caller saves the tournament."""
-    if bookings:
-        # A void match shows its seed, which must not foretell the house bots' dice in its replay.
+    if schedule:
+        # A void match shows its seed, which must not foretell the house bots' dice when it is played again.
         tournament.seed = _derived_seed(tournament.seed, "again")
-    for start in range(0, len(bookings), IDS_PER_QUERY):
-        part = bookings[start : start + IDS_PER_QUERY]
-        tournament.fixtures.filter(key__in=[booking.fixture.key for booking in part]).delete()
+    for start in range(0, len(schedule), IDS_PER_QUERY):
+        part = schedule[start : start + IDS_PER_QUERY]
+        tournament.fixtures.filter(key__in=[scheduled.fixture.key for scheduled in part]).delete()
         void_matches(Match.with_sealed.filter(pk__in=[it.match_id for it in part if it.match_id]), why)
 
 
 def end_early(tournament: Tournament, stage: Stage, why: str) -> None:
     """What was finished stands; the rest is void."""
-    unbook(tournament, read_bookings(tournament.fixtures.filter(match__status__in=[*OPEN, Status.VOID])), why)
+    unschedule(
+        tournament, read_schedule(tournament.fixtures.filter(match__status__in=[*OPEN, Status.VOID])), why
+    )
     set_stage(tournament, stage, why)
 
 
@@ -116,8 +118,8 @@ def meetings_are_chained(tournament: Tournament) -> bool:
     return get_game(tournament.game).recalls_meetings and not tournament.format_class.is_practice
 
 
-def _ladder_bookings(tournament: Tournament, ladder: Ladder) -> list[Booking]:
-    """Only the latest. A match that gave way to a more important one is forgotten, not replayed."""
+def _ladder_schedule(tournament: Tournament, ladder: Ladder) -> list[ScheduledMatch]:
+    """The latest fixtures only. A match that gave way to a more important one is dropped, not played again."""
     latest = tournament.fixtures.order_by("-pk").values_list("pk", flat=True)
     oldest = next(iter(latest[ladder.memory : ladder.memory + 1]), 0)
     unsettled = (
@@ -125,19 +127,19 @@ def _ladder_bookings(tournament: Tournament, ladder: Ladder) -> list[Booking]:
     )
     recent = tournament.fixtures.filter(pk__gte=min([oldest, *unsettled]))
     recent.filter(match__status=Status.VOID).delete()
-    # One that still waits for a bot that has gone would forfeit, and keep its opponent idle until then.
+    # A queued match whose bot has gone offline would be forfeited, and keep the opponent idle until then.
     absent = {entrant.number for entrant in ladder.entrants if not entrant.available}
     stranded = [
-        booking
-        for booking in read_bookings(recent.filter(match__status=Status.QUEUED))
-        if absent.intersection(booking.fixture.entrants)
+        scheduled
+        for scheduled in read_schedule(recent.filter(match__status=Status.QUEUED))
+        if absent.intersection(scheduled.fixture.entrants)
     ]
-    unbook(tournament, stranded, "One of its bots was no longer ready.")
-    return read_bookings(recent)
+    unschedule(tournament, stranded, "One of its bots was no longer ready.")
+    return read_schedule(recent)
 
 
 def _runs_without_a_rematch(fixtures: Sequence[Fixture]) -> Iterator[Sequence[Fixture]]:
-    """A match can follow only one that is already stored."""
+    """Splits the fixtures wherever a pair meets again, since a match can point only to one already stored."""
     run: dict[frozenset[int], Fixture] = {}
     for fixture in fixtures:
         if frozenset(fixture.entrants) in run:
@@ -147,7 +149,7 @@ def _runs_without_a_rematch(fixtures: Sequence[Fixture]) -> Iterator[Sequence[Fi
     yield list(run.values())
 
 
-def _draft(tournament: Tournament, fixture: Fixture, after: int | None) -> Match:
+def _unsaved_match(tournament: Tournament, fixture: Fixture, after: int | None) -> Match:
     practice = tournament.format_class.is_practice
     return Match(
         game=tournament.game,

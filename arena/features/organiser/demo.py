@@ -18,7 +18,7 @@ from games.registry import get_game
 GAME = "dynamite"
 ENTRANTS = 8
 GIVEN_UP_AFTER = timedelta(minutes=5)
-# Three rounds of at most 12 s, which leaves time for extra matches within the minute.
+# The knockout has three rounds of at most 12 s each, which leaves time for extra matches within the minute.
 PLAN = Plan(
     format="single-elimination",
     settings={"points_to_win": 9, "max_rounds": 18, "dynamite_count": 3},

@@ -13,7 +13,7 @@ from arena.core.events.models import Room
 from arena.core.matches.lifecycle import void_matches
 from arena.core.matches.models import Match
 from arena.core.tournaments.models import Fixture
-from arena.core.tournaments.playing_again import replay
+from arena.core.tournaments.playing_again import play_again
 from arena.features.organiser.operations import tell_the_room
 
 
@@ -69,5 +69,5 @@ def void_match(actor: Actor, match_id: int) -> int:
         if not match.exists():
             raise NotFound(f"There is no match {match_id}.")
         if fixture := Fixture.objects.filter(match=match_id).first():
-            return replay(actor, fixture.tournament_id, [match_id])
+            return play_again(actor, fixture.tournament_id, [match_id])
         return len(void_matches(match, "The organiser voided it."))

@@ -1,5 +1,7 @@
 """The admin panel's own pages. They only show: their buttons and forms call the API."""
 
+from collections.abc import Mapping, Sequence
+
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -12,13 +14,15 @@ from arena.core.events.models import Event, Room, find_event
 from arena.core.tournaments.models import Stage, Tournament
 from arena.features.organiser import room_check
 from arena.features.organiser.moderation import awaiting_approval
+from games.contract import Game
 from games.registry import all_games
+from games.settings import Setting
 
 ON_THE_HOME_PAGE = 8
 
 
 def home(request: Request) -> HttpResponse:
-    """The afternoon in steps."""
+    """The steps of an event, ticked off as they are done."""
     room = Room.get()
     host = advertised_host(request)
     joined = policy.roster(room.event).exclude(kind=Kind.HOUSE)
@@ -45,17 +49,13 @@ def events(request: Request) -> HttpResponse:
 
 def event_form(request: Request, event_id: int | None = None) -> HttpResponse:
     event = None if event_id is None else find_event(event_id)
-    games = all_games()
     current = Room.get().event
-    chosen = {event.game: event.settings} if event else {}
+    slug = event.game if event else next(iter(all_games()))
     context = {
         "event": event,
         "current": current,
-        "slug": event.game if event else next(iter(games)),
-        "games": [
-            (game, [(it, chosen.get(slug, {}).get(it.name, it.default)) for it in game.settings])
-            for slug, game in games.items()
-        ],
+        "slug": slug,
+        "games": game_choices(slug, event.settings if event else {}),
         "on_roster": policy.roster(current).exclude(kind=Kind.HOUSE).count(),
     }
     return render(request, "features/organiser/event_form.html", context)
@@ -71,3 +71,12 @@ def check_room(request: Request) -> HttpResponse:
         "checks": room_check.latest_checks(),
     }
     return render(request, "features/organiser/room.html", context)
+
+
+def game_choices(slug: str, chosen: Mapping[str, object]) -> list[tuple[Game, list[tuple[Setting, object]]]]:
+    """Every game with its settings, for a form. `chosen` holds the values for the game `slug`."""
+    return [(it, with_values(it.settings, chosen if it.slug == slug else {})) for it in all_games().values()]
+
+
+def with_values(settings: Sequence[Setting], chosen: Mapping[str, object]) -> list[tuple[Setting, object]]:
+    return [(setting, chosen.get(setting.name, setting.default)) for setting in settings]

@@ -16,13 +16,13 @@ from arena.core.events.address import advertised_host, host_choices, is_local
 from arena.core.events.models import Room, RoomCheck
 
 # Near the bots' port, to meet the same firewall rules, but not one where a bot in a match would be disturbed.
-KNOCKING_PORT = 6099
+PROBED_PORT = 6099
 SECONDS_TO_ANSWER = 3
 CHECKS_KEPT = 12
 
 
 def check_code() -> str:
-    """Only those whom the organiser shows it can have the arena knock at their address."""
+    """Only someone who was shown this code can make the arena connect to their address."""
     return salted_hmac("room check", "", algorithm="sha256").hexdigest()[:6]
 
 
@@ -32,7 +32,7 @@ def require_code(code: str) -> None:
 
 
 def check_from(actor: Actor, code: str, host: str, *, socket_works: bool) -> RoomCheck:
-    """Knocks at the caller's own address, and keeps what was found."""
+    """Tries to connect to the caller's own address, and stores the result."""
     limits.ROOM_CHECKS.spend(actor)
     require_code(code)
     if actor.ip in own_addresses():
@@ -68,7 +68,7 @@ def address_warning(request: HttpRequest) -> str:
 
 def _answers(ip: str) -> bool:
     try:
-        socket.create_connection((ip, KNOCKING_PORT), SECONDS_TO_ANSWER).close()
+        socket.create_connection((ip, PROBED_PORT), SECONDS_TO_ANSWER).close()
     except ConnectionRefusedError:
         # Nothing listens on a phone, but its refusal has made the round trip.
         return True

@@ -12,7 +12,7 @@ from games.contract import Message
 
 
 def _load() -> Message:
-    """`network` changes with the machine's addresses and the checks, so pages notice without being told them."""
+    """`network` is a checksum of the machine's addresses and the checks: pages see a change, but not the addresses."""
     network = lan_addresses(), [check.checked_at for check in latest_checks()]
     return room_record(Room.get()) | {"network": zlib.crc32(repr(network).encode())}
 

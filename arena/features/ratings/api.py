@@ -16,7 +16,7 @@ class Scope(Paging):
     event: int | None = None
 
 
-def _table(scope: Scope, all_versions: bool) -> Leaderboard:
+def _leaderboard(scope: Scope, all_versions: bool) -> Leaderboard:
     event = chosen_event(scope.event)
     return Leaderboard(game_to_rate(scope.game, event).slug, event, all_versions=all_versions)
 
@@ -26,7 +26,9 @@ def list_ratings(
     request: Request, response: HttpResponse, scope: Query[Scope], all_versions: bool = False
 ) -> list[Message]:
     """Best first, with 95% intervals. `event` is by default the current one, and 0 is play outside events."""
-    return [row.record() for row in one_page(request, response, _table(scope, all_versions).rows, scope)]
+    return [
+        row.record() for row in one_page(request, response, _leaderboard(scope, all_versions).rows, scope)
+    ]
 
 
 @router.get("/ratings/{int:bot_id}/{int:version}/opponents")
@@ -34,13 +36,13 @@ def list_opponents(
     request: Request, response: HttpResponse, bot_id: int, version: int, scope: Query[Scope]
 ) -> list[Message]:
     """A row of the head-to-head matrix: this version's wins, draws and losses against each that it has met."""
-    table = _table(scope, all_versions=True)
-    own = [row for row in table.rows if (row.bot.pk, row.version) == (bot_id, version)]
+    leaderboard = _leaderboard(scope, all_versions=True)
+    own = [row for row in leaderboard.rows if (row.bot.pk, row.version) == (bot_id, version)]
     met = [
         {"name": rival.bot.shown_name, "bot": rival.bot.pk, "version": rival.version, **score._asdict()}
         for row in own
-        for rival in table.rows
-        if any(score := table.score(row, rival))
+        for rival in leaderboard.rows
+        if any(score := leaderboard.score(row, rival))
     ]
     return one_page(request, response, met, scope)
 

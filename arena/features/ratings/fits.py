@@ -34,8 +34,8 @@ class Fitted:
     tally: "Tally"
     fit: "Fit"
     matches: int
-    basis: dict[str, Any]
-    """Figures that tell its set of matches from any other."""
+    checksum: dict[str, Any]
+    """Sums over the fitted matches, which change whenever that set of matches does."""
     frozen: bool = False
 
 
@@ -56,8 +56,8 @@ def fit_of(game: str, event_id: int | None, *, exact: bool = False) -> Fitted:
 
     def refit() -> Fitted:
         # Most matches that end are casual, or of another game, and leave this fit as it was.
-        basis = rated_matches(game, event_id).aggregate(Count("pk"), Sum("pk"), Max("ended_at"))
-        fitted = earlier if earlier and earlier.basis == basis else _read(game, event_id, basis)
+        checksum = rated_matches(game, event_id).aggregate(Count("pk"), Sum("pk"), Max("ended_at"))
+        fitted = earlier if earlier and earlier.checksum == checksum else _read(game, event_id, checksum)
         return replace(fitted, frozen=frozen)
 
     # A reveal must show at once.
@@ -85,7 +85,7 @@ def _progress() -> tuple[Any, ...]:
     )
 
 
-def _read(game: str, event_id: int | None, basis: dict[str, Any]) -> Fitted:
+def _read(game: str, event_id: int | None, checksum: dict[str, Any]) -> Fitted:
     # numpy is slow to import, so the server does without it until someone asks for ratings.
     from games.competition import ratings
 
@@ -93,13 +93,13 @@ def _read(game: str, event_id: int | None, basis: dict[str, Any]) -> Fitted:
     rows = list(seats.order_by("match_id").values_list("match_id", "bot_id", "bot_version", "rank"))
     versions = _versions_to_rate({row[1:3] for row in rows})
     numbers = {version: number for number, version in enumerate(versions)}
-    tables = (
-        [(numbers[seat[1:3]], seat[3]) for seat in table if seat[1:3] in numbers]
-        for _, table in groupby(rows, itemgetter(0))
+    seatings = (
+        [(numbers[seat[1:3]], seat[3]) for seat in match if seat[1:3] in numbers]
+        for _, match in groupby(rows, itemgetter(0))
     )
-    results = [table for table in tables if len(table) > 1]
+    results = [seating for seating in seatings if len(seating) > 1]
     tally = ratings.tally(len(versions), results)
-    return Fitted(versions, tally, ratings.fit(tally), len(results), basis)
+    return Fitted(versions, tally, ratings.fit(tally), len(results), checksum)
 
 
 def _versions_to_rate(played: set[Version]) -> list[Version]:

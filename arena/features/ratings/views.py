@@ -26,8 +26,8 @@ def ratings(request: Request) -> HttpResponse:
     event = chosen_event(number_in(request, "event"))
     game = game_to_rate(request.GET.get("game", ""), event)
     all_versions = request.GET.get("versions") == "all"
-    table = Leaderboard(game.slug, event, all_versions=all_versions)
-    page = Paginator(table.rows, ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    leaderboard = Leaderboard(game.slug, event, all_versions=all_versions)
+    page = Paginator(leaderboard.rows, ROWS_PER_PAGE).get_page(request.GET.get("page"))
     rows = list(page)
     scope = _scope(event, game.slug)
     context = {
@@ -36,12 +36,12 @@ def ratings(request: Request) -> HttpResponse:
         "game": game,
         "games": all_games().values(),
         "all_versions": all_versions,
-        "table": table,
+        "leaderboard": leaderboard,
         "page": page,
         "scope": scope,
         "plotted": _plotted(rows),
         "matrix": [
-            (row, [_cell(scope, row, rival, table.score(row, rival)) for rival in rows]) for row in rows
+            (row, [_cell(scope, row, rival, leaderboard.score(row, rival)) for rival in rows]) for row in rows
         ],
     }
     return render(request, "features/ratings/leaderboard.html", context)

@@ -1,4 +1,4 @@
-"""All that a format gives the arena.
+"""The base class of tournament formats.
 
 A format keeps nothing between calls. It is told the history and says which fixtures are due, so a tournament
 goes on from its stored matches after a crash, and a voided result is undone by dropping its dependents.
@@ -25,9 +25,9 @@ class Format(ABC):
 
     admits_latecomers: ClassVar[bool] = True
     plays_in_rounds: ClassVar[bool] = True
-    """No result makes anything due while another fixture is open."""
-    plays_on_short_handed: ClassVar[bool] = False
-    """A fixture outlives a withdrawal, as a smaller table or a bye."""
+    """A round is paired only when every match of the round before has ended."""
+    survives_withdrawal: ClassVar[bool] = False
+    """When an entrant withdraws, its unplayed fixture goes on as a smaller table or a bye."""
     is_practice: ClassVar[bool] = False
     """It has no end of its own, and its matches give way to others."""
     fewest_seats: ClassVar[int] = 2
@@ -75,7 +75,7 @@ class Format(ABC):
     def reseat(self, fixture: Fixture) -> Fixture | None:
         """What is left to play of a fixture without those who withdrew."""
         staying = tuple(number for number in fixture.entrants if number in self.active)
-        if staying == fixture.entrants or (staying and self.plays_on_short_handed):
+        if staying == fixture.entrants or (staying and self.survives_withdrawal):
             return Fixture(fixture.key, fixture.round, staying)
         return None
 

@@ -22,7 +22,7 @@ class Swiss(Format):
     title = "Swiss"
     tagline = "A few rounds, each against a bot on equal points. Nobody is knocked out."
     own_options = (Setting("rounds", "Rounds", 0, 0, 100, sets_length=True),)
-    plays_on_short_handed = True
+    survives_withdrawal = True
 
     @property
     def rounds(self) -> int:
@@ -33,10 +33,10 @@ class Swiss(Format):
         number = next_round(history)
         if number is None or number > self.rounds or len(self.active) < 2:
             return []
-        table = [standing for standing in self.standings(history) if not standing.withdrawn]
+        standings = [standing for standing in self.standings(history) if not standing.withdrawn]
         return [
             Fixture(f"{number}.{board}", number, tuple(entrant for entrant in pair if entrant != BYE))
-            for board, pair in enumerate(Pairing(table, meetings(history)).pairs(), 1)
+            for board, pair in enumerate(Pairing(standings, meetings(history)).pairs(), 1)
         ]
 
     def dependents(self, keys: Collection[str], history: History) -> set[str]:
@@ -61,13 +61,13 @@ class Swiss(Format):
 class Pairing:
     """One round's pairs, with as few rematches as any pairing has."""
 
-    def __init__(self, table: Sequence[Standing], met: Counter[tuple[int, ...]]) -> None:
+    def __init__(self, standings: Sequence[Standing], met: Counter[tuple[int, ...]]) -> None:
         self.met = met
-        self.points = {standing.entrant: standing.points for standing in table}
-        self.place = {standing.entrant: place for place, standing in enumerate(table)}
-        self.place[BYE] = len(table)
-        fewest_byes = min(standing.byes for standing in table)
-        self.may_rest = [standing.entrant for standing in table if standing.byes == fewest_byes]
+        self.points = {standing.entrant: standing.points for standing in standings}
+        self.place = {standing.entrant: place for place, standing in enumerate(standings)}
+        self.place[BYE] = len(standings)
+        fewest_byes = min(standing.byes for standing in standings)
+        self.may_have_bye = [standing.entrant for standing in standings if standing.byes == fewest_byes]
 
     def pairs(self) -> list[Pair]:
         # Matching takes cubic time, and pairing from the top gets stuck only near the bottom. So only the
@@ -84,7 +84,7 @@ class Pairing:
     def _from_the_top(self) -> list[Pair]:
         """Among equals on points, the upper half meets the lower half."""
         waiting = list(self.points)
-        bye = [(self.may_rest[-1], BYE)] if len(waiting) % 2 else []
+        bye = [(self.may_have_bye[-1], BYE)] if len(waiting) % 2 else []
         for resting, _ in bye:
             waiting.remove(resting)
         pairs = []
@@ -102,7 +102,7 @@ class Pairing:
 
         graph: networkx.Graph[int] = networkx.Graph()
         for upper, lower in combinations(sorted(entrants, key=self.place.__getitem__), 2):
-            if lower != BYE or upper in self.may_rest:
+            if lower != BYE or upper in self.may_have_bye:
                 graph.add_edge(upper, lower, weight=self._cost(upper, lower))
         matching = networkx.min_weight_matching(graph)
         pairs = [(a, b) if self.place[a] < self.place[b] else (b, a) for a, b in matching]

@@ -16,7 +16,7 @@ class Tables(Format):
         Setting("rounds", "Rounds", 5, 1, 100, sets_length=True),
         Setting("table_size", "Most bots at a table", 6, 3, 200),
     )
-    plays_on_short_handed = True
+    survives_withdrawal = True
     fewest_seats = 3
 
     @property

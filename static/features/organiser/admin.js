@@ -1,6 +1,6 @@
 // The admin panel's buttons and forms call the API, so the panel can do nothing that a script cannot.
 //
-//   <form data-call="PATCH /api/room" [data-then="/next/page"]>   sends its fields
+//   <form data-call="PATCH /api/room" [data-then="/next/{id}"]>   sends its fields, and its button's data-add
 //   <button data-call="POST /api/..." [data-send='{"a": 1}']>     or data-send alone, inside a data-route
 //   data-confirm asks first; data-ask="key" asks data-question for one more value; data-show="key" shows the reply's;
 //   data-done is said in place of showing the page afresh.
@@ -26,27 +26,35 @@ document.addEventListener("click", ({ target }) => {
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (!form.dataset.call) return;
+  if (!form.dataset.call || event.defaultPrevented) return;
   event.preventDefault();
-  perform(form, form.dataset.call, fieldsOf(form));
+  perform(form, form.dataset.call, { ...fieldsOf(form), ...JSON.parse(event.submitter?.dataset.add ?? "{}") });
 });
 
-document.addEventListener("change", ({ target }) => target.name === "game" && showSettingsOf(target.value));
-addEventListener("pageshow", () => showSettingsOf(document.querySelector("input[name=game]:checked")?.value));
+// The browser may bring back earlier choices, as after Back.
+for (const type of ["change", "pageshow"]) addEventListener(type, showWhatApplies);
 
-function showSettingsOf(game) {
-  for (const fields of document.querySelectorAll(".admin fieldset[data-game]")) {
-    fields.hidden = fields.disabled = fields.dataset.game !== game;
+/** Shows the parts of a form that belong to the chosen game and format. */
+function showWhatApplies() {
+  for (const name of ["game", "format"]) {
+    const chosen = document.querySelector(`input[name=${name}]:checked`);
+    for (const part of chosen?.form.querySelectorAll(`[data-${name}]`) ?? []) {
+      part.hidden = part.disabled = !part.dataset[name].split(" ").includes(chosen.value);
+    }
+    if (document.querySelector("[hidden] > [name=format]:checked")) document.querySelector("[name=format]").checked = true;
   }
 }
 
 function fieldsOf(form) {
   const body = {};
   for (const field of form.querySelectorAll("[name]:enabled:not([type=radio]:not(:checked))")) {
-    const holder = field.hasAttribute("data-setting") ? (body.settings ??= {}) : body;
-    if (field.type === "checkbox") holder[field.name] = field.checked;
-    else if (field.type === "number") holder[field.name] = field.value ? field.valueAsNumber : null;
-    else holder[field.name] = field.value;
+    const { name, type, value, checked, dataset } = field;
+    const holder = "setting" in dataset ? (body.settings ??= {}) : "option" in dataset ? (body.options ??= {}) : body;
+    if (name === "players") (body.players ??= []).push(...value.split("\n").filter((line) => line.trim() && (type !== "checkbox" || checked)));
+    else if (type === "checkbox") holder[name] = holder === body ? checked : Number(checked);
+    else if (type === "number") holder[name] = value ? value * (dataset.times ?? 1) : null;
+    // The organiser types a time by their own clock, whose zone the server does not know.
+    else holder[name] = type === "datetime-local" ? new Date(value).toISOString() : value;
   }
   return body;
 }
@@ -58,7 +66,7 @@ async function perform(control, route, body) {
   try {
     const reply = await request(...route.split(" "), body);
     if (control.dataset.show) await showOnce(control.dataset.showTitle, reply[control.dataset.show]);
-    if (control.dataset.then) location.assign(control.dataset.then);
+    if (control.dataset.then) location.assign(control.dataset.then.replace("{id}", reply?.id));
     else if (control.dataset.done) toast(control.dataset.done, "success");
     else if (live) refresh(live);
     else location.reload();

@@ -10,25 +10,39 @@ def test_an_organiser_runs_a_round_robin_and_a_knockout_while_a_spectator_follow
     organiser, spectator = new_page(timezone_id="Asia/Tokyo"), new_page()
     organiser.on("dialog", lambda dialog: dialog.accept())
 
+    def click(name):
+        organiser.get_by_role("button", name=name, exact=True).click()
+
     def press(name):
         with organiser.expect_navigation():
-            organiser.get_by_role("button", name=name, exact=True).click()
+            click(name)
 
     organiser.goto(arena.login_link())
     organiser.goto(f"{arena.url}/admin/tournaments/tournament/add/")
     organiser.check("[name=format][value=tables]")
     organiser.check("[name=game][value=dynamite]")
     expect(organiser.locator("[name=format][value=round-robin]")).to_be_checked()
-    organiser.fill("[name=dynamite-points_to_win]", "20")
+    organiser.fill("[name=points_to_win]:enabled", "20")
     organiser.get_by_role("button", name="Everyone").click()
+    organiser.get_by_label("Name", exact=True).fill("Cup")
+    organiser.get_by_label("Other bots by URL").fill("x=house:nobody")
+    click("Create")
+    expect(organiser.get_by_text("Unknown Dynamite house bot")).to_be_visible()
+    expect(organiser.get_by_label("Name", exact=True)).to_have_value("Cup")
+    expect(organiser.locator("[value='house:rock']:enabled")).to_be_checked()
+    expect(organiser.get_by_label("Other bots by URL")).to_have_value("x=house:nobody")
+    assert arena.get("/api/tournaments") == []
+    organiser.get_by_label("Other bots by URL").fill("x=house:rock\n\n")
     press("Create")
+    click("Move x up")
+    expect(organiser.locator("#seeds tr").nth(-2).get_by_role("rowheader")).to_have_text("x")
     organiser.get_by_label("Minutes you have").fill("5")
     press("Suggest")
     expect(organiser.get_by_text("It fits as it is")).to_be_visible()
 
     spectator.goto(arena.url + organiser.get_by_role("link", name="Live standings").get_attribute("href"))
     expect(spectator.get_by_text("Waiting for the organiser to start it")).to_be_visible()
-    press("Start")
+    click("Start")
     expect(spectator.get_by_label("Podium")).to_be_visible(timeout=PATIENCE)
     played = arena.get("/api/tournaments/1")
     assert played["settings"]["points_to_win"] == 20
@@ -37,13 +51,16 @@ def test_an_organiser_runs_a_round_robin_and_a_knockout_while_a_spectator_follow
     # The time is typed in the browser's zone, nine hours ahead of the server's.
     earlier = organiser.evaluate("new Date(Date.now() + 8 * 3600e3).toISOString().slice(0, 16)")
     organiser.get_by_label("Since").fill(earlier)
-    press("Replay all since")
-    expect(organiser.get_by_text(f"{len(played['matches'])} matches are void")).to_be_visible()
+    with organiser.expect_response("**/replay") as replayed:
+        click("Replay all since")
+    assert replayed.value.json()["voided"] == len(played["matches"])
+    arena.until_ended("/api/tournaments/1")
+    organiser.reload()
 
     organiser.get_by_label("Top places").fill("4", timeout=PATIENCE)
     press("Create the knockout")
     spectator.goto(f"{arena.url}/tournaments/2")
     expect(spectator.get_by_text("To be decided")).to_have_count(2)
-    press("Start")
+    click("Start")
     expect(spectator.get_by_label("Podium")).to_be_visible(timeout=PATIENCE)
     expect(spectator.get_by_text("To be decided")).to_have_count(0)

@@ -1,5 +1,7 @@
 """The public pages and the admin panel's, as HTML."""
 
+import html
+import json
 import re
 
 import pytest
@@ -25,9 +27,17 @@ def text(response, status=200):
 
 @pytest.fixture
 def press(organiser):
-    return lambda tournament, action, **data: text(
-        organiser.post(tournament.control_url, {"action": action, **data}, follow=True)
+    """Calls the route behind a button of the control page."""
+    return lambda tournament, action="", method="post", **data: (
+        getattr(organiser, method)(
+            f"/api/tournaments/{tournament.pk}/{action}".rstrip("/"), data, "application/json"
+        ).text
     )
+
+
+def sent_by(page, label):
+    """The body that the first button with this label sends."""
+    return json.loads(html.unescape(re.search(rf"""data-send=(["'])([^>]*)\1>{label}<""", page)[2]))
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -41,7 +51,7 @@ def test_every_page_shows_every_stage_with_names_as_text(create, play, organiser
             assert MARKUP not in page
 
     look()
-    press(tournament, "add", more_players=f"{MARKUP}=house:random\n" + "house:random\n" * 4)
+    press(tournament, "entrants", players=[f"{MARKUP}=house:random", *["house:random"] * 4])
     look()
     press(tournament, "start")
     look()
@@ -77,14 +87,14 @@ def test_viewers_share_what_the_feed_last_read_until_the_tournament_is_changed(
     sockets.load_one(tournament.pk)
     with CaptureQueriesContext(connection) as queries:
         assert "p4" in text(client.get(tournament.get_absolute_url()))
-    assert not any("tournaments_fixture" in query["sql"] for query in queries)
+    assert not any(query["sql"].startswith('SELECT "tournaments_fixture"') for query in queries)
     press(tournament, "pause")
     assert "The organiser has paused it" in text(client.get(tournament.get_absolute_url()))
 
 
 def test_an_owner_signs_up_and_leaves_by_the_buttons_on_the_page(create, connected_bot, client, press):
     tournament, ada = create([], start=False), connected_bot("ada")
-    press(tournament, "sign-up", minutes="5")
+    press(tournament, "sign-up", seconds=300)
     page, owner = tournament.get_absolute_url(), {"Authorization": f"Bearer {issue_owner_token(ada)}"}
     assert "Join with your Dynamite bot" in text(client.get(page))
     assert client.post(f"{page}/register/{ada.pk}").status_code == 403
@@ -100,7 +110,7 @@ def test_an_offer_to_fit_the_time_is_taken_with_one_button(create, connected_bot
     )
     page = text(organiser.get(f"{tournament.control_url}?minutes=1"))
     assert "It does not fit as it is" in page
-    press(tournament, "take-offer", minutes="1", offer=re.search(r'name="offer" value="(.*?)"', page)[1])
+    press(tournament, method="patch", **sent_by(page, "Use"))
     assert "It fits as it is" in text(organiser.get(f"{tournament.control_url}?minutes=1"))
 
 
@@ -117,26 +127,19 @@ def test_a_renamed_bot_shows_its_new_name_and_a_hidden_one_none(create, connecte
     assert [it["name"] for it in record(tournament)["standings"]] == [f"Hidden bot {rude.pk}", "Ada L"]
 
 
-def test_a_wrong_form_names_the_cause_and_keeps_what_was_typed(organiser):
-    typed = {
-        "game": "rpsls",
-        "name": "Cup",
-        "rpsls-best_of": "0",
-        "players": ["house:rock"],
-        "more_players": "x=y:z",
-    }
-    page = text(organiser.post(f"{ADMIN}add/", typed), 400)
-    for kept in ("best_of must be", 'value="Cup"', 'value="house:rock" checked', "x=y:z"):
-        assert kept in page
-    assert not Tournament.objects.exists()
-
-
 def test_the_plan_can_be_edited_until_the_start(create, organiser, press):
     tournament = create(start=False)
-    typed = {"name": "Cup", "format": "swiss", "swiss-rounds": "3", "dynamite-max_rounds": " 50 "}
-    organiser.post(f"{ADMIN}{tournament.pk}/plan/", typed)
+    press(
+        tournament,
+        method="patch",
+        name="Cup",
+        format="swiss",
+        options={"rounds": "3"},
+        settings={"max_rounds": " 50 "},
+    )
+    assert 'name="max_rounds" value="50"' in text(organiser.get(f"{ADMIN}{tournament.pk}/plan/"))
     press(tournament, "start")
-    assert "Cannot edit" in text(organiser.post(f"{ADMIN}{tournament.pk}/plan/", {"name": "Other"}), 400)
+    assert "Cannot edit" in press(tournament, method="patch", name="Other", format="swiss")
     tournament.refresh_from_db()
     assert (tournament.name, tournament.options, tournament.settings["max_rounds"]) == (
         "Cup",
@@ -145,11 +148,15 @@ def test_the_plan_can_be_edited_until_the_start(create, organiser, press):
     )
 
 
-def test_the_control_page_adds_everyone_online_and_orders_the_seeds(create, connected_bot, press):
+def test_the_control_page_adds_everyone_online_and_orders_the_seeds(create, connected_bot, organiser, press):
     connected_bot("ada"), connected_bot("away", online=False)
     tournament = create(2, start=False)
-    press(tournament, "add-everyone")
-    press(tournament, "move-up", entrant=tournament.entrants.last().pk)
+    press(
+        tournament,
+        "entrants",
+        **sent_by(text(organiser.get(tournament.control_url)), "Add all players online"),
+    )
+    press(tournament, "seeding", entrants=[tournament.entrants.first().pk, tournament.entrants.last().pk])
     assert [entrant.name for entrant in tournament.entrants.all()] == ["p1", "ada", "p2"]
 
 
@@ -157,12 +164,12 @@ def test_the_control_page_adds_everyone_online_and_orders_the_seeds(create, conn
     ("action", "data", "cause"),
     [
         ("start", {}, "Cannot start a tournament that is running"),
-        ("delete", {}, "cannot be deleted"),
-        ("replay", {"match": "x"}, "must be a whole number"),
-        ("replay-since", {"since": "noon"}, "Give the time"),
-        ("replay-void", {}, "no match to replay"),
-        ("add", {"more_players": "house:nobody"}, "Unknown Dynamite house bot"),
-        ("explode", {}, "Unknown action"),
+        ("", {"method": "delete"}, "cannot be deleted"),
+        ("replay", {"matches": ["x"]}, "valid integer"),
+        ("replay", {"since": "noon"}, "valid datetime"),
+        ("replay", {}, "no match to replay"),
+        ("entrants", {"players": ["house:nobody"]}, "Unknown Dynamite house bot"),
+        ("explode", {}, "nothing at this address"),
     ],
 )
 def test_a_button_that_cannot_work_says_why(create, press, action, data, cause):

@@ -15,7 +15,7 @@ from arena.core.bots.models import Bot
 from arena.core.matches.leases import HeldLease
 from arena.core.matches.lifecycle import void_matches
 from arena.core.matches.models import Absence, Match, Priority
-from arena.core.tournaments import autopilot, entries, operations, playing_again, scheduling
+from arena.core.tournaments import automatic_steps, entries, operations, playing_again, scheduling
 from arena.features.joining.operations import declare_version
 from games.errors import Refusal
 from tests.support.bots import SocketBot, plays, unused_url
@@ -86,21 +86,21 @@ def test_a_long_round_robin_is_queued_in_instalments(create, play, record, monke
 def test_the_end_of_a_match_reads_no_history_while_others_are_open(create):
     tournament = create(20)
     with CaptureQueriesContext(connection) as queries:
-        autopilot.on_matches_ended([tournament.matches.first()])
+        automatic_steps.on_matches_ended([tournament.matches.first()])
     assert len(queries) <= 3
     assert not any("matches_seat" in query["sql"] for query in queries)
 
 
 def test_the_tick_goes_on_when_the_news_of_a_match_was_lost(create, play, record):
     tournament = create(4, "swiss")
-    matches_ended.disconnect(autopilot.on_matches_ended)
+    matches_ended.disconnect(automatic_steps.on_matches_ended)
     try:
         for _ in range(4):
             play()
-            autopilot.on_tick()
-            autopilot.on_tick()
+            automatic_steps.on_tick()
+            automatic_steps.on_tick()
     finally:
-        matches_ended.connect(autopilot.on_matches_ended)
+        matches_ended.connect(automatic_steps.on_matches_ended)
     assert (Match.objects.count(), record(tournament)["status"]) == (4, "finished")
 
 
@@ -150,7 +150,7 @@ def test_a_banned_bot_is_withdrawn(create, connected_bot, play, record):
     cheat = connected_bot("cheat")
     tournament = create(["house:rock", "house:random", cheat.player])
     Bot.objects.filter(pk=cheat.pk).update(banned=True)
-    autopilot.on_tick()
+    automatic_steps.on_tick()
     play()
     assert (record(tournament)["status"], record(tournament)["matches_played"]) == ("finished", 1)
 
@@ -164,13 +164,13 @@ def test_a_banned_bot_is_withdrawn(create, connected_bot, play, record):
         ("single-elimination", "dynamite", {}, 2),
     ],
 )
-def test_a_replay_voids_what_depended_on_the_match_and_plays_it_with_new_dice(
+def test_a_play_void_agains_what_depended_on_the_match_and_plays_it_with_new_dice(
     create, play, record, format, game, options, voided
 ):
     tournament = create(4, format, game, options=options)
     play()
     before = record(tournament)
-    assert playing_again.replay(OPERATOR, tournament.pk, [before["matches"][0]["id"]]) == voided
+    assert playing_again.play_again(OPERATOR, tournament.pk, [before["matches"][0]["id"]]) == voided
     assert record(tournament)["status"] == "running"
     assert Match.objects.filter(status="void").count() == voided
     play()
@@ -179,7 +179,7 @@ def test_a_replay_voids_what_depended_on_the_match_and_plays_it_with_new_dice(
     assert sum(match not in before["matches"] for match in after["matches"]) == voided
     assert len(set(Match.objects.values_list("seed"))) == Match.objects.count()
     with pytest.raises(Refusal, match="was replayed already"):
-        playing_again.replay(OPERATOR, tournament.pk, [before["matches"][0]["id"]])
+        playing_again.play_again(OPERATOR, tournament.pk, [before["matches"][0]["id"]])
 
 
 def test_all_matches_since_a_time_are_replayed_and_the_earlier_stand(create, play, record):
@@ -189,10 +189,10 @@ def test_all_matches_since_a_time_are_replayed_and_the_earlier_stand(create, pla
     earlier, since = set(tournament.matches.finished()), timezone.now()
     release()
     play()
-    assert playing_again.replay_since(OPERATOR, tournament.pk, since) == 4
+    assert playing_again.play_again_since(OPERATOR, tournament.pk, since) == 4
     assert set(tournament.matches.finished()) == earlier
     with pytest.raises(Refusal, match="No match has been in play"):
-        playing_again.replay_since(OPERATOR, tournament.pk, since + timedelta(days=1))
+        playing_again.play_again_since(OPERATOR, tournament.pk, since + timedelta(days=1))
 
 
 def test_it_waits_for_the_organiser_to_replay_a_match_that_the_arena_gave_up_on(create, play, record):
@@ -200,7 +200,7 @@ def test_it_waits_for_the_organiser_to_replay_a_match_that_the_arena_gave_up_on(
     [lost] = void_matches(Match.objects.filter(pk=tournament.matches.first().pk), "The arena lost a worker.")
     play()
     assert record(tournament)["waiting_for"] == f"Waiting for the organiser to replay void match {lost.pk}."
-    playing_again.replay_void(OPERATOR, tournament.pk)
+    playing_again.play_void_again(OPERATOR, tournament.pk)
     play()
     assert (record(tournament)["status"], record(tournament)["matches_played"]) == ("finished", 6)
 
@@ -219,7 +219,7 @@ def test_a_ladder_goes_on_among_ready_bots_until_it_is_finished(create, connecte
     ladder = create(["house:rock", "house:random", "house:random", busy.player], "ladder")
     for _ in range(6):
         play()
-        autopilot.on_tick()
+        automatic_steps.on_tick()
     operations.finish(OPERATOR, ladder.pk)
     games = {it["name"]: it["wins"] + it["draws"] + it["losses"] for it in record(ladder)["standings"]}
     assert games.pop("busy") == 0
@@ -232,10 +232,10 @@ def test_a_ladder_forgets_a_match_that_gave_way_or_whose_bot_left(create, connec
     ada = connected_bot("ada")
     ladder = create([ada.player, "house:rock"], "ladder")
     void_matches(Match.objects.all(), "A bot was needed for a tournament.")
-    autopilot.on_tick()
+    automatic_steps.on_tick()
     assert [match["status"] for match in record(ladder)["matches"]] == ["queued"]
     Bot.objects.filter(pk=ada.pk).update(online=False)
-    autopilot.on_tick()
+    automatic_steps.on_tick()
     assert record(ladder)["matches"] == []
     assert record(ladder)["waiting_for"] == "Waiting for two bots to be online and ready."
 
@@ -273,7 +273,7 @@ def test_a_tournament_whose_command_died_is_cancelled(database, record):
         at_once=True,
     )
     held_lease.end()
-    autopilot.on_tick()
+    automatic_steps.on_tick()
     assert record(tournament)["status"] == "cancelled"
 
 
@@ -295,10 +295,10 @@ def test_time_counts_while_workers_tick_and_not_while_the_arena_is_down(create, 
     monkeypatch.setattr(timezone, "now", lambda: now)
     for _ in range(100):
         now += timedelta(seconds=3)
-        autopilot.on_tick()
+        automatic_steps.on_tick()
     assert record(tournament)["seconds"] == pytest.approx(300)
     now += timedelta(hours=1)
-    autopilot.on_tick()
+    automatic_steps.on_tick()
     assert record(tournament)["seconds"] == pytest.approx(300, abs=20)
 
 

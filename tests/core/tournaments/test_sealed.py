@@ -54,7 +54,7 @@ def all_that_a_guest_reads(client, tournament):
 def test_nothing_public_changes_between_the_freeze_and_the_reveal(
     create, play, client, record, freeze, monkeypatch, format, options, kept
 ):
-    monkeypatch.setattr(overview, "FIXTURES_WORTH_KEEPING", 0 if kept else 1000)
+    monkeypatch.setattr(overview, "FIXTURES_WORTH_CACHING", 0 if kept else 1000)
     tournament = create(7, format, "attrition", options=options)
     tournament.matches.exclude(pk=tournament.matches.order_by("pk").first().pk).update(held=True)
     play()

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from arena.base.actors import OPERATOR, Actor
 from arena.core.bots.models import Bot
-from arena.core.tournaments import autopilot, entries, operations, timing
+from arena.core.tournaments import automatic_steps, entries, operations, timing
 from arena.core.tournaments.history import entrants_of
 from arena.core.tournaments.models import Tournament
 from games.errors import Refusal
@@ -27,7 +27,7 @@ def after_its_time(tournament):
 
 
 def after_a_tick(tournament):
-    autopilot.on_tick()
+    automatic_steps.on_tick()
     return Tournament.objects.get(pk=tournament.pk)
 
 

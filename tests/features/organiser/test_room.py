@@ -21,7 +21,7 @@ def phone(monkeypatch):
     """Its port is taken and does not listen, so it refuses as a phone does."""
     with socket.socket() as port:
         port.bind((PHONE, 0))
-        monkeypatch.setattr(room_check, "KNOCKING_PORT", port.getsockname()[1])
+        monkeypatch.setattr(room_check, "PROBED_PORT", port.getsockname()[1])
         monkeypatch.setattr(room_check, "own_addresses", lambda: {WIFI, VPN})
         yield port
 

@@ -84,9 +84,9 @@ def test_sixteen_bots_go_from_sign_up_through_swiss_and_a_knockout_to_the_podium
         for box in organiser.locator("[name=players]:checked").all()[::-1]:
             box.uncheck()
         press("Create")
-        press("Open sign-up")
+        organiser.get_by_role("button", name="Open sign-up").click()
         expect(wall.locator(".standings tbody tr")).to_have_count(16, timeout=PATIENCE)
-        press("Start")
+        organiser.get_by_role("button", name="Start", exact=True).click()
         on_the_wall("ada wins")
 
         organiser.get_by_label("Top places").fill("8")
@@ -96,7 +96,7 @@ def test_sixteen_bots_go_from_sign_up_through_swiss_and_a_knockout_to_the_podium
         organiser.get_by_role("button", name="Freeze the standings").click()
         on_the_wall("Frozen")
         organiser.goto(knockout)
-        press("Start")
+        organiser.get_by_role("button", name="Start", exact=True).click()
         on_the_wall("The standings are frozen")
         expect(organiser.get_by_text("Next: a knockout")).to_be_visible(timeout=PATIENCE)
         expect(wall.locator(".standings tbody tr")).to_have_count(8, timeout=PATIENCE)

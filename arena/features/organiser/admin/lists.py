@@ -1,4 +1,4 @@
-"""What the admin panel's lists of bots and matches share."""
+"""What the admin panel's lists share."""
 
 from typing import Any
 

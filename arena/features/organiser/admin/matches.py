@@ -28,8 +28,8 @@ class MatchAdmin(ListOnly):
     search_help_text = "A match's number, or a bot's name"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
-        booked = Exists(Fixture.objects.filter(match=OuterRef("pk")))
-        return Match.with_sealed.annotate(booked=booked).prefetch_related("seats")
+        in_tournament = Exists(Fixture.objects.filter(match=OuterRef("pk")))
+        return Match.with_sealed.annotate(in_tournament=in_tournament).prefetch_related("seats")
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Match], search_term: str
@@ -63,7 +63,7 @@ class MatchAdmin(ListOnly):
 
     @admin.display(description="Change")
     def controls(self, match: Match) -> str:
-        if match.booked:  # type: ignore[attr-defined]
+        if match.in_tournament:  # type: ignore[attr-defined]
             question = f"Void match {match.pk} and all that depended on it, and play them again?"
             return format_html(VOID_BUTTON, match.pk, question, "Void and replay")
         if match.status == Status.VOID:

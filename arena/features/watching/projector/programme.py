@@ -36,16 +36,16 @@ def tournament_on_show(event: Event | None) -> Tournament | None:
 def featured_in(view: TournamentView) -> list[dict[str, Any]]:
     """The matches worth showing, best first: those live at a watchable pace, then the leaders' latest."""
     ranks = {row.entrant.number: row.standing.rank for row in view.rows}
-    finished = [it for it in view.bookings if it.status == Status.FINISHED and it.match_id][
+    finished = [it for it in view.schedule if it.status == Status.FINISHED and it.match_id][
         -MATCHES_CONSIDERED:
     ]
     live = view.playing if view.tournament.pace or not finished else []
     in_rounds = view.is_knockout or view.format.plays_in_rounds
     return [
-        {"id": booking.match_id, "live": bookings is live}
-        for bookings in (live, finished)
-        for booking in sorted(
-            bookings,
+        {"id": scheduled.match_id, "live": schedule is live}
+        for schedule in (live, finished)
+        for scheduled in sorted(
+            schedule,
             key=lambda it: (
                 -it.fixture.round * in_rounds,
                 sum(ranks[number] for number in it.fixture.entrants),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.utils import timezone
 
-from arena.core.tournaments.history import Booking, history_of
+from arena.core.tournaments.history import ScheduledMatch, history_of
 from arena.core.tournaments.models import Entrant
 from arena.core.tournaments.overview import Overview
 from arena.core.tournaments.timing import in_words
@@ -103,8 +103,8 @@ class TournamentView(Overview):
     def in_play(self) -> list[Card]:
         return self.cards(self.playing[:MATCHES_SHOWN_IN_PLAY])
 
-    def cards(self, bookings: Iterable[Booking]) -> list[Card]:
-        return [self._match_card(booking) for booking in bookings]
+    def cards(self, schedule: Iterable[ScheduledMatch]) -> list[Card]:
+        return [self._match_card(scheduled) for scheduled in schedule]
 
     @cached_property
     def results_grid(self) -> list[tuple[Entrant, list[Cell]]]:
@@ -112,9 +112,9 @@ class TournamentView(Overview):
         entrants = [row.entrant for row in self.rows if not row.standing.withdrawn][:LARGEST_RESULTS_GRID]
         shown = {entrant.number for entrant in entrants}
         meetings = defaultdict(list)
-        for booking in self.bookings:
-            if shown.issuperset(booking.fixture.entrants):
-                meetings[frozenset(booking.fixture.entrants)].append(booking)
+        for scheduled in self.schedule:
+            if shown.issuperset(scheduled.fixture.entrants):
+                meetings[frozenset(scheduled.fixture.entrants)].append(scheduled)
         return [
             (ours, [self._cell(ours, it, meetings[frozenset((ours.number, it.number))]) for it in entrants])
             for ours in entrants
@@ -123,12 +123,12 @@ class TournamentView(Overview):
     @cached_property
     def rounds(self) -> list[Column]:
         """The latest first, and as many as a page can bear."""
-        in_order = sorted(self.bookings, key=lambda booking: -booking.fixture.round)
-        columns = groupby(in_order, lambda booking: booking.fixture.round)
+        in_order = sorted(self.schedule, key=lambda scheduled: -scheduled.fixture.round)
+        columns = groupby(in_order, lambda scheduled: scheduled.fixture.round)
         most = max(MOST_SEATS_IN_ROUNDS // max(len(self.entrants), 1), 1)
         return [
-            Column(f"Round {number}", [*self.cards(bookings)])
-            for _, (number, bookings) in zip(range(most), columns, strict=False)
+            Column(f"Round {number}", [*self.cards(schedule)])
+            for _, (number, schedule) in zip(range(most), columns, strict=False)
         ]
 
     @cached_property
@@ -136,8 +136,8 @@ class TournamentView(Overview):
         """Its sections, each with a title unless it is the only one."""
         if not isinstance(self.format, Elimination) or len(self.entrants) < 2:
             return []
-        ties = self.format.ties(history_of(self.bookings))
-        bookings = {booking.fixture.key: booking for booking in self.bookings}
+        ties = self.format.ties(history_of(self.schedule))
+        schedule = {scheduled.fixture.key: scheduled for scheduled in self.schedule}
         alone = ties[-1].slot.section == "winners"
         sections = []
         for section, own in groupby(ties, lambda tie: tie.slot.section):
@@ -145,7 +145,7 @@ class TournamentView(Overview):
             columns = [
                 Column(
                     _round_title(section, number, len(rounds), alone),
-                    [self._tie_card(tie, [bookings[match.key] for match in tie.matches]) for tie in each],
+                    [self._tie_card(tie, [schedule[match.key] for match in tie.matches]) for tie in each],
                     joins=len(each) > 1 and len(rounds[number]) < len(each),
                 )
                 for number, each in enumerate(rounds, 1)
@@ -153,10 +153,10 @@ class TournamentView(Overview):
             sections.append(("" if alone else SECTION_TITLES[section], columns))
         return sections
 
-    def _match_card(self, booking: Booking) -> Card:
-        _, _, numbers, result = booking.fixture
+    def _match_card(self, scheduled: ScheduledMatch) -> Card:
+        _, _, numbers, result = scheduled.fixture
         sides = [Side(self.entrant(number).name, number) for number in numbers]
-        if booking.fixture.is_bye:
+        if scheduled.fixture.is_bye:
             return Card([sides[0]._replace(outcome="win"), Side("Bye")])
         remark = ""
         if result:
@@ -172,58 +172,58 @@ class TournamentView(Overview):
                     enumerate(result), key=lambda it: at_a_table and it[1].rank
                 )
             ]
-        return Card(sides, self._link([booking]), booking.status, remark, booking.match_id)
+        return Card(sides, self._link([scheduled]), scheduled.status, remark, scheduled.match_id)
 
-    def _tie_card(self, tie: Tie, bookings: list[Booking]) -> Card | None:
+    def _tie_card(self, tie: Tie, schedule: list[ScheduledMatch]) -> Card | None:
         if tie.sides == (NOBODY, NOBODY):
             return None
-        played = [booking.fixture for booking in bookings if booking.fixture.result]
+        played = [scheduled.fixture for scheduled in schedule if scheduled.fixture.result]
         sides = []
         for number, wins in zip(tie.sides, tie.wins, strict=True):
             if not number:
                 sides.append(Side("Bye" if number == NOBODY else "To be decided"))
                 continue
             figure = wins if played else None
-            if len(bookings) == 1 and self.format.options["series"] == 1 and played and played[0].result:
+            if len(schedule) == 1 and self.format.options["series"] == 1 and played and played[0].result:
                 figure = played[0].result[played[0].entrants.index(number)].score
             result = "" if tie.winner is None else "win" if number == tie.winner else "loss"
             sides.append(Side(self.entrant(number).name, number, figure, result))
-        status = "bye" if tie.decided_by == "bye" else _liveliest(bookings)
+        status = "bye" if tie.decided_by == "bye" else _liveliest(schedule)
         if self.frozen and all(tie.sides) and tie.winner is None:
             status = "sealed"
-        return Card(sides, self._link(bookings), status, DECISIONS.get(tie.decided_by, ""))
+        return Card(sides, self._link(schedule), status, DECISIONS.get(tie.decided_by, ""))
 
-    def _cell(self, ours: Entrant, theirs: Entrant, bookings: list[Booking]) -> Cell:
+    def _cell(self, ours: Entrant, theirs: Entrant, schedule: list[ScheduledMatch]) -> Cell:
         if ours is theirs:
             return Cell("self")
         counts, scores = {"win": 0, "draw": 0, "loss": 0}, [0, 0]
-        for (_, _, numbers, result), *_ in bookings:
+        for (_, _, numbers, result), *_ in schedule:
             if result:
                 seat = numbers.index(ours.number)
                 counts[outcome(result, seat)] += 1
                 scores = [scores[0] + result[seat].score, scores[1] + result[1 - seat].score]
         wins, draws, losses = counts.values()
         if not wins + draws + losses:
-            status = "sealed" if self.frozen else _liveliest(bookings)
+            status = "sealed" if self.frozen else _liveliest(schedule)
             text = {"running": "●", "sealed": "?", "void": "!"}.get(status, "·")
             return Cell(
-                status, text, f"{ours.name} v {theirs.name}: {status or 'to come'}", self._link(bookings)
+                status, text, f"{ours.name} v {theirs.name}: {status or 'to come'}", self._link(schedule)
             )
         style = "win" if wins > losses else "loss" if losses > wins else "draw"
         text = style[0].upper() if wins + draws + losses == 1 else f"{wins}–{losses}"
-        return Cell(style, text, f"{ours.name} {scores[0]}–{scores[1]} {theirs.name}", self._link(bookings))
+        return Cell(style, text, f"{ours.name} {scores[0]}–{scores[1]} {theirs.name}", self._link(schedule))
 
-    def _link(self, bookings: list[Booking]) -> str:
+    def _link(self, schedule: list[ScheduledMatch]) -> str:
         """To the match, or to the list of the pair's matches."""
-        shown = [booking for booking in bookings if booking.match_id]
+        shown = [scheduled for scheduled in schedule if scheduled.match_id]
         if len(shown) < 2:
             return f"/matches/{shown[0].match_id}" if shown else ""
         first, second = shown[0].fixture.entrants
         return f"{self.tournament.get_absolute_url()}?seed={first}&seed={second}#matches"
 
 
-def _liveliest(bookings: list[Booking]) -> str:
-    statuses = {booking.status for booking in bookings}
+def _liveliest(schedule: list[ScheduledMatch]) -> str:
+    statuses = {scheduled.status for scheduled in schedule}
     return next((status for status in ("void", "running", "queued") if status in statuses), "")
 
 

@@ -67,9 +67,11 @@ def match_list(request: Request, view: TournamentView) -> dict[str, Any]:
     among = [entrant for entrant in view.entrants if str(entrant.number) in asked]
     numbers = {entrant.number for entrant in among}
     begun = [
-        booking
-        for booking in reversed(view.bookings)
-        if booking.match_id and booking.status != Status.QUEUED and numbers.issubset(booking.fixture.entrants)
+        scheduled
+        for scheduled in reversed(view.schedule)
+        if scheduled.match_id
+        and scheduled.status != Status.QUEUED
+        and numbers.issubset(scheduled.fixture.entrants)
     ]
     page = Paginator(begun, MATCHES_PER_PAGE).get_page(request.GET.get("page"))
     return {"page": page, "cards": view.cards(page), "among": among}

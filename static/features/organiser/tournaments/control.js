@@ -1,33 +1,17 @@
 // The organiser's pages for a tournament.
 
+// These run before admin.js hears the click, and sends what they have put in `data-send`.
 document.addEventListener("click", ({ target }) => {
-  const button = target.closest("[data-tick]");
-  if (!button) return;
-  for (const box of button.form.querySelectorAll("[name=players]:enabled")) box.checked = box.matches(button.dataset.tick);
-});
-
-/** Shows the parts of the planning form that belong to the chosen game and format. */
-function showWhatApplies(form) {
-  for (const name of ["game", "format"]) {
-    const chosen = form.elements[name]?.value;
-    if (!chosen) continue;
-    for (const part of form.querySelectorAll(`[data-${name}]`)) {
-      part.hidden = part.disabled = !part.dataset[name].split(" ").includes(chosen);
-    }
-    if (form.querySelector("[hidden] > [name=format]:checked")) form.elements.format[0].checked = true;
-  }
-}
-
-const plan = document.getElementById("plan");
-if (plan) {
-  plan.addEventListener("change", () => showWhatApplies(plan));
-  // The browser may bring back earlier choices, as after Back.
-  addEventListener("pageshow", () => showWhatApplies(plan));
-}
-
-// The organiser types a time by their own clock, whose zone the server does not know.
-document.addEventListener("formdata", ({ formData }) => {
-  if (formData.get("since")) formData.set("since", new Date(formData.get("since")).toISOString());
+  const button = target.closest("button");
+  const { tick, shuffle, moveUp } = button?.dataset ?? {};
+  if (tick) for (const box of button.form.querySelectorAll("[name=players]:enabled")) box.checked = box.matches(tick);
+  if (shuffle === undefined && moveUp === undefined) return;
+  const entrants = [...document.getElementById("seeds").rows].map((row) => Number(row.dataset.key));
+  const swap = (a, b) => ([entrants[a], entrants[b]] = [entrants[b], entrants[a]]);
+  const place = button.closest("tr")?.sectionRowIndex;
+  if (place) swap(place, place - 1);
+  else entrants.forEach((_, index) => swap(index, Math.floor(Math.random() * (index + 1))));
+  button.dataset.send = JSON.stringify({ entrants });
 }, true);
 
 /** Starts the time field at the present, so that only the minutes need changing. */

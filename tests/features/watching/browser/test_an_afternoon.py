@@ -88,7 +88,7 @@ def launch(page, second, game, settings):
 
 def run_a_tournament(admin, second):
     admin.locator("input[name=game][value=dynamite]").check()
-    admin.get_by_label("Points to win").fill("30")
+    admin.get_by_role("group", name="Settings of Dynamite").get_by_label("Points to win").fill("30")
     for entrant in ("[value^='bot:']", "[value='house:random']", "[value='house:champion']"):
         admin.locator(f"input[name=players]{entrant}:visible").check()
     admin.get_by_role("button", name="Create", exact=True).click()

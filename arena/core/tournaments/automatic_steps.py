@@ -1,4 +1,4 @@
-"""Moves tournaments on with nobody at the controls: when matches end, when time is up, and after a crash."""
+"""What a tournament does by itself: it goes on when matches end, when a wait is over, and after a crash."""
 
 import logging
 import time
@@ -18,7 +18,7 @@ from arena.core.tournaments.entries import enter, leave, others_online
 from arena.core.tournaments.history import entrants_of
 from arena.core.tournaments.models import (
     OVER,
-    SECONDS_BETWEEN_BANKINGS,
+    SECONDS_BETWEEN_CLOCK_SAVES,
     UNDER_WAY,
     Fixture,
     Stage,
@@ -30,10 +30,10 @@ from games.errors import Refusal
 
 logger = logging.getLogger(__name__)
 
-# Reading a bracket takes longer the larger it is, so between rounds it gets only this share of the time.
+# A large bracket is slow to read, so while a round is in play at most this share of the time is spent on it.
 SHARE_OF_TIME = 0.05
 
-_rests_until: dict[int, float] = {}
+_next_reading: dict[int, float] = {}
 
 
 def on_matches_ended(matches: Sequence[Match], **_: Any) -> None:
@@ -41,7 +41,7 @@ def on_matches_ended(matches: Sequence[Match], **_: Any) -> None:
     concerned = Fixture.objects.filter(match__in=match_ids).values("tournament")
     for tournament in Tournament.objects.filter(pk__in=concerned):
         feeds.changed(Topic.TOURNAMENT.of(tournament.pk))
-        # A ladder goes by the tick, or house bots would fill the disk as fast as they can play.
+        # A ladder advances only once a tick. Otherwise house bots would fill the disk as fast as they can play.
         if not tournament.format_class.is_practice:
             _advance_if_due(tournament)
 
@@ -49,13 +49,13 @@ def on_matches_ended(matches: Sequence[Match], **_: Any) -> None:
 def on_tick(**_: Any) -> None:
     for tournament in Tournament.objects.filter(status__in=[Stage.SIGN_UP, Stage.READY_CHECK, *UNDER_WAY]):
         try:
-            _look_after(tournament)
+            _check(tournament)
         except Refusal as refusal:
             # Its game may be uninstalled, or the queue full. The others go on, and it is tried again.
             logger.warning("%s cannot go on: %s", tournament.name, refusal)
 
 
-def _look_after(tournament: Tournament) -> None:
+def _check(tournament: Tournament) -> None:
     barred = tournament.entrants.filter(bot__in=Bot.objects.filter(policy.BARRED), withdrawal=0)
     if barred.exists() or _is_abandoned(tournament) or _wait_is_over(tournament):
         with exclusive():
@@ -67,13 +67,13 @@ def _look_after(tournament: Tournament) -> None:
             elif barred:
                 leave(tournament, list(barred))
             if _wait_is_over(tournament):
-                _go_on(tournament)
+                _end_wait(tournament)
     if tournament.status == Stage.RUNNING and tournament.options.get("open") and others_online(tournament):
         with exclusive():
             tournament.refresh_from_db()
             if tournament.status == Stage.RUNNING:
                 enter(tournament, [Player(bot.shown_name, bot) for bot in others_online(tournament)])
-    if tournament.unbanked_seconds > SECONDS_BETWEEN_BANKINGS:
+    if tournament.unsaved_seconds > SECONDS_BETWEEN_CLOCK_SAVES:
         unchanged = Tournament.objects.filter(pk=tournament.pk, running_since=tournament.running_since)
         unchanged.update(banked_seconds=tournament.seconds, running_since=timezone.now())
     _advance_if_due(tournament)
@@ -83,7 +83,9 @@ def _advance_if_due(tournament: Tournament) -> None:
     if tournament.status != Stage.RUNNING:
         return
     format, began = tournament.format_class, time.monotonic()
-    eager = format.is_practice or (not format.plays_in_rounds and began >= _rests_until.get(tournament.pk, 0))
+    eager = format.is_practice or (
+        not format.plays_in_rounds and began >= _next_reading.get(tournament.pk, 0)
+    )
     if not eager and _has_unfinished_matches(tournament):
         return
     with exclusive():
@@ -91,9 +93,9 @@ def _advance_if_due(tournament: Tournament) -> None:
         if (eager or not _has_unfinished_matches(tournament)) and not _is_abandoned(tournament):
             advance(tournament)
     if tournament.status == Stage.RUNNING:
-        _rests_until[tournament.pk] = began + (time.monotonic() - began) / SHARE_OF_TIME
+        _next_reading[tournament.pk] = began + (time.monotonic() - began) / SHARE_OF_TIME
     else:
-        _rests_until.pop(tournament.pk, None)
+        _next_reading.pop(tournament.pk, None)
 
 
 def _has_unfinished_matches(tournament: Tournament) -> bool:
@@ -113,7 +115,7 @@ def _wait_is_over(tournament: Tournament) -> bool:
     return tournament.status == Stage.READY_CHECK and not any(it.unready for it in entrants_of(tournament))
 
 
-def _go_on(tournament: Tournament) -> None:
+def _end_wait(tournament: Tournament) -> None:
     entrants = entrants_of(tournament)
     checked = tournament.status == Stage.READY_CHECK
     missing = [entrant for entrant in entrants if entrant.unready] if checked else []

@@ -1,0 +1,98 @@
+"""The admin panel's pages that plan and run a tournament. They only show: their buttons and forms call the API."""
+
+import json
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from arena.base.web.request import Request
+from arena.core.bots import policy
+from arena.core.bots.models import Bot
+from arena.core.events.models import Room, settings_of
+from arena.core.tournaments import entries, operations, playing_again, timing
+from arena.core.tournaments.history import find_tournament
+from arena.core.tournaments.models import BEFORE_START, UNDER_WAY
+from arena.features.organiser.panel import game_choices, with_values
+from arena.features.watching.tournaments.diagrams import TournamentView
+from arena.features.watching.tournaments.views import match_list
+from games.competition.formats.registry import FORMATS
+from games.errors import Refusal
+from games.registry import all_games
+
+VOID_SHOWN = 5
+
+
+@require_safe
+def plan_page(request: Request, tournament_id: int | None = None) -> HttpResponse:
+    """The form that creates a tournament, or edits one."""
+    stored = None if tournament_id is None else find_tournament(tournament_id)
+    event, games = Room.get().event, all_games()
+    slug = stored.game if stored else event.game if event and event.game in games else next(iter(games))
+    plan = operations.Plan.of(stored) if stored else operations.Plan(settings=settings_of(event, slug))
+    context = {
+        "stored": stored,
+        "plan": plan,
+        "slug": slug,
+        "games": game_choices(slug, plan.settings),
+        "formats": [
+            (
+                it.slug,
+                it.title,
+                it.tagline,
+                with_values(it.own_options, plan.options if it.slug == plan.format else {}),
+                [game.slug for game in games.values() if game.most_seats >= it.fewest_seats],
+            )
+            for it in FORMATS.values()
+        ],
+        "rosters": [(each, _roster(each)) for each in games],
+    }
+    return render(request, "features/organiser/tournaments/plan.html", context)
+
+
+@require_safe
+def control_page(request: Request, tournament_id: int) -> HttpResponse:
+    tournament = find_tournament(tournament_id)
+    view = TournamentView(tournament, reveal=True)
+    entered = {entrant.bot_id for entrant in view.entrants if not entrant.withdrawal}
+    waiting, under_way = tournament.status in BEFORE_START, tournament.status in UNDER_WAY
+    context = {
+        "view": view,
+        "tournament": tournament,
+        "api": f"/api/tournaments/{tournament.pk}",
+        "waiting": waiting,
+        "under_way": under_way,
+        "can_play_again": tournament.status in playing_again.CAN_PLAY_AGAIN,
+        "admits": waiting or (under_way and view.format.admits_latecomers),
+        "candidates": [bot for bot in _roster(tournament.game) if bot.pk not in entered],
+        "others_online": json.dumps([bot.player for bot in entries.others_online(tournament)]),
+        "void_matches": tournament.matches_with_sealed.filter(
+            pk__in=[it.match_id for it in view.void[:VOID_SHOWN] if it.match_id]
+        ),
+        "top": min(int(operations.TOP.default), len(view.entrants)),
+    }
+    if waiting and (minutes := request.GET.get("minutes", "").strip()):
+        context |= _offers(view, minutes)
+    return render(request, "features/organiser/tournaments/control.html", context | match_list(request, view))
+
+
+def _offers(view: TournamentView, minutes: str) -> dict[str, Any]:
+    try:
+        offers = timing.offers(view.tournament, view.entrants, minutes)
+    except Refusal as refusal:
+        return {"minutes": minutes, "fit_error": str(refusal)}
+    changes = [{"format": it.format, "settings": it.settings, "options": it.options} for it in offers]
+    return {
+        "minutes": minutes,
+        "fits": (view.seconds_left or 0) <= 60 * timing.MINUTES.read(minutes),
+        "offers": [
+            (offer.title, timing.in_words(offer.seconds), json.dumps(change))
+            for offer, change in zip(offers, changes, strict=True)
+        ],
+    }
+
+
+def _roster(game_slug: str) -> QuerySet[Bot]:
+    return policy.roster(Room.get().event).filter(game=game_slug).order_by("strategy", "name")
