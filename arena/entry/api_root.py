@@ -1,18 +1,21 @@
 """The API's root: who may write, how errors read, and the routers of all apps."""
 
-from typing import Any
+from typing import Any, get_type_hints
 
 import orjson
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
+from ninja.operation import Operation
 from ninja.parser import Parser
 from ninja.renderers import BaseRenderer
 from ninja.security import HttpBearer
 from ninja.utils import check_csrf
+from pydantic import TypeAdapter
 
 from arena.base.errors import NotFound, NotSignedIn
 from arena.base.layout import modules_named
+from arena.base.records import Record
 from arena.base.web.refusals import refuse
 from arena.core.accounts.middleware import READS
 from games.errors import Refusal
@@ -43,7 +46,42 @@ class Token(HttpBearer):
         return True
 
 
-api = NinjaAPI(title="Arena", version="1", auth=Token(), parser=Json(), renderer=Json(), urls_namespace="api")
+class Problem(Record):
+    """The request was refused, and `detail` says why."""
+
+    detail: str
+
+
+class Api(NinjaAPI):
+    """Describes each reply by its view's return annotation. Ninja's `response=` would also validate every reply,
+    which is too slow for a tournament of thousands of matches."""
+
+    reply_types: dict[str, Any] = {}
+
+    def get_openapi_operation_id(self, operation: Operation) -> str:
+        self.reply_types[operation.view_func.__name__] = get_type_hints(operation.view_func)["return"]
+        return operation.view_func.__name__
+
+    def get_openapi_schema(self, **options: Any) -> Any:
+        schema = super().get_openapi_schema(**options)
+        replies = [
+            (route["responses"].setdefault(status, {"description": "Refused"}), kind)
+            for methods in schema["paths"].values()
+            for route in methods.values()
+            for status, kind in ((200, self.reply_types[route["operationId"]]), ("default", Problem))
+            if kind not in (HttpResponse, type(None))
+        ]
+        described, shared = TypeAdapter.json_schemas(
+            [(kind, "serialization", TypeAdapter(kind)) for kind in {kind for _, kind in replies}],
+            ref_template="#/components/schemas/{model}",
+        )
+        for reply, kind in replies:
+            reply["content"] = {Json.media_type: {"schema": described[kind, "serialization"]}}
+        schema["components"]["schemas"] |= shared["$defs"]
+        return schema
+
+
+api = Api(title="Arena", version="1", auth=Token(), parser=Json(), renderer=Json(), urls_namespace="api")
 
 
 @api.exception_handler(Refusal)

@@ -10,7 +10,7 @@ export class Refusal extends Error {
   }
 }
 
-/** Resolves to the reply's JSON, or rejects with a Refusal. One that nobody catches is shown as a toast. */
+/** Resolves to the reply's JSON, or to its text if it is HTML, or rejects with a Refusal. One that nobody catches is shown as a toast. */
 export async function request(method, path, body) {
   const headers = {
     "Content-Type": "application/json",
@@ -20,14 +20,15 @@ export async function request(method, path, body) {
     throw new Refusal("The arena cannot be reached. Is it still running?", 0);
   });
   if (!response.ok) throw new Refusal(reasonIn(await response.text(), response.status), response.status);
-  return response.status === 204 ? null : response.json();
+  if (response.status === 204) return null;
+  return response.headers.get("Content-Type").includes("json") ? response.json() : response.text();
 }
 
 export const get = (path) => request("GET", path);
 export const post = (path, body = {}) => request("POST", path, body);
 
 /** The cause that a refused request names, whether the API or a page refused it. */
-export function reasonIn(text, status) {
+function reasonIn(text, status) {
   let reason;
   try {
     reason = JSON.parse(text).detail;

@@ -72,7 +72,6 @@ async function redraw(parts, url) {
 
 function fill(part, fresh) {
   morph(part, [...fresh.childNodes]);
-  window.htmx?.process(part);
   part.dispatchEvent(new CustomEvent("live:updated", { bubbles: true }));
 }
 

@@ -1,5 +1,5 @@
 // What every page does.
-import { reasonIn, Refusal, toast } from "./api.js";
+import { Refusal, toast } from "./api.js";
 import { addCopyButtons, copy } from "./copy.js";
 import "./countdown.js";
 import "./emblem.js";
@@ -17,10 +17,6 @@ for (const link of document.querySelectorAll(".masthead nav a")) {
 addCopyButtons();
 followLiveParts();
 document.addEventListener("live:updated", addCopyButtons);
-document.addEventListener("htmx:load", () => {
-  addCopyButtons();
-  followLiveParts();
-});
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-back]")) history.back();
@@ -33,8 +29,6 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
-document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => toast(reasonIn(xhr.responseText, xhr.status)));
-document.addEventListener("htmx:sendError", () => toast("The arena cannot be reached."));
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Refusal)) return;
   event.preventDefault();

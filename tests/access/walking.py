@@ -34,6 +34,7 @@ class Outcome:
     text: str
     refused: bool
     changed: bool
+    body: bytes
 
 
 class Walker:
@@ -73,11 +74,12 @@ class Walker:
             changed = any(wrote) and response.status_code != 500 and self._all_rows() != self._stored
             transaction.set_rollback(True)
         sent_to_sign_in = response.get("Location", "").startswith("/admin/login/")
-        text = f"{response.headers}{response.getvalue().decode(errors='replace')}"
+        content = response.getvalue()
+        text = f"{response.headers}{content.decode(errors='replace')}"
         if response.exc_info:
             text = repr(response.exc_info[1])
         refused = response.status_code in (401, 403, 404, 405) or sent_to_sign_in
-        return Outcome(response.status_code, text, refused, changed)
+        return Outcome(response.status_code, text, refused, changed, content)
 
     def _all_rows(self):
         with connection.cursor() as cursor:

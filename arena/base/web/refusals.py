@@ -23,7 +23,7 @@ def refusal_for(error: Exception) -> Refusal | None:
 
 
 def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    if request.path.startswith("/api/") or "HX-Request" in request.headers:
+    if request.path.startswith("/api/"):
         return JsonResponse({"detail": str(refusal)}, status=refusal.status)
     context = {"status": refusal.status, "message": str(refusal)}
     return render(request, "refusal.html", context, status=refusal.status)

@@ -6,9 +6,8 @@ from ninja import Field, Query, Router
 from arena.base.web.paging import LARGEST_PAGE, Paging, one_page
 from arena.base.web.request import Request
 from arena.core.bots import policy
-from arena.core.bots.records import bot_record
+from arena.core.bots.records import BotRecord
 from arena.core.events.models import Room
-from games.contract import Message
 from games.registry import get_game
 
 router = Router(tags=["bots"])
@@ -21,9 +20,9 @@ class WholeRoom(Paging):
 @router.get("/bots")
 def list_bots(
     request: Request, response: HttpResponse, paging: Query[WholeRoom], game: str = ""
-) -> list[Message]:
+) -> list[BotRecord]:
     """The roster. Only a bot's owner and the organiser get its `url`."""
     bots = policy.roster(Room.get().event).order_by("pk")
     if game:
         bots = bots.filter(game=get_game(game).slug)
-    return [bot_record(bot, request.actor) for bot in one_page(request, response, bots, paging)]
+    return [BotRecord(bot, request.actor) for bot in one_page(request, response, bots, paging)]

@@ -1,38 +1,49 @@
 """Events and the room as the API shows them."""
 
+from datetime import datetime
+
+from arena.base.records import OPTIONAL, Record
 from arena.core.events.models import Event, Room, RoomCheck
-from games.contract import Message
+from games.settings import Settings
 
 
-def event_record(event: Event) -> Message:
-    return {
-        "id": event.pk,
-        "name": event.name,
-        "game": event.game,
-        "settings": event.settings,
-        "ends_at": event.ends_at and event.ends_at.isoformat(),
-        "needs_approval": event.needs_approval,
-        "entries_per_owner": event.entries_per_owner,
-        "scouting_open": event.scouting_open,
-        "frozen": event.frozen_at is not None,
-        "is_demo": event.is_demo,
-    }
+class EventRecord(Record):
+    id: int
+    name: str
+    game: str
+    settings: Settings
+    ends_at: datetime | None
+    needs_approval: bool
+    entries_per_owner: int | None
+    scouting_open: bool
+    frozen: bool
+    is_demo: bool
 
 
-def room_record(room: Room) -> Message:
-    return {
-        "event": room.event and event_record(room.event),
-        "registration_open": room.registration_open,
-        "guest_play": room.guest_play,
-        "advertised_host": room.advertised_host,
-    }
+class RoomRecord(Record):
+    event: EventRecord | None
+    registration_open: bool
+    guest_play: bool
+    advertised_host: str
+    url: str = OPTIONAL
 
 
-def check_record(check: RoomCheck) -> Message:
-    return {
-        "ip": check.ip,
-        "host": check.host,
-        "socket_works": check.socket_works,
-        "reached_back": check.reached_back,
-        "checked_at": check.checked_at.isoformat(),
-    }
+class PhoneCheckRecord(Record):
+    ip: str
+    host: str
+    socket_works: bool
+    reached_back: bool
+    checked_at: datetime
+
+
+def event_record(event: Event) -> EventRecord:
+    ends_at = event.ends_at and event.ends_at.isoformat()
+    return EventRecord(event, ends_at=ends_at, frozen=event.frozen_at is not None)
+
+
+def room_record(room: Room, **given: str) -> RoomRecord:
+    return RoomRecord(room, event=room.event and event_record(room.event), **given)
+
+
+def check_record(check: RoomCheck) -> PhoneCheckRecord:
+    return PhoneCheckRecord(check, checked_at=check.checked_at.isoformat())

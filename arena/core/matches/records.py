@@ -8,11 +8,73 @@ from typing import Any
 from django.db.models import QuerySet
 
 from arena.base.errors import NotFound
+from arena.base.records import OPTIONAL, Record
 from arena.core.matches.models import Absence, Claim, Match, Seat, Status
 from arena.core.matches.transcripts import load_transcript
 from games.contract import Message, State
 from games.referee import Referee
 from games.registry import get_game
+from games.settings import Settings
+
+
+class PlayerRecord(Record):
+    name: str
+    rank: int
+    score: int
+    faults: int
+    forfeited: bool
+    kind: str
+    bot: int | None
+
+
+class RoundRecord(Record):
+    moves: list[Any]
+    scores: list[int]
+
+
+class MatchHeading(Record):
+    id: int | None
+    game: str
+    status: str
+    settings: Settings
+    rounds_played: int
+    seconds: float
+    pace: float | None
+    stepped: bool
+    debug: bool
+    rated: bool
+    attempt: int
+    note: str
+
+
+class MatchRecord(MatchHeading):
+    """`seed` comes once it has ended, `rounds` on request, and `round` in a tournament's record."""
+
+    id: int
+    status: Status
+    players: list[PlayerRecord]
+    seed: str = OPTIONAL
+    rounds: list[RoundRecord] = OPTIONAL
+    round: int = OPTIONAL
+
+
+class PublicFault(Record):
+    round: int
+    phase: str
+    kind: str
+    message: str
+
+
+class PlayerOnBoard(PlayerRecord):
+    last_fault: PublicFault | None
+    forfeit_reason: str
+
+
+class Snapshot(MatchHeading):
+    """What a board draws. The keys of each round in `recent` depend on the game."""
+
+    players: list[PlayerOnBoard]
+    recent: list[Message]
 
 
 def public_match(match_id: int) -> Match:
@@ -25,16 +87,16 @@ def public_match(match_id: int) -> Match:
     return match
 
 
-def match_record(match: Match, *, rounds: bool = False) -> Message:
+def match_record(match: Match, *, rounds: bool = False) -> MatchRecord:
     """Prefetch `seats` when making a page of them."""
     record = _record(match, match.seats.all())
     if rounds:
-        record["rounds"] = [{"moves": state.moves, "scores": state.scores} for state in rebuilt(match)[1]]
+        record["rounds"] = [RoundRecord(state) for state in rebuilt(match)[1]]
         record["rounds_played"] = len(record["rounds"])
     return record
 
 
-def match_records(matches: QuerySet[Match]) -> Iterator[Message]:
+def match_records(matches: QuerySet[Match]) -> Iterator[MatchRecord]:
     """For thousands, where a model of each seat would take most of the time."""
     # The matches first: one that ends in between is then still open, and not finished without its result.
     found = list(matches)
@@ -51,12 +113,17 @@ def rebuilt(match: Match) -> tuple[Referee, Iterator[State]]:
     return referee, referee.rebuild(load_transcript(match.pk))
 
 
-def snapshot(match: Match, seats: Sequence[Seat], board: Message) -> Message:
+def snapshot(match: Match, seats: Sequence[Seat], board: Message) -> Snapshot:
     players = [
-        _player(seat, *standing) | trouble
-        for seat, standing, trouble in zip(seats, board["standings"], board["troubles"], strict=True)
+        PlayerOnBoard(seat, rank=rank, score=score, faults=faults, forfeited=left, bot=seat.bot_id, **trouble)
+        for seat, (rank, score, faults, left), trouble in zip(
+            seats, board["standings"], board["troubles"], strict=True
+        )
     ]
-    return _heading(match) | {"rounds_played": board["round"], "players": players, "recent": board["recent"]}
+    seconds = round(match.seconds, 4)
+    return Snapshot(
+        match, seconds=seconds, rounds_played=board["round"], players=players, recent=board["recent"]
+    )
 
 
 def board_of(referee: Referee) -> Message:
@@ -64,7 +131,7 @@ def board_of(referee: Referee) -> Message:
     troubles = []
     for seat in range(referee.rules.seats):
         fault, forfeit = referee.last_faults.get(seat), referee.forfeits.get(seat)
-        shown = fault and {key: getattr(fault, key) for key in ("round", "phase", "kind", "message")}
+        shown = fault and PublicFault(fault)
         troubles.append({"last_fault": shown, "forfeit_reason": forfeit.reason if forfeit else ""})
     return {
         "round": referee.rounds_played,
@@ -82,7 +149,7 @@ def standings_of(referee: Referee) -> list[tuple[int, int, int, bool]]:
     ]
 
 
-def stored_snapshot(match: Match) -> Message:
+def stored_snapshot(match: Match) -> Snapshot:
     state = snapshot(match, list(match.seats.all()), _stored_board(match, _progress(match)))
     if match.status == Status.QUEUED:
         state["note"] = _waiting_for(match)
@@ -122,39 +189,10 @@ def _waiting_for(match: Match) -> str:
     return f"Waiting for {', '.join(needed)}, needed for a match that comes first." if needed else ""
 
 
-def _record(match: Match, seats: Iterable[Any]) -> Message:
-    players = [_player(seat, seat.rank, seat.score, seat.faults, seat.forfeited) for seat in seats]
-    record = _heading(match) | {"players": players}
+def _record(match: Match, seats: Iterable[Any]) -> MatchRecord:
+    players = [PlayerRecord(seat, bot=seat.bot_id) for seat in seats]
+    record = MatchRecord(match, seconds=round(match.seconds, 4), players=players)
     if match.ended:
         # As text, since JavaScript would round a number this long.
         record["seed"] = str(match.seed)
     return record
-
-
-def _heading(match: Match) -> Message:
-    return {
-        "id": match.pk,
-        "game": match.game,
-        "status": match.status,
-        "settings": match.settings,
-        "rounds_played": match.rounds_played,
-        "seconds": round(match.seconds, 4),
-        "pace": match.pace,
-        "stepped": match.stepped,
-        "debug": match.debug,
-        "rated": match.rated,
-        "attempt": match.attempt,
-        "note": match.note,
-    }
-
-
-def _player(seat: Seat, rank: int, score: int, faults: int, forfeited: bool) -> Message:
-    return {
-        "name": seat.name,
-        "rank": rank,
-        "score": score,
-        "faults": faults,
-        "forfeited": forfeited,
-        "kind": seat.kind,
-        "bot": seat.bot_id,
-    }

@@ -7,6 +7,7 @@ from pydantic import AwareDatetime
 
 from arena.base import limits
 from arena.base.errors import Conflict
+from arena.base.records import Record
 from arena.base.web.bodies import Body
 from arena.base.web.paging import Paging, one_page
 from arena.base.web.request import Request
@@ -14,18 +15,18 @@ from arena.core.tournaments import entries, operations, playing_again, timing
 from arena.core.tournaments.history import entrants_of, find_tournament
 from arena.core.tournaments.models import BEFORE_START, Tournament
 from arena.core.tournaments.operations import Plan
-from arena.core.tournaments.records import summary, tournament_record
+from arena.core.tournaments.records import TournamentRecord, TournamentSummary, summary, tournament_record
 from games.competition.formats.registry import FORMATS, get_format
-from games.contract import Message
 from games.errors import Refusal
 from games.registry import get_game
+from games.settings import Settings
 
 router = Router(tags=["tournaments"])
 
 ONE = "/tournaments/{int:tournament_id}"
 
 
-class Changes(Body):
+class TournamentChanges(Body):
     name: str | None = None
     format: str | None = None
     settings: dict[str, Any] | None = None
@@ -37,13 +38,13 @@ class Changes(Body):
     def applied_to(self, plan: Plan) -> Plan:
         if self.format and get_format(self.format).slug != plan.format:
             plan = replace(plan, options={})
-        given = self.model_dump(include=set(Changes.model_fields), exclude_unset=True)
+        given = self.model_dump(include=set(TournamentChanges.model_fields), exclude_unset=True)
         return replace(
             plan, **{key: value for key, value in given.items() if value is not None or key == "pace"}
         )
 
 
-class NewTournament(Changes):
+class NewTournament(TournamentChanges):
     game: str
     players: list[str] = []
     seed: int | str | None = None
@@ -51,7 +52,7 @@ class NewTournament(Changes):
     sign_up_seconds: float | None = None
 
 
-class Playoff(Changes):
+class Playoff(TournamentChanges):
     top: int = int(operations.TOP.default)
 
 
@@ -76,21 +77,41 @@ class PlayAgain(Body):
     since: AwareDatetime | None = None
 
 
+class FormatRecord(Record):
+    format: str
+    title: str
+    options: Settings
+
+
+class Deletion(Record):
+    id: int
+    deleted: bool
+
+
+class OfferRecord(Record):
+    title: str
+    format: str
+    settings: Settings
+    options: Settings
+    seconds: float
+
+
+class Estimate(Record):
+    seconds: float
+    offers: list[OfferRecord]
+
+
 @router.get("/formats")
-def list_formats(request: Request) -> list[Message]:
+def list_formats(request: Request) -> list[FormatRecord]:
     """Each tournament format, with the defaults of its options."""
     return [
-        {
-            "format": it.slug,
-            "title": it.title,
-            "options": {each.name: each.default for each in it.own_options},
-        }
+        FormatRecord(it, format=it.slug, options={each.name: each.default for each in it.own_options})
         for it in FORMATS.values()
     ]
 
 
 @router.post("/tournaments")
-def create_tournament(request: Request, body: NewTournament) -> Message:
+def create_tournament(request: Request, body: NewTournament) -> TournamentRecord:
     """It starts at once; after `sign_up_seconds` of sign-up, if given; or with `start` false, when told to."""
     signs_up = body.sign_up_seconds is not None
     if signs_up:
@@ -111,7 +132,7 @@ def create_tournament(request: Request, body: NewTournament) -> Message:
 @router.get("/tournaments")
 def list_tournaments(
     request: Request, response: HttpResponse, paging: Query[Paging], game: str | None = None
-) -> list[Message]:
+) -> list[TournamentSummary]:
     """Newest first, without standings and matches."""
     tournaments = Tournament.objects.listed().filter(**({"game": get_game(game).slug} if game else {}))
     page = one_page(request, response, tournaments, paging)
@@ -119,13 +140,13 @@ def list_tournaments(
 
 
 @router.get(ONE)
-def get_tournament(request: Request, tournament_id: int, matches: bool = True) -> Message:
+def get_tournament(request: Request, tournament_id: int, matches: bool = True) -> TournamentRecord:
     """With `matches=false` it is quick however large the tournament."""
     return tournament_record(find_tournament(tournament_id), matches=matches)
 
 
 @router.patch(ONE)
-def edit_tournament(request: Request, tournament_id: int, body: Changes) -> Message:
+def edit_tournament(request: Request, tournament_id: int, body: TournamentChanges) -> TournamentRecord:
     """Each field that is given replaces the old. After the start only `name` can change."""
     if body.model_fields_set == {"name"}:
         return tournament_record(operations.rename(request.actor, tournament_id, body.name or ""))
@@ -135,14 +156,14 @@ def edit_tournament(request: Request, tournament_id: int, body: Changes) -> Mess
 
 
 @router.delete(ONE)
-def delete_tournament(request: Request, tournament_id: int) -> Message:
+def delete_tournament(request: Request, tournament_id: int) -> Deletion:
     """Only one that has not started."""
     operations.delete(request.actor, tournament_id)
-    return {"id": tournament_id, "deleted": True}
+    return Deletion(id=tournament_id, deleted=True)
 
 
 @router.get(f"{ONE}/estimate")
-def estimate_tournament(request: Request, tournament_id: int, minutes: float | None = None) -> Message:
+def estimate_tournament(request: Request, tournament_id: int, minutes: float | None = None) -> Estimate:
     """How long it will take, and with `minutes` the changes that fit that time, ready for PATCH."""
     request.actor.require_organiser("plan a tournament")
     tournament = find_tournament(tournament_id)
@@ -150,37 +171,29 @@ def estimate_tournament(request: Request, tournament_id: int, minutes: float | N
         raise Conflict("It has started: its record has `seconds_left`.")
     entrants = entrants_of(tournament)
     offers = [] if minutes is None else timing.offers(tournament, entrants, minutes)
-    return {
-        "seconds": timing.estimate_seconds(tournament, entrants),
-        "offers": [it._asdict() for it in offers],
-    }
+    return Estimate(seconds=timing.estimate_seconds(tournament, entrants), offers=[*map(OfferRecord, offers)])
 
 
 @router.post(f"{ONE}/sign-up")
-def open_sign_up(request: Request, tournament_id: int, body: Window) -> Message:
+def open_sign_up(request: Request, tournament_id: int, body: Window) -> TournamentRecord:
     """After `seconds` it goes on by itself; without, it waits for the organiser."""
     return tournament_record(operations.open_sign_up(request.actor, tournament_id, body.seconds))
 
 
 @router.post(f"{ONE}/ready-check")
-def hold_ready_check(request: Request, tournament_id: int, body: Window) -> Message:
+def hold_ready_check(request: Request, tournament_id: int, body: Window) -> TournamentRecord:
     """It starts when all are ready, or after `seconds` without those that are not."""
     seconds = operations.GRACE.default if body.seconds is None else body.seconds
     return tournament_record(operations.hold_ready_check(request.actor, tournament_id, seconds))
 
 
 def _add_plain_action(name: str, operation: Any) -> None:
-    def act(request: Request, tournament_id: int) -> Message:
+    def act(request: Request, tournament_id: int) -> TournamentRecord:
         return tournament_record(operation(request.actor, tournament_id))
 
-    title = name.replace("-", " ").capitalize()
-    router.post(
-        f"{ONE}/{name}",
-        summary=title,
-        description=operation.__doc__,
-        operation_id=f"tournament_{name}",
-        url_name=f"tournament_{name}",
-    )(act)
+    # Ninja takes a route's name, summary and description from these.
+    act.__name__, act.__doc__ = f"{name.replace('-', '_')}_tournament", operation.__doc__
+    router.post(f"{ONE}/{name}")(act)
 
 
 for _name, _operation in operations.PLAIN_ACTIONS.items():
@@ -188,7 +201,7 @@ for _name, _operation in operations.PLAIN_ACTIONS.items():
 
 
 @router.post(f"{ONE}/playoff")
-def create_playoff(request: Request, tournament_id: int, body: Playoff) -> Message:
+def create_playoff(request: Request, tournament_id: int, body: Playoff) -> TournamentRecord:
     """A new tournament, not yet started, among the `top` of this one. By default it is a single elimination."""
     request.actor.require_organiser("create a tournament")
     plan = body.applied_to(operations.playoff_plan(find_tournament(tournament_id)))
@@ -196,35 +209,35 @@ def create_playoff(request: Request, tournament_id: int, body: Playoff) -> Messa
 
 
 @router.post(f"{ONE}/entrants")
-def add_entrants(request: Request, tournament_id: int, body: Players) -> Message:
+def add_entrants(request: Request, tournament_id: int, body: Players) -> TournamentRecord:
     return tournament_record(entries.add_entrants(request.actor, tournament_id, body.players))
 
 
 @router.post(ONE + "/entrants/{int:entrant_id}/withdraw")
-def withdraw_entrant(request: Request, tournament_id: int, entrant_id: int) -> Message:
+def withdraw_entrant(request: Request, tournament_id: int, entrant_id: int) -> TournamentRecord:
     """The id is `entrant` in the standings."""
     return tournament_record(entries.withdraw(request.actor, tournament_id, entrant_id))
 
 
 @router.post(f"{ONE}/seeding")
-def seed_entrants(request: Request, tournament_id: int, body: Seeding) -> Message:
+def seed_entrants(request: Request, tournament_id: int, body: Seeding) -> TournamentRecord:
     """These entrants become the top seeds, in this order."""
     return tournament_record(entries.reseed(request.actor, tournament_id, body.entrants))
 
 
 @router.post(f"{ONE}/register")
-def register_bot(request: Request, tournament_id: int, body: Registration) -> Message:
+def register_bot(request: Request, tournament_id: int, body: Registration) -> TournamentRecord:
     """An owner signs a bot up: by default the one whose token this is."""
     return tournament_record(entries.register(request.actor, tournament_id, _own_bot(request, body)))
 
 
 @router.post(f"{ONE}/unregister")
-def unregister_bot(request: Request, tournament_id: int, body: Registration) -> Message:
+def unregister_bot(request: Request, tournament_id: int, body: Registration) -> TournamentRecord:
     return tournament_record(entries.unregister(request.actor, tournament_id, _own_bot(request, body)))
 
 
 @router.post(f"{ONE}/replay")
-def play_again(request: Request, tournament_id: int, body: PlayAgain) -> Message:
+def play_again(request: Request, tournament_id: int, body: PlayAgain) -> TournamentRecord:
     """Voids and replays `matches`, or all in play `since` a time, or with neither the void ones.
 
     Whatever depended on them goes too; `voided` counts it all.
@@ -237,7 +250,7 @@ def play_again(request: Request, tournament_id: int, body: PlayAgain) -> Message
         voided = playing_again.play_again(request.actor, tournament_id, body.matches)
     else:
         voided = playing_again.play_void_again(request.actor, tournament_id)
-    return tournament_record(find_tournament(tournament_id)) | {"voided": voided}
+    return TournamentRecord(**tournament_record(find_tournament(tournament_id)), voided=voided)
 
 
 def _own_bot(request: Request, body: Registration) -> int:

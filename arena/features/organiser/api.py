@@ -3,16 +3,23 @@ from typing import Any
 from django.http import HttpResponse
 from ninja import Query, Router
 
+from arena.base.records import Record
 from arena.base.web.bodies import Body
 from arena.base.web.paging import Paging, one_page
 from arena.base.web.request import Request
 from arena.core.bots.models import Bot
-from arena.core.bots.records import bot_record
+from arena.core.bots.records import BotRecord
 from arena.core.events.address import host_choices, public_url, requested_host
 from arena.core.events.models import Event, Room, find_event
-from arena.core.events.records import check_record, event_record, room_record
+from arena.core.events.records import (
+    EventRecord,
+    PhoneCheckRecord,
+    RoomRecord,
+    check_record,
+    event_record,
+    room_record,
+)
 from arena.features.organiser import demo, freezing, moderation, operations, room_check
-from games.contract import Message
 
 router = Router(tags=["events"])
 
@@ -58,90 +65,112 @@ class PhoneCheck(Body):
     socket_works: bool
 
 
+class RoomChecks(Record):
+    link: str
+    hosts: list[str]
+    warning: str
+    checks: list[PhoneCheckRecord]
+
+
+class ModeratedBot(BotRecord):
+    event: int | None
+    approved: bool
+    hidden: bool
+    banned: bool
+    retired: bool
+
+
+class Approved(Record):
+    approved: int
+
+
+class Voided(Record):
+    voided: int
+
+
 @router.get("/room")
-def get_room(request: Request) -> Message:
+def get_room(request: Request) -> RoomRecord:
     """The current event, the switches, and the `url` that the room is told to use."""
-    return room_record(Room.get()) | {"url": public_url(request)}
+    return room_record(Room.get(), url=public_url(request))
 
 
 @router.patch("/room")
-def set_room(request: Request, body: RoomChanges) -> Message:
+def set_room(request: Request, body: RoomChanges) -> RoomRecord:
     """An `event` of null closes the current one. An `advertised_host` of null leaves the choice to the arena."""
     operations.set_room(request.actor, body.given())
     return get_room(request)
 
 
 @router.get("/room/checks")
-def get_checks(request: Request) -> Message:
+def get_checks(request: Request) -> RoomChecks:
     """For the organiser: the link to open on a phone, what phones found, and the addresses to choose from."""
     request.actor.require_organiser("check the room")
-    return {
-        "link": f"{public_url(request)}/room/{room_check.check_code()}",
-        "hosts": host_choices(),
-        "warning": room_check.address_warning(request),
-        "checks": [check_record(check) for check in room_check.latest_checks()],
-    }
+    return RoomChecks(
+        link=f"{public_url(request)}/room/{room_check.check_code()}",
+        hosts=host_choices(),
+        warning=room_check.address_warning(request),
+        checks=[check_record(check) for check in room_check.latest_checks()],
+    )
 
 
 @router.post("/room/checks")
-def check_room(request: Request, body: PhoneCheck) -> Message:
+def check_room(request: Request, body: PhoneCheck) -> PhoneCheckRecord:
     """Has the arena try to reach the caller's own address. `code` ends the organiser's check link."""
     host = requested_host(request)
     return check_record(room_check.check_from(request.actor, body.code, host, socket_works=body.socket_works))
 
 
 @router.get("/events")
-def list_events(request: Request, response: HttpResponse, paging: Query[Paging]) -> list[Message]:
+def list_events(request: Request, response: HttpResponse, paging: Query[Paging]) -> list[EventRecord]:
     """Newest first."""
     events = Event.objects.filter(is_demo=False).order_by("-pk")
     return [event_record(event) for event in one_page(request, response, events, paging)]
 
 
 @router.post("/events")
-def open_event(request: Request, body: NewEvent) -> Message:
+def open_event(request: Request, body: NewEvent) -> EventRecord:
     """It becomes the current event. `minutes` sets the countdown; `bring_along` keeps the present roster."""
     return event_record(operations.open_event(request.actor, body.given(), bring_along=body.bring_along))
 
 
 @router.post("/events/demo")
-def start_demo(request: Request) -> Message:
+def start_demo(request: Request) -> EventRecord:
     """Watch it at /projector?event=ID."""
     return event_record(demo.start_demo(request.actor))
 
 
 @router.get("/events/{int:event_id}")
-def get_event(request: Request, event_id: int) -> Message:
+def get_event(request: Request, event_id: int) -> EventRecord:
     return event_record(find_event(event_id))
 
 
 @router.patch("/events/{int:event_id}")
-def edit_event(request: Request, event_id: int, body: EventChanges) -> Message:
+def edit_event(request: Request, event_id: int, body: EventChanges) -> EventRecord:
     """`minutes` restarts the countdown, and null removes it."""
     return event_record(operations.edit_event(request.actor, event_id, body.given()))
 
 
-@router.delete("/events/{int:event_id}")
-def delete_event(request: Request, event_id: int) -> HttpResponse:
+@router.delete("/events/{int:event_id}", response={204: None})
+def delete_event(request: Request, event_id: int) -> None:
     """Only one without bots, matches or tournaments."""
     operations.delete_event(request.actor, event_id)
-    return HttpResponse(status=204)
 
 
 @router.post("/events/{int:event_id}/freeze")
-def freeze(request: Request, event_id: int) -> Message:
+def freeze(request: Request, event_id: int) -> EventRecord:
     """Hides every tournament match of the event that ends from now on, until the reveal."""
     return event_record(freezing.freeze(request.actor, event_id))
 
 
 @router.post("/events/{int:event_id}/reveal")
-def reveal(request: Request, event_id: int) -> Message:
+def reveal(request: Request, event_id: int) -> EventRecord:
     return event_record(freezing.reveal(request.actor, event_id))
 
 
 @router.get("/moderation/bots", tags=["moderation"])
 def list_all_bots(
     request: Request, response: HttpResponse, paging: Query[Paging], awaiting: bool = False
-) -> list[Message]:
+) -> list[ModeratedBot]:
     """For the organiser: every bot, on the roster or not, or only those `awaiting` approval."""
     request.actor.require_organiser("list all bots")
     bots = moderation.awaiting_approval() if awaiting else Bot.objects.all()
@@ -149,22 +178,21 @@ def list_all_bots(
 
 
 @router.post("/moderation/approve-all", tags=["moderation"])
-def approve_all(request: Request) -> Message:
-    return {"approved": moderation.approve_all(request.actor)}
+def approve_all(request: Request) -> Approved:
+    return Approved(approved=moderation.approve_all(request.actor))
 
 
 @router.post("/bots/{int:bot_id}/moderation", tags=["moderation"])
-def moderate(request: Request, bot_id: int, body: Moderation) -> Message:
+def moderate(request: Request, bot_id: int, body: Moderation) -> ModeratedBot:
     """Approves, renames, hides or bans a bot, or undoes that."""
     return _moderated(request, moderation.moderate(request.actor, bot_id, **body.given()))
 
 
 @router.post("/matches/{int:match_id}/void", tags=["moderation"])
-def void_match(request: Request, match_id: int) -> Message:
+def void_match(request: Request, match_id: int) -> Voided:
     """A tournament's match is played again, with whatever depended on it."""
-    return {"voided": moderation.void_match(request.actor, match_id)}
+    return Voided(voided=moderation.void_match(request.actor, match_id))
 
 
-def _moderated(request: Request, bot: Bot) -> Message:
-    state = {"approved": bot.approved, "hidden": bot.hidden, "banned": bot.banned, "retired": bot.retired}
-    return bot_record(bot, request.actor) | {"name": bot.name, "event": bot.event_id} | state
+def _moderated(request: Request, bot: Bot) -> ModeratedBot:
+    return ModeratedBot(bot, request.actor, event=bot.event_id)

@@ -2,11 +2,12 @@ from typing import Any
 
 from ninja import Router
 
+from arena.base.records import Record
 from arena.base.web.bodies import Body
 from arena.base.web.request import Request
 from arena.features.people import operations
 from arena.features.people.models import Party
-from games.contract import Message
+from games.settings import Settings
 
 router = Router(tags=["people"])
 
@@ -22,8 +23,19 @@ class NewParty(Name):
     settings: dict[str, Any] = {}
 
 
+class PartyRecord(Record):
+    code: str
+    game: str
+    settings: Settings
+    people: list[str]
+    seats_for_people: int
+    bots: list[str]
+    match: int | None
+    ticket: str | None
+
+
 @router.post("/parties")
-def open_party(request: Request, body: NewParty) -> Message:
+def open_party(request: Request, body: NewParty) -> PartyRecord:
     """Takes a seat against `bots`, and keeps seats for `friends`, who join by the `code`.
 
     Without friends the match starts at once. `ticket` stands in for a token in the `hello` of distributed play.
@@ -33,40 +45,33 @@ def open_party(request: Request, body: NewParty) -> Message:
 
 
 @router.get("/parties/{code}")
-def get_party(request: Request, code: str) -> Message:
+def get_party(request: Request, code: str) -> PartyRecord:
     return _record(request, operations.find_party(code))
 
 
 @router.post("/parties/{code}/join")
-def join(request: Request, code: str, body: Name) -> Message:
+def join_party(request: Request, code: str, body: Name) -> PartyRecord:
     return _record(request, operations.join(request.actor, code, body.name))
 
 
 @router.post("/parties/{code}/leave")
-def leave(request: Request, code: str) -> Message:
+def leave_party(request: Request, code: str) -> PartyRecord:
     return _record(request, operations.leave(request.actor, code))
 
 
 @router.post("/parties/{code}/start")
-def start(request: Request, code: str) -> Message:
+def start_party(request: Request, code: str) -> PartyRecord:
     """For the host: a match among the bots and those who have come."""
     return _record(request, operations.start(request.actor, code))
 
 
 @router.post("/parties/{code}/stop")
-def stop(request: Request, code: str) -> Message:
+def stop_party(request: Request, code: str) -> PartyRecord:
     """For anyone who plays in it: voids the match."""
     return _record(request, operations.stop(request.actor, code))
 
 
-def _record(request: Request, party: Party) -> Message:
-    return {
-        "code": party.code,
-        "game": party.game,
-        "settings": party.settings,
-        "people": [person.name for person in party.people.all()],
-        "seats_for_people": party.seats_for_people,
-        "bots": party.bots,
-        "match": party.match_id,
-        "ticket": operations.ticket_for(party, operations.person_in(party, request.actor)) or None,
-    }
+def _record(request: Request, party: Party) -> PartyRecord:
+    ticket = operations.ticket_for(party, operations.person_in(party, request.actor)) or None
+    people = [person.name for person in party.people.all()]
+    return PartyRecord(party, people=people, match=party.match_id, ticket=ticket)

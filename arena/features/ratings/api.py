@@ -4,9 +4,14 @@ from ninja import Query, Router
 from arena.base.web.paging import Paging, one_page
 from arena.base.web.request import Request
 from arena.core.events.models import chosen_event
-from arena.core.matches.records import match_record
-from arena.features.ratings.leaderboard import Leaderboard, game_to_rate, meetings
-from games.contract import Message
+from arena.core.matches.records import MatchRecord, match_record
+from arena.features.ratings.leaderboard import (
+    Leaderboard,
+    OpponentRecord,
+    RatingRecord,
+    game_to_rate,
+    meetings,
+)
 
 router = Router(tags=["ratings"])
 
@@ -24,7 +29,7 @@ def _leaderboard(scope: Scope, all_versions: bool) -> Leaderboard:
 @router.get("/ratings")
 def list_ratings(
     request: Request, response: HttpResponse, scope: Query[Scope], all_versions: bool = False
-) -> list[Message]:
+) -> list[RatingRecord]:
     """Best first, with 95% intervals. `event` is by default the current one, and 0 is play outside events."""
     return [
         row.record() for row in one_page(request, response, _leaderboard(scope, all_versions).rows, scope)
@@ -34,12 +39,12 @@ def list_ratings(
 @router.get("/ratings/{int:bot_id}/{int:version}/opponents")
 def list_opponents(
     request: Request, response: HttpResponse, bot_id: int, version: int, scope: Query[Scope]
-) -> list[Message]:
+) -> list[OpponentRecord]:
     """A row of the head-to-head matrix: this version's wins, draws and losses against each that it has met."""
     leaderboard = _leaderboard(scope, all_versions=True)
     own = [row for row in leaderboard.rows if (row.bot.pk, row.version) == (bot_id, version)]
     met = [
-        {"name": rival.bot.shown_name, "bot": rival.bot.pk, "version": rival.version, **score._asdict()}
+        OpponentRecord(score, name=rival.bot.shown_name, bot=rival.bot.pk, version=rival.version)
         for row in own
         for rival in leaderboard.rows
         if any(score := leaderboard.score(row, rival))
@@ -56,7 +61,7 @@ def list_meetings(
     rival_id: int,
     rival_version: int,
     scope: Query[Scope],
-) -> list[Message]:
+) -> list[MatchRecord]:
     """The rated matches between two versions, newest first."""
     event = chosen_event(scope.event)
     matches = meetings(

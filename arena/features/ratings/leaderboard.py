@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef
 
+from arena.base.records import Record
 from arena.core.bots import policy
 from arena.core.bots.models import Bot
 from arena.core.events.models import Event, Room
 from arena.core.matches.models import Match, MatchQuerySet, Seat
 from arena.features.ratings.fits import Version, fit_of, rated_matches
-from games.contract import Game, Message
+from games.contract import Game
 from games.registry import all_games, get_game
 
 
@@ -23,6 +24,25 @@ class Score(NamedTuple):
     wins: int
     draws: int
     losses: int
+
+
+class OpponentRecord(Record):
+    name: str
+    bot: int
+    version: int
+    wins: int
+    draws: int
+    losses: int
+
+
+class RatingRecord(OpponentRecord):
+    rank: int
+    rating: float
+    low: float
+    high: float
+    too_close_to_next: bool
+    apart: bool
+    matches: int
 
 
 @dataclass
@@ -51,20 +71,8 @@ class Row:
     def key(self) -> str:
         return f"{self.bot.pk}.{self.version}"
 
-    def record(self) -> Message:
-        return {
-            "rank": self.rank,
-            "name": self.bot.shown_name,
-            "bot": self.bot.pk,
-            "version": self.version,
-            "rating": self.rating,
-            "low": self.low,
-            "high": self.high,
-            "too_close_to_next": self.too_close_to_next,
-            "apart": self.apart,
-            "matches": self.matches,
-            **self.score._asdict(),
-        }
+    def record(self) -> RatingRecord:
+        return RatingRecord(self, name=self.bot.shown_name, bot=self.bot.pk, **self.score._asdict())
 
 
 class Leaderboard:

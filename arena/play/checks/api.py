@@ -3,7 +3,7 @@ from ninja import Router
 from arena.base.web.bodies import Body
 from arena.base.web.request import Request
 from arena.play.checks import operations
-from games.contract import Message
+from arena.play.checks.report import CheckRecord
 
 router = Router(tags=["checks"])
 
@@ -15,12 +15,12 @@ class NewCheck(Body):
 
 
 @router.post("/bots/{int:bot_id}/check")
-def check_bot(request: Request, bot_id: int) -> Message:
+def check_bot(request: Request, bot_id: int) -> CheckRecord:
     """For its owner: plays a few rounds, and gives each call, and the cause and cure of any failure."""
     return operations.check_bot(request.actor, bot_id).record()
 
 
 @router.post("/checks")
-def check_url(request: Request, body: NewCheck) -> Message:
+def check_url(request: Request, body: NewCheck) -> CheckRecord:
     """For the organiser: the same for any URL."""
     return operations.check_url(request.actor, body.game, body.url, body.dialect).record()

@@ -5,12 +5,30 @@ from dataclasses import asdict, dataclass
 from statistics import median
 
 from arena.base.addresses import Address
+from arena.base.records import Record
 from arena.play.checks.diagnosis import Diagnosis, Finding
 from arena.play.checks.trial import OPPONENT, ROUNDS, Exchange, Subject, Trial
-from games.contract import Message
 from games.referee import SECONDS_ADDED_PER_CALL
 from games.settings import CLOCK
 from games.table import play_out
+
+
+class CallRecord(Record):
+    request: str
+    status: int | None
+    reply: str
+    milliseconds: float
+    fault: str | None
+
+
+class CheckRecord(Record):
+    game: str
+    url: str
+    dialect: str
+    passed: bool
+    calls: list[CallRecord]
+    findings: list[Finding]
+    notes: list[str]
 
 
 @dataclass(frozen=True)
@@ -29,25 +47,18 @@ class Report:
         answered = [exchange.milliseconds for exchange in self.exchanges if exchange.status]
         return round(median(answered), 1) if answered else None
 
-    def record(self) -> Message:
-        return {
-            "game": self.subject.game.slug,
-            "url": self.subject.address.url,
-            "dialect": self.subject.dialect,
-            "passed": self.passed,
-            "calls": [
-                {
-                    "request": exchange.request,
-                    "status": exchange.status or None,
-                    "reply": exchange.reply,
-                    "milliseconds": exchange.milliseconds,
-                    "fault": exchange.failure and exchange.failure.kind,
-                }
-                for exchange in self.exchanges
+    def record(self) -> CheckRecord:
+        return CheckRecord(
+            self,
+            game=self.subject.game.slug,
+            url=self.subject.address.url,
+            dialect=self.subject.dialect,
+            calls=[
+                CallRecord(it, status=it.status or None, fault=it.failure and it.failure.kind)
+                for it in self.exchanges
             ],
-            "findings": [asdict(finding) for finding in self.findings],
-            "notes": self.notes,
-        }
+            findings=[asdict(finding) for finding in self.findings],
+        )
 
 
 def examine(subject: Subject, may_call: Callable[[Address], bool]) -> Report:

@@ -1,11 +1,11 @@
 from ninja import Router
 
 from arena.base import limits
+from arena.base.records import Record
 from arena.base.web.bodies import Body
 from arena.base.web.request import Request
-from arena.core.bots.records import bot_record
+from arena.core.bots.records import BotRecord
 from arena.play.discovery import operations
-from games.contract import Message
 
 router = Router(tags=["discovery"])
 
@@ -16,22 +16,31 @@ class BotAtUrl(Body):
     name: str | None = None
 
 
+class ScanRecord(Record):
+    status: str
+    probed: int
+    total: int
+    found: int
+    networks: list[str]
+    advice: list[str]
+
+
 @router.get("/scan")
-def get_scan(request: Request) -> Message:
+def get_scan(request: Request) -> ScanRecord:
     """How far the latest scan has come. The websocket `/ws/scan` sends the same as it changes."""
-    return operations.scan_state()
+    return ScanRecord(**operations.scan_state())
 
 
 @router.post("/scan")
-def start_scan(request: Request) -> Message:
+def start_scan(request: Request) -> ScanRecord:
     """Scans the configured networks in the background. Players join the roster as they answer."""
     limits.SCANS.spend(request.actor)
     operations.start_scan()
-    return operations.scan_state()
+    return ScanRecord(**operations.scan_state())
 
 
 @router.post("/bots/by-url")
-def add_by_url(request: Request, body: BotAtUrl) -> list[Message]:
+def add_by_url(request: Request, body: BotAtUrl) -> list[BotRecord]:
     """For the organiser. `game` and `name` are taken from the bot's `/ping` when they are left out."""
     bots = operations.add_by_url(request.actor, body.url, body.game or "", body.name or "")
-    return [bot_record(bot, request.actor) for bot in bots]
+    return [BotRecord(bot, request.actor) for bot in bots]

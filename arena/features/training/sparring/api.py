@@ -5,8 +5,7 @@ from ninja import Router
 from arena.base.web.bodies import Body
 from arena.base.web.request import Request
 from arena.features.training.sparring import operations
-from arena.features.training.sparring.records import gauntlet_record
-from games.contract import Message
+from arena.features.training.sparring.records import GauntletRecord, gauntlet_record
 
 router = Router(tags=["sparring"])
 
@@ -20,7 +19,7 @@ class NewGauntlet(Body):
 
 
 @router.post("/gauntlets")
-def start_gauntlet(request: Request, body: NewGauntlet) -> Message:
+def start_gauntlet(request: Request, body: NewGauntlet) -> GauntletRecord:
     """Plays one of your bots, as `bot:ID`, in `matches` matches against each house bot."""
     gauntlet = operations.start_gauntlet(
         request.actor, body.game, body.player, body.settings, matches=body.matches, seed=body.seed
@@ -29,11 +28,11 @@ def start_gauntlet(request: Request, body: NewGauntlet) -> Message:
 
 
 @router.get("/gauntlets/{int:gauntlet_id}")
-def get_gauntlet(request: Request, gauntlet_id: int) -> Message:
+def get_gauntlet(request: Request, gauntlet_id: int) -> GauntletRecord:
     """Once it has ended, `opponents` is hardest first, and `habits` is filled for those who may scout the bot."""
     return gauntlet_record(request.actor, operations.find_gauntlet(gauntlet_id))
 
 
 @router.post("/gauntlets/{int:gauntlet_id}/stop")
-def stop_gauntlet(request: Request, gauntlet_id: int) -> Message:
+def stop_gauntlet(request: Request, gauntlet_id: int) -> GauntletRecord:
     return gauntlet_record(request.actor, operations.stop_gauntlet(request.actor, gauntlet_id))

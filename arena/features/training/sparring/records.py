@@ -9,11 +9,13 @@ from typing import NamedTuple
 from django.utils.text import get_text_list
 
 from arena.base.actors import Actor
+from arena.base.records import Record
 from arena.core.matches.models import OPEN, Seat, Status
 from arena.features.training.scouting.operations import may_scout, report_on
 from arena.features.training.sparring.models import Gauntlet
 from games.contract import Game, Message
 from games.registry import get_game
+from games.scouting.report import Claim
 
 EVERYONE = "everyone at once"
 NAMED_IN_A_SENTENCE = 4
@@ -31,7 +33,42 @@ class Result(NamedTuple):
     forfeited: bool
 
 
-def gauntlet_record(actor: Actor, gauntlet: Gauntlet) -> Message:
+class Tally(Record):
+    name: str
+    wins: int
+    draws: int
+    losses: int
+    faults: int
+    forfeits: int
+
+
+class BoutRecord(Record):
+    id: int
+    outcome: str
+
+
+class GauntletOpponent(Tally):
+    about: str
+    weak_spot: bool
+    score: float | None
+    their_score: float | None
+    matches: list[BoutRecord]
+
+
+class GauntletRecord(Tally):
+    id: int
+    game: str
+    bot: int
+    status: str
+    note: str
+    played: int
+    planned: int
+    findings: list[str]
+    opponents: list[GauntletOpponent]
+    habits: list[Claim]
+
+
+def gauntlet_record(actor: Actor, gauntlet: Gauntlet) -> GauntletRecord:
     game, seats = get_game(gauntlet.bot.game), Seat.objects.filter(match__bout__gauntlet=gauntlet)
     bouts = list(
         gauntlet.bouts.order_by("match").values_list("match", "opponent", "match__status", "match__note")
@@ -51,20 +88,20 @@ def gauntlet_record(actor: Actor, gauntlet: Gauntlet) -> Message:
         if may_scout(actor, gauntlet.bot):
             habits = [asdict(claim) for claim in report_on(game.slug, seats.filter(number=0)).patterns]
     totals = {key: sum(row[key] for row in rows) for key in ("wins", "draws", "losses", "faults", "forfeits")}
-    return {
-        "id": gauntlet.pk,
-        "game": game.slug,
-        "bot": gauntlet.bot_id,
-        "name": standings[bouts[0][0]][0]["name"] if bouts else gauntlet.bot.name,
-        "status": "running" if running else "stopped" if Status.VOID in statuses else "finished",
-        "note": next((note for *_, note in reversed(bouts) if note), ""),
-        "played": statuses.count(Status.FINISHED),
-        "planned": len(bouts),
+    return GauntletRecord(
+        id=gauntlet.pk,
+        game=game.slug,
+        bot=gauntlet.bot_id,
+        name=standings[bouts[0][0]][0]["name"] if bouts else gauntlet.bot.name,
+        status="running" if running else "stopped" if Status.VOID in statuses else "finished",
+        note=next((note for *_, note in reversed(bouts) if note), ""),
+        played=statuses.count(Status.FINISHED),
+        planned=len(bouts),
         **totals,
-        "findings": _findings(rows, totals),
-        "opponents": rows,
-        "habits": habits,
-    }
+        findings=_findings(rows, totals),
+        opponents=rows,
+        habits=habits,
+    )
 
 
 def _result(match: int, status: str, own: Message, *others: Message) -> Result:
@@ -75,23 +112,23 @@ def _result(match: int, status: str, own: Message, *others: Message) -> Result:
     return Result(match, outcome, own["score"], best, own["faults"], own["forfeited"])
 
 
-def _row(game: Game, opponent: str, results: Sequence[Result]) -> Message:
+def _row(game: Game, opponent: str, results: Sequence[Result]) -> GauntletOpponent:
     played = [result for result in results if result.outcome in ("win", "draw", "loss")]
     outcomes = [result.outcome for result in played]
     strategy = game.house_bots.get(opponent)
-    return {
-        "name": opponent or EVERYONE,
-        "about": strategy.about() if strategy else "One table of all house bots.",
-        "wins": outcomes.count("win"),
-        "draws": outcomes.count("draw"),
-        "losses": outcomes.count("loss"),
-        "weak_spot": bool(opponent) and outcomes.count("loss") > outcomes.count("win"),
-        "score": round(fmean(result.score for result in played), 1) if played else None,
-        "their_score": round(fmean(result.best_other_score for result in played), 1) if played else None,
-        "faults": sum(result.faults for result in played),
-        "forfeits": sum(result.forfeited for result in played),
-        "matches": [{"id": result.match, "outcome": result.outcome} for result in results],
-    }
+    return GauntletOpponent(
+        name=opponent or EVERYONE,
+        about=strategy.about() if strategy else "One table of all house bots.",
+        wins=outcomes.count("win"),
+        draws=outcomes.count("draw"),
+        losses=outcomes.count("loss"),
+        weak_spot=bool(opponent) and outcomes.count("loss") > outcomes.count("win"),
+        score=round(fmean(result.score for result in played), 1) if played else None,
+        their_score=round(fmean(result.best_other_score for result in played), 1) if played else None,
+        faults=sum(result.faults for result in played),
+        forfeits=sum(result.forfeited for result in played),
+        matches=[BoutRecord(result, id=result.match) for result in results],
+    )
 
 
 def _weakest_first(row: Message) -> tuple[float, float]:

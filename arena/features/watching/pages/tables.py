@@ -4,15 +4,22 @@ from itertools import cycle, islice
 
 from arena.base.actors import Actor
 from arena.base.names import tell_apart
+from arena.base.records import Record
 from arena.core.bots import policy
 from arena.core.bots.models import BotQuerySet, Kind
 from arena.core.events.models import Event, settings_of
 from arena.core.matches.models import Match, Seat, Status
-from arena.core.matches.records import board_of, snapshot
-from games.contract import Game, Message
+from arena.core.matches.records import Snapshot, board_of, snapshot
+from games.contract import Game
 from games.errors import Refusal
 from games.referee import Referee
 from games.settings import Settings
+
+
+class TableRecord(Record):
+    players: list[str]
+    full: bool
+    snapshot: Snapshot
 
 
 def roster(game: Game, event: Event | None) -> BotQuerySet:
@@ -23,7 +30,7 @@ def usual_settings(game: Game, event: Event | None) -> Settings:
     return game.read_settings(settings_of(event, game.slug))
 
 
-def set_table(game: Game, event: Event | None, extra: int) -> Message:
+def set_table(game: Game, event: Event | None, extra: int) -> TableRecord:
     """The game's regulars, every bot that is ready, and `extra` more house bots, as far as there are seats."""
     if not game.table_regulars:
         raise Refusal(f"{game.title} has no table: pick its players and launch a match.")
@@ -39,11 +46,8 @@ def set_table(game: Game, event: Event | None, extra: int) -> Message:
     seats = [Seat(name=name, kind=bot.kind, bot=bot) for name, bot in zip(names, bots, strict=True)]
     match = Match(game=game.slug, settings=usual_settings(game, event), status="ready", rounds_allowed=0)
     opening = board_of(Referee(game, match.settings, len(seats)))
-    return {
-        "players": [bot.player for bot in bots],
-        "full": len(bots) == game.most_seats,
-        "snapshot": snapshot(match, seats, opening),
-    }
+    players, full = [bot.player for bot in bots], len(bots) == game.most_seats
+    return TableRecord(players=players, full=full, snapshot=snapshot(match, seats, opening))
 
 
 def own_table(actor: Actor, game: Game, event: Event | None) -> Match | None:

@@ -8,20 +8,20 @@ from arena.base.errors import NotFound
 from arena.base.web.paging import Paging, one_page
 from arena.base.web.request import Request
 from arena.core.matches.records import public_match
-from arena.features.watching.replays.faults import fault_records, faults_of
-from arena.features.watching.replays.frames import replay_of
+from arena.features.watching.replays.faults import FaultRecord, fault_records, faults_of
+from arena.features.watching.replays.frames import ReplayOverview, replay_of
 from games.contract import Message
 
 router = Router(tags=["replays"])
 
 
-@router.get("/matches/{int:match_id}/replay")
+@router.get("/matches/{int:match_id}/replay", response=ReplayOverview)
 def get_replay(request: Request, match_id: int) -> HttpResponse:
     """The moments that mattered, evenly spaced frames and response times for charts, faults and forfeits."""
     return _packed_json(request, replay_of(public_match(match_id)).overview)
 
 
-@router.get("/matches/{int:match_id}/replay/{int:stretch}")
+@router.get("/matches/{int:match_id}/replay/{int:stretch}", response=list[Message])
 def get_frames(request: Request, match_id: int, stretch: int) -> HttpResponse:
     """The frames from round `stretch * stretch_length` on, after the few that lead up to it."""
     stretches = replay_of(public_match(match_id)).stretches
@@ -33,7 +33,7 @@ def get_frames(request: Request, match_id: int, stretch: int) -> HttpResponse:
 @router.get("/matches/{int:match_id}/faults")
 def list_faults(
     request: Request, response: HttpResponse, match_id: int, paging: Query[Paging]
-) -> list[Message]:
+) -> list[FaultRecord]:
     """By round. A bot's owner and the organiser also get what was `sent` and the start of the `reply`."""
     match = public_match(match_id)
     return fault_records(match, one_page(request, response, faults_of(match), paging), request.actor)

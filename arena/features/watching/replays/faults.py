@@ -3,27 +3,29 @@
 from collections.abc import Sequence
 
 from arena.base.actors import Actor
+from arena.base.records import OPTIONAL
 from arena.core.matches.models import Match
 from arena.core.matches.transcripts import load_transcript
-from games.contract import Message
+from arena.features.watching.replays.frames import SeatFault
 from games.faults import Fault
 
-PRIVATE = ("sent", "reply")
+
+class FaultRecord(SeatFault):
+    player: str
+    seconds: float
+    sent: str = OPTIONAL
+    reply: str = OPTIONAL
 
 
 def faults_of(match: Match) -> list[Fault]:
     return sorted(load_transcript(match.pk).faults, key=lambda fault: fault.round)
 
 
-def fault_records(match: Match, faults: Sequence[Fault], actor: Actor) -> list[Message]:
+def fault_records(match: Match, faults: Sequence[Fault], actor: Actor) -> list[FaultRecord]:
     """What was sent and answered is for the bot's owner and the organiser alone."""
     seats = list(match.seats.all())
-    return [
-        {"player": seats[fault.seat].name}
-        | {
-            key: value
-            for key, value in fault._asdict().items()
-            if key not in PRIVATE or actor.owns(seats[fault.seat].bot_id)
-        }
-        for fault in faults
-    ]
+    records = [FaultRecord(fault, player=seats[fault.seat].name) for fault in faults]
+    for record, fault in zip(records, faults, strict=True):
+        if actor.owns(seats[fault.seat].bot_id):
+            record.update(sent=fault.sent, reply=fault.reply)
+    return records

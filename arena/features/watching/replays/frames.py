@@ -14,7 +14,9 @@ from typing import Any
 
 import orjson
 
+from arena.base.records import Record
 from arena.core.matches.models import Match
+from arena.core.matches.records import PublicFault
 from arena.core.matches.transcripts import load_transcript
 from games.contract import Message
 from games.referee import RECENT_ROUNDS, Referee
@@ -25,6 +27,37 @@ MOVES_PER_STRETCH = 20_000
 MOST_CHART_POINTS = 400
 MOMENTS_PER_KIND = 4
 REPLAYS_KEPT = 16
+
+
+class MomentRecord(Record):
+    round: int
+    kind: str
+    caption: str
+
+
+class SlowestMoves(Record):
+    round: int
+    slowest: list[int]
+
+
+class SeatFault(PublicFault):
+    seat: int
+
+
+class ForfeitRecord(Record):
+    round: int
+    seat: int
+    reason: str
+
+
+class ReplayOverview(Record):
+    rounds: int
+    stretch_length: int
+    moments: list[MomentRecord]
+    samples: list[Message]
+    milliseconds: list[SlowestMoves]
+    faults: list[SeatFault]
+    forfeits: list[ForfeitRecord]
 
 
 @dataclass(frozen=True)
@@ -67,21 +100,18 @@ def _replay(match: Match, names: tuple[str, ...], progress: tuple[Any, ...]) -> 
         for kind, found in weighed.items()
         for _, number, caption in heapq.nlargest(MOMENTS_PER_KIND, found)
     ]
-    overview = {
-        "rounds": rounds,
-        "stretch_length": length,
-        "moments": [
-            {"round": number, "kind": kind, "caption": caption}
+    overview = ReplayOverview(
+        rounds=rounds,
+        stretch_length=length,
+        moments=[
+            MomentRecord(round=number, kind=kind, caption=caption)
             for number, kind, caption in sorted(moments + _troubles(transcript, names))
         ],
-        "samples": samples,
-        "milliseconds": _slowest(transcript.milliseconds, sorted(sampled)),
-        "faults": [
-            {"round": f.round, "seat": f.seat, "phase": f.phase, "kind": f.kind, "message": f.message}
-            for f in transcript.faults
-        ],
-        "forfeits": [forfeit._asdict() for forfeit in transcript.forfeits],
-    }
+        samples=samples,
+        milliseconds=_slowest(transcript.milliseconds, sorted(sampled)),
+        faults=[SeatFault(fault) for fault in transcript.faults],
+        forfeits=[ForfeitRecord(forfeit) for forfeit in transcript.forfeits],
+    )
     return Replay(_pack(overview), stretches)
 
 
@@ -93,10 +123,10 @@ def _troubles(transcript: Transcript, names: Sequence[str]) -> list[tuple[int, s
     return sorted(faults)[:MOMENTS_PER_KIND] + forfeits[:MOMENTS_PER_KIND]
 
 
-def _slowest(milliseconds: Sequence[Sequence[int]], marks: Sequence[int]) -> list[Message]:
+def _slowest(milliseconds: Sequence[Sequence[int]], marks: Sequence[int]) -> list[SlowestMoves]:
     """Each seat's slowest move up to each mark from the one before, so that thinning hides no spike."""
     return [
-        {"round": end, "slowest": [max(taken) for taken in zip(*milliseconds[start:end], strict=True)]}
+        SlowestMoves(round=end, slowest=[max(taken) for taken in zip(*milliseconds[start:end], strict=True)])
         for start, end in pairwise(marks)
         if start < len(milliseconds)
     ]
