@@ -1,14 +1,13 @@
 """Messages among the arena's processes: wake-ups, snapshots, and the moves of connected players.
 
-A message goes to every web process or to every worker, the sender included, in the order sent. It may be lost,
-as when a command runs beside the server, so the database stays the record and receivers also look there.
-Handlers run on their process's loop, and must not block.
+A message is a `NamedTuple` of JSON values. It goes to every web process or to every worker, the sender included,
+in the order sent. It may be lost, as when a command runs beside the server, so the database stays the record and
+receivers also look there. Handlers run on their process's loop, and must not block.
 """
 
 import logging
-from collections import defaultdict
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 import orjson
 
@@ -16,35 +15,33 @@ logger = logging.getLogger(__name__)
 
 WEB, WORKERS = b"S", b"W"
 
-Handler = Callable[[Any], object]
-Sender = Callable[[str, Any], None]
+M = TypeVar("M", bound=NamedTuple)
+Sender = Callable[[NamedTuple], None]
 
-_handlers: defaultdict[str, list[Handler]] = defaultdict(list)
+_handlers: dict[str, list[tuple[type[NamedTuple], Callable[[Any], object]]]] = {}
 _carry: Callable[[bytes], object] | None = None
-_way_back: Sender
 
 
-def to_web(kind: str, payload: Any = None) -> None:
-    _send(WEB, kind, payload)
+def to_web(message: NamedTuple) -> None:
+    if _carry:
+        _carry(encode(WEB, message))
 
 
-def to_workers(kind: str, payload: Any = None) -> None:
-    _send(WORKERS, kind, payload)
+def to_workers(message: NamedTuple) -> None:
+    if _carry:
+        _carry(encode(WORKERS, message))
 
 
-def way_back() -> Sender:
-    """For a handler in a web process: like `to_workers`, but it may skip all except the worker that it is hearing."""
-    return _way_back
+reply: Sender = to_workers
+"""For a handler in a web process: like `to_workers`, but it may reach only the worker whose message is handled."""
 
 
-def subscribe(kind: str, handler: Handler) -> None:
-    _handlers[kind].append(handler)
+def subscribe(kind: type[M], handler: Callable[[M], object]) -> None:
+    _handlers[kind.__name__] = [*_handlers.get(kind.__name__, ()), (kind, handler)]
 
 
-def unsubscribe(kind: str, handler: Handler) -> None:
-    _handlers[kind].remove(handler)
-    if not _handlers[kind]:
-        del _handlers[kind]
+def unsubscribe(kind: type[M], handler: Callable[[M], object]) -> None:
+    _handlers[kind.__name__] = [entry for entry in _handlers[kind.__name__] if entry != (kind, handler)]
 
 
 def connect(carry: Callable[[bytes], object] | None) -> None:
@@ -53,19 +50,20 @@ def connect(carry: Callable[[bytes], object] | None) -> None:
     _carry = carry
 
 
-def encode(side: bytes, kind: str, payload: Any = None) -> bytes:
-    return side + orjson.dumps((kind, payload), option=orjson.OPT_APPEND_NEWLINE)
+def encode(side: bytes, message: NamedTuple) -> bytes:
+    options = orjson.OPT_APPEND_NEWLINE | orjson.OPT_NON_STR_KEYS
+    return side + orjson.dumps((type(message).__name__, *message), option=options)
 
 
-def deliver(line: bytes, way_back: Sender = to_workers) -> None:
-    global _way_back
-    _way_back = way_back
-    kind, payload = orjson.loads(line[1:])
-    for handler in tuple(_handlers.get(kind, ())):
+def deliver(line: bytes, reply_by: Sender = to_workers) -> None:
+    global reply
+    reply = reply_by
+    name, *fields = orjson.loads(line[1:])
+    for kind, handler in _handlers.get(name, ()):
         try:
-            handler(payload)
+            handler(tuple.__new__(kind, fields))
         except Exception:
-            logger.exception("A handler of %s failed", kind)
+            logger.exception("A handler of %s failed", name)
 
 
 class LineReader:
@@ -77,8 +75,3 @@ class LineReader:
     def lines(self, data: bytes) -> list[bytes]:
         *whole, self._unfinished = (self._unfinished + data).split(b"\n")
         return [line + b"\n" for line in whole]
-
-
-def _send(side: bytes, kind: str, payload: Any) -> None:
-    if _carry:
-        _carry(encode(side, kind, payload))

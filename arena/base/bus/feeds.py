@@ -6,6 +6,7 @@ from typing import NewType
 from django.db import transaction
 
 from arena.base import bus
+from arena.base.bus.messages import Changed, NewState
 from games.contract import Message
 
 OneOf = NewType("OneOf", str)
@@ -31,9 +32,9 @@ class Topic(StrEnum):
 
 def changed(*topics: Topic | OneOf) -> None:
     """Has the topics read again for their viewers. Inside a transaction, that waits for the commit."""
-    transaction.on_commit(lambda: bus.to_web("changed", topics))
+    transaction.on_commit(lambda: bus.to_web(Changed(topics)))
 
 
 def push(topic: OneOf, state: Message) -> None:
     """Sends a topic's whole state, so that the web process need not read it."""
-    bus.to_web("state", (topic, state))
+    bus.to_web(NewState(topic, state))

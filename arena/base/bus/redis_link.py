@@ -13,10 +13,11 @@ from channels_redis.pubsub import RedisPubSubChannelLayer
 from redis import RedisError
 
 from arena.base import bus
+from arena.base.bus.messages import BusDown, BusReconnected, Wake
 from arena.base.bus.router import BusRouter
 from games.errors import Refusal
 
-GROUP = "switchboards"
+GROUP = "routers"
 SECONDS_BETWEEN_BEATS = 1
 SECONDS_TO_SEND = 2
 
@@ -70,7 +71,7 @@ class RedisLink:
                 if was_up:
                     logger.warning("Redis is out of reach, so live updates lag until it is back: %s", error)
                 was_up = False
-                self._router.deliver(bus.encode(bus.WORKERS, "bus-down"))
+                self._router.deliver(bus.encode(bus.WORKERS, BusDown()))
 
     async def _receive(self, channel: str) -> None:
         last_numbers: dict[str, int] = {}
@@ -82,6 +83,6 @@ class RedisLink:
             for line in batch["lines"]:
                 self._router.deliver(line)
             if number != last_numbers.get(sender, number - 1) + 1:
-                self._router.deliver(bus.encode(bus.WEB, "bus-reconnected"))
-                self._router.deliver(bus.encode(bus.WORKERS, "wake"))
+                self._router.deliver(bus.encode(bus.WEB, BusReconnected()))
+                self._router.deliver(bus.encode(bus.WORKERS, Wake()))
             last_numbers[sender] = number

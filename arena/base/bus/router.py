@@ -1,4 +1,4 @@
-"""The bus's junction on one machine: it joins this process to its workers, and to other machines if there are any."""
+"""Routes the bus's messages between this process, its workers, and other machines if there are any."""
 
 import asyncio
 import socket
@@ -33,15 +33,15 @@ class BusRouter:
             self._workers.discard(transport)
             transport.abort()
 
-    def deliver(self, line: bytes, way_back: bus.Sender = bus.to_workers) -> None:
+    def deliver(self, line: bytes, reply: bus.Sender = bus.to_workers) -> None:
         if line.startswith(bus.WEB):
-            bus.deliver(line, way_back)
+            bus.deliver(line, reply)
             return
         for worker in self._workers:
             _write(worker, line)
 
-    def _route(self, line: bytes, way_back: bus.Sender = bus.to_workers) -> None:
-        self.deliver(line, way_back)
+    def _route(self, line: bytes, reply: bus.Sender = bus.to_workers) -> None:
+        self.deliver(line, reply)
         if self.redis_link:
             self.redis_link(line)
 
@@ -67,9 +67,7 @@ class _Link(asyncio.Protocol):
         self._reader = bus.LineReader()
 
     def connection_made(self, transport: Any) -> None:
-        self._reply: bus.Sender = lambda kind, payload: _write(
-            transport, bus.encode(bus.WORKERS, kind, payload)
-        )
+        self._reply: bus.Sender = lambda message: _write(transport, bus.encode(bus.WORKERS, message))
 
     def data_received(self, data: bytes) -> None:
         for line in self._reader.lines(data):

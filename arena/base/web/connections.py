@@ -1,6 +1,7 @@
-"""Limits on what an address can hold below HTTP: open files, and bytes that are half sent or never read."""
+"""Limits what one address can hold below HTTP: open connections, and bytes that are half sent or never read."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 from twisted.internet import tcp
@@ -10,12 +11,13 @@ from arena.base.addresses import plain_ip
 from arena.base.web.gate import is_trusted_proxy
 
 _open: defaultdict[str, set["Connection"]] = defaultdict(set)
-"""By address. A trusted proxy's are not here, since it speaks for many."""
+"""By address. Those of a trusted proxy are not counted, since it speaks for many."""
 
 
 class Connection(tcp.Server):
-    request_bytes = 0
-    """Of the latest request's body."""
+    """A transport that counts the memory it holds, and skips Twisted's wait for the next turn of the loop."""
+
+    request_bytes = reply_bytes = _unsent = 0
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
@@ -23,15 +25,31 @@ class Connection(tcp.Server):
         if not is_trusted_proxy(self._ip):
             _open[self._ip].add(self)
 
+    def write(self, data: bytes) -> None:
+        # An error comes back in place of a count. Twisted meets it again, and deals with it.
+        if not self._unsent and self.connected and isinstance(sent := super().writeSomeData(data), int):
+            data = data[sent:]
+        if data:
+            self.writeSequence([data])
+
+    def writeSequence(self, iovec: Iterable[bytes]) -> None:
+        data = b"".join(iovec)
+        self._unsent += len(data)
+        self.reply_bytes = max(self.reply_bytes, self._unsent)
+        super().write(data)  # type: ignore[no-untyped-call]
+
+    def writeSomeData(self, data: bytes) -> Any:
+        if isinstance(sent := super().writeSomeData(data), int):
+            self._unsent -= sent
+            # Twisted may keep a whole reply in memory until the last of it has gone.
+            self.reply_bytes = self._unsent and self.reply_bytes
+        return sent
+
     def connectionLost(self, reason: Any) -> None:
         _open[self._ip].discard(self)
         if not _open[self._ip]:
             del _open[self._ip]
         super().connectionLost(reason)
-
-    @property
-    def bytes_held(self) -> int:
-        return int(self.request_bytes + len(self.dataBuffer) + self._tempDataLen)
 
 
 def has_room_for(ip: str) -> bool:
@@ -39,10 +57,10 @@ def has_room_for(ip: str) -> bool:
 
 
 def drop_hoarders() -> None:
-    """An address's largest is not counted, since a download may be of any size."""
+    """An address's largest connection is not counted, since a download may be of any size."""
     for connections in list(_open.values()):
         held = 0
-        for connection in sorted(connections, key=lambda it: it.bytes_held)[:-1]:
-            held += connection.bytes_held
+        for connection in sorted(connections, key=lambda it: it.request_bytes + it.reply_bytes)[:-1]:
+            held += connection.request_bytes + connection.reply_bytes
             if held > limits.BYTES_HELD_PER_ADDRESS:
                 connection.abortConnection()  # type: ignore[no-untyped-call]

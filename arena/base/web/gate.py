@@ -39,9 +39,7 @@ class Gate:
         scope = {**scope, **self._sender(scope, headers), "root_path": ""}
         host = headers.get(b"host", "").lower()
         if not _is_own_host(split_domain_port(host)[0]):
-            await turn_away(
-                scope, receive, send, 400, "Unknown Host. To allow a name, add it to ARENA_HOSTS."
-            )
+            await turn_away(scope, receive, send, 400, "Unknown Host. To allow it, add it to ARENA_HOSTS.")
         elif scope["type"] == "http":
             await self._application(scope, receive, send)
         elif b"origin" in headers and headers[b"origin"].lower() not in (f"http://{host}", f"https://{host}"):
@@ -80,9 +78,8 @@ async def turn_away(scope: Scope, receive: Receive, send: Send, status: int = 40
         await receive()
         await send({"type": "websocket.close"})
     else:
-        await send(
-            {"type": "http.response.start", "status": status, "headers": [(b"content-type", b"text/plain")]}
-        )
+        headers = [(b"content-type", b"text/plain")]
+        await send({"type": "http.response.start", "status": status, "headers": headers})
         await send({"type": "http.response.body", "body": reason.encode()})
 
 

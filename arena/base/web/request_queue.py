@@ -9,7 +9,7 @@ from arena.base.web.gate import Receive, Scope, Send, turn_away
 
 
 @dataclass
-class Line:
+class AddressQueue:
     """The requests of one address. As few of them run at once, a flood delays only its sender."""
 
     length: int = 0
@@ -22,20 +22,20 @@ class RequestQueue:
     def __init__(self, application: Callable[[Scope, Receive, Send], Awaitable[None]]) -> None:
         self._application = application
         self._turn = asyncio.Semaphore(limits.REQUESTS_AT_ONCE)
-        self._lines: dict[str, Line] = {}
+        self._by_address: dict[str, AddressQueue] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         ip = scope["client"][0]
-        line = self._lines.setdefault(ip, Line())
-        if line.length >= limits.OPEN_REQUESTS_PER_ADDRESS:
+        queue = self._by_address.setdefault(ip, AddressQueue())
+        if queue.length >= limits.OPEN_REQUESTS_PER_ADDRESS:
             why = f"Slow down: at most {limits.OPEN_REQUESTS_PER_ADDRESS} requests from one address can wait."
             await turn_away(scope, receive, send, 429, why)
             return
-        line.length += 1
+        queue.length += 1
         try:
-            async with line.turn, self._turn:
+            async with queue.turn, self._turn:
                 await self._application(scope, receive, send)
         finally:
-            line.length -= 1
-            if not line.length:
-                del self._lines[ip]
+            queue.length -= 1
+            if not queue.length:
+                del self._by_address[ip]

@@ -1,13 +1,18 @@
-"""Daphne, with what it lacks for a hostile network: caps on bodies and connections, and back pressure on websockets."""
+"""Daphne, with what it lacks for a hostile network. It stores a body of any size, accepts any number of connections,
+buffers without end for a websocket that is not read, and tells an application neither of pongs nor why it hung up.
+"""
 
 import asyncio
 import errno
 import socket
 from collections.abc import Callable
+from functools import lru_cache
+from time import monotonic
 from typing import Any
 
 from daphne.server import Server, twisted_loop  # isort: skip  (it installs Twisted's reactor)
 from daphne.http_protocol import WebRequest
+from daphne.ws_protocol import WebSocketProtocol
 from twisted.internet import reactor, task, tcp
 from twisted.internet.error import CannotListenError
 
@@ -15,11 +20,11 @@ from arena.base import limits
 from arena.base.calls.loop import allow_many_sockets
 from arena.base.calls.selecting import let_watch_many
 from arena.base.web.connections import Connection, drop_hoarders, has_room_for
-from arena.base.web.shortcut import Shortcut
 from games.errors import Refusal
 
 LOOP: asyncio.AbstractEventLoop = twisted_loop
 BACKLOG = 1024
+FRAME_HEADER_BYTES = 8
 SECONDS_TO_SEND_A_REQUEST = 60
 TOO_LARGE = b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\nContent-Type: application/json\r\n\r\n"
 
@@ -54,6 +59,58 @@ class CappedRequest(WebRequest):  # type: ignore[misc]
         return False
 
 
+class GuardedSocket(WebSocketProtocol):  # type: ignore[misc]
+    """Also an `IPushProducer`: Twisted pauses it while more than 64 KB wait to be sent."""
+
+    wants_pongs = False
+    _stray_bytes, _stray_since = 0, 0.0
+
+    def connectionMade(self) -> None:
+        super().connectionMade()
+        self.writable = asyncio.Event()
+        self.resumeProducing = self.stopProducing = self.writable.set
+        self.pauseProducing = self.writable.clear
+        self.writable.set()
+        # The HTTP request that asked for the upgrade is still registered.
+        self.unregisterProducer()
+        self.registerProducer(self, True)
+
+    def dataReceived(self, data: bytes) -> None:
+        """Counts bytes that make no message: Autobahn would answer pings and keep empty fragments without end."""
+        if monotonic() - self._stray_since > 60:
+            self._stray_bytes, self._stray_since = 0, monotonic()
+        if self._stray_bytes > limits.STRAY_SOCKET_BYTES_A_MINUTE:
+            self.dropConnection(abort=True)
+        else:
+            self._stray_bytes += len(data)
+            super().dataReceived(data)
+
+    def onMessage(self, payload: bytes, isBinary: bool) -> None:
+        self._stray_bytes = max(0, self._stray_bytes - len(payload) - FRAME_HEADER_BYTES)
+        super().onMessage(payload, isBinary)
+
+    def onPong(self, payload: bytes) -> None:
+        if self.wants_pongs:
+            self.application_queue.put_nowait({"type": "websocket.pong"})
+
+    def onClose(self, wasClean: bool, code: int | None, reason: str | None) -> None:
+        if self.wasMaxMessagePayloadSizeExceeded or self.wasMaxFramePayloadSizeExceeded:
+            code = self.CLOSE_STATUS_CODE_MESSAGE_TOO_BIG
+        elif self._stray_bytes > limits.STRAY_SOCKET_BYTES_A_MINUTE:
+            code = self.CLOSE_STATUS_CODE_POLICY_VIOLATION
+        super().onClose(wasClean, code, reason)
+
+    def serverSend(self, content: Any, binary: bool = False) -> None:
+        if self.state == self.STATE_OPEN:
+            self.sendPreparedMessage(_prepared(self.factory, content, binary))
+
+
+@lru_cache(maxsize=1)
+def _prepared(factory: Any, content: Any, binary: bool) -> Any:
+    """All the viewers of a feed are sent the same text in turn, so it is framed once."""
+    return factory.prepareMessage(content if binary else content.encode(), binary)
+
+
 class DualStackPort(tcp.Port):
     transport = Connection  # type: ignore[assignment]
 
@@ -78,20 +135,15 @@ class WebServer(Server):  # type: ignore[misc]
         )
         self.endpoints: list[str] = []
 
-    def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
-        if scope["type"] == "websocket":
-            scope["shortcut"] = Shortcut(protocol)
-        return super().create_application(protocol, scope)
-
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         if message["type"] == "websocket.send":
-            # Twisted sets this while more than 64 KB wait to be sent.
-            while protocol.transport.producerPaused and protocol.transport.connected:
-                await asyncio.sleep(0.1)
+            await protocol.writable.wait()
+        elif message["type"] == "websocket.accept":
+            protocol.wants_pongs = message.get("pongs", False)
         await super().handle_reply(protocol, message)
 
     def kill_all_applications(self) -> None:
-        # Daphne's own trips over a connection that has not sent its request yet.
+        # Daphne's version raises KeyError for a connection that has not sent its request yet.
         for details in self.connections.values():
             if application := details.get("application_instance"):
                 application.cancel()
@@ -109,7 +161,7 @@ class WebServer(Server):  # type: ignore[misc]
             protocol.requestFactory = CappedRequest
             return protocol
 
-        self.http_factory.buildProtocol = build_capped
+        self.http_factory.buildProtocol, self.ws_factory.protocol = build_capped, GuardedSocket
         self.http_factory.timeOut = SECONDS_TO_SEND_A_REQUEST
         interface = host or ("::" if socket.has_dualstack_ipv6() else "0.0.0.0")
         listener = DualStackPort(port, self.http_factory, BACKLOG, interface, reactor)

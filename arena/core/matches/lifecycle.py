@@ -12,6 +12,7 @@ from django.utils import timezone
 from arena.base import bus, limits
 from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
+from arena.base.bus.messages import Wake
 from arena.base.database import exclusive, insert_rows
 from arena.base.errors import TooMany
 from arena.base.signals import matches_ended
@@ -104,7 +105,7 @@ def rests_between_steps(match: Match) -> bool:
 
 def announce(match_ids: Iterable[int]) -> None:
     """Call it with any change to matches. Once that is committed, workers and viewers look again."""
-    transaction.on_commit(lambda: bus.to_workers("wake"))
+    transaction.on_commit(lambda: bus.to_workers(Wake()))
     feeds.changed(Topic.MATCHES, *(Topic.MATCH.of(pk) for pk in match_ids))
 
 

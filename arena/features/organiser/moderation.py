@@ -4,6 +4,7 @@ from django.db import transaction
 
 from arena.base import bus
 from arena.base.actors import Actor
+from arena.base.bus.messages import Renamed
 from arena.base.database import exclusive
 from arena.base.errors import NotFound
 from arena.base.names import read_name
@@ -40,7 +41,7 @@ def moderate(
         bot.save(update_fields=["name", "approved", "hidden", "banned"])
         if bot.shown_name != shown_before:
             bot.seats.update(name=bot.shown_name)
-            transaction.on_commit(lambda: bus.to_workers("renamed", (bot.pk, bot.shown_name)))
+            transaction.on_commit(lambda: bus.to_workers(Renamed(bot.pk, bot.shown_name)))
         if banned:
             # Its tournaments withdraw it by themselves, each by its format's rule.
             void_matches(

@@ -9,10 +9,10 @@ import secrets
 import time
 from collections.abc import Callable
 from time import monotonic
-from typing import Any
 
 from arena.base import bus
 from arena.play.connected import messages
+from arena.play.connected.bus_messages import Answer, BrokeLimit, Resend, Resent, ToPlayer
 from arena.play.connected.identities import Identity
 from arena.play.connected.line import FLOOD
 from arena.play.connected.messages import Dismissal, Place
@@ -49,24 +49,22 @@ class Connection:
         self.dismissal: Dismissal | None = None
         self.latency: float | None = None
         self.showed_life = True
-        """Since the database_sync last looked. An open socket alone shows none: the network may be gone."""
+        """Whether it was heard from since `DatabaseSync` last looked. An open socket alone proves nothing."""
         self.invited_to: set[int] = set()
         self.line: str | None = after.line if after else None
         self.number = after.number if after else -1
         """With `line`, the last message of a match that the player is known to have."""
         self.asked_at: float | None = None
-        self.send_at_once: Callable[[list[str]], bool] | None = None
-        """Set by a transport that can sometimes send without a turn of the loop. It says whether it did."""
         self._player = identity.player
         self._to_line: bus.Sender = bus.to_workers
         self._on_request = on_request
         self._unsent: list[str] = []
         self._caught_up = False
         """`line` and `number` are of a message that went out on this very connection."""
-        self._replay_tag = secrets.token_hex(4)
+        self._resend_tag = secrets.token_hex(4)
         """Not `id`, which a polling session keeps when it moves on to another process and another place."""
         self._ended = False
-        self._more_to_replay = False
+        self._more_to_resend = False
         self._resumed_at = 0.0
         self._last_answer: Message | None = None
         self._allowance = float(MESSAGES_IN_A_BURST)
@@ -75,15 +73,7 @@ class Connection:
     def send(self, text: str) -> None:
         if not self.dismissal:
             self._unsent.append(text)
-            self.flush()
-
-    def flush(self) -> None:
-        if not self._unsent:
-            return
-        if self.send_at_once and not self.news.is_set() and self.send_at_once(self._unsent):
-            self._unsent.clear()
-            return
-        self.news.set()
+            self.news.set()
         if len(self._unsent) > MOST_UNSENT:
             self._unsent.clear()
             self.dismiss(Dismissal("not-reading", "The bot has stopped reading its messages.", retry=True))
@@ -91,8 +81,8 @@ class Connection:
     def take(self) -> list[str]:
         unsent, self._unsent = self._unsent, []
         self.news.clear()
-        if self._more_to_replay:
-            self._more_to_replay = False
+        if self._more_to_resend:
+            self._more_to_resend = False
             self.resume()
         return unsent
 
@@ -108,9 +98,6 @@ class Connection:
 
     # From the player.
 
-    def mark_alive(self) -> None:
-        self.showed_life = True
-
     def spend(self) -> bool:
         """Counts one message against the flood limit, and says whether to go on with it."""
         now = monotonic()
@@ -124,15 +111,14 @@ class Connection:
         if not self.dismissal:
             words = f"Cut off for sending more than {MESSAGES_PER_SECOND} unasked-for messages a second."
             self.dismiss(Dismissal(FLOOD, words, retry=True))
-            bus.to_workers(self._player, ("breach", FLOOD, words))
+            bus.to_workers(BrokeLimit(self._player, FLOOD, words))
 
     def refuse_too_large(self) -> None:
         words = str(messages.TooLarge())
         self.send(messages.refusal(None, FaultKind.TOO_LARGE, words))
-        bus.to_workers(self._player, ("breach", FaultKind.TOO_LARGE, words))
+        bus.to_workers(BrokeLimit(self._player, FaultKind.TOO_LARGE, words))
 
     def hear(self, data: str | bytes) -> None:
-        self.showed_life = True
         if not self.spend():
             return
         try:
@@ -153,14 +139,14 @@ class Connection:
             self._on_request(self, message)
 
     def _pass_on(self, answer: Message) -> None:
-        if self.asked_at is not None and answer["id"] == f"{self.line}.{self.number}":
-            self._to_line(self._player, ("answer", self.line, self.number, answer, False))
+        if self.line and self.asked_at is not None and answer["id"] == f"{self.line}.{self.number}":
+            self._to_line(Answer(self._player, self.line, self.number, answer))
             self.note_latency(monotonic() - self.asked_at)
             self.asked_at, self._last_answer = None, answer
         elif (place := messages.read_place(answer["id"])) is None or place.line != self.line:
             self.send(messages.refusal(answer["id"], "unasked"))
         elif not self._ended:
-            bus.to_workers(self._player, ("answer", *place, answer, False))
+            bus.to_workers(Answer(self._player, *place, answer))
         elif self._last_answer and self._last_answer["id"] == answer["id"]:
             self.send(messages.refusal(answer["id"], "duplicate"))
         elif answer["type"] != "ready":
@@ -170,48 +156,51 @@ class Connection:
 
     def resume(self) -> None:
         self._resumed_at = monotonic()
-        bus.to_workers(self._player, ("resume", self._replay_tag, self.line, self.number))
+        bus.to_workers(Resend(self._player, self._resend_tag, self.line, self.number))
 
-    def on_said(self, line: str, number: int, type_: str, text: str) -> None:
-        """`flush` must follow."""
+    def on_message(self, message: ToPlayer) -> None:
+        _, text, line, number = message
+        ends = text.startswith('{"type":"end"')
         if line == self.line and number <= self.number:
             return
-        # No line is left to fill a gap before an `end`.
-        if number == (self.number + 1 if line == self.line else 0) or (type_ == "end" and line == self.line):
-            self.line, self.number, self._caught_up, self._ended = line, number, True, type_ == "end"
-            self._deliver(text, asks=type_ in ("start", "turn"))
+        # An `end` is passed on even after a gap, since its line is closed and cannot resend.
+        if not line:
+            self.send(text)
+        elif number == (self.number + 1 if line == self.line else 0) or (ends and line == self.line):
+            self.line, self.number, self._caught_up, self._ended = line, number, True, ends
+            self._deliver(text)
         else:
             self._resume_soon()
 
-    def on_replay(self, tag: str, line: str, missed: list[Any], reached: int, more: bool) -> None:
-        if tag != self._replay_tag:
+    def on_resent(self, resent: Resent) -> None:
+        _, tag, line, missed, reached, more = resent
+        if tag != self._resend_tag:
             return
         has = self.number if line == self.line and self._caught_up else -1
         if reached < has:
             return
         self.line, self.number, self._caught_up, self._ended = line, reached, True, False
-        self._more_to_replay = more
+        self._more_to_resend = more
         for number, text in missed:
             if number > has:
-                self._deliver(text, asks=text.startswith(('{"type":"start"', '{"type":"turn"')))
+                self._deliver(text)
         if more:
             self.news.set()
-        self.flush()
 
-    def on_nudge(self, line: str, number: int) -> None:
+    def on_still_waiting(self, line: str, number: int) -> None:
         """The line still waits, so one of us may have missed a message on the bus."""
         if (line, number) != (self.line, self.number) or not self._caught_up:
             self._resume_soon()
         elif self._last_answer and self._last_answer["id"] == f"{line}.{number}":
-            bus.to_workers(self._player, ("answer", line, number, self._last_answer, True))
+            bus.to_workers(Answer(self._player, line, number, self._last_answer, True))
 
-    def _deliver(self, text: str, *, asks: bool) -> None:
+    def _deliver(self, text: str) -> None:
+        asks = text.startswith(('{"type":"start"', '{"type":"turn"'))
         self.asked_at = monotonic() if asks else None
         self._allowance += asks
-        self._to_line = bus.way_back()
-        if not self.dismissal:
-            self._unsent.append(text)
+        self._to_line = bus.reply
+        self.send(text)
 
     def _resume_soon(self) -> None:
-        if not self._more_to_replay and monotonic() - self._resumed_at > SECONDS_BETWEEN_RESUMES:
+        if not self._more_to_resend and monotonic() - self._resumed_at > SECONDS_BETWEEN_RESUMES:
             self.resume()

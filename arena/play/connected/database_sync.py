@@ -1,4 +1,4 @@
-"""All that the database has to do with the connected bots, done in rounds and away from the moves."""
+"""All that the database has to do with the connected bots, done about once a second and never on the path of a move."""
 
 import asyncio
 import contextlib
@@ -10,7 +10,7 @@ from time import monotonic
 from typing import Any
 
 from arena.base.database import in_thread, storage_refusal
-from arena.play.connected import contests, messages, presence
+from arena.play.connected import messages, presence, tournaments
 from arena.play.connected.connection import Connection
 from arena.play.connected.identities import look_again
 from arena.play.connected.messages import Dismissal
@@ -18,8 +18,8 @@ from games.contract import Message
 
 logger = logging.getLogger(__name__)
 
-SECONDS_BETWEEN_ROUNDS = 1
-LEAST_SECONDS_BETWEEN_ROUNDS = 0.1
+SECONDS_BETWEEN_SYNCS = 1
+LEAST_SECONDS_BETWEEN_SYNCS = 0.1
 SECONDS_BETWEEN_TOKEN_CHECKS = 2
 
 
@@ -30,18 +30,18 @@ class DatabaseSync:
         self._holder = holder
         self._connections = connections
         self._tasks: set[asyncio.Task[None]] = set()
-        self._called: asyncio.Event | None = None
+        self._woken: asyncio.Event | None = None
         self._present: set[int] = set()
         self._renewed_at = self._checked_at = -math.inf
         self._one_request_at_a_time = asyncio.Lock()
-        self._finishes: contests.Finishes | None = None
+        self._finishes: tournaments.Finishes | None = None
 
     def wake(self) -> None:
-        if self._called:
-            self._called.set()
+        if self._woken:
+            self._woken.set()
         elif self._connections:
-            self._called = asyncio.Event()
-            self._spawn(self._work(self._called))
+            self._woken = asyncio.Event()
+            self._spawn(self._work(self._woken))
 
     def take_request(self, connection: Connection, request: Message) -> None:
         self._spawn(self._answer(connection, request))
@@ -56,29 +56,28 @@ class DatabaseSync:
         try:
             # A whole room answers an announcement at once, and must not take all the database's threads.
             async with self._one_request_at_a_time:
-                connection.send(await in_thread(contests.answer_request, connection.identity, request))
+                connection.send(await in_thread(tournaments.answer_request, connection.identity, request))
         except Exception as error:
             logger.exception("A bot's %s failed", request["type"])
-            connection.send(
-                messages.refusal(request["id"], "declined", str(storage_refusal(error) or "It failed."))
-            )
+            why = str(storage_refusal(error) or "It failed.")
+            connection.send(messages.refusal(request["id"], "declined", why))
 
-    async def _work(self, called: asyncio.Event) -> None:
+    async def _work(self, woken: asyncio.Event) -> None:
         while self._connections or self._present:
-            called.clear()
+            woken.clear()
             try:
-                await self._do_round()
+                await self._sync()
             except Exception:
                 logger.exception("Looking after the connected bots failed")
-            await asyncio.sleep(LEAST_SECONDS_BETWEEN_ROUNDS)
+            await asyncio.sleep(LEAST_SECONDS_BETWEEN_SYNCS)
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(called.wait(), SECONDS_BETWEEN_ROUNDS)
-        self._called = self._finishes = None
+                await asyncio.wait_for(woken.wait(), SECONDS_BETWEEN_SYNCS)
+        self._woken = self._finishes = None
 
-    async def _do_round(self) -> None:
+    async def _sync(self) -> None:
         bots = {it.identity.bot_id: it for it in self._connections.values() if it.identity.bot_id}
         # Made before the bots show as online, so that no tournament of theirs can end unseen.
-        self._finishes = self._finishes or await in_thread(contests.Finishes)
+        self._finishes = self._finishes or await in_thread(tournaments.Finishes)
         if monotonic() - self._checked_at > SECONDS_BETWEEN_TOKEN_CHECKS:
             await self._check_tokens(bots.values())
         if bots.keys() != self._present or monotonic() - self._renewed_at > presence.SECONDS_BETWEEN_RENEWALS:
@@ -89,17 +88,17 @@ class DatabaseSync:
             for bot_id in alive:
                 bots[bot_id].showed_life = False
             await in_thread(presence.heard_from, alive)
-        invitations = await in_thread(contests.invitations)
+        invitations = await in_thread(tournaments.invitations)
         results = await in_thread(self._finishes.since_last_look)
         for connection in bots.values():
             own = [it for it in invitations if it.concerns(connection.identity)]
-            for bulletin in own:
-                if bulletin.tournament_id not in connection.invited_to:
-                    connection.send(bulletin.text)
+            for announcement in own:
+                if announcement.tournament_id not in connection.invited_to:
+                    connection.send(announcement.text)
             connection.invited_to = {it.tournament_id for it in own}
-            for bulletin in results:
-                if bulletin.concerns(connection.identity):
-                    connection.send(bulletin.text)
+            for announcement in results:
+                if announcement.concerns(connection.identity):
+                    connection.send(announcement.text)
 
     async def _check_tokens(self, connections: Iterable[Connection]) -> None:
         self._checked_at = monotonic()

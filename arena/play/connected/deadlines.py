@@ -1,7 +1,7 @@
 """Times a connected player's open request, and charges it only for time in which a web process was listening.
 
-While a request is open the web processes are nudged twice a second, and at the deadline. Their echo comes after any
-answer that they hold, so a request times out only on an echo. A slow echo shows a stretch in which nobody listened.
+While a request is open, the line probes the web processes twice a second and at the deadline. Their reply comes after
+any answer that they hold, so a request times out only on a reply. A slow reply shows that nobody was listening.
 """
 
 import math
@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 from arena.base.calls.loop import Loop, Timer
 
-SECONDS_BETWEEN_NUDGES = 0.5
-PROMPT_ECHO = 0.1
+SECONDS_BETWEEN_PROBES = 0.5
+PROMPT_REPLY = 0.1
 MOST_SECONDS_FORGIVEN = 60
 
 
@@ -21,21 +21,21 @@ class Wait:
     began: float
     """Moves on by the time that is forgiven."""
     checked: float
-    nudged: float | None = None
+    probed: float | None = None
     forgiven: float = 0
 
     @property
     def next_check(self) -> float:
-        return min(self.checked + SECONDS_BETWEEN_NUDGES, self.began + self.allowed)
+        return min(self.checked + SECONDS_BETWEEN_PROBES, self.began + self.allowed)
 
 
 class Stopwatch:
     def __init__(
-        self, loop: Loop, nudge: Callable[[], object], on_time_up: Callable[[float], object]
+        self, loop: Loop, probe: Callable[[], object], on_time_up: Callable[[float], object]
     ) -> None:
         """`on_time_up` gets the seconds that were allowed, and must `stop` it."""
         self._loop = loop
-        self._nudge = nudge
+        self._probe = probe
         self._on_time_up = on_time_up
         self._wait = Wait(math.inf, 0, 0)
         self._running = False
@@ -46,7 +46,7 @@ class Stopwatch:
         return max(0, self._wait.began + self._wait.allowed - self._loop.now)
 
     @property
-    def seconds_without_echo(self) -> float:
+    def seconds_without_reply(self) -> float:
         return self._loop.now - self._wait.checked
 
     def start(self, seconds: float | None) -> None:
@@ -59,23 +59,23 @@ class Stopwatch:
     def stop(self) -> float:
         """Returns the seconds to charge."""
         wait, self._running = self._wait, False
-        if self._timer and wait.nudged:
+        if self._timer and wait.probed:
             # It was set for this slow request, and might ring too late for the next.
             self._timer.cancel()
             self._timer = None
         return min(self._loop.now - wait.began, wait.allowed)
 
-    def echo(self) -> None:
+    def on_reply(self) -> None:
         wait, now = self._wait, self._loop.now
-        if not self._running or wait.nudged is None:
+        if not self._running or wait.probed is None:
             return
-        if now - wait.nudged > PROMPT_ECHO and wait.forgiven < MOST_SECONDS_FORGIVEN:
+        if now - wait.probed > PROMPT_REPLY and wait.forgiven < MOST_SECONDS_FORGIVEN:
             wait.forgiven += now - wait.checked
             wait.began += now - wait.checked
-        elif wait.nudged >= wait.began + wait.allowed:
+        elif wait.probed >= wait.began + wait.allowed:
             self._on_time_up(wait.allowed)
             return
-        wait.checked, wait.nudged = now, None
+        wait.checked, wait.probed = now, None
         self._ring_at(wait.next_check)
 
     def _ring_at(self, moment: float) -> None:
@@ -89,9 +89,9 @@ class Stopwatch:
             return
         if now < wait.next_check:
             self._ring_at(wait.next_check)
-        elif self.seconds_without_echo > MOST_SECONDS_FORGIVEN + wait.allowed:
+        elif self.seconds_without_reply > MOST_SECONDS_FORGIVEN + wait.allowed:
             self._on_time_up(wait.allowed)
         else:
-            wait.nudged = wait.nudged or now
-            self._ring_at(now + SECONDS_BETWEEN_NUDGES)
-            self._nudge()
+            wait.probed = wait.probed or now
+            self._ring_at(now + SECONDS_BETWEEN_PROBES)
+            self._probe()

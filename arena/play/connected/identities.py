@@ -4,7 +4,6 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.core.signing import BadSignature
-from django.db.models import QuerySet
 
 from arena.core.accounts.models import Token
 from arena.core.accounts.tokens import find_token
@@ -34,7 +33,7 @@ def identify(secret: str) -> Identity:
             case "seat", match_id, number:
                 return _of_seat(int(match_id), int(number))
             case "token", token_id:
-                return _of_token(_tokens().filter(pk=token_id).first())
+                return _of_token(Token.objects.select_related("bot").filter(pk=token_id).first())
     except BadSignature:
         pass
     return _of_token(find_token(secret))
@@ -42,7 +41,7 @@ def identify(secret: str) -> Identity:
 
 def look_again(token_ids: Collection[int]) -> dict[int, Identity | Dismissal]:
     """What each token is good for now."""
-    tokens = _tokens().in_bulk(token_ids)
+    tokens = Token.objects.select_related("bot").in_bulk(token_ids)
     found: dict[int, Identity | Dismissal] = {}
     for token_id in token_ids:
         try:
@@ -50,10 +49,6 @@ def look_again(token_ids: Collection[int]) -> dict[int, Identity | Dismissal]:
         except Dismissal as dismissal:
             found[token_id] = dismissal
     return found
-
-
-def _tokens() -> QuerySet[Token]:
-    return Token.objects.select_related("bot")
 
 
 def _of_token(token: Token | None) -> Identity:

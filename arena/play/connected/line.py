@@ -2,9 +2,6 @@
 
 The line alone keeps the deadline and decides whether a move counts. It numbers all that it says, so whichever web
 process holds the player can ask for what it missed, and neither a lost bus message nor a new connection costs a move.
-
-To the web processes: `said`, `replay`, `verdict` and `nudge`. From them, under the player's own key: `answer`,
-`resume`, `echo`, `gone` and `breach`.
 """
 
 import secrets
@@ -19,6 +16,16 @@ from arena.base import bus
 from arena.base.calls.line import OnAnswer
 from arena.base.calls.loop import Loop
 from arena.play.connected import messages
+from arena.play.connected.bus_messages import (
+    Answer,
+    BrokeLimit,
+    Disconnected,
+    Listening,
+    Resend,
+    Resent,
+    StillWaiting,
+    ToPlayer,
+)
 from arena.play.connected.deadlines import Stopwatch
 from games.contract import Message, Move
 from games.errors import BadMove
@@ -26,7 +33,7 @@ from games.faults import EXCERPT_LENGTH, Failure, FaultKind, Phase
 from games.referee import Referee
 
 FLOOD = "flood"
-REPLAYED_AT_ONCE = 500
+RESENT_AT_ONCE = 500
 SECONDS_FOR_THE_HOLDER = 10
 PERSONS_DEADLINE = 120
 SECONDS_FOR_A_PERSON_TO_SIT = 300
@@ -41,28 +48,8 @@ class Request(NamedTuple):
     message: Message
 
 
-class MessageBatch:
-    """What all lines say while one answer is handled goes in one bus message: a whole round wakes the web once."""
-
-    def __init__(self) -> None:
-        self._held: list[tuple[str, str, int, str, str]] | None = None
-
-    def say(self, *said: Any) -> None:
-        if self._held is None:
-            bus.to_web("said", [said])
-        else:
-            self._held.append(said)
-
-    def __enter__(self) -> None:
-        self._held = []
-
-    def __exit__(self, *error: object) -> None:
-        held, self._held = self._held, None
-        if held:
-            bus.to_web("said", held)
-
-
-_batch = MessageBatch()
+_lines: dict[str, list["SocketLine"]] = {}
+"""This worker's open lines, by player."""
 
 
 class SocketLine:
@@ -92,17 +79,10 @@ class SocketLine:
         self._outcomes = bytearray()
         """By message number: how each request ended."""
         self._request: Request | None = None
-        self._stopwatch = Stopwatch(loop, self._nudge, self._time_out)
+        self._stopwatch = Stopwatch(loop, self._probe, self._time_out)
         self._connected = self._has_left = False
         self._closed = False
-        self._handlers: dict[str, Callable[..., None]] = {
-            "answer": self._answer,
-            "resume": self._resume,
-            "echo": self._echo,
-            "gone": self._gone,
-            "breach": self._breach,
-        }
-        bus.subscribe(self._player, self._hear)
+        _lines.setdefault(self._player, []).append(self)
 
     def start(self, briefing: Message) -> bool:
         message = self._compose_start(briefing)
@@ -135,7 +115,9 @@ class SocketLine:
         if self._closed:
             return
         self._closed, self._request = True, None
-        bus.unsubscribe(self._player, self._hear)
+        _lines[self._player].remove(self)
+        if not _lines[self._player]:
+            del _lines[self._player]
         self._stopwatch.stop()
         referee = self._referee
         ranks, scores = referee.ranks(), referee.state.scores
@@ -148,7 +130,7 @@ class SocketLine:
                 f"Match {self._match_id}: you {outcome} against {against} "
                 f"(rank {rank}, {referee.game.score_name}: {scores[self._seat]})."
             )
-        self._say(self._compose("end", keys))
+        self._send(self._compose("end", keys))
 
     def _compose(self, type_: str, keys: Message) -> Message:
         self._outcomes.append(0)
@@ -163,18 +145,18 @@ class SocketLine:
         keys = {"game": self._referee.game.slug, "seat": self._seat, "players": self._names}
         return self._compose("start", keys | {"deadline": self._deadline, "briefing": briefing})
 
-    def _say(self, message: Message) -> str:
+    def _send(self, message: Message) -> str:
         text = orjson.dumps(message).decode()
-        _batch.say(self._player, self._key, len(self._outcomes) - 1, message["type"], text)
+        bus.to_web(ToPlayer(self._player, text, self._key, len(self._outcomes) - 1))
         return text
 
     def _record(self, message: Message) -> None:
-        self._history.append((len(self._outcomes) - 1, self._say(message)))
+        self._history.append((len(self._outcomes) - 1, self._send(message)))
 
     def _open(self, phase: Phase, message: Message, deadline: float | None) -> str:
         self._request = Request(phase, len(self._outcomes) - 1, message)
         self._stopwatch.start(deadline)
-        return self._say(message)
+        return self._send(message)
 
     def _conclude(self, request: Request, outcome: int, move: Move, failure: Failure | None) -> None:
         self._request = None
@@ -185,24 +167,20 @@ class SocketLine:
             self._record(self._compose("fault", {"kind": failure.kind, "message": failure.message}))
         self._on_answer(request.phase, seconds, move, failure)
 
-    def _hear(self, news: list[Any]) -> None:
-        if not self._closed:
-            self._handlers[news[0]](*news[1:])
-
-    def _answer(self, key: str, number: int, answer: Message, repeated: bool) -> None:
+    def on_answer(self, message: Answer) -> None:
+        _, key, number, answer, repeated = message
         if key != self._key:
             return
         self._connected = True
         request = self._request
         if request and request.number == number and answer["type"] in (ANSWER_TO[request.phase], "fail"):
-            with _batch:
-                self._conclude(request, ANSWERED, *self._judge(answer))
+            self._conclude(request, ANSWERED, *self._judge(answer))
             return
         outcome = self._outcomes[number] if number < len(self._outcomes) else 0
         # A player that is sent its match again answers `start` again.
         if not repeated and not (number == 0 and answer["type"] == "ready" and outcome != TIMED_OUT):
             reason = {ANSWERED: "duplicate", TIMED_OUT: "late"}.get(outcome, "unasked")
-            bus.to_web("verdict", (self._player, messages.refusal(answer["id"], reason)))
+            bus.to_web(ToPlayer(self._player, messages.refusal(answer["id"], reason)))
 
     def _judge(self, answer: Message) -> tuple[Move, Failure | None]:
         if answer["type"] == "ready":
@@ -217,43 +195,45 @@ class SocketLine:
             reply = orjson.dumps(answer).decode()[:EXCERPT_LENGTH]
             return None, Failure(FaultKind.NO_MOVE, str(error), reply=reply)
 
-    def _resume(self, tag: str, key: str | None, number: int) -> None:
+    def on_resend(self, message: Resend) -> None:
         """Sends what followed a message, a part at a time, and last the open request with the time it has left."""
+        _, tag, key, number = message
         first = bisect_right(self._history, number, key=itemgetter(0)) if key == self._key else 0
-        missed = self._history[first : first + REPLAYED_AT_ONCE]
-        more = first + REPLAYED_AT_ONCE < len(self._history)
+        missed = self._history[first : first + RESENT_AT_ONCE]
+        more = first + RESENT_AT_ONCE < len(self._history)
         if not more and (request := self._request):
             missed = [entry for entry in missed if entry[0] != request.number]
-            missed.append((request.number, orjson.dumps(self._as_it_stands(request)).decode()))
+            missed.append((request.number, orjson.dumps(self._with_time_left(request)).decode()))
         if self._connected or self._has_left:
             missed = [(number, text.removesuffix("}") + ',"replayed":true}') for number, text in missed]
         self._connected = True
         reached = missed[-1][0] if more else len(self._outcomes) - 1
-        bus.to_web("replay", (self._player, tag, self._key, missed, reached, more))
+        bus.to_web(Resent(self._player, tag, self._key, missed, reached, more))
 
-    def _as_it_stands(self, request: Request) -> Message:
+    def _with_time_left(self, request: Request) -> Message:
         if request.phase == "start" or not self._deadline:
             return request.message
         return request.message | {"deadline": round(self._stopwatch.seconds_left, 3)}
 
-    def _gone(self) -> None:
+    def on_disconnected(self, message: Disconnected) -> None:
         self._connected, self._has_left = False, True
 
-    def _breach(self, kind: str, message: str) -> None:
+    def on_broke_limit(self, breach: BrokeLimit) -> None:
         if self._request:
-            self._conclude(self._request, ANSWERED, None, Failure(kind, message))
+            self._conclude(self._request, ANSWERED, None, Failure(breach.kind, breach.message))
 
-    def _nudge(self) -> None:
+    def _probe(self) -> None:
         assert self._request is not None
-        bus.to_web("nudge", (self._player, self._key, self._request.number))
+        bus.to_web(StillWaiting(self._player, self._key, self._request.number))
 
-    def _echo(self, key: str, number: int, connected: bool) -> None:
+    def on_listening(self, message: Listening) -> None:
+        _, key, number, connected = message
         if self._request is None or (key, number) != (self._key, self._request.number):
             return
-        # Every web process echoes, but the one that holds the player is waited for, unless it seems to have died.
-        if connected or not self._connected or self._stopwatch.seconds_without_echo > SECONDS_FOR_THE_HOLDER:
+        # Every web process replies, but the one that holds the player is waited for, unless it seems to have died.
+        if connected or not self._connected or self._stopwatch.seconds_without_reply > SECONDS_FOR_THE_HOLDER:
             self._connected = connected
-            self._stopwatch.echo()
+            self._stopwatch.on_reply()
 
     def _time_out(self, seconds: float) -> None:
         assert self._request is not None
@@ -262,3 +242,14 @@ class SocketLine:
         else:
             failure = Failure(FaultKind.NO_CONNECTION, f"Not connected, and not back within {seconds:g} s.")
         self._conclude(self._request, TIMED_OUT, None, failure)
+
+
+def _subscribe(kind: type[bus.M], method: Callable[[SocketLine, bus.M], object]) -> None:
+    bus.subscribe(kind, lambda it: [method(line, it) for line in tuple(_lines.get(it[0], ()))])
+
+
+_subscribe(Answer, SocketLine.on_answer)
+_subscribe(Resend, SocketLine.on_resend)
+_subscribe(Listening, SocketLine.on_listening)
+_subscribe(Disconnected, SocketLine.on_disconnected)
+_subscribe(BrokeLimit, SocketLine.on_broke_limit)

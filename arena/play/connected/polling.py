@@ -10,7 +10,7 @@ from time import monotonic
 from urllib.parse import parse_qs
 
 from arena.base.web.gate import Receive, Scope, Send, turn_away
-from arena.play.connected import exchange, messages
+from arena.play.connected import messages, players
 from arena.play.connected.connection import Connection, new_connection_id
 from arena.play.connected.messages import Dismissal, Place
 
@@ -36,7 +36,7 @@ class Session:
     def close(self) -> None:
         if _sessions.get(self._key) is self:
             del _sessions[self._key]
-        exchange.leave(self.connection)
+        players.leave(self.connection)
 
     async def poll(self, receive: Receive) -> tuple[list[str], str] | None:
         """The next messages and cursor, or `None` if the client hung up or has polled again meanwhile."""
@@ -84,14 +84,14 @@ async def serve_poll(scope: Scope, receive: Receive, send: Send) -> None:
     if body is None:
         return
     try:
-        reply = await _exchange(scope, body, receive)
+        reply = await _handle_poll(scope, body, receive)
     except Dismissal as dismissal:
         await _respond(send, 429 if dismissal.retry else 200, [dismissal.text], "")
     else:
         await _respond(send, 200 if reply else 409, *(reply or ([], "")))
 
 
-async def _exchange(scope: Scope, body: bytes, receive: Receive) -> tuple[list[str], str] | None:
+async def _handle_poll(scope: Scope, body: bytes, receive: Receive) -> tuple[list[str], str] | None:
     headers = dict(scope["headers"])
     token = headers.get(b"authorization", b"").decode("latin-1").strip().rpartition(" ")[2]
     cursor = CURSOR.fullmatch(headers.get(b"arena-cursor", b"").decode("latin-1"))
@@ -107,16 +107,16 @@ async def _exchange(scope: Scope, body: bytes, receive: Receive) -> tuple[list[s
     known = session is not None and session.replies == replies
     if session is None or not known:
         messages.check_version(parse_qs(scope["query_string"].decode("latin-1")).get("version", [""])[0])
-        identity = await exchange.admit(token, scope["client"][0], counted=cursor is None)
+        identity = await players.admit(token, scope["client"][0], counted=cursor is None)
         after = messages.read_place(cursor[3]) if cursor else None
-        session = Session(token, exchange.join(identity, session_id, after, replies), replies)
+        session = Session(token, players.join(identity, session_id, after, replies), replies)
         session.connection.invited_to = set(map(int, cursor[4].split("-")[1:])) if cursor else set()
     connection = session.connection
-    connection.mark_alive()
+    connection.showed_life = True
     if replies == 1 and known and connection.latency is None:
         connection.note_latency(monotonic() - session.replied_at)
     if cursor is None:
-        exchange.welcome(connection)
+        players.welcome(connection)
     for line in [body] if len(body) > messages.LONGEST_MESSAGE else body.splitlines():
         if line.strip():
             connection.hear(line)

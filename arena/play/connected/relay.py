@@ -39,7 +39,7 @@ class Relay:
         self._last_reply: Message = {}
         self._welcomes = 0
         self._inherited = False
-        """An earlier run of the relay began this match, and may have passed on whatever is replayed."""
+        """An earlier run of the relay began this match, and may have passed on whatever is resent."""
 
     def run(self) -> None:
         """Until it is interrupted. Raises `Refusal` when the arena says not to come back."""

@@ -8,7 +8,7 @@ from games.errors import Refusal
 
 def seat_ticket(match_id: int, seat: int) -> str:
     """Lets a person play that seat."""
-    return _signer().sign(f"seat.{match_id}.{seat}")
+    return Signer(salt=__name__).sign(f"seat.{match_id}.{seat}")
 
 
 def bot_ticket(bot: Bot) -> str:
@@ -16,13 +16,9 @@ def bot_ticket(bot: Bot) -> str:
     token = bot.tokens.order_by("pk").last()
     if token is None:
         raise Refusal(f"{bot.name} has no token. The organiser can issue one.")
-    return _signer().sign(f"token.{token.pk}")
+    return Signer(salt=__name__).sign(f"token.{token.pk}")
 
 
 def read_ticket(ticket: str) -> list[str]:
     """Raises `BadSignature`."""
-    return _signer().unsign(ticket).split(".")
-
-
-def _signer() -> Signer:
-    return Signer(salt=__name__)
+    return Signer(salt=__name__).unsign(ticket).split(".")

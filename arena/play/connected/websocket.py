@@ -3,8 +3,10 @@
 import asyncio
 from time import monotonic
 
+from websockets.frames import CloseCode
+
 from arena.base.web.gate import Receive, Scope, Send
-from arena.play.connected import exchange, messages
+from arena.play.connected import messages, players
 from arena.play.connected.connection import Connection, new_connection_id
 from arena.play.connected.messages import Dismissal
 
@@ -14,27 +16,26 @@ HELLO = 'Begin with {"type":"hello","version":1,"token":TOKEN}.'
 
 async def serve_websocket(scope: Scope, receive: Receive, send: Send) -> None:
     await receive()
-    await send({"type": "websocket.accept"})
+    await send({"type": "websocket.accept", "pongs": True})
     try:
         connection = await _greet(scope, receive)
     except Dismissal as dismissal:
         await send({"type": "websocket.send", "text": dismissal.text})
         await send({"type": "websocket.close"})
         return
-    shortcut = scope["shortcut"]
-    shortcut.hear, connection.send_at_once = connection.hear, shortcut.send
-    shortcut.on_pong(connection.mark_alive)
-    speaking = asyncio.create_task(_speak(connection, send))
+    sending = asyncio.create_task(_send_messages(connection, send))
     try:
-        while (event := await receive())["type"] == "websocket.receive":
-            connection.hear(event.get("text") or event.get("bytes") or b"")
-    finally:
-        speaking.cancel()
-        if shortcut.oversized:
+        while (event := await receive())["type"] != "websocket.disconnect":
+            connection.showed_life = True
+            if event["type"] == "websocket.receive":
+                connection.hear(event.get("text") or event.get("bytes") or b"")
+        if event["code"] == CloseCode.MESSAGE_TOO_BIG:
             connection.refuse_too_large()
-        elif shortcut.flooded:
+        elif event["code"] == CloseCode.POLICY_VIOLATION:
             connection.cut_off()
-        exchange.leave(connection)
+    finally:
+        sending.cancel()
+        players.leave(connection)
 
 
 async def _greet(scope: Scope, receive: Receive) -> Connection:
@@ -48,21 +49,21 @@ async def _greet(scope: Scope, receive: Receive) -> Connection:
     if hello["type"] != "hello":
         raise Dismissal("no-hello", HELLO)
     messages.check_version(hello.get("version"))
-    identity = await exchange.admit(hello.get("token"), scope["client"][0])
-    connection = exchange.join(identity, new_connection_id(), messages.read_place(hello.get("after")))
+    identity = await players.admit(hello.get("token"), scope["client"][0])
+    connection = players.join(identity, new_connection_id(), messages.read_place(hello.get("after")))
     connection.note_latency(round_trip)
-    exchange.welcome(connection)
+    players.welcome(connection)
     connection.resume()
     return connection
 
 
-async def _speak(connection: Connection, send: Send) -> None:
+async def _send_messages(connection: Connection, send: Send) -> None:
     while True:
         await connection.news.wait()
         last = connection.dismissal is not None
         for text in connection.take():
             await send({"type": "websocket.send", "text": text})
         if last:
-            exchange.leave(connection)
+            players.leave(connection)
             await send({"type": "websocket.close"})
             return

@@ -17,6 +17,7 @@ from django.utils import timezone
 
 from arena.base import bus
 from arena.base.addresses import THIS_MACHINE, own_addresses, server_of
+from arena.base.bus.messages import BusDown
 from arena.base.calls.loop import Loop
 from arena.base.database import exclusive
 from arena.core.bots import policy, presence
@@ -49,10 +50,10 @@ class OutageWatch:
         self._out_of_reach: set[str] = set()
         self._recalling = False
         self._bus_down_at = -math.inf
-        bus.subscribe("bus-down", self._on_bus_down)
+        bus.subscribe(BusDown, self._on_bus_down)
 
     def close(self) -> None:
-        bus.unsubscribe("bus-down", self._on_bus_down)
+        bus.unsubscribe(BusDown, self._on_bus_down)
 
     def suspect(self, runner: Runner, seat: Seat, was_answering: bool) -> None:
         assert seat.bot is not None
@@ -160,7 +161,7 @@ class OutageWatch:
         self._recalling = True
         ping(self._loop, self._lease, [bot for bot in bots if bot.kind == Kind.HTTP], welcome)
 
-    def _on_bus_down(self, message: None) -> None:
+    def _on_bus_down(self, message: BusDown) -> None:
         self._bus_down_at = self._loop.now
 
     def _cut_off_by_the_bus(self, runner: Runner) -> bool:

@@ -12,6 +12,7 @@ from django.db import connection
 from arena.base import bus
 from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
+from arena.base.bus.messages import Renamed, Wake
 from arena.base.calls.loop import Loop, OnTransferred
 from arena.base.database import storage_refusal
 from arena.base.signals import matches_ended, tick
@@ -64,8 +65,8 @@ class Worker:
         self._resting: dict[Runner, None] = {}
         self._stored_at = 0.0
         self._may_claim = self._may_have_changed = True
-        bus.subscribe("wake", self.wake)
-        bus.subscribe("renamed", self._rename)
+        bus.subscribe(Wake, self.wake)
+        bus.subscribe(Renamed, self._rename)
         self._every(SECONDS_BETWEEN_TICKS, self._tick)
         self._every(SECONDS_BETWEEN_CHECKPOINTS, self._checkpoint)
         if reserved:
@@ -88,8 +89,8 @@ class Worker:
                 self._store([])
 
     def close(self, *, lost: str = "") -> None:
-        bus.unsubscribe("wake", self.wake)
-        bus.unsubscribe("renamed", self._rename)
+        bus.unsubscribe(Wake, self.wake)
+        bus.unsubscribe(Renamed, self._rename)
         self._outages.close()
         for runner in self.runners.values():
             runner.close()
@@ -100,7 +101,7 @@ class Worker:
             # The lease will expire by itself.
             connection.close()
 
-    def wake(self, message: None = None) -> None:
+    def wake(self, message: Wake | None = None) -> None:
         self._may_claim = self._may_have_changed = True
 
     def wants_time(self, runner: Runner) -> None:
@@ -162,7 +163,7 @@ class Worker:
             else:
                 self._drop(runner)
 
-    def _rename(self, message: tuple[int, str]) -> None:
+    def _rename(self, message: Renamed) -> None:
         bot_id, name = message
         for runner in self.runners.values():
             for seat in runner.seats:
@@ -209,7 +210,7 @@ class Worker:
         if done:
             self._may_claim = True
             if any(runner.lines for runner in done):
-                bus.to_workers("wake")
+                bus.to_workers(Wake())
 
     def _put_back(self, runners: list[Runner]) -> None:
         for runner in runners:

@@ -7,7 +7,7 @@ import pytest
 
 from arena.base import bus
 from arena.base.calls.loop import Loop
-from arena.play.connected import connection, deadlines, exchange, line
+from arena.play.connected import connection, deadlines, line, players
 from arena.play.connected.connection import Connection
 from arena.play.connected.identities import Identity
 from arena.play.connected.messages import read_place
@@ -17,14 +17,14 @@ from games.registry import get_game
 
 class Seat:
     def __init__(self, monkeypatch):
-        monkeypatch.setattr(deadlines, "SECONDS_BETWEEN_NUDGES", 0.002)
+        monkeypatch.setattr(deadlines, "SECONDS_BETWEEN_PROBES", 0.002)
         monkeypatch.setattr(connection, "SECONDS_BETWEEN_RESUMES", 0)
         self.loop, self.answers, self.carried = Loop(), [], []
         bus.connect(self.carried.append)
         game = get_game("dynamite")
         self.referee = Referee(game, game.read_settings({"points_to_win": 60}), 2)
         self.connection = Connection(Identity("bot:1", "ada", "dynamite", 1), "1", None, None)
-        monkeypatch.setitem(exchange._connections, "bot:1", self.connection)
+        monkeypatch.setitem(players._connections, "bot:1", self.connection)
 
     def open(self, deadline):
         self.line = line.SocketLine(
@@ -83,7 +83,7 @@ def test_a_bus_that_loses_a_third_of_its_messages_costs_no_move_and_repeats_none
     assert heard == [("start", None), *rounds[:-1]]
 
 
-def test_a_replay_asked_for_before_a_session_moved_is_not_passed_on_after_it(seat, monkeypatch):
+def test_a_resend_asked_for_before_a_session_moved_is_not_passed_on_after_it(seat, monkeypatch):
     seat.open(deadline=None)
     (start,) = seat.turn()
     seat.reply(start)
@@ -93,7 +93,7 @@ def test_a_replay_asked_for_before_a_session_moved_is_not_passed_on_after_it(sea
     seat.line.ask(None)
     after = read_place(start["id"])._replace(number=2)
     seat.connection = Connection(seat.connection.identity, seat.connection.id, after, None)
-    monkeypatch.setitem(exchange._connections, "bot:1", seat.connection)
+    monkeypatch.setitem(players._connections, "bot:1", seat.connection)
     assert "result" not in [message["type"] for message in seat.turn()]
 
 
@@ -108,12 +108,12 @@ def test_time_in_which_no_web_process_listened_is_not_charged(seat):
     assert failure is None and seconds <= 0.2
 
 
-def test_the_echo_of_a_web_process_that_does_not_hold_the_bot_does_not_end_its_time(seat, monkeypatch):
+def test_the_reply_of_a_web_process_that_does_not_hold_the_bot_does_not_end_its_time(seat, monkeypatch):
     seat.open(deadline=0.2)
     seat.connection.resume()
     (start,) = seat.turn()
     with monkeypatch.context() as another_process:
-        another_process.delitem(exchange._connections, "bot:1")
+        another_process.delitem(players._connections, "bot:1")
         while seat.loop.now < 0.6:
             seat.turn()
     seat.reply(start)

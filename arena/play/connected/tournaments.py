@@ -18,7 +18,7 @@ STANDING_KEYS = ("name", "rank", "wins", "draws", "losses", "score")
 
 
 @dataclass(frozen=True)
-class Bulletin:
+class Announcement:
     """A message for the bots of one game and event."""
 
     tournament_id: int
@@ -27,15 +27,12 @@ class Bulletin:
     text: str
 
     def concerns(self, identity: Identity) -> bool:
-        return identity.bot_id is not None and (identity.game, identity.event_id) == (
-            self.game,
-            self.event_id,
-        )
+        return (identity.game, identity.event_id) == (self.game, self.event_id)
 
 
-def invitations() -> list[Bulletin]:
+def invitations() -> list[Announcement]:
     return [
-        _bulletin(it, "tournament", game=it.game, format=it.format, settings=it.settings)
+        _announcement(it, "tournament", game=it.game, format=it.format, settings=it.settings)
         for it in entries.open_for_sign_up()
     ]
 
@@ -48,7 +45,7 @@ class Finishes:
         unreported = Tournament.objects.filter(~Q(status__in=OVER) | FROZEN)
         self._awaited = set(unreported.values_list("pk", flat=True))
 
-    def since_last_look(self) -> list[Bulletin]:
+    def since_last_look(self) -> list[Announcement]:
         watched = Tournament.objects.filter(
             Q(pk__in=self._awaited) | Q(pk__gt=self._newest), command_lease=None
         )
@@ -78,15 +75,15 @@ def answer_request(identity: Identity, request: Message) -> str:
     return messages.write(done, request=request["id"], tournament=tournament.pk, message=words)
 
 
-def _standings(tournament: Tournament) -> Bulletin:
+def _standings(tournament: Tournament) -> Announcement:
     rows = tournament_record(tournament, matches=False)["standings"]
     podium = ", ".join(f"{row['rank']}. {row['name']}" for row in rows[:3])
     standings = [{key: row[key] for key in STANDING_KEYS} for row in rows]
-    return _bulletin(
+    return _announcement(
         tournament, "standings", standings=standings, message=f"{tournament.name} is over: {podium}."
     )
 
 
-def _bulletin(tournament: Tournament, type_: str, **keys: object) -> Bulletin:
+def _announcement(tournament: Tournament, type_: str, **keys: object) -> Announcement:
     text = messages.write(type_, tournament=tournament.pk, title=tournament.name, **keys)
-    return Bulletin(tournament.pk, tournament.game, tournament.event_id, text)
+    return Announcement(tournament.pk, tournament.game, tournament.event_id, text)

@@ -1,13 +1,14 @@
 """The players connected to this web process, one connection each, and the bus messages that concern them."""
 
 import secrets
-from typing import Any
+from collections.abc import Callable
 
 from arena.base import bus, limits
 from arena.base.actors import Actor
 from arena.base.database import in_thread
 from arena.base.errors import TooMany
 from arena.play.connected import database_sync, messages
+from arena.play.connected.bus_messages import Disconnected, Joined, Listening, Resent, StillWaiting, ToPlayer
 from arena.play.connected.connection import Connection
 from arena.play.connected.identities import UNKNOWN, Identity, identify
 from arena.play.connected.line import FLOOD
@@ -59,12 +60,12 @@ def leave(connection: Connection) -> None:
     player = connection.identity.player
     if _connections.get(player) is connection:
         del _connections[player]
-        bus.to_workers(player, ("gone",))
+        bus.to_workers(Disconnected(player))
         _database_sync.wake()
 
 
 def _announce(connection: Connection) -> None:
-    bus.to_web("joined", (connection.identity.player, connection.id, connection.stage, _THIS_PROCESS))
+    bus.to_web(Joined(connection.identity.player, connection.id, connection.stage, _THIS_PROCESS))
 
 
 def _replaced() -> Dismissal:
@@ -77,45 +78,26 @@ def _give_way(connection: Connection, to_id: str) -> None:
     connection.dismiss(moved if connection.id == to_id else _replaced())
 
 
-def _on_joined(news: list[Any]) -> None:
-    player, connection_id, stage, process = news
-    if process == _THIS_PROCESS or (connection := _connections.get(player)) is None:
+def _on_joined(other: Joined) -> None:
+    if other.process == _THIS_PROCESS or (connection := _connections.get(other.player)) is None:
         return
-    if (connection.id, connection.stage) > (connection_id, stage):
+    if (connection.id, connection.stage) > (other.connection_id, other.stage):
         _announce(connection)
     else:
-        _give_way(connection, connection_id)
+        _give_way(connection, other.connection_id)
 
 
-def _on_said(news: list[list[Any]]) -> None:
-    addressed = {}
-    for player, line, number, type_, text in news:
-        if connection := _connections.get(player):
-            connection.on_said(line, number, type_, text)
-            addressed[player] = connection
-    for connection in addressed.values():
-        connection.flush()
+def _on_still_waiting(probe: StillWaiting) -> None:
+    if connection := _connections.get(probe.player):
+        connection.on_still_waiting(probe.line, probe.number)
+    bus.to_workers(Listening(*probe, connection is not None))
 
 
-def _on_replay(news: list[Any]) -> None:
-    if connection := _connections.get(news[0]):
-        connection.on_replay(*news[1:])
+def _subscribe(kind: type[bus.M], method: Callable[[Connection, bus.M], object]) -> None:
+    bus.subscribe(kind, lambda it: it[0] in _connections and method(_connections[it[0]], it))
 
 
-def _on_verdict(news: list[str]) -> None:
-    if connection := _connections.get(news[0]):
-        connection.send(news[1])
-
-
-def _on_nudge(news: list[Any]) -> None:
-    player, line, number = news
-    if connection := _connections.get(player):
-        connection.on_nudge(line, number)
-    bus.to_workers(player, ("echo", line, number, connection is not None))
-
-
-bus.subscribe("joined", _on_joined)
-bus.subscribe("said", _on_said)
-bus.subscribe("replay", _on_replay)
-bus.subscribe("verdict", _on_verdict)
-bus.subscribe("nudge", _on_nudge)
+bus.subscribe(Joined, _on_joined)
+bus.subscribe(StillWaiting, _on_still_waiting)
+_subscribe(ToPlayer, Connection.on_message)
+_subscribe(Resent, Connection.on_resent)

@@ -1,0 +1,32 @@
+"""The bus's general messages. Those about connected players are in `arena.play.connected.bus_messages`."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from games.contract import Message
+
+
+class Wake(NamedTuple):
+    """To workers: look in the database for new or changed matches."""
+
+
+class Renamed(NamedTuple):
+    bot_id: int
+    name: str
+
+
+class BusDown(NamedTuple):
+    """To workers, every few seconds while other machines cannot be reached."""
+
+
+class BusReconnected(NamedTuple):
+    """To web processes: messages from another machine were lost."""
+
+
+class Changed(NamedTuple):
+    topics: Sequence[str]
+
+
+class NewState(NamedTuple):
+    topic: str
+    state: Message
