@@ -1,11 +1,12 @@
 """A seat's conversation with a bot that listens for HTTP."""
 
+import logging
 from collections import deque
 from typing import Any
 
 from arena.base.addresses import Address
 from arena.base.calls.client import IGNORED_BYTES, KEPT_BYTES, Client
-from arena.base.calls.line import OnAnswer
+from arena.base.calls.line import GAME_FAILURE, OnAnswer
 from arena.base.calls.loop import Loop
 from games.contract import Call, Message, Move, Protocol
 from games.errors import BadMove
@@ -19,6 +20,9 @@ def read_move(protocol: Protocol, client: Client, body: bytes) -> tuple[Move, Fa
         return protocol.read_move(body), None
     except BadMove as error:
         return None, client.failure(FaultKind.NO_MOVE, str(error))
+    except Exception:
+        logging.getLogger(__name__).exception("A game could not read a move")
+        return None, GAME_FAILURE
 
 
 class HttpLine:

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from games.contract import Message, Move
-from games.faults import Failure, Phase
+from games.faults import Failure, FaultKind, Phase
 
 OnAnswer = Callable[[Phase, float, Move, Failure | None], None]
 """Takes the phase, the seconds to charge, the move if one was asked for and given, and any failure."""
+
+GAME_FAILURE = Failure(FaultKind.NO_MOVE, "The game's own code failed while it read the move.")
 
 
 class Line(Protocol):

@@ -17,7 +17,7 @@ from arena.core.matches.models import Claim, Lease, Match
 
 LEASE_SECONDS = 15
 WORKER = "worker"
-"""How the holder of a worker's lease begins."""
+"""The prefix of `Lease.holder` for a server's worker."""
 
 
 class LeaseLost(Exception):
@@ -33,7 +33,7 @@ class HeldLease:
         self.lease = Lease.objects.create(holder=holder, expires_at=Now() + timedelta(seconds=seconds))
 
     def check(self) -> None:
-        """Cheap enough for every call. Of the two clocks, one runs on through sleep and one is never set back."""
+        """Cheap enough for every call. Two clocks, as the steady one stops in sleep and the other can be set back."""
         if time.time() > self._wall_limit or time.monotonic() > self._steady_limit:
             self.renew()
 

@@ -1,6 +1,6 @@
 """The changes of state that every kind of match shares: into the queue, back to it, and void.
 
-None of this asks who wants it; `operations` does. Each change tells the workers and viewers once it is committed.
+Permissions are checked in `operations`, not here. Each change tells the workers and viewers once it is committed.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,19 +24,8 @@ from games.errors import Refusal
 from games.registry import get_game
 
 MOST_RESTARTS = 3
-SEAT_COLUMNS = (
-    "match_id",
-    "number",
-    "name",
-    "kind",
-    "bot_id",
-    "bot_version",
-    "dialect",
-    "rank",
-    "score",
-    "faults",
-    "forfeited",
-)
+PLAYER_COLUMNS = ("match_id", "number", "name", "kind", "bot_id", "bot_version", "dialect")
+RESULT_COLUMNS = ("rank", "score", "faults", "forfeited")
 
 
 def create_matches(drafts: Sequence[tuple[Match, Sequence[Player]]]) -> list[Match]:
@@ -54,9 +43,8 @@ def create_matches(drafts: Sequence[tuple[Match, Sequence[Player]]]) -> list[Mat
             match.computed = house_only and not match.pace and not match.stepped
             match.sealed = match.rated and match.event_id in frozen
         Match.with_sealed.bulk_create(matches)
-        insert_rows(
-            Seat, SEAT_COLUMNS, (seat for match, players in drafts for seat in _seats(match, players))
-        )
+        seats = (seat for match, players in drafts for seat in _seats(match, players))
+        insert_rows(Seat, PLAYER_COLUMNS + RESULT_COLUMNS, seats)
         announce([])
     return matches
 

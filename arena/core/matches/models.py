@@ -203,7 +203,7 @@ class Claim(models.Model):
     exported = False
 
     UNTAKEABLE = 100
-    """The priority of a claim so brief that others wait for it."""
+    """The priority of a claim that lasts one call or round. Other matches wait for it, and never take it."""
 
     key = models.CharField(max_length=KEY_LENGTH, unique=True)
     lease = models.ForeignKey(Lease, on_delete=models.CASCADE, related_name="claims")

@@ -97,10 +97,8 @@ def rerun_match(actor: Actor, match_id: int) -> Match:
         raise Conflict("Only a debug match can be rerun on its seed.")
     seats = match.seats.select_related("bot")
     players = [Player(seat.name, seat.bot, seat.dialect) for seat in seats]
-    fields = ("game", "settings", "seed", "event", "pace", "debug")
-    again = Match(starter=actor.visitor, rounds_allowed=0, status=Status.PAUSED)
-    for field in fields:
-        setattr(again, field, getattr(match, field))
+    same = {field: getattr(match, field) for field in ("game", "settings", "seed", "event", "pace", "debug")}
+    again = Match(starter=actor.visitor, rounds_allowed=0, status=Status.PAUSED, **same)
     with exclusive():
         _grant(actor, again, players)
         void_matches(Match.objects.open().filter(pk=match.pk), "It was run again.")
@@ -150,7 +148,7 @@ def _grant(actor: Actor, match: Match, players: Sequence[Player]) -> None:
 
 
 def _make_way(actor: Actor, match: Match) -> None:
-    """A visitor has one table, one debug match and, as a guest, one match that plays by itself."""
+    """A visitor has one stepped match, one debug match and, as a guest, one match that plays by itself."""
     if not actor.visitor:
         return
     earlier = Match.objects.open().filter(starter=actor.visitor)

@@ -1,6 +1,6 @@
 """A match as others read it: the record of the API and commands, and the snapshot that boards draw."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
@@ -97,8 +97,8 @@ def match_record(match: Match, *, rounds: bool = False) -> MatchRecord:
 
 
 def match_records(matches: QuerySet[Match]) -> Iterator[MatchRecord]:
-    """For thousands, where a model of each seat would take most of the time."""
-    # The matches first: one that ends in between is then still open, and not finished without its result.
+    """For thousands of matches. It reads seats as tuples, since making models of them would take most of the time."""
+    # Matches are read before seats, so that none shows as finished with the scores from before its end.
     found = list(matches)
     columns = ("match_id", "name", "kind", "bot_id", "rank", "score", "faults", "forfeited")
     seats = defaultdict(list)
@@ -150,7 +150,8 @@ def standings_of(referee: Referee) -> list[tuple[int, int, int, bool]]:
 
 
 def stored_snapshot(match: Match) -> Snapshot:
-    state = snapshot(match, list(match.seats.all()), _stored_board(match, _progress(match)))
+    board = _stored_board(match, (match.seed, match.attempt, match.rounds_played, match.status))
+    state = snapshot(match, list(match.seats.all()), board)
     if match.status == Status.QUEUED:
         state["note"] = _waiting_for(match)
     return state
@@ -161,15 +162,10 @@ def snapshot_order(state: Message) -> tuple[Any, ...]:
     return state["attempt"], state["status"] in (Status.FINISHED, Status.VOID), state["rounds_played"]
 
 
-def _progress(match: Match) -> tuple[Any, ...]:
-    return match.seed, match.attempt, match.rounds_played, match.status
-
-
 @lru_cache(maxsize=256)
 def _stored_board(match: Match, progress: tuple[Any, ...]) -> Message:
     referee, states = rebuilt(match)
-    for _ in states:
-        pass
+    deque(states, maxlen=0)
     return board_of(referee)
 
 

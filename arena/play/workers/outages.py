@@ -16,18 +16,22 @@ from django.db.models import Q
 from django.utils import timezone
 
 from arena.base import bus
-from arena.base.addresses import THIS_MACHINE, own_addresses, server_of
+from arena.base.addresses import THIS_MACHINE, own_addresses, parse_address, server_of
 from arena.base.bus.messages import BusDown
+from arena.base.calls.client import IGNORED_BYTES, Client
 from arena.base.calls.loop import Loop
 from arena.base.database import exclusive
 from arena.core.bots import policy, presence
 from arena.core.bots.models import Bot, Kind
+from arena.core.matches.leases import claim_idle, release_idle
 from arena.core.matches.lifecycle import announce
 from arena.core.matches.models import OPEN, Absence, Claim, Lease, Seat
-from arena.play.workers.pings import Reach, ping
+from arena.play.discovery.ping import PING
 from arena.play.workers.runner import Runner
+from games.faults import Failure
 
 SECONDS_FOR_OTHERS_TO_FAIL = 1
+SECONDS_FOR_A_PING = 2
 IDLE_BOTS_SAMPLED = 16
 FEWEST_MACHINES = 3
 # A bot that was to blame in this many matches in a row says nothing about the network, and is not waited for.
@@ -41,7 +45,7 @@ SECONDS_THE_BUS_STAYS_DOWN = 4
 
 
 class OutageWatch:
-    def __init__(self, loop: Loop, lease: Lease, put_back: Callable[[list[Runner]], None]) -> None:
+    def __init__(self, loop: Loop, lease: Lease, put_back: Callable[[Runner], None]) -> None:
         self._loop, self._lease, self._put_back = loop, lease, put_back
         self._suspects: dict[Runner, set[str]] = {}
         self._blamed: dict[Runner, set[str]] = {}
@@ -89,7 +93,7 @@ class OutageWatch:
         in_play = dict(Claim.objects.filter(match__rated=True).values_list("key", "failing"))
         failing = {key for key, fails in in_play.items() if fails}
         if self._cut_off_by_the_bus(runner):
-            self._put_back([runner])
+            self._put_back(runner)
             return
         if self._lost_an_address():
             self._declare(runner, failing)
@@ -103,19 +107,41 @@ class OutageWatch:
         idle = {bot.key: bot for bot in _bots_lately_answering() if bot.key not in everyone}
         sample = random.sample(list(idle.values()), min(len(idle), IDLE_BOTS_SAMPLED))
 
-        def judge(found: dict[str, Reach]) -> None:
-            silent = {key for key, reach in found.items() if reach != Reach.ANSWERS}
+        def judge(found: dict[str, Client]) -> None:
+            silent = {key for key, client in found.items() if not client.status}
             # Another suspicion may be pinging the rest; then they count for neither side.
             weight = len(idle) / len(sample) if sample else 0
             most = 2 * (len(failing) + weight * len(silent)) > len(everyone) + weight * len(found)
             if runner not in self._suspects:
                 return
             if most and _count_machines(failing | silent) >= FEWEST_MACHINES:
-                self._declare(runner, failing | {key for key in silent if found[key] == Reach.NONE})
+                self._declare(runner, failing | {key for key in silent if not found[key].connected})
             else:
                 self._blame(runner)
 
-        ping(self._loop, self._lease, sample, judge)
+        self._ping(sample, judge)
+
+    def _ping(self, bots: list[Bot], then: Callable[[dict[str, Client]], None]) -> None:
+        """Pings those that are in no match, and then passes on each one's client, by key."""
+        by_key = {bot.key: bot for bot in bots}
+        clients: dict[str, Client] = {}
+        awaited = set(claim_idle(list(by_key), self._lease))
+
+        def on_reply(key: str, seconds: float, body: bytes, failure: Failure | None) -> None:
+            clients[key].close()
+            awaited.remove(key)
+            if not awaited:
+                then(clients)
+                release_idle(list(clients), self._lease)
+
+        for key in awaited:
+            address, ip = parse_address(by_key[key].url), by_key[key].pinned_ip
+            clients[key] = Client(
+                self._loop, address, SECONDS_FOR_A_PING, partial(on_reply, key), pinned_ip=ip
+            )
+            clients[key].send(PING, IGNORED_BYTES)
+        if not awaited:
+            then({})
 
     def _blame(self, runner: Runner) -> None:
         keys = self._suspects.pop(runner)
@@ -129,7 +155,7 @@ class OutageWatch:
             Absence.objects.filter(key__in=keys).delete()
             Absence.objects.bulk_create(Absence(key=key) for key in keys)
             presence.set_online(Bot.objects.filter(key__in=keys), False)
-        self._put_back([runner])
+        self._put_back(runner)
 
     def _recall(self, absences: list[Absence]) -> None:
         away = [absence.key for absence in absences if absence.back_at is None]
@@ -147,19 +173,19 @@ class OutageWatch:
             return
         bots = list(Bot.objects.filter(key__in=away))
 
-        def welcome(found: dict[str, Reach]) -> None:
+        def welcome(found: dict[str, Client]) -> None:
             self._recalling = False
             back = {bot.key for bot in bots if bot.kind == Kind.SOCKET and bot.online}
-            for key, reach in found.items():
-                if reach == Reach.NONE:
+            for key, client in found.items():
+                if not client.connected:
                     self._out_of_reach.add(key)
-                elif reach == Reach.ANSWERS or key in self._out_of_reach:
+                elif client.status or key in self._out_of_reach:
                     back.add(key)
             presence.set_online(Bot.objects.filter(key__in=back), True)
             Absence.objects.filter(key__in=back, back_at=None).update(back_at=timezone.now())
 
         self._recalling = True
-        ping(self._loop, self._lease, [bot for bot in bots if bot.kind == Kind.HTTP], welcome)
+        self._ping([bot for bot in bots if bot.kind == Kind.HTTP], welcome)
 
     def _on_bus_down(self, message: BusDown) -> None:
         self._bus_down_at = self._loop.now

@@ -24,12 +24,12 @@ MEETINGS_RECALLED = 20
 
 
 class Tables:
-    """Keeps the tables of paused wars, so that a click need not play the whole war again."""
+    """Keeps the tables of paused wars, so that a step need not rebuild all the battles before it."""
 
     def __init__(self) -> None:
         self._resting: OrderedDict[int, Table] = OrderedDict()
 
-    def lay(self, match: Match, seats: Sequence[Seat]) -> Table:
+    def take(self, match: Match, seats: Sequence[Seat]) -> Table:
         table = self._resting.pop(match.pk, None) or _new_table(match, seats)
         if table.referee.rounds_played < match.rounds_played:
             table.catch_up(load_transcript(match.pk).since(table.referee.transcript.lengths()))
@@ -48,7 +48,7 @@ def open_lines(
     """By seat, for those that are to move. `on_answer` takes the seat before a line's own arguments."""
     deadline = None if match.debug else match.settings["deadline"]
     names = [seat.name for seat in seats]
-    crowded = _crowded_programs([seat.bot.key for seat in seats if seat.bot and seat.kind == Kind.HTTP])
+    shared = _programs_with_several_bots([it.bot.key for it in seats if it.bot and it.kind == Kind.HTTP])
     lines: dict[int, Line] = {}
     for number in referee.state.to_move:
         seat, bot = seats[number], seats[number].bot
@@ -66,13 +66,13 @@ def open_lines(
                 deadline,
                 answered,
                 pinned_ip=bot.pinned_ip,
-                fresh_connections=bot.fresh_connections or program_of(bot.key) in crowded,
+                fresh_connections=bot.fresh_connections or program_of(bot.key) in shared,
             )
     return lines
 
 
-def _crowded_programs(seated_keys: list[str]) -> set[str]:
-    """Those with bots under several paths, where one bot's idle connection could block another's calls."""
+def _programs_with_several_bots(seated_keys: list[str]) -> set[str]:
+    """Servers that host several bots. There, one bot's idle connection could block the calls to another."""
     if not seated_keys:
         return set()
     keys = {*seated_keys, *Bot.objects.filter(kind=Kind.HTTP, online=True).values_list("key", flat=True)}

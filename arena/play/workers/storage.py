@@ -1,8 +1,10 @@
 """Writes matches in play, many in one transaction, and only while the worker's lease still holds them."""
 
 from collections.abc import Collection
-from datetime import datetime
+from functools import partial
+from typing import NamedTuple
 
+import orjson
 from django.db import connection
 from django.utils import timezone
 
@@ -10,45 +12,39 @@ from arena.base.calls.http import HttpLine
 from arena.base.database import exclusive, insert_rows, update_rows
 from arena.core.bots import presence
 from arena.core.bots.models import Bot
-from arena.core.matches.lifecycle import void_matches
+from arena.core.matches.lifecycle import RESULT_COLUMNS, void_matches
 from arena.core.matches.models import Claim, Lease, Match, Recording, Seat, Status
 from arena.core.matches.records import standings_of
 from arena.core.matches.transcripts import pack
 from arena.play.workers.runner import Runner
+from arena.play.workers.states import State
+
+STATUS = {State.OVER: Status.FINISHED, State.PAUSED: Status.PAUSED}
+
+
+class Progress(NamedTuple):
+    standings: list[tuple[int, int, int, bool]]
+    recording: bytes | None
+    """The rounds not yet stored, or all of them once the match is over."""
 
 
 def store(lease: Lease, playing: Collection[Runner], resting: Collection[Runner]) -> list[Runner]:
     """Stores the progress of both, and the new status of the resting. Returns those that the worker lets go."""
     runners = {runner.match.pk: runner for runner in (*playing, *resting)}
-    finishing = {runner for runner in resting if runner.referee.over and not runner.stopped}
-    # A finished match is packed whole, to replace its pieces.
-    packed = {
-        runner: pack(
-            runner.referee.transcript
-            if runner in finishing
-            else runner.referee.transcript.since(runner.stored)
-        )
-        for runner in runners.values()
-        if runner in finishing or runner.stored != runner.referee.transcript.lengths()
-    }
-    now = timezone.now()
+    progress = {runner: runner.attempt(partial(_progress_of, runner)) for runner in runners.values()}
     with exclusive():
         held = Match.with_sealed.open().filter(pk__in=runners, lease=lease)
-        live = []
+        live = {}
         for pk, sealed in held.values_list("pk", "sealed"):
             runners[pk].match.sealed = sealed
-            live.append(runners[pk])
-        for runner in set(resting).difference(live):
-            runner.match.status, runner.stopped = Status.VOID, True
-        if pieces := [runner.match.pk for runner in live if runner in finishing and any(runner.stored)]:
-            Recording.objects.filter(match__in=pieces).delete()
-        recordings = ((runner.match.pk, packed[runner]) for runner in live if runner in packed)
-        insert_rows(Recording, ("match_id", "data"), recordings)
-        _store_progress(live)
-        _store_status([runner for runner in live if runner in resting and not runner.stopped], now)
-        for runner in live:
-            if runner in resting and runner.stopped:
+            live[runners[pk]] = progress[runners[pk]]
+        _store_progress({runner: made for runner, made in live.items() if made})
+        for runner in resting:
+            if runner not in live:
+                runner.stop()
+            elif runner.state is State.STOPPED:
                 void_matches(Match.with_sealed.filter(pk=runner.match.pk), runner.void_reason)
+        _store_status([runner for runner in resting if runner.state in STATUS])
         done = [runner for runner in resting if runner.lets_go]
         _let_go(lease, done)
     for runner in runners.values():
@@ -56,33 +52,40 @@ def store(lease: Lease, playing: Collection[Runner], resting: Collection[Runner]
     return done
 
 
-def _store_progress(runners: list[Runner]) -> None:
-    for runner in runners:
-        runner.count_time()
-        runner.match.rounds_played = runner.referee.rounds_played
-    update_rows(
-        Match,
-        ("rounds_played", "seconds"),
-        ((runner.match.rounds_played, runner.match.seconds, runner.match.pk) for runner in runners),
-    )
-    update_rows(
-        Seat,
-        ("rank", "score", "faults", "forfeited"),
-        (
-            (*standing, seat.pk)
-            for runner in runners
-            for seat, standing in zip(runner.seats, standings_of(runner.referee), strict=True)
-        ),
-    )
+def _progress_of(runner: Runner) -> Progress:
+    """All that needs the game's code or its values, so that a broken game fails here and not in the transaction."""
+    runner.count_time()
+    runner.match.rounds_played = runner.referee.rounds_played
+    standings, transcript = standings_of(runner.referee), runner.referee.transcript
+    if len(standings) != len(runner.seats) or not all(abs(score) < 2**31 for _, score, _, _ in standings):
+        raise ValueError(f"These ranks and scores cannot be stored: {standings}")
+    if runner.state is State.OVER:
+        orjson.dumps(runner.referee.recent_frames())
+        return Progress(standings, pack(transcript))
+    unstored = runner.stored != transcript.lengths()
+    return Progress(standings, pack(transcript.since(runner.stored)) if unstored else None)
 
 
-def _store_status(resting: list[Runner], now: datetime) -> None:
+def _store_progress(progress: dict[Runner, Progress]) -> None:
+    if whole := [runner.match.pk for runner in progress if runner.state is State.OVER and any(runner.stored)]:
+        Recording.objects.filter(match__in=whole).delete()
+    recordings = ((runner.match.pk, made.recording) for runner, made in progress.items() if made.recording)
+    insert_rows(Recording, ("match_id", "data"), recordings)
+    rounds = ((runner.match.rounds_played, runner.match.seconds, runner.match.pk) for runner in progress)
+    update_rows(Match, ("rounds_played", "seconds"), rounds)
+    standings = (
+        (*standing, seat.pk)
+        for runner, made in progress.items()
+        for seat, standing in zip(runner.seats, made.standings, strict=True)
+    )
+    update_rows(Seat, RESULT_COLUMNS, standings)
+
+
+def _store_status(resting: list[Runner]) -> None:
+    now, stamp = timezone.now(), connection.ops.adapt_datetimefield_value
     for runner in resting:
-        match = runner.match
-        match.status, match.ended_at = (
-            (Status.FINISHED, now) if runner.referee.over else (Status.PAUSED, None)
-        )
-    stamp = connection.ops.adapt_datetimefield_value
+        runner.match.status = STATUS[runner.state]
+        runner.match.ended_at = now if runner.state is State.OVER else None
     rows = ((str(runner.match.status), stamp(runner.match.ended_at), runner.match.pk) for runner in resting)
     update_rows(Match, ("status", "ended_at"), rows)
 
@@ -93,7 +96,7 @@ def _let_go(lease: Lease, runners: list[Runner]) -> None:
     Match.with_sealed.filter(pk__in=[runner.match.pk for runner in runners], lease=lease).update(lease=None)
     if callers := [runner.match.pk for runner in runners if not runner.match.computed]:
         Claim.objects.filter(match__in=callers, lease=lease).delete()
-    # No ping may reach a bot while it plays, so its matches are what shows that it is there.
+    # A bot is never pinged while it plays, so its answers in matches keep it marked as online.
     latencies = {
         bot_id: seconds * 1000
         for runner in runners

@@ -23,6 +23,7 @@ from arena.play.workers.claims import Places, Queue
 from arena.play.workers.outages import OutageWatch
 from arena.play.workers.runner import Runner
 from arena.play.workers.seating import Tables
+from arena.play.workers.states import State
 from arena.play.workers.storage import store
 from games.errors import Refusal
 
@@ -32,7 +33,7 @@ AT_ONCE = Places(computed=64, rated=100, casual=500)
 SECONDS_BETWEEN_TICKS = 2
 SECONDS_BETWEEN_CHECKPOINTS = 1
 SECONDS_TO_GATHER_RESULTS = 0.1
-# Nothing wakes a command when another process frees its bots.
+# A command is not on the bus, so it must look for itself whether another process has freed its bots.
 SECONDS_BETWEEN_A_COMMANDS_LOOKS = 0.2
 
 
@@ -85,7 +86,7 @@ class Worker:
                 runner = next(iter(self._ready))
                 del self._ready[runner]
                 runner.go_on()
-            if self._resting and not self._gathering():
+            if self._resting and not self._more_results_soon():
                 self._store([])
 
     def close(self, *, lost: str = "") -> None:
@@ -129,14 +130,14 @@ class Worker:
         for seat in Seat.with_sealed.filter(match__in=matches).prefetch_related("bot"):
             seats[seat.match_id].append(seat)
         for match in matches:
-            self._take_up(match, seats[match.pk])
+            self._begin(match, seats[match.pk])
 
-    def _take_up(self, match: Match, seats: list[Seat]) -> None:
+    def _begin(self, match: Match, seats: list[Seat]) -> None:
         try:
-            table = self._tables.lay(match, seats)
+            table = self._tables.take(match, seats)
         except DatabaseError:
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             if not isinstance(error, Refusal):
                 logger.exception("Match %s could not be set up", match.pk)
             row = Match.with_sealed.filter(pk=match.pk, lease=self.lease)
@@ -170,8 +171,8 @@ class Worker:
                 if seat.bot_id == bot_id:
                     seat.name = name
 
-    def _gathering(self) -> bool:
-        """Results that nobody waits for are stored a batch at a time."""
+    def _more_results_soon(self) -> bool:
+        """Results among house bots come by the hundred, and are stored in batches."""
         return (
             bool(self._ready)
             and self.loop.now - self._stored_at < SECONDS_TO_GATHER_RESULTS
@@ -193,16 +194,16 @@ class Worker:
         resting, self._resting = self._resting, {}
         for runner in resting:
             if runner.lets_go:
-                # Before the claims go, so that the next match never finds our connection in its way.
+                # Before the claims go, since a bot that serves one connection at a time could not start its next match.
                 runner.close()
         done = store(self.lease, playing, resting)
         self._stored_at = self.loop.now
         for runner in resting:
-            if not runner.stopped:
+            if runner.state is not State.STOPPED:
                 runner.show()
         for runner in done:
             self._drop(runner)
-            if runner.match.status == Status.PAUSED and rests_between_steps(runner.match):
+            if runner.state is State.PAUSED:
                 self._tables.keep(runner.match, runner.table)
         if finished := [runner.match for runner in done if runner.match.status == Status.FINISHED]:
             matches_ended.send_robust(Match, matches=finished)
@@ -212,11 +213,9 @@ class Worker:
             if any(runner.lines for runner in done):
                 bus.to_workers(Wake())
 
-    def _put_back(self, runners: list[Runner]) -> None:
-        for runner in runners:
-            self._drop(runner)
-        lost = Match.with_sealed.filter(pk__in=[runner.match.pk for runner in runners], lease=self.lease)
-        put_back(lost, lost="the network")
+    def _put_back(self, runner: Runner) -> None:
+        self._drop(runner)
+        put_back(Match.with_sealed.filter(pk=runner.match.pk, lease=self.lease), lost="the network")
 
     def _drop(self, runner: Runner) -> None:
         runner.close()
