@@ -10,7 +10,7 @@ from arena.core.bots.models import Kind
 from arena.core.events.models import Room, chosen_event
 from arena.core.tournaments.history import find_tournament
 from arena.core.tournaments.models import Tournament
-from arena.features.watching.projector import programme
+from arena.features.watching.projector import choosing
 from arena.features.watching.tournaments.diagrams import TournamentView
 from games.registry import all_games
 
@@ -26,9 +26,11 @@ def projector(request: Request) -> HttpResponse:
         event = tournament.event
     else:
         event = chosen_event(number_in(request, "event"))
-        tournament = programme.tournament_on_show(event)
+        tournament = choosing.tournament_on_show(event)
     view = TournamentView(tournament) if tournament else None
-    featured = programme.featured_in(view) if view and view.started else programme.featured_casually(event)
+    featured = (
+        choosing.matches_to_show(view) if view and view.started else choosing.casual_matches_to_show(event)
+    )
     joined = policy.roster(event).exclude(kind=Kind.HOUSE)
     context = {
         "room": Room.get(),

@@ -1,1 +1,1 @@
-"""A stored match played again: its frames, its moments, its charts and its faults."""
+"""Watching a stored match: its frames, its moments, its charts and its faults."""

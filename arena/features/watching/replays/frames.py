@@ -1,4 +1,4 @@
-"""Plays a stored match once, and keeps all that a replay needs of it.
+"""Rebuilds a stored match once, and keeps all that its replay needs.
 
 The frames come in stretches, so that a long war of many armies is never sent, or held, whole.
 """

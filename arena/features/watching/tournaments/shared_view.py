@@ -1,7 +1,4 @@
-"""Spares a watched tournament from being read and drawn once for every phone in the room.
-
-Each frame of its feed sends all its viewers to fetch the page. They share the view that the frame was made from.
-"""
+"""One reading of a tournament for all its viewers, who fetch its page together each time that its feed speaks."""
 
 from functools import cached_property
 

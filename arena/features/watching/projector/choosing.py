@@ -21,7 +21,7 @@ def tournament_on_show(event: Event | None) -> Tournament | None:
     """One under way; else one about to start; else a fresh podium; else a ladder; else the last podium."""
     now = timezone.now()
 
-    def claim(tournament: Tournament) -> tuple[int, float]:
+    def importance(tournament: Tournament) -> tuple[int, float]:
         stage = tournament.shown_status
         if stage == Stage.FINISHED and tournament.ended_at:
             return 2 if now - tournament.ended_at < PODIUM_TIME else 0, tournament.ended_at.timestamp()
@@ -30,10 +30,10 @@ def tournament_on_show(event: Event | None) -> Tournament | None:
         return 4 if stage in UNDER_WAY else 3, tournament.pk
 
     held = Tournament.objects.filter(event=event).exclude(status__in=[Stage.DRAFT, Stage.CANCELLED])
-    return max(held.order_by("-pk")[:TOURNAMENTS_CONSIDERED], key=claim, default=None)
+    return max(held.order_by("-pk")[:TOURNAMENTS_CONSIDERED], key=importance, default=None)
 
 
-def featured_in(view: TournamentView) -> list[dict[str, Any]]:
+def matches_to_show(view: TournamentView) -> list[dict[str, Any]]:
     """The matches worth showing, best first: those live at a watchable pace, then the leaders' latest."""
     ranks = {row.entrant.number: row.standing.rank for row in view.rows}
     finished = [it for it in view.schedule if it.status == Status.FINISHED and it.match_id][
@@ -54,7 +54,7 @@ def featured_in(view: TournamentView) -> list[dict[str, Any]]:
     ][:MATCHES_OFFERED]
 
 
-def featured_casually(event: Event | None) -> list[dict[str, Any]]:
+def casual_matches_to_show(event: Event | None) -> list[dict[str, Any]]:
     """What the room is playing, while no tournament is."""
     recent = Match.objects.filter(event=event, debug=False).order_by("-pk")
     found = list(recent.values_list("pk", "status", "pace")[:MATCHES_CONSIDERED])

@@ -1,4 +1,4 @@
-from typing import Any
+from bisect import bisect_left
 
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -6,49 +6,21 @@ from django.views.decorators.http import require_safe
 
 from arena.base.web.request import Request, number_in
 from arena.core.bots import policy
-from arena.core.bots.models import Kind
-from arena.core.events.models import Event, Room
+from arena.core.events.models import Room
 from arena.core.matches.models import Match, Status
 from arena.core.matches.operations import may_control
 from arena.core.matches.records import public_match
-from arena.features.watching.pages import listings, tables
+from arena.features.watching.pages import listings
+from arena.features.watching.replays.faults import fault_records, faults_of
 from games.contract import Game
 from games.errors import unknown
 from games.registry import all_games, get_game
-from games.settings import TIME_LIMITS
 
 PACES = {"Slow": 0.5, "Easy to follow": 1, "Brisk": 4, "Fast": 25}
-"""As multiples of the game's own."""
+"""As multiples of the pace that the game names."""
 
+FAULTS_SHOWN = 5
 SHOWN_STATUSES = {"live": [Status.RUNNING, Status.PAUSED], "waiting": [Status.QUEUED]}
-
-
-@require_safe
-def front(request: Request) -> HttpResponse:
-    room = Room.get()
-    event = room.event
-    game = _chosen_game(request, event)
-    settings = tables.usual_settings(game, event)
-    context = _roster_context(game, event) | {
-        "room": room,
-        "event": event,
-        "games": all_games().values(),
-        "table": tables.own_table(request.actor, game, event) if game.table_regulars else None,
-        "own_settings": [(setting, settings[setting.name]) for setting in game.own_settings],
-        "time_limits": [(setting, settings[setting.name]) for setting in TIME_LIMITS],
-        "paces": _paces(game),
-        "matches": listings.front_page_matches(event),
-    }
-    return render(request, "features/watching/pages/front.html", context)
-
-
-@require_safe
-def roster(request: Request) -> HttpResponse:
-    """The parts of the front page that change when a bot comes or goes."""
-    event = Room.get().event
-    return render(
-        request, "features/watching/pages/roster.html", _roster_context(_chosen_game(request, event), event)
-    )
 
 
 @require_safe
@@ -67,7 +39,7 @@ def match(request: Request, match_id: int) -> HttpResponse:
         "rematch": rematch if all(rematch) else None,
         "settings": [(setting.label, match.settings.get(setting.name)) for setting in game.settings],
         "in_control": may_control(request.actor, match),
-        "paces": _paces(game, match.pace),
+        "paces": paces(game, match.pace),
     }
     return render(request, "features/watching/pages/match.html", context)
 
@@ -97,31 +69,28 @@ def matches(request: Request) -> HttpResponse:
     return render(request, "features/watching/pages/matches.html", context)
 
 
-def _chosen_game(request: Request, event: Event | None) -> Game:
-    if name := request.GET.get("game"):
-        return get_game(name)
-    games = all_games()
-    if event and event.game in games:
-        return games[event.game]
-    return max(games.values(), key=lambda game: bool(game.table_regulars))
-
-
-def _roster_context(game: Game, event: Event | None) -> dict[str, Any]:
-    bots = list(tables.roster(game, event))
-    remote = [bot for bot in bots if bot.is_remote]
-    ready = [bot for bot in remote if bot.online and not bot.working]
-    house = [bot for bot in bots if bot.kind == Kind.HOUSE and bot.strategy in game.house_bots]
-    return {
-        "game": game,
-        "remote": sorted(remote, key=lambda bot: not bot.online),
-        "ready": ready,
-        "house": [(bot, game.house_bots[bot.strategy].about()) for bot in house],
-        "first_choices": [bot.player for bot in [*ready, *reversed(house)][:2]],
+@require_safe
+def faults(request: Request, match_id: int) -> HttpResponse:
+    """A few faults: from the `start`th, or from those of a `round`, or else the latest."""
+    match = public_match(match_id)
+    found = faults_of(match)
+    start, number = number_in(request, "start"), number_in(request, "round")
+    last_page = max(0, len(found) - FAULTS_SHOWN)
+    if start is None:
+        start = last_page if number is None else bisect_left(found, number, key=lambda fault: fault.round)
+    start = min(start, last_page)
+    context = {
+        "match": match,
+        "round_name": get_game(match.game).round_name,
+        "round": number,
+        "faults": fault_records(match, found[start : start + FAULTS_SHOWN], request.actor),
+        "total": len(found),
+        "earlier": max(0, start - FAULTS_SHOWN) if start else None,
+        "later": start + FAULTS_SHOWN if start < last_page else None,
     }
+    return render(request, "features/watching/replays/faults.html", context)
 
 
-def _paces(game: Game, current: float | None = None) -> list[tuple[float, str]]:
-    paces = {game.pace * multiple: name for name, multiple in PACES.items()}
-    if current:
-        paces.setdefault(current, "As started")
-    return sorted(paces.items())
+def paces(game: Game, current: float | None = None) -> list[tuple[float, str]]:
+    names = {game.pace * multiple: name for name, multiple in PACES.items()}
+    return sorted(({current: "As started"} | names if current else names).items())

@@ -5,7 +5,7 @@ from django.utils import timezone
 from arena.base.actors import OPERATOR
 from arena.core.tournaments import operations
 from arena.core.tournaments.models import Tournament
-from arena.features.watching.projector.programme import featured_in, tournament_on_show
+from arena.features.watching.projector.choosing import matches_to_show, tournament_on_show
 from arena.features.watching.tournaments.diagrams import TournamentView
 
 PLAYERS = ["house:random"] * 4
@@ -33,6 +33,6 @@ def test_a_knockouts_final_is_featured_first(play):
     knockout = create("single-elimination")
     play()
     knockout.refresh_from_db()
-    featured = featured_in(TournamentView(knockout))[0]
+    featured = matches_to_show(TournamentView(knockout))[0]
     assert knockout.fixtures.get(match=featured["id"]).round == 2
     assert not featured["live"]

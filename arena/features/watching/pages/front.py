@@ -1,0 +1,65 @@
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from arena.base.web.request import Request
+from arena.core.bots.models import Kind
+from arena.core.events.models import Event, Room
+from arena.features.watching.pages import listings, tables
+from arena.features.watching.pages.matches import paces
+from games.contract import Game
+from games.registry import all_games, get_game
+from games.settings import TIME_LIMITS
+
+
+@require_safe
+def front(request: Request) -> HttpResponse:
+    room = Room.get()
+    event = room.event
+    game = _chosen_game(request, event)
+    settings = tables.usual_settings(game, event)
+    context = _roster_context(game, event) | {
+        "room": room,
+        "event": event,
+        "games": all_games().values(),
+        "table": tables.own_table(request.actor, game, event) if game.table_regulars else None,
+        "own_settings": [(setting, settings[setting.name]) for setting in game.own_settings],
+        "time_limits": [(setting, settings[setting.name]) for setting in TIME_LIMITS],
+        "paces": paces(game),
+        "matches": listings.front_page_matches(event),
+    }
+    return render(request, "features/watching/pages/front.html", context)
+
+
+@require_safe
+def roster(request: Request) -> HttpResponse:
+    """The parts of the front page that change when a bot comes or goes."""
+    event = Room.get().event
+    return render(
+        request, "features/watching/pages/roster.html", _roster_context(_chosen_game(request, event), event)
+    )
+
+
+def _chosen_game(request: Request, event: Event | None) -> Game:
+    if name := request.GET.get("game"):
+        return get_game(name)
+    games = all_games()
+    if event and event.game in games:
+        return games[event.game]
+    return max(games.values(), key=lambda game: bool(game.table_regulars))
+
+
+def _roster_context(game: Game, event: Event | None) -> dict[str, Any]:
+    bots = list(tables.roster(game, event))
+    remote = [bot for bot in bots if bot.is_remote]
+    ready = [bot for bot in remote if bot.online and not bot.working]
+    house = [bot for bot in bots if bot.kind == Kind.HOUSE and bot.strategy in game.house_bots]
+    return {
+        "game": game,
+        "remote": sorted(remote, key=lambda bot: not bot.online),
+        "ready": ready,
+        "house": [(bot, game.house_bots[bot.strategy].about()) for bot in house],
+        "first_choices": [bot.player for bot in [*ready, *reversed(house)][:2]],
+    }
