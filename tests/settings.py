@@ -16,6 +16,8 @@ for variable in [name for name in os.environ if name.startswith("ARENA_") and "_
 os.environ.pop("DATABASE_URL", None)
 os.environ.pop("REDIS_URL", None)
 os.environ |= {"ARENA_HOME": os.path.join(SCRATCH, "home"), "ARENA_SCAN": "off"}
+# Tests leave the desktop's power settings alone.
+os.environ["WAKEPY_FAKE_SUCCESS"] = "1"
 
 if os.environ.get("ARENA_TEST_SERVICES"):
     from tests.support.services import Postgres, shared
@@ -28,4 +30,5 @@ from arena.entry.settings.site import DATABASES  # noqa: E402
 if not os.environ.pop("DATABASE_URL", None):
     # A file, since other threads must see it too.
     DATABASES["default"]["TEST"] = {"NAME": os.path.join(SCRATCH, "test.sqlite3")}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -21,20 +21,22 @@ from tests.support.waiting import wait_for
 
 NOT_INHERITED = ("DATABASE_URL", "REDIS_URL", "PYTHONDONTWRITEBYTECODE")
 SCRIPTS = Path(os.environ.get("ARENA_TEST_SCRIPTS") or Path(sys.executable).parent)
+MIGRATE = """
+from arena.entry.boot import boot
+boot(site=True)
+from arena.core.accounts.tokens import issue_organiser_token
+print(issue_organiser_token())
+"""
 
 
 @functools.cache
 def _migrated(on_services):
-    """A data folder and the name of a database, made once and copied, which is quicker than migrating each."""
+    """A data folder, the name of a database and an organiser's token in it. Each arena starts as a copy."""
     folder = tempfile.TemporaryDirectory(prefix="arena-template-")
     name = on_services and shared(Postgres).new_database()
     environment = _environment(folder.name, **({"DATABASE_URL": shared(Postgres).url(name)} if name else {}))
-    subprocess.run(
-        [sys.executable, "-c", "from arena.entry.boot import boot; boot(site=True)"],
-        env=environment,
-        check=True,
-    )
-    return folder, name
+    token = subprocess.check_output([sys.executable, "-c", MIGRATE], env=environment, text=True)
+    return folder, name, token.strip()
 
 
 def services():
@@ -58,7 +60,8 @@ class Arena:
         if os.environ.get("ARENA_TEST_SERVICES") and "DATABASE_URL" not in environment:
             environment |= _services_of.get(self.home) or _services_of.setdefault(self.home, services())
         if not self.home.exists():
-            shutil.copytree(_migrated(bool(environment.get("DATABASE_URL")))[0].name, self.home)
+            folder, _, self.token = _migrated(bool(environment.get("DATABASE_URL")))
+            shutil.copytree(folder.name, self.home)
         self.environment = _environment(home, **environment)
         self.process = None
         self.port = 0
@@ -67,6 +70,9 @@ class Arena:
         self._log = self.home / f"server-{id(self)}.log"
 
     def run(self, *words, program="arena", timeout=120):
+        if words[:1] == ("import",):
+            # An import replaces the tokens.
+            vars(self).pop("token", None)
         command = [SCRIPTS / program, *map(str, words)]
         return subprocess.run(command, env=self.environment, capture_output=True, text=True, timeout=timeout)
 
