@@ -1,10 +1,20 @@
 import os
 import shutil
+import signal
 
 import pytest
+from django.contrib.auth.management import create_permissions
+from django.contrib.contenttypes.management import create_contenttypes
+from django.core.management import call_command
+from django.db import connection
+from django.db.models.signals import post_migrate
 from django.test import Client
 
 from tests.support.server import Arena
+from tests.support.template import new_postgres_database, sqlite_template
+
+# A shell starts a background job with Ctrl-C ignored, and the servers that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 QUIET_BROWSER = [
     "--disable-background-networking",
@@ -23,13 +33,33 @@ def pytest_runtest_makereport(item, call):
     return report
 
 
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_blocker):
+    """In place of pytest-django's, which migrates a new database in each process of each run."""
+    if connection.vendor == "postgresql":
+        connection.settings_dict["NAME"] = new_postgres_database()
+    else:
+        shutil.copy(sqlite_template()[0], connection.settings_dict["NAME"])
+    # Django would fill these two tables again after every test, which takes longer than most tests. Organisers
+    # are superusers and need no permissions, and content types are made when they are first asked for.
+    post_migrate.disconnect(
+        create_permissions, dispatch_uid="django.contrib.auth.management.create_permissions"
+    )
+    post_migrate.disconnect(create_contenttypes)
+    with django_db_blocker.unblock():
+        call_command("flush", interactive=False, verbosity=0)
+
+
 @pytest.fixture
 def database(transactional_db):
     """The database inside the test's own process, with the house bots and real commits."""
+    from django.contrib.contenttypes.models import ContentType
+
     from arena.base import rates
     from arena.core.bots.house import enrol_house_bots
 
     rates.paid_until.clear()
+    ContentType.objects.clear_cache()
     enrol_house_bots()
 
 

@@ -28,7 +28,5 @@ from arena.entry.settings.site import *  # noqa: E402, F403
 from arena.entry.settings.site import DATABASES  # noqa: E402
 
 if not os.environ.pop("DATABASE_URL", None):
-    # A file, since other threads must see it too.
-    DATABASES["default"]["TEST"] = {"NAME": os.path.join(SCRATCH, "test.sqlite3")}
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -9,7 +9,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import psutil
@@ -17,40 +16,17 @@ import requests
 from websockets.sync.client import connect
 
 from tests.support.services import Postgres, Redis, shared
+from tests.support.template import environment_for, new_postgres_database, postgres_template, sqlite_template
 from tests.support.waiting import wait_for
 
-NOT_INHERITED = ("DATABASE_URL", "REDIS_URL", "PYTHONDONTWRITEBYTECODE")
 SCRIPTS = Path(os.environ.get("ARENA_TEST_SCRIPTS") or Path(sys.executable).parent)
-MIGRATE = """
-from arena.entry.boot import boot
-boot(site=True)
-from arena.core.accounts.tokens import issue_organiser_token
-print(issue_organiser_token())
-"""
-
-
-@functools.cache
-def _migrated(on_services):
-    """A data folder, the name of a database and an organiser's token in it. Each arena starts as a copy."""
-    folder = tempfile.TemporaryDirectory(prefix="arena-template-")
-    name = on_services and shared(Postgres).new_database()
-    environment = _environment(folder.name, **({"DATABASE_URL": shared(Postgres).url(name)} if name else {}))
-    token = subprocess.check_output([sys.executable, "-c", MIGRATE], env=environment, text=True)
-    return folder, name, token.strip()
-
-
-def services():
-    """The variables of a new arena on PostgreSQL and Redis."""
-    database = shared(Postgres).new_database(template=_migrated(True)[1])
-    return {"DATABASE_URL": shared(Postgres).url(database), "REDIS_URL": shared(Redis).url}
-
 
 _services_of = {}
 
 
-def _environment(home, **more):
-    inherited = {key: value for key, value in os.environ.items() if key not in NOT_INHERITED}
-    return inherited | {"ARENA_HOME": str(home), "ARENA_SCAN": "off"} | more
+def services():
+    """The variables of a new arena on PostgreSQL and Redis."""
+    return {"DATABASE_URL": shared(Postgres).url(new_postgres_database()), "REDIS_URL": shared(Redis).url}
 
 
 class Arena:
@@ -60,9 +36,13 @@ class Arena:
         if os.environ.get("ARENA_TEST_SERVICES") and "DATABASE_URL" not in environment:
             environment |= _services_of.get(self.home) or _services_of.setdefault(self.home, services())
         if not self.home.exists():
-            folder, _, self.token = _migrated(bool(environment.get("DATABASE_URL")))
-            shutil.copytree(folder.name, self.home)
-        self.environment = _environment(home, **environment)
+            self.home.mkdir(0o700, parents=True)
+            if environment.get("DATABASE_URL"):
+                _, self.token = postgres_template()
+            else:
+                template, self.token = sqlite_template()
+                shutil.copy(template, self.home)
+        self.environment = environment_for(home, **environment)
         self.process = None
         self.port = 0
         self.http = requests.Session()
