@@ -60,7 +60,7 @@ def _progress_of(runner: Runner) -> Progress:
     if len(standings) != len(runner.seats) or not all(abs(score) < 2**31 for _, score, _, _ in standings):
         raise ValueError(f"These ranks and scores cannot be stored: {standings}")
     if runner.state is State.OVER:
-        orjson.dumps(runner.referee.recent_frames())
+        orjson.dumps(runner.referee.recent_frames(), option=orjson.OPT_NON_STR_KEYS)
         return Progress(standings, pack(transcript))
     unstored = runner.stored != transcript.lengths()
     return Progress(standings, pack(transcript.since(runner.stored)) if unstored else None)

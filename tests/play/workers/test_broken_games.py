@@ -25,7 +25,7 @@ def scoring(score):
 
 
 ANYWHERE = {
-    "details with integer keys": (RULES, "details", lambda self, state: {0: "a"}),
+    "details that are no JSON": (RULES, "details", lambda self, state: {"a": object()}),
     "details": (RULES, "details", fails),
     "play": (RULES, "play", fails),
     "report": (RULES, "report", fails),
@@ -53,6 +53,15 @@ def test_a_failure_in_a_games_code_ends_that_match_alone(play, monkeypatch, part
     results = {match.pk: (match.status, match.attempt) for match in Match.objects.all()}
     assert results == {broken.pk: ("void", 0), sound.pk: ("finished", 0)}
     assert not Claim.objects.exists() and not Match.objects.filter(lease__isnull=False).exists()
+
+
+@pytest.mark.parametrize("pace", [None, 100])
+def test_details_may_have_integer_keys(play, client, monkeypatch, pace):
+    monkeypatch.setattr(RULES, "details", lambda self, state: {"by seat": {0: "a"}})
+    match = start_match(OPERATOR, "dynamite", ["house:rock"] * 2, {"max_rounds": 5}, pace=pace)
+    play()
+    assert Match.objects.get().status == "finished"
+    assert client.get(match.get_absolute_url()).status_code == 200
 
 
 def test_a_match_can_be_stopped_in_every_state():
