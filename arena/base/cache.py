@@ -17,7 +17,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from django.db import connection
+from arena.base.database import in_background
 
 V = TypeVar("V")
 
@@ -53,9 +53,9 @@ class Cache(Generic[V]):
             return self.renew(key, version, make)
         if not entry.renewing:
             entry.renewing = True
-            timer = threading.Timer(entry.next_renewal - now, self._renew_in_thread, (key, version, make))
-            timer.daemon = True
-            timer.start()
+            in_background(
+                lambda: (self.renew(key, version, make), self._on_renewed()), entry.next_renewal - now
+            )
         return entry.value
 
     def peek(self, key: Hashable, seconds: float = float("inf")) -> V | None:
@@ -73,10 +73,3 @@ class Cache(Generic[V]):
             new = _Entry(value, version, now, now + (now - began) / SHARE_OF_TIME)
             self._entries = dict([*others, (key, new)][-KEYS_KEPT:] if self._worth_keeping(value) else others)
             return value
-
-    def _renew_in_thread(self, key: Hashable, version: object, make: Callable[[], V]) -> None:
-        try:
-            self.renew(key, version, make)
-            self._on_renewed()
-        finally:
-            connection.close()

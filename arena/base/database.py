@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -10,7 +11,7 @@ from typing import Any, Generic, TypeVar
 from django.db import Error, InterfaceError, OperationalError, connection, transaction
 from django.db.models import Model, QuerySet
 
-from arena.base.errors import Unavailable
+from arena.base.errors import NotFound, Unavailable
 
 # PostgreSQL advisory locks are named by number.
 SCHEDULE_LOCK = 3100
@@ -34,6 +35,26 @@ async def in_thread(work: Callable[..., T], *arguments: Any) -> T:
             raise
 
     return await asyncio.get_running_loop().run_in_executor(_threads, run)
+
+
+def in_background(work: Callable[[], object], after_seconds: float = 0) -> None:
+    """Runs database work on a thread of its own, which does not keep the process from ending."""
+
+    def run() -> None:
+        try:
+            work()
+        finally:
+            connection.close()
+
+    timer = threading.Timer(after_seconds, run)
+    timer.daemon = True
+    timer.start()
+
+
+def find(rows: QuerySet[M], if_missing: str) -> M:
+    if (row := rows.first()) is None:
+        raise NotFound(if_missing)
+    return row
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """Names as people and bots give them, made safe to show on a page or a terminal."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from arena.base.limits import NAME_LENGTH
 from games.errors import Refusal
@@ -23,6 +23,12 @@ def read_name(typed: str) -> str:
     if len(name) > NAME_LENGTH:
         raise Refusal(f"A name has at most {NAME_LENGTH} characters; this one has {len(name)}.")
     return name
+
+
+def listed(names: Sequence[str], most: int = 6) -> str:
+    """As in a sentence: ada, bob and 3 more."""
+    shown = names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def tell_apart(names: Iterable[str]) -> list[str]:

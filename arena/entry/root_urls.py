@@ -1,11 +1,16 @@
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import path
 
 from arena.base.layout import modules_named
 from arena.entry.api_root import api
 
 urlpatterns = [
-    *[path("", include(module)) for module in modules_named("urls")],
+    *[
+        route
+        for name in ("views", "urls")
+        for it in modules_named(name)
+        for route in vars(it).get("urlpatterns", [])
+    ],
     path("admin/", admin.site.urls),
     path("api/", api.urls),
 ]

@@ -7,6 +7,3 @@ class SharedSecret(models.Model):
     exported = False
 
     key = models.CharField(max_length=100)
-
-    def __str__(self) -> str:
-        return "The signing key"

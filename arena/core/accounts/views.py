@@ -3,6 +3,7 @@ from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.urls import path
 from django.views.decorators.http import require_GET
 
 from arena.base.errors import Forbidden
@@ -21,3 +22,6 @@ def follow_link(request: Request, secret: str) -> HttpResponse:
     elif not request.actor.is_organiser:
         raise Forbidden("This link has been used or has expired. `arena login` prints a fresh one.")
     return redirect("/")
+
+
+urlpatterns = [path("login/<str:secret>", follow_link, name="organiser-link")]

@@ -16,6 +16,7 @@ from collections.abc import Collection
 from django.db.models import Q
 
 from arena.base.actors import Actor
+from arena.base.database import find
 from arena.base.errors import Conflict, Forbidden, NotFound
 from arena.core.bots.models import Bot, BotQuerySet, Kind
 from arena.core.events.models import Event, Room
@@ -76,9 +77,10 @@ def why_barred(bot: Bot) -> str:
 
 def playable_bot(actor: Actor, bot_id: int) -> Bot:
     """An owner may pick their bot even while it is offline or off the roster."""
-    bot = (Bot.objects if actor.owns(bot_id) else roster(Room.get().event)).filter(pk=bot_id).first()
-    if bot is None:
-        raise NotFound(f"There is no bot number {bot_id} on the roster.")
+    bot = find(
+        (Bot.objects if actor.owns(bot_id) else roster(Room.get().event)).filter(pk=bot_id),
+        f"There is no bot number {bot_id} on the roster.",
+    )
     if why := why_barred(bot):
         raise Forbidden(why)
     if not actor.owns(bot.pk) and (bot.working or not bot.online):

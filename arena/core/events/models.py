@@ -5,7 +5,7 @@ from typing import Any, Self
 from django.db import models
 from django.utils import timezone
 
-from arena.base.errors import NotFound
+from arena.base.database import find
 from arena.base.limits import TITLE_LENGTH
 from games.registry import all_games
 
@@ -49,9 +49,6 @@ class Room(models.Model):
     guest_play = models.BooleanField(default=True)
     advertised_host = models.CharField(max_length=255, blank=True)
 
-    def __str__(self) -> str:
-        return "The room"
-
     @property
     def frozen(self) -> bool:
         return bool(self.event and self.event.frozen_at)
@@ -65,10 +62,7 @@ class Room(models.Model):
 
 
 def find_event(event_id: int) -> Event:
-    event = Event.objects.filter(pk=event_id).first()
-    if event is None:
-        raise NotFound(f"There is no event {event_id}.")
-    return event
+    return find(Event.objects.filter(pk=event_id), f"There is no event {event_id}.")
 
 
 def chosen_event(event_id: int | None) -> Event | None:
@@ -88,6 +82,3 @@ class RoomCheck(models.Model):
     socket_works = models.BooleanField()
     reached_back = models.BooleanField()
     checked_at = models.DateTimeField(auto_now=True)
-
-    def __str__(self) -> str:
-        return self.ip

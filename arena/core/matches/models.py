@@ -43,9 +43,6 @@ class Lease(models.Model):
     expires_at = models.DateTimeField()
     holder = models.CharField(max_length=100)
 
-    def __str__(self) -> str:
-        return self.holder
-
 
 class MatchQuerySet(models.QuerySet["Match"]):
     def on_record(self) -> Self:
@@ -142,9 +139,6 @@ class Match(models.Model):
             ),
         ]
 
-    def __str__(self) -> str:
-        return f"Match {self.pk}"
-
     def get_absolute_url(self) -> str:
         return f"/matches/{self.pk}"
 
@@ -183,18 +177,12 @@ class Seat(models.Model):
         indexes = [models.Index(fields=["bot", "match"], name="seat_matches_of_bot")]
         constraints = [models.UniqueConstraint(fields=["match", "number"], name="one_player_a_seat")]
 
-    def __str__(self) -> str:
-        return self.name
-
 
 class Recording(models.Model):
     """A stretch of a match's transcript, as `arena.core.matches.transcripts` packs it. A finished match has one."""
 
     match = models.ForeignKey(Match, on_delete=models.CASCADE, related_name="recordings")
     data = models.BinaryField()
-
-    def __str__(self) -> str:
-        return f"Recording {self.pk}"
 
 
 class Claim(models.Model):
@@ -212,9 +200,6 @@ class Claim(models.Model):
     failing = models.BooleanField(default=False)
     """It was answering and has just stopped, which may be an outage."""
 
-    def __str__(self) -> str:
-        return self.key
-
 
 class Absence(models.Model):
     """A bot that an outage took away. Its rated matches wait until it is back."""
@@ -223,6 +208,3 @@ class Absence(models.Model):
 
     key = models.CharField(max_length=KEY_LENGTH, unique=True)
     back_at = models.DateTimeField(null=True)
-
-    def __str__(self) -> str:
-        return self.key

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from arena.base import limits
 from arena.base.actors import Actor
-from arena.base.database import exclusive, update_rows
+from arena.base.database import exclusive, find, update_rows
 from arena.base.errors import Conflict, Forbidden, NotFound
 from arena.base.names import tell_apart
 from arena.core.bots import policy
@@ -36,9 +36,10 @@ def add_entrants(actor: Actor, tournament_id: int, typed_players: Sequence[str])
 
 def withdraw(actor: Actor, tournament_id: int, entrant_id: int) -> Tournament:
     with changing(actor, tournament_id, "withdraw a bot from", BEFORE_START + UNDER_WAY) as tournament:
-        entrant = tournament.entrants.filter(pk=entrant_id).first()
-        if entrant is None:
-            raise NotFound(f"There is no entrant {entrant_id} in {tournament.name}.")
+        entrant = find(
+            tournament.entrants.filter(pk=entrant_id),
+            f"There is no entrant {entrant_id} in {tournament.name}.",
+        )
         leave(tournament, [entrant])
     return tournament
 

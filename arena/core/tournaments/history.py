@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from arena.base.errors import NotFound
+from arena.base.database import find
 from arena.base.names import tell_apart
 from arena.core.matches.models import Seat, Status
 from arena.core.tournaments import models
@@ -26,10 +26,7 @@ class ScheduledMatch(NamedTuple):
 
 
 def find_tournament(tournament_id: int) -> Tournament:
-    tournament = Tournament.objects.filter(pk=tournament_id).first()
-    if tournament is None:
-        raise NotFound(f"There is no tournament {tournament_id}.")
-    return tournament
+    return find(Tournament.objects.filter(pk=tournament_id), f"There is no tournament {tournament_id}.")
 
 
 def entrants_of(tournament: Tournament) -> list[models.Entrant]:

@@ -146,9 +146,6 @@ class Entrant(models.Model):
     class Meta:
         ordering = ["tournament_id", "number"]
 
-    def __str__(self) -> str:
-        return self.name
-
     @cached_property
     def name(self) -> str:
         return self.label if self.label and not self.bot.hidden else self.bot.shown_name
@@ -177,6 +174,3 @@ class Fixture(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tournament", "key"], name="one_match_a_fixture")]
-
-    def __str__(self) -> str:
-        return self.key

@@ -4,15 +4,14 @@ Sealed matches are left out with all that followed from them: there is no later 
 series, and no finish.
 """
 
-from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from django.db.models import Avg
 from django.utils import timezone
-from django.utils.text import get_text_list
 
 from arena.base.cache import Cache
+from arena.base.names import listed
 from arena.core.matches.models import Absence, Claim, Match, Status
 from arena.core.tournaments.history import ScheduledMatch, entrants_of, format_of, history_of, read_schedule
 from arena.core.tournaments.models import BEFORE_START, FROZEN, OVER, UNDER_WAY, Entrant, Stage, Tournament
@@ -22,7 +21,6 @@ from games.competition.formats.standings import Standing
 
 FIXTURES_WORTH_CACHING = 1500
 MATCHES_TIMED = 50
-NAMES_IN_A_SENTENCE = 6
 MOST_ON_A_PODIUM = 8
 
 
@@ -127,17 +125,17 @@ class Overview:
             still = " Matches in play go on to their end." if self.playing else ""
             return f"The organiser has paused it.{still}"
         if self.absent:
-            names = _listed([entrant.name for entrant in self.absent])
+            names = listed([entrant.name for entrant in self.absent])
             return f"The network failed. Waiting for {names} to come back; nobody forfeits meanwhile."
         if self.void:
-            numbers = _listed([str(scheduled.match_id) for scheduled in self.void])
+            numbers = listed([str(scheduled.match_id) for scheduled in self.void])
             return f"Waiting for the organiser to replay void match{'es' * (len(self.void) > 1)} {numbers}."
         return "" if self.playing else self._waiting_to_play()
 
     def _waiting_to_start(self) -> str:
         if self.status == Stage.READY_CHECK:
             missing = [f"{it.name} ({it.unready})" for it in self.entrants if it.unready]
-            return f"Waiting for {_listed(missing)}." if missing else "Everyone is ready."
+            return f"Waiting for {listed(missing)}." if missing else "Everyone is ready."
         if self.status == Stage.SIGN_UP:
             then = "the time is up" if self.tournament.closes_at else "the organiser starts it"
             return f"Sign-up is open until {then}."
@@ -151,7 +149,7 @@ class Overview:
         elsewhere = Claim.objects.exclude(match__fixture__tournament=self.tournament)
         claimed = set(elsewhere.values_list("key", flat=True))
         busy = [it.name for it in self.entrants if it.number in needed and it.bot.key in claimed]
-        return f"Waiting for {_listed(busy)}, busy in another match." if busy else ""
+        return f"Waiting for {listed(busy)}, busy in another match." if busy else ""
 
 
 _cache = Cache[Results](lambda results: len(results.schedule) >= FIXTURES_WORTH_CACHING)
@@ -175,8 +173,3 @@ def _read(tournament: Tournament, format: Format, reveal: bool) -> Results:
         schedule = [scheduled for scheduled in schedule if scheduled.fixture.key not in hidden]
     played = sum(scheduled.fixture.result is not None for scheduled in schedule)
     return Results(schedule, format.standings(history_of(schedule)), played, bool(sealed))
-
-
-def _listed(words: Sequence[str]) -> str:
-    more = len(words) - NAMES_IN_A_SENTENCE
-    return get_text_list([*words[:NAMES_IN_A_SENTENCE], *([f"{more} more"] if more > 0 else [])], "and")

@@ -1,15 +1,13 @@
-import threading
-from typing import Any
-
 from django.apps import AppConfig
 
+from arena.base.database import in_background
 from arena.base.signals import server_started
 
 
-def _start_sending(**_: Any) -> None:
+def _start_sending(**_: object) -> None:
     from arena.features.exports.outbox import keep_sending
 
-    threading.Thread(target=keep_sending, name="webhooks", daemon=True).start()
+    in_background(keep_sending)
 
 
 class ExportsConfig(AppConfig):

@@ -26,9 +26,6 @@ class Webhook(models.Model):
     last_error = models.CharField(max_length=200, blank=True)
     delivered = models.PositiveIntegerField(default=0)
 
-    def __str__(self) -> str:
-        return f"Webhook {self.pk}"
-
 
 class Delivery(models.Model):
     """A match or tournament to send to a webhook, once it is finished and public."""
@@ -39,6 +36,3 @@ class Delivery(models.Model):
     told_ending = models.DateTimeField(null=True)
     """The tournament's `ended_at` when it was last sent. If it is played again, it ends and is sent again."""
     attempts = models.PositiveIntegerField(default=0)
-
-    def __str__(self) -> str:
-        return f"Delivery {self.pk}"

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from arena.base import limits
 from arena.base.actors import Actor
-from arena.base.database import exclusive
-from arena.base.errors import Conflict, NotFound
+from arena.base.database import exclusive, find
+from arena.base.errors import Conflict
 from arena.core.bots.models import KEY_LENGTH
 from arena.core.matches.models import ENDED, Match
 from arena.core.tournaments.models import FROZEN, OVER, Tournament
@@ -55,10 +55,7 @@ def try_webhook(actor: Actor, webhook_id: int) -> Webhook:
 
 def _find(actor: Actor, webhook_id: int) -> Webhook:
     actor.require_organiser("manage webhooks")
-    webhook = Webhook.objects.filter(pk=webhook_id).first()
-    if webhook is None:
-        raise NotFound(f"There is no webhook {webhook_id}.")
-    return webhook
+    return find(Webhook.objects.filter(pk=webhook_id), f"There is no webhook {webhook_id}.")
 
 
 def _read_url(typed: str) -> str:

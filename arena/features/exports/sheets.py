@@ -22,21 +22,9 @@ from games.contract import Message
 # Where a cell starts, or would in a spreadsheet that splits at semicolons, and a formula follows.
 FORMULA = re.compile(r'(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])')
 
-STANDINGS = ("rank", "name", "points", "wins", "draws", "losses", "byes", "score", "withdrawn", "seed", "bot")
-RATINGS = (
-    "rank",
-    "name",
-    "version",
-    "rating",
-    "low",
-    "high",
-    "too_close_to_next",
-    "matches",
-    "wins",
-    "draws",
-    "losses",
-    "bot",
-)
+RECORD = ("wins", "draws", "losses")
+STANDINGS = ("rank", "name", "points", *RECORD, "byes", "score", "withdrawn", "seed", "bot")
+RATINGS = ("rank", "name", "version", "rating", "low", "high", "too_close_to_next", "matches", *RECORD, "bot")
 MATCH_FIELDS = {
     "match": "match_id",
     "game": "match__game",

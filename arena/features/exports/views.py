@@ -1,8 +1,10 @@
 """The downloads, which are open to anyone, and the admin panel's page of them."""
 
+from django.contrib import admin
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import path, re_path
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_safe
@@ -61,3 +63,15 @@ def _download(sheet: sheets.Sheet, title: str, extension: str) -> HttpResponse:
         response = HttpResponse(sheet.as_json(), "application/json")
     response["Content-Disposition"] = content_disposition_header(True, f"{slugify(title)}.{extension}") or ""
     return response
+
+
+EXTENSION = r"\.(?P<extension>csv|json)$"
+
+urlpatterns = [
+    re_path(r"^results/(?P<subject>standings|matches|ratings)" + EXTENSION, of_event),
+    re_path(
+        r"^results/tournaments/(?P<tournament_id>[0-9]{1,18})/(?P<subject>standings|matches)" + EXTENSION,
+        of_tournament,
+    ),
+    path("admin/results/", admin.site.admin_view(panel)),
+]

@@ -11,6 +11,3 @@ class SignInCode(models.Model):
     digest = models.CharField(max_length=64, db_index=True)
     token = models.ForeignKey(Token, on_delete=models.CASCADE, related_name="+")
     expires_at = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return f"Sign-in code {self.pk}"

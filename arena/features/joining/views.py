@@ -4,6 +4,7 @@ from django.core.paginator import Paginator
 from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -16,7 +17,7 @@ from arena.core.events.address import public_url
 from arena.core.events.models import Room
 from arena.core.matches.models import Match, Status
 from arena.core.tournaments.entries import open_for_sign_up
-from arena.features.joining import browser_tokens, operations
+from arena.features.joining import browser_tokens, editor, operations
 from arena.features.joining.editor import first_program
 from arena.features.joining.guard import suggested_url
 from arena.features.kits.catalogue import kits_for
@@ -136,3 +137,13 @@ def _practice(own: Bot, game: Game) -> dict[str, Any]:
         "choice": "house:random",
         "settings": tables.usual_settings(game, event),
     }
+
+
+urlpatterns = [
+    path("join", join, name="join"),
+    path("join/sign-in", sign_in, name="sign-in"),
+    path("join/sandbox", editor.sandbox, name="sandbox"),
+    path("bots", lobby, name="lobby"),
+    path("bots/<int:bot_id>", bot, name="bot"),
+    path("bots/<int:bot_id>/editor", edit_in_browser, name="editor"),
+]

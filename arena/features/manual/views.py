@@ -1,5 +1,6 @@
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
+from django.urls import path
 from django.views.decorators.http import require_safe
 
 from arena.base.errors import NotFound
@@ -46,3 +47,6 @@ def _shelves(pages: dict[str, Page]) -> dict[str, list[Page]]:
         "The games": [pages[slug] for slug in games if slug in pages],
         "Run the arena": [page for slug, page in pages.items() if slug not in (*FOR_AUTHORS, *games)],
     }
+
+
+urlpatterns = [path("docs", index, name="docs"), path("docs/<str:name>", page, name="docs-page")]

@@ -1,10 +1,13 @@
 """The pages for anyone: the phone's side of the room check, and the demo's button."""
 
+from django.contrib import admin
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from arena.base.web.request import Request
+from arena.features.organiser import panel
 from arena.features.organiser.demo import start_demo
 from arena.features.organiser.room_check import require_code
 
@@ -18,3 +21,16 @@ def phone_check(request: Request, code: str) -> HttpResponse:
 @require_POST
 def demo(request: Request) -> HttpResponse:
     return redirect(f"/projector?event={start_demo(request.actor).pk}")
+
+
+for_organisers = admin.site.admin_view
+
+urlpatterns = [
+    path("room/<str:code>", phone_check),
+    path("demo", demo),
+    path("admin/", for_organisers(panel.home)),
+    path("admin/events/", for_organisers(panel.events)),
+    path("admin/events/new/", for_organisers(panel.event_form)),
+    path("admin/events/<int:event_id>/", for_organisers(panel.event_form)),
+    path("admin/room/", for_organisers(panel.check_room)),
+]

@@ -30,9 +30,6 @@ class Party(models.Model):
     class Meta:
         verbose_name_plural = "parties"
 
-    def __str__(self) -> str:
-        return f"Party {self.pk}"
-
     def get_absolute_url(self) -> str:
         return f"/people/{self.code}"
 
@@ -53,6 +50,3 @@ class Person(models.Model):
     class Meta:
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["party", "visitor"], name="one_seat_a_person")]
-
-    def __str__(self) -> str:
-        return self.name

@@ -9,8 +9,8 @@ from arena.base import limits
 from arena.base.actors import Actor
 from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
-from arena.base.database import exclusive
-from arena.base.errors import Conflict, Forbidden, NotFound
+from arena.base.database import exclusive, find
+from arena.base.errors import Conflict, Forbidden
 from arena.base.names import printable, read_name
 from arena.core.bots import policy
 from arena.core.bots.players import read_players
@@ -53,10 +53,10 @@ def open_party(
 
 
 def find_party(code: str) -> Party:
-    party = Party.objects.select_related("match").filter(code=printable(code).lower()).first()
-    if party is None:
-        raise NotFound("There is no such invitation. Ask for the link again, or start a match of your own.")
-    return party
+    return find(
+        Party.objects.select_related("match").filter(code=printable(code).lower()),
+        "There is no such invitation. Ask for the link again, or start a match of your own.",
+    )
 
 
 def person_in(party: Party, actor: Actor) -> Person | None:

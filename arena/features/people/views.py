@@ -1,5 +1,6 @@
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -58,3 +59,9 @@ def party(request: Request, code: str) -> HttpResponse:
 
 def _last_seen(request: Request) -> Person | None:
     return Person.objects.filter(visitor=request.actor.visitor).select_related("party__match").last()
+
+
+urlpatterns = [
+    path("people", choose, name="people"),
+    path("people/<str:code>", party, name="party"),
+]

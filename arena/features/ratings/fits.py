@@ -5,7 +5,6 @@ from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from django.db import connection
 from django.db.models import Count, Max, Sum
 
 from arena.base.bus import feeds
@@ -66,13 +65,15 @@ def fit_of(game: str, event_id: int | None, *, exact: bool = False) -> Fitted:
 
 def fit_in_advance() -> None:
     """Spares the first visitor to a large arena the wait."""
-    try:
-        event_id = Room.get().event_id
-        for game in all_games():
-            if rated_matches(game, event_id)[MATCHES_WORTH_KEEPING:].exists():
-                fit_of(game, event_id)
-    finally:
-        connection.close()
+    event_id = Room.get().event_id
+    for game in all_games():
+        if rated_matches(game, event_id)[MATCHES_WORTH_KEEPING:].exists():
+            fit_of(game, event_id)
+
+
+def tell_viewers(matches: list[Match], **_: Any) -> None:
+    if any(match.rated and not match.sealed for match in matches):
+        feeds.changed(Topic.RATINGS)
 
 
 def _progress() -> tuple[Any, ...]:

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import path
 from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 
@@ -96,3 +97,6 @@ def _cell(scope: str, row: Row, rival: Row, score: Score) -> tuple[Any, ...]:
     )
     link = f"/ratings/head-to-head?{scope}&bot={row.key}&against={rival.key}"
     return style, f"{score.wins}–{score.losses}", detail, link
+
+
+urlpatterns = [path("ratings", ratings), path("ratings/head-to-head", head_to_head)]

@@ -11,6 +11,3 @@ class Presence(models.Model):
     expires_at = models.DateTimeField()
 
     exported = False
-
-    def __str__(self) -> str:
-        return f"Presence of bot {self.pk}"

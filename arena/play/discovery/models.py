@@ -35,9 +35,6 @@ class Scan(models.Model):
     problem = models.TextField(blank=True)
     reported_at = models.DateTimeField(default=timezone.now)
 
-    def __str__(self) -> str:
-        return "The scan"
-
     @classmethod
     def get(cls) -> Self:
         return cls.objects.first() or cls(pk=1)
@@ -52,6 +49,3 @@ class Sighting(models.Model):
 
     bot = models.OneToOneField(Bot, on_delete=models.CASCADE, related_name="sighting")
     name = models.CharField(max_length=NAME_LENGTH)
-
-    def __str__(self) -> str:
-        return self.name

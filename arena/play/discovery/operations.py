@@ -13,7 +13,7 @@ from arena.base.actors import Actor
 from arena.base.addresses import Address, parse_address, resolve, server_of
 from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
-from arena.base.database import exclusive, storage_refusal
+from arena.base.database import exclusive, in_background, storage_refusal
 from arena.base.limits import NAME_LENGTH
 from arena.base.names import read_name
 from arena.core.bots import presence
@@ -70,7 +70,7 @@ def start_scan() -> None:
         scan.save()
         feeds.changed(Topic.SCAN)
         if scan.running:
-            transaction.on_commit(partial(_in_background, partial(_scan, search)))
+            transaction.on_commit(lambda: in_background(lambda: _survive(partial(_scan, search))))
 
 
 def recheck_soon() -> None:
@@ -83,7 +83,7 @@ def start_discovery() -> None:
     # The previous server may have been stopped in the middle of a scan.
     Scan.objects.all().delete()
     start_scan()
-    _in_background(_keep_rechecking)
+    in_background(_keep_rechecking)
 
 
 def add_by_url(actor: Actor, url: str, game: str = "", name: str = "") -> list[Bot]:
@@ -161,14 +161,6 @@ def _keep_rechecking() -> None:
         _recheck_wanted.wait(SECONDS_BETWEEN_RECHECKS)
         _recheck_wanted.clear()
         _survive(recheck)
-
-
-def _in_background(work: Callable[[], None]) -> None:
-    def run() -> None:
-        _survive(work)
-        connection.close()
-
-    threading.Thread(target=run, name="discovery", daemon=True).start()
 
 
 def _survive(work: Callable[[], None]) -> None:

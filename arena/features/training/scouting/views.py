@@ -1,5 +1,6 @@
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import path
 from django.views.decorators.http import require_safe
 
 from arena.base.web.request import Request
@@ -24,3 +25,6 @@ def scouting_page(request: Request, bot_id: int) -> HttpResponse:
         "private": not scouting_is_open(),
     }
     return render(request, "features/training/scouting/report.html", context)
+
+
+urlpatterns = [path("bots/<int:bot_id>/scouting", scouting_page, name="scouting")]

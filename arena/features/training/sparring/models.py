@@ -10,9 +10,6 @@ class Gauntlet(models.Model):
     bot = models.ForeignKey(Bot, on_delete=models.CASCADE, related_name="gauntlets")
     created_at = models.DateTimeField(auto_now_add=True)
 
-    def __str__(self) -> str:
-        return f"Gauntlet {self.pk}"
-
     def get_absolute_url(self) -> str:
         return f"/gauntlets/{self.pk}"
 
@@ -24,6 +21,3 @@ class Bout(models.Model):
     match = models.OneToOneField(Match, on_delete=models.CASCADE, related_name="bout")
     opponent = models.CharField(max_length=40, blank=True)
     """A house bot, or empty for all of them at one table."""
-
-    def __str__(self) -> str:
-        return f"Bout {self.pk}"

@@ -6,8 +6,8 @@ from typing import Any
 
 from arena.base import limits
 from arena.base.actors import Actor
-from arena.base.database import exclusive
-from arena.base.errors import NotFound, TooMany
+from arena.base.database import exclusive, find
+from arena.base.errors import TooMany
 from arena.core.bots import policy
 from arena.core.bots.players import read_players
 from arena.core.matches.lifecycle import create_matches, void_matches
@@ -85,10 +85,9 @@ def usual_matches(game: Game) -> int:
 
 
 def find_gauntlet(gauntlet_id: int) -> Gauntlet:
-    gauntlet = Gauntlet.objects.select_related("bot").filter(pk=gauntlet_id).first()
-    if gauntlet is None:
-        raise NotFound(f"There is no gauntlet {gauntlet_id}.")
-    return gauntlet
+    return find(
+        Gauntlet.objects.select_related("bot").filter(pk=gauntlet_id), f"There is no gauntlet {gauntlet_id}."
+    )
 
 
 def stop_gauntlet(actor: Actor, gauntlet_id: int) -> Gauntlet:

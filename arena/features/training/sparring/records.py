@@ -6,9 +6,8 @@ from dataclasses import asdict
 from statistics import fmean
 from typing import NamedTuple
 
-from django.utils.text import get_text_list
-
 from arena.base.actors import Actor
+from arena.base.names import listed
 from arena.base.records import Record
 from arena.core.matches.models import OPEN, Seat, Status
 from arena.features.training.scouting.operations import may_scout, report_on
@@ -18,7 +17,6 @@ from games.registry import get_game
 from games.scouting.report import Claim
 
 EVERYONE = "everyone at once"
-NAMED_IN_A_SENTENCE = 4
 
 
 class Result(NamedTuple):
@@ -157,15 +155,9 @@ def _findings(rows: Sequence[Message], totals: Message) -> list[str]:
         ("It came out ahead of", [row["name"] for row in reversed(duels) if row["losses"] < row["wins"]]),
     ):
         if names:
-            findings.append(f"{opening} {_listed(names)}.")
+            findings.append(f"{opening} {listed(names, 5)}.")
     return findings
 
 
 def _counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'s' * (count != 1)}"
-
-
-def _listed(names: list[str]) -> str:
-    if len(names) > NAMED_IN_A_SENTENCE + 1:
-        names = [*names[:NAMED_IN_A_SENTENCE], f"{len(names) - NAMED_IN_A_SENTENCE} more"]
-    return get_text_list(names, "and")

@@ -1,5 +1,6 @@
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from arena.base.web.request import Request
@@ -34,3 +35,10 @@ def start_gauntlet(request: Request, bot_id: int) -> HttpResponse:
 @require_POST
 def stop_gauntlet(request: Request, gauntlet_id: int) -> HttpResponse:
     return redirect(operations.stop_gauntlet(request.actor, gauntlet_id))
+
+
+urlpatterns = [
+    path("bots/<int:bot_id>/gauntlet", start_gauntlet, name="start-gauntlet"),
+    path("gauntlets/<int:gauntlet_id>", gauntlet_page, name="gauntlet"),
+    path("gauntlets/<int:gauntlet_id>/stop", stop_gauntlet, name="stop-gauntlet"),
+]
