@@ -3,7 +3,7 @@
 from typing import Any, get_type_hints
 
 import orjson
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 from ninja.operation import Operation
@@ -13,7 +13,7 @@ from ninja.security import HttpBearer
 from ninja.utils import check_csrf
 from pydantic import TypeAdapter
 
-from arena.base.errors import NotFound, NotSignedIn
+from arena.base.errors import NotSignedIn
 from arena.base.layout import modules_named
 from arena.base.records import Record
 from arena.base.web.refusals import refuse
@@ -87,11 +87,6 @@ api = Api(title="Arena", version="1", auth=Token(), parser=Json(), renderer=Json
 @api.exception_handler(Refusal)
 def _refusal(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     return refuse(request, refusal)
-
-
-@api.exception_handler(Http404)
-def _missing(request: HttpRequest, error: Http404) -> HttpResponse:
-    return refuse(request, NotFound("There is no such record."))
 
 
 @api.exception_handler(ValidationError)

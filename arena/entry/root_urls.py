@@ -4,16 +4,9 @@ from django.urls import path
 from arena.base.layout import modules_named
 from arena.entry.api_root import api
 
-urlpatterns = [
-    *[
-        route
-        for name in ("views", "urls")
-        for it in modules_named(name)
-        for route in vars(it).get("urlpatterns", [])
-    ],
-    path("admin/", admin.site.urls),
-    path("api/", api.urls),
-]
+_modules = [*modules_named("views"), *modules_named("urls")]
+_pages = [route for module in _modules for route in getattr(module, "urlpatterns", [])]
+urlpatterns = [*_pages, path("admin/", admin.site.urls), path("api/", api.urls)]
 
 handler400 = "arena.base.web.refusals.bad_request"
 handler403 = "arena.base.web.refusals.forbidden"

@@ -12,16 +12,11 @@ CONTENT_POLICY = (
 )
 
 
-class Middleware:
+class HeadersAndRefusals:
     # Not marked async, so that Django runs the whole chain in one thread and not in one hop per layer.
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
 
-    def __call__(self, request: HttpRequest) -> HttpResponse:
-        return self.get_response(request)
-
-
-class ProtectiveHeaders(Middleware):
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
         # Older Safari does not count a websocket to the same host as 'self'. It has no syntax for IPv6 hosts.
@@ -33,8 +28,6 @@ class ProtectiveHeaders(Middleware):
                 cookie["secure"] = True
         return response
 
-
-class ShowRefusals(Middleware):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         refusal = refusal_for(error)
         return refuse(request, refusal) if refusal else None

@@ -28,14 +28,13 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
-    "arena.base.web.middleware.ProtectiveHeaders",
+    "arena.base.web.middleware.HeadersAndRefusals",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "arena.core.accounts.middleware.IdentifyActor",
-    "arena.base.web.middleware.ShowRefusals",
 ]
 
 ROOT_URLCONF = "arena.entry.root_urls"

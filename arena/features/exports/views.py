@@ -22,7 +22,6 @@ from arena.features.ratings.leaderboard import game_to_rate
 TOURNAMENTS_PER_PAGE = 20
 
 
-@require_safe
 def of_event(request: Request, subject: str, extension: str) -> HttpResponse:
     limits.DOWNLOADS.spend(request.actor)
     event = chosen_event(number_in(request, "event"))
@@ -37,7 +36,6 @@ def of_event(request: Request, subject: str, extension: str) -> HttpResponse:
     return _download(sheet, f"{event or 'arena'} {subject}", extension)
 
 
-@require_safe
 def of_tournament(request: Request, tournament_id: str, subject: str, extension: str) -> HttpResponse:
     limits.DOWNLOADS.spend(request.actor)
     tournament = find_tournament(int(tournament_id))
@@ -68,10 +66,10 @@ def _download(sheet: sheets.Sheet, title: str, extension: str) -> HttpResponse:
 EXTENSION = r"\.(?P<extension>csv|json)$"
 
 urlpatterns = [
-    re_path(r"^results/(?P<subject>standings|matches|ratings)" + EXTENSION, of_event),
+    re_path(r"^results/(?P<subject>standings|matches|ratings)" + EXTENSION, require_safe(of_event)),
     re_path(
         r"^results/tournaments/(?P<tournament_id>[0-9]{1,18})/(?P<subject>standings|matches)" + EXTENSION,
-        of_tournament,
+        require_safe(of_tournament),
     ),
     path("admin/results/", admin.site.admin_view(panel)),
 ]

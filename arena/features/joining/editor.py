@@ -10,7 +10,6 @@ from random import Random
 
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
-from django.views.decorators.http import require_safe
 
 from arena.base.layout import shipped_folder
 from arena.features.kits.catalogue import moves_of
@@ -24,7 +23,6 @@ SANDBOX_POLICY = (
 )
 
 
-@require_safe
 def sandbox(request: HttpRequest) -> HttpResponse:
     script = (shipped_folder("static") / "features" / "joining" / "sandbox.js").read_text("utf-8")
     policy = SANDBOX_POLICY.format(script=b64encode(sha256(script.encode()).digest()).decode())

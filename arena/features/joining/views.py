@@ -4,13 +4,11 @@ from django.core.paginator import Paginator
 from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.urls import path
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from arena.base.errors import Conflict
 from arena.base.names import printable
-from arena.base.web.request import Request
+from arena.base.web.request import Request, page_at
 from arena.core.bots import policy
 from arena.core.bots.models import Bot, Kind
 from arena.core.events.address import public_url
@@ -30,7 +28,6 @@ LOBBY_PAGE = 100
 RECENT_MATCHES = 8
 
 
-@require_safe
 def join(request: Request) -> HttpResponse:
     room, actor = Room.get(), request.actor
     games = [get_game(room.event.game)] if room.event else list(all_games().values())
@@ -48,12 +45,10 @@ def join(request: Request) -> HttpResponse:
     return render(request, "features/joining/join.html", context)
 
 
-@require_safe
 def sign_in(request: Request) -> HttpResponse:
     return render(request, "features/joining/sign_in.html", {"own": _own_bots(request)})
 
 
-@require_safe
 def lobby(request: Request) -> HttpResponse:
     event, games = Room.get().event, all_games()
     game = get_game(name) if (name := request.GET.get("game")) else None
@@ -82,7 +77,6 @@ def lobby(request: Request) -> HttpResponse:
     return render(request, "features/joining/lobby.html", context)
 
 
-@require_safe
 @never_cache
 def bot(request: Request, bot_id: int) -> HttpResponse:
     shown = policy.visible_bot(request.actor, bot_id)
@@ -113,7 +107,6 @@ def bot(request: Request, bot_id: int) -> HttpResponse:
     return render(request, "features/joining/bot.html", context)
 
 
-@require_safe
 @never_cache
 def edit_in_browser(request: Request, bot_id: int) -> HttpResponse:
     own = policy.own_bot(request.actor, bot_id, "play it from the editor")
@@ -140,10 +133,10 @@ def _practice(own: Bot, game: Game) -> dict[str, Any]:
 
 
 urlpatterns = [
-    path("join", join, name="join"),
-    path("join/sign-in", sign_in, name="sign-in"),
-    path("join/sandbox", editor.sandbox, name="sandbox"),
-    path("bots", lobby, name="lobby"),
-    path("bots/<int:bot_id>", bot, name="bot"),
-    path("bots/<int:bot_id>/editor", edit_in_browser, name="editor"),
+    page_at("join", join, name="join"),
+    page_at("join/sign-in", sign_in, name="sign-in"),
+    page_at("join/sandbox", editor.sandbox, name="sandbox"),
+    page_at("bots", lobby, name="lobby"),
+    page_at("bots/<int:bot_id>", bot, name="bot"),
+    page_at("bots/<int:bot_id>/editor", edit_in_browser, name="editor"),
 ]

@@ -1,10 +1,9 @@
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
-from django.urls import path
-from django.views.decorators.http import require_safe
 
 from arena.base.errors import NotFound
 from arena.base.layout import shipped_folder
+from arena.base.web.request import page_at
 from arena.features.manual.pages import Page, all_pages
 from games.errors import unknown
 from games.registry import all_games
@@ -24,12 +23,10 @@ FOR_AUTHORS = (
 """In reading order. Every other page is about running or extending the arena."""
 
 
-@require_safe
 def index(request: HttpRequest) -> HttpResponse:
     return render(request, "features/manual/index.html", {"shelves": _shelves(all_pages())})
 
 
-@require_safe
 def page(request: HttpRequest, name: str) -> HttpResponseBase:
     pages = all_pages()
     if found := pages.get(name.lower().removesuffix(".md")):
@@ -49,4 +46,4 @@ def _shelves(pages: dict[str, Page]) -> dict[str, list[Page]]:
     }
 
 
-urlpatterns = [path("docs", index, name="docs"), path("docs/<str:name>", page, name="docs-page")]
+urlpatterns = [page_at("docs", index, name="docs"), page_at("docs/<str:name>", page, name="docs-page")]

@@ -4,15 +4,14 @@ from django.contrib import admin
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
-from arena.base.web.request import Request
+from arena.base.web.request import Request, page_at
 from arena.features.organiser import panel
 from arena.features.organiser.demo import start_demo
 from arena.features.organiser.room_check import require_code
 
 
-@require_safe
 def phone_check(request: Request, code: str) -> HttpResponse:
     require_code(code)
     return render(request, "features/organiser/phone_check.html", {"code": code})
@@ -26,7 +25,7 @@ def demo(request: Request) -> HttpResponse:
 for_organisers = admin.site.admin_view
 
 urlpatterns = [
-    path("room/<str:code>", phone_check),
+    page_at("room/<str:code>", phone_check),
     path("demo", demo),
     path("admin/", for_organisers(panel.home)),
     path("admin/events/", for_organisers(panel.events)),

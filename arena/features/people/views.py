@@ -1,10 +1,8 @@
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.urls import path
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
-from arena.base.web.request import Request
+from arena.base.web.request import Request, page_at
 from arena.core.bots import policy
 from arena.core.events.address import public_url
 from arena.core.events.models import Room
@@ -15,7 +13,6 @@ from arena.play.connected.line import PERSONS_DEADLINE
 from games.registry import all_games, get_game
 
 
-@require_safe
 def choose(request: Request) -> HttpResponse:
     event, games = Room.get().event, all_games()
     game = get_game(request.GET.get("game") or (event.game if event else next(iter(games))))
@@ -35,7 +32,6 @@ def choose(request: Request) -> HttpResponse:
     return render(request, "features/people/choose.html", context)
 
 
-@require_safe
 @never_cache
 def party(request: Request, code: str) -> HttpResponse:
     found = operations.find_party(code)
@@ -61,7 +57,4 @@ def _last_seen(request: Request) -> Person | None:
     return Person.objects.filter(visitor=request.actor.visitor).select_related("party__match").last()
 
 
-urlpatterns = [
-    path("people", choose, name="people"),
-    path("people/<str:code>", party, name="party"),
-]
+urlpatterns = [page_at("people", choose, name="people"), page_at("people/<str:code>", party, name="party")]

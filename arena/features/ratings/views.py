@@ -5,12 +5,10 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.urls import path
 from django.utils.http import urlencode
-from django.views.decorators.http import require_safe
 
 from arena.base.errors import NotFound
-from arena.base.web.request import Request, number_in
+from arena.base.web.request import Request, number_in, page_at
 from arena.core.bots.models import Bot
 from arena.core.events.models import Event, chosen_event
 from arena.features.ratings.fits import Version
@@ -22,7 +20,6 @@ from games.registry import all_games
 ROWS_PER_PAGE = 20
 
 
-@require_safe
 def ratings(request: Request) -> HttpResponse:
     event = chosen_event(number_in(request, "event"))
     game = game_to_rate(request.GET.get("game", ""), event)
@@ -48,7 +45,6 @@ def ratings(request: Request) -> HttpResponse:
     return render(request, "features/ratings/leaderboard.html", context)
 
 
-@require_safe
 def head_to_head(request: Request) -> HttpResponse:
     event = chosen_event(number_in(request, "event"))
     versions = [_read_version(request.GET.get(key, "")) for key in ("bot", "against")]
@@ -99,4 +95,4 @@ def _cell(scope: str, row: Row, rival: Row, score: Score) -> tuple[Any, ...]:
     return style, f"{score.wins}–{score.losses}", detail, link
 
 
-urlpatterns = [path("ratings", ratings), path("ratings/head-to-head", head_to_head)]
+urlpatterns = [page_at("ratings", ratings), page_at("ratings/head-to-head", head_to_head)]

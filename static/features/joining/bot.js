@@ -1,6 +1,5 @@
 // The owner's part of a bot's page.
-import { post } from "/static/js/api.js";
-import { submit } from "./forms.js";
+import { post, submit } from "/static/js/api.js";
 import { setUpPractice } from "./practice.js";
 
 const practice = document.getElementById("practice");

@@ -1,8 +1,7 @@
 // The join form: shows what the chosen game and way to connect need, and registers the bot.
-import { post } from "/static/js/api.js";
+import { post, submit } from "/static/js/api.js";
 import { el } from "/static/js/dom.js";
 import { botKey, CodeArea, draftKey } from "./code.js";
-import { submit } from "./forms.js";
 
 function setUp(form) {
   const programs = JSON.parse(document.getElementById("programs").textContent);

@@ -1,6 +1,5 @@
 // The form that starts an owner's practice and debug matches.
-import { post } from "/static/js/api.js";
-import { submit } from "./forms.js";
+import { post, submit } from "/static/js/api.js";
 
 export function setUpPractice(form, onStarted) {
   const { game, player, pace } = form.dataset;

@@ -1,6 +1,5 @@
 // The form with which a person picks their opponents.
-import { post } from "/static/js/api.js";
-import { submit } from "/static/features/joining/forms.js";
+import { post, submit } from "/static/js/api.js";
 
 const form = document.getElementById("choose");
 

@@ -1,9 +1,7 @@
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.urls import path
-from django.views.decorators.http import require_safe
 
-from arena.base.web.request import Request
+from arena.base.web.request import Request, page_at
 from arena.features.training.scouting.operations import scout_bot, scouting_is_open
 from games.registry import get_game
 from games.settings import Setting
@@ -12,7 +10,6 @@ VERSION = Setting("version", "Version", 1, 1, 999_999)
 VERSIONS_OFFERED = 8
 
 
-@require_safe
 def scouting_page(request: Request, bot_id: int) -> HttpResponse:
     typed = request.GET.get("version")
     bot, version, report = scout_bot(request.actor, bot_id, int(VERSION.read(typed)) if typed else None)
@@ -27,4 +24,4 @@ def scouting_page(request: Request, bot_id: int) -> HttpResponse:
     return render(request, "features/training/scouting/report.html", context)
 
 
-urlpatterns = [path("bots/<int:bot_id>/scouting", scouting_page, name="scouting")]
+urlpatterns = [page_at("bots/<int:bot_id>/scouting", scouting_page, name="scouting")]

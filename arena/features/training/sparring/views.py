@@ -1,9 +1,9 @@
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
-from arena.base.web.request import Request
+from arena.base.web.request import Request, page_at
 from arena.core.bots.models import Bot
 from arena.core.events.models import Room, settings_of
 from arena.features.training.scouting.operations import may_scout
@@ -12,7 +12,6 @@ from arena.features.training.sparring.records import gauntlet_record
 from games.registry import get_game
 
 
-@require_safe
 def gauntlet_page(request: Request, gauntlet_id: int) -> HttpResponse:
     gauntlet = operations.find_gauntlet(gauntlet_id)
     context = {
@@ -39,6 +38,6 @@ def stop_gauntlet(request: Request, gauntlet_id: int) -> HttpResponse:
 
 urlpatterns = [
     path("bots/<int:bot_id>/gauntlet", start_gauntlet, name="start-gauntlet"),
-    path("gauntlets/<int:gauntlet_id>", gauntlet_page, name="gauntlet"),
+    page_at("gauntlets/<int:gauntlet_id>", gauntlet_page, name="gauntlet"),
     path("gauntlets/<int:gauntlet_id>/stop", stop_gauntlet, name="stop-gauntlet"),
 ]

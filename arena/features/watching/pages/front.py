@@ -2,7 +2,6 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_safe
 
 from arena.base.web.request import Request
 from arena.core.bots.models import Kind
@@ -14,7 +13,6 @@ from games.registry import all_games, get_game
 from games.settings import TIME_LIMITS
 
 
-@require_safe
 def front(request: Request) -> HttpResponse:
     room = Room.get()
     event = room.event
@@ -33,7 +31,6 @@ def front(request: Request) -> HttpResponse:
     return render(request, "features/watching/pages/front.html", context)
 
 
-@require_safe
 def roster(request: Request) -> HttpResponse:
     """The parts of the front page that change when a bot comes or goes."""
     event = Room.get().event

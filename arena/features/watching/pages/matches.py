@@ -2,7 +2,6 @@ from bisect import bisect_left
 
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_safe
 
 from arena.base.web.request import Request, number_in
 from arena.core.bots import policy
@@ -23,7 +22,6 @@ FAULTS_SHOWN = 5
 SHOWN_STATUSES = {"live": [Status.RUNNING, Status.PAUSED], "waiting": [Status.QUEUED]}
 
 
-@require_safe
 def match(request: Request, match_id: int) -> HttpResponse:
     match = public_match(match_id)
     game = get_game(match.game)
@@ -44,7 +42,6 @@ def match(request: Request, match_id: int) -> HttpResponse:
     return render(request, "features/watching/pages/match.html", context)
 
 
-@require_safe
 def matches(request: Request) -> HttpResponse:
     found = Match.objects.on_record()
     game = get_game(name) if (name := request.GET.get("game")) else None
@@ -69,7 +66,6 @@ def matches(request: Request) -> HttpResponse:
     return render(request, "features/watching/pages/matches.html", context)
 
 
-@require_safe
 def faults(request: Request, match_id: int) -> HttpResponse:
     """A few faults: from the `start`th, or from those of a `round`, or else the latest."""
     match = public_match(match_id)

@@ -2,7 +2,6 @@ import json
 
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_safe
 
 from arena.base.web.request import Request, number_in
 from arena.core.bots import policy
@@ -17,7 +16,6 @@ from games.registry import all_games
 BOTS_ON_THE_WALL = 60
 
 
-@require_safe
 def projector(request: Request) -> HttpResponse:
     """The same for the organiser as for a guest, since it is the organiser's laptop that drives the wall."""
     tournament: Tournament | None

@@ -7,7 +7,7 @@ from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.gzip import gzip_page
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
 from arena.base.web.request import Request
 from arena.core.bots import policy
@@ -23,7 +23,6 @@ TOURNAMENTS_PER_PAGE = 24
 MATCHES_PER_PAGE = 12
 
 
-@require_safe
 def tournament_list(request: Request) -> HttpResponse:
     newest_first = Tournament.objects.listed().select_related("event")
     page = Paginator(newest_first, TOURNAMENTS_PER_PAGE).get_page(request.GET.get("page"))
@@ -34,7 +33,6 @@ def tournament_list(request: Request) -> HttpResponse:
     return render(request, "features/watching/tournaments/list.html", {"page": page, "listed": listed})
 
 
-@require_safe
 @gzip_page
 def tournament_page(request: Request, tournament_id: int) -> HttpResponse:
     tournament = find_tournament(tournament_id)
