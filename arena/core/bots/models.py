@@ -42,6 +42,8 @@ class Bot(models.Model):
     """If set, the only address that may be called, whatever the URL's host resolves to."""
     ping_id = models.CharField(max_length=200, blank=True)
     fresh_connections = models.BooleanField(default=False)
+    capacity = models.PositiveSmallIntegerField(default=1)
+    """How many matches it can hold at once. Only a bot that connects out can say that it holds more than one."""
 
     owner = models.CharField(max_length=40, blank=True, db_index=True)
     """The visitor who registered it, for counting each owner's bots. Rights come from a token, not from this."""

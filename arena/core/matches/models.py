@@ -186,19 +186,22 @@ class Recording(models.Model):
 
 
 class Claim(models.Model):
-    """A remote bot in use. Whoever calls a bot holds its claim, and the key is unique."""
+    """A remote bot in use. Whoever calls a bot holds a claim, and a key has at most `Bot.capacity` of them."""
 
     exported = False
 
     UNTAKEABLE = 100
     """The priority of a claim that lasts one call or round. Other matches wait for it, and never take it."""
 
-    key = models.CharField(max_length=KEY_LENGTH, unique=True)
+    key = models.CharField(max_length=KEY_LENGTH)
     lease = models.ForeignKey(Lease, on_delete=models.CASCADE, related_name="claims")
     match = models.ForeignKey(Match, null=True, on_delete=models.PROTECT, related_name="claims")
     priority = models.PositiveSmallIntegerField()
     failing = models.BooleanField(default=False)
     """It was answering and has just stopped, which may be an outage."""
+
+    class Meta:
+        indexes = [models.Index(fields=["key", "priority", "match"], name="claims_of_bot")]
 
 
 class Absence(models.Model):

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 
 from arena.base.errors import NotFound
 from arena.base.records import OPTIONAL, Record
+from arena.core.matches.capacity import filled_by
 from arena.core.matches.models import Absence, Claim, Match, Seat, Status
 from arena.core.matches.transcripts import load_transcript
 from games.contract import Message, State
@@ -175,7 +176,7 @@ def _waiting_for(match: Match) -> str:
     absent = Absence.objects.filter(back_at=None).values("key")
     if match.rated and match.seats.filter(bot__key__in=absent).exists():
         return "Waiting for the network: most bots stopped answering at once."
-    busy = list(match.seats.filter(bot__key__in=Claim.objects.values("key")).values_list("name", flat=True))
+    busy = list(match.seats.filter(bot__in=filled_by(Claim.objects.all())).values_list("name", flat=True))
     if busy:
         return f"Waiting for {', '.join(busy)}, busy in another match."
     wanted = Seat.with_sealed.filter(

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from arena.base.cache import Cache
 from arena.base.names import listed
+from arena.core.matches.capacity import filled_by
 from arena.core.matches.models import Absence, Claim, Match, Status
 from arena.core.tournaments.history import ScheduledMatch, entrants_of, format_of, history_of, read_schedule
 from arena.core.tournaments.models import BEFORE_START, FROZEN, OVER, UNDER_WAY, Entrant, Stage, Tournament
@@ -147,7 +148,7 @@ class Overview:
             ready = sum(not (it.unready or it.withdrawal) for it in self.entrants)
             return "Waiting for two bots to be online and ready." if ready < 2 else ""
         elsewhere = Claim.objects.exclude(match__fixture__tournament=self.tournament)
-        claimed = set(elsewhere.values_list("key", flat=True))
+        claimed = set(filled_by(elsewhere).values_list("key", flat=True))
         busy = [it.name for it in self.entrants if it.number in needed and it.bot.key in claimed]
         return f"Waiting for {listed(busy)}, busy in another match." if busy else ""
 

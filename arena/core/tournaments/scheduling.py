@@ -17,11 +17,12 @@ from arena.core.tournaments.history import ScheduledMatch, entrants_of, format_o
 from arena.core.tournaments.models import OVER, Entrant, Stage, Tournament
 from games.competition.formats.fixtures import Fixture
 from games.competition.formats.ladder import Ladder
+from games.competition.formats.round_robin import RoundRobin
 from games.registry import get_game
 
 # A long round robin is queued in instalments, so that no transaction keeps the workers waiting. Each reads the
-# whole history, so there are few of them.
-SMALLEST_INSTALMENT = 2000
+# whole history, so there are few of them. The smallest holds all the matches of 100 bots, which can play at once.
+SMALLEST_INSTALMENT = 5000
 MOST_INSTALMENTS = 25
 
 IDS_PER_QUERY = 10_000
@@ -58,6 +59,10 @@ def advance(tournament: Tournament) -> None:
         schedule = read_schedule(tournament.fixtures.all())
     history = history_of(schedule)
     if due := format.due(history):
+        if isinstance(format, RoundRobin):
+            # Bots that hold one match at a time set the length, and the hardest to arrange is two of them meeting.
+            single = {it.number for it in entrants if it.bot.is_remote and it.bot.capacity == 1}
+            due.sort(key=lambda fixture: -len(single.intersection(fixture.entrants)))
         instalment = max(SMALLEST_INSTALMENT, format.size().matches // MOST_INSTALMENTS)
         add_to_schedule(tournament, entrants, due[:instalment], schedule)
         save(tournament)

@@ -1,22 +1,23 @@
 """Which queued matches a worker takes next. A match and all its remote bots are claimed in one transaction."""
 
-from collections import defaultdict
-from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
 from arena.base.database import Prepared, exclusive, insert_rows, update_rows
 from arena.core.bots.models import Kind
+from arena.core.matches.capacity import filled_by
 from arena.core.matches.leases import LeaseLost
-from arena.core.matches.lifecycle import rests_between_steps, void_matches
 from arena.core.matches.models import OPEN, Absence, Claim, Lease, Match, Priority, Seat, Status
 from arena.play.workers.lockstep import in_turn
+from arena.play.workers.sharing import Allotment, claim_priority
 
+# How many queued matches one claim reads. It grows while they can all start, since a claim has a fixed cost.
 LOOK_AHEAD = 64
+FURTHEST_LOOK_AHEAD = 512
 
 
 class Places(NamedTuple):
@@ -31,33 +32,30 @@ class Queue:
     def __init__(self, lease: Lease, *, reserved: bool) -> None:
         """With `reserved` it holds only the matches reserved for this lease, and without only the unreserved."""
         self.lease, self.reserved = lease, reserved
-        self._queued = Match.with_sealed.filter(
-            status=Status.QUEUED, held=False, reserved_for=lease if reserved else None
-        )
-        self._due = self._queued.filter(
-            ~Exists(Match.with_sealed.filter(pk=OuterRef("after"), status__in=OPEN))
-        )
+        self._due = DUE.filter(reserved_for=lease if reserved else None)
         # Lowest priority first: these need no bot, and one match should not wait behind a whole tournament.
         # With `in`, since SQLite uses no index for a bare boolean.
         self._computed = Prepared(self._due.filter(computed__in=[True]).order_by("priority", "pk"))
-        self._others = cache(self._prepare_others)
+        self._prepared = cache(lambda *wanted: Prepared(self._with_bots(*wanted)))
+        self._look_ahead = LOOK_AHEAD
 
     def claim(self, places: Places, *, connected: bool) -> list[Match]:
-        """Takes about half of what it could, so that the other workers get their share. Call it again for more.
+        """Takes a part of what it could, so that the other workers get their share. Call it again for more.
 
         Unless `connected`, it leaves the matches of bots that connect out.
         """
-        others = self._others(places.rated > 0, places.casual > 0, connected)
         # Most calls find nothing to do, so look before taking the lock.
-        any_computed, any_other = places.computed and self._computed.ids(1), others and others.ids(1)
+        any_computed = places.computed and self._computed.ids(1)
+        wanted = places.rated > 0, places.casual > 0, connected
+        any_other = (places.rated or places.casual) and self._prepared(*wanted).ids(1)
         if not any_computed and not any_other:
             return []
         with exclusive():
             if not Lease.objects.filter(pk=self.lease.pk).exists():
                 raise LeaseLost
             taken = self._take_computed(places.computed) if any_computed else []
-            if others and any_other:
-                taken += self._take_with_bots(others.first(LOOK_AHEAD), places)
+            if any_other:
+                taken += self._take_with_bots(self._startable(*wanted), places)
             rows = ((Status.RUNNING.value, self.lease.pk, match.pk) for match in taken)
             update_rows(Match, ("status", "lease_id"), rows)
         for match in taken:
@@ -66,89 +64,65 @@ class Queue:
             feeds.changed(Topic.MATCHES)
         return taken
 
-    def _prepare_others(self, rated: bool, casual: bool, connected: bool) -> Prepared[Match] | None:
-        if not rated and not casual:
-            return None
+    def _with_bots(self, rated: bool, casual: bool, connected: bool) -> QuerySet[Match]:
         matches = _unblocked(self._due.filter(computed__in=[False])).order_by("-priority", "pk")
         if rated != casual:
             matches = matches.filter(rated=rated)
-        return Prepared(matches if connected else matches.exclude(seats__kind=Kind.SOCKET))
+        return matches if connected else matches.exclude(seats__kind=Kind.SOCKET)
 
     def _take_computed(self, room: int) -> list[Match]:
         return self._computed.first(self._share(len(self._computed.ids(2 * room)), room))
 
-    def _take_with_bots(self, unblocked: list[Match], places: Places) -> list[Match]:
-        startable = self._startable(unblocked)
-        taken = []
+    def _take_with_bots(self, startable: dict[Match, set[str]], places: Places) -> list[Match]:
+        taken, plenty = [], len(startable) == self._look_ahead
+        self._look_ahead = min(self._look_ahead * 9 // 8, FURTHEST_LOOK_AHEAD) if plenty else LOOK_AHEAD
         for rated, room in ((True, places.rated), (False, places.casual)):
             of_kind = [match for match in startable if match.rated == rated]
-            taken += of_kind[: self._share(len(of_kind), room)]
-        claims = []
-        for match in taken:
-            priority = Claim.UNTAKEABLE if rests_between_steps(match) else match.priority
-            claims += [(key, self.lease.pk, match.pk, priority, False) for key in startable[match]]
-        insert_rows(Claim, ("key", "lease_id", "match_id", "priority", "failing"), claims)
+            taken += of_kind[: room if plenty else self._share(len(of_kind), room)]
+        store_claims(self.lease, {match: startable[match] for match in taken})
         return taken
 
     def _share(self, available: int, room: int) -> int:
         return room if self.reserved else min(room, (available + 1) // 2)
 
-    def _startable(self, unblocked: list[Match]) -> dict[Match, set[str]]:
-        """Those that can all start now, with their bots' keys. Voids lower ones that stand in the way."""
-        candidates = in_turn(unblocked, self._queued)
-        if not candidates:
-            return {}
-        needs = _keys_of(candidates)
-        holders = dict(Claim.objects.values_list("key", "match"))
-        wanted = _wanted_by_higher(candidates, set().union(*needs.values()))
-        spoken_for: set[str] = set()
-        startable = {}
-        for match in candidates:
-            keys = needs[match.pk]
-            gives_way = not rests_between_steps(match) and any(
-                wanted.get(key, 0) > match.priority for key in keys
-            )
-            if gives_way or keys & spoken_for:
-                continue
-            spoken_for |= keys
-            if lower := [holders[key] for key in keys if key in holders]:
-                why = f"A bot was needed for {PURPOSES[Priority(match.priority)]}."
-                void_matches(Match.with_sealed.open().filter(pk__in=lower), why)
-            else:
-                startable[match] = keys
-        return startable
+    def _startable(self, *wanted: bool) -> dict[Match, set[str]]:
+        """Matches that can all start now, with their bots' keys."""
+        page = self._prepared(*wanted).first(self._look_ahead)
+        passed_over: set[str] = set()
+        while True:
+            allotment = Allotment(page, DUE)
+            candidates = in_turn(page, allotment.one_at_a_time, self._due)
+            startable = {it: allotment.keys[it.pk] for it in candidates if allotment.admit(it)}
+            if startable or len(page) < LOOK_AHEAD or allotment.kept_for_higher <= passed_over:
+                return startable
+            # A long gauntlet that waits for a tournament must not hide the matches queued behind it.
+            passed_over |= allotment.kept_for_higher
+            seats = Seat.with_sealed.filter(match=OuterRef("pk"), bot__key__in=passed_over)
+            page = list(self._with_bots(*wanted).filter(~Exists(seats))[:LOOK_AHEAD])
+
+
+def _due_matches() -> QuerySet[Match]:
+    unfinished = Match.with_sealed.filter(pk=OuterRef("after"), status__in=OPEN)
+    absent = Absence.objects.filter(back_at=None).values("key")
+    empty_seats = Seat.with_sealed.filter(match=OuterRef("pk"), bot__key__in=absent)
+    queued = Match.with_sealed.filter(~Exists(unfinished), status=Status.QUEUED, held=False)
+    return queued.filter(~Exists(absent) | Q(rated=False) | ~Exists(empty_seats))
+
+
+DUE = _due_matches()
+"""The queued matches that wait for nothing but a worker and room in their bots. Filter it before use."""
+
+
+def store_claims(lease: Lease, keys: dict[Match, set[str]]) -> None:
+    rows = ((key, lease.pk, match.pk, claim_priority(match), False) for match in keys for key in keys[match])
+    insert_rows(Claim, ("key", "lease_id", "match_id", "priority", "failing"), rows)
 
 
 def _unblocked(matches: QuerySet[Match]) -> QuerySet[Match]:
-    """Those whose bots are all here, and free or held only by lower matches."""
-    seats = Seat.with_sealed.filter(match=OuterRef("pk"))
-    firm = Claim.objects.filter(key=OuterRef("bot__key"), priority__gte=OuterRef("match__priority"))
-    absent = Absence.objects.filter(back_at=None).values("key")
-    return matches.filter(
-        ~Exists(seats.filter(Exists(firm))), ~Exists(seats.filter(bot__key__in=absent, match__rated=True))
-    )
-
-
-PURPOSES = {
-    Priority.LADDER: "the practice ladder",
-    Priority.OWNER: "its owner's or the organiser's own match",
-    Priority.TOURNAMENT: "a tournament",
-}
-
-
-def _keys_of(matches: Iterable[Match]) -> defaultdict[int, set[str]]:
-    keys = defaultdict(set)
-    seats = Seat.with_sealed.filter(match__in=matches, bot__key__gt="")
-    for match_id, key in seats.values_list("match", "bot__key"):
-        keys[match_id].add(key)
-    return keys
-
-
-def _wanted_by_higher(candidates: list[Match], keys: set[str]) -> dict[str, int]:
-    """The highest priority that is queued for each bot. A lower match would only be voided if it began."""
-    lowest = min(match.priority for match in candidates)
-    if lowest == Priority.TOURNAMENT or not keys:
-        return {}
-    higher = Match.with_sealed.filter(status=Status.QUEUED, held=False, computed=False, priority__gt=lowest)
-    seats = Seat.with_sealed.filter(match__in=higher, bot__key__in=keys).order_by()
-    return dict(seats.values_list("bot__key").annotate(Max("match__priority")))
+    """Those whose bots all have room, or will have once a lower match or a single battle is out of the way."""
+    unblocked = Q()
+    for priority in Priority:
+        firm = Claim.objects.filter(Q(priority__range=(priority, max(Priority))) | Q(match=None))
+        full = Seat.with_sealed.filter(match=OuterRef("pk"), bot__in=filled_by(firm))
+        unblocked |= Q(priority=priority) & ~Exists(full)
+    return matches.filter(unblocked)

@@ -4,6 +4,7 @@ Normally a free bot takes any match whose opponent is free too. If all matches e
 saves milliseconds but breaks up the schedule's rounds: the last matches share bots, which costs about two rounds.
 """
 
+from collections.abc import Callable
 from statistics import fmean, pstdev
 
 from django.db.models import QuerySet
@@ -16,13 +17,19 @@ OVERDUE = 1.5
 QUEUE_READ = 500
 
 
-def in_turn(candidates: list[Match], queued: QuerySet[Match]) -> list[Match]:
-    """The candidates, less the tournament matches in which a bot has an earlier match still queued."""
-    scored = [match.pk for match in candidates if match.priority == Priority.TOURNAMENT]
+def in_turn(
+    candidates: list[Match], one_at_a_time: Callable[[Match], int], queued: QuerySet[Match]
+) -> list[Match]:
+    """The candidates, less the tournament matches in which a bot has an earlier match still queued.
+
+    `one_at_a_time` counts a match's bots that hold only one match. It takes two such bots to miss each other.
+    """
+    scored = [it.pk for it in candidates if it.priority == Priority.TOURNAMENT and one_at_a_time(it) > 1]
     if not scored or not _in_step():
         return candidates
     head = list(_scored(queued).order_by("pk").values_list("pk", flat=True)[:QUEUE_READ])
-    seats = list(Seat.with_sealed.filter(match__in=head, bot__key__gt="").values_list("bot__key", "match"))
+    single = Seat.with_sealed.filter(match__in=head, bot__key__gt="", bot__capacity=1)
+    seats = list(single.values_list("bot__key", "match"))
     next_match = dict(reversed(seats))
     too_early = {match_id for key, match_id in seats if next_match[key] != match_id}
     due = set(head) - too_early

@@ -29,7 +29,7 @@ from games.errors import Refusal
 
 logger = logging.getLogger(__name__)
 
-AT_ONCE = Places(computed=64, rated=100, casual=500)
+AT_ONCE = Places(computed=64, rated=5000, casual=5000)
 SECONDS_BETWEEN_TICKS = 2
 SECONDS_BETWEEN_CHECKPOINTS = 1
 SECONDS_TO_GATHER_RESULTS = 0.1

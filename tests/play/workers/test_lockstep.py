@@ -8,8 +8,9 @@ from arena.core.bots.models import Bot, Kind
 from arena.core.matches.leases import HeldLease
 from arena.core.matches.models import Claim, Match
 from arena.core.tournaments.operations import Plan, create_tournament
-from arena.play.workers.claims import Places, Queue
+from arena.play.workers.claims import DUE, Places, Queue
 from arena.play.workers.lockstep import in_turn
+from arena.play.workers.sharing import Allotment
 
 
 @pytest.mark.parametrize(
@@ -41,4 +42,4 @@ def test_matches_among_house_bots_wait_for_no_turn(database):
     ended, playing, *waiting = Match.objects.order_by("pk")
     Match.objects.filter(pk=ended.pk).update(status="finished", ended_at=timezone.now(), seconds=10)
     Match.objects.filter(pk=playing.pk).update(status="running", seconds=9)
-    assert in_turn(waiting, Match.objects.filter(status="queued")) == waiting
+    assert in_turn(waiting, Allotment(waiting, DUE).one_at_a_time, DUE) == waiting
