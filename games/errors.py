@@ -1,7 +1,9 @@
-"""The two kinds of mistake: a person's `Refusal`, and a bot's `BadMove`."""
+"""The kinds of mistake: a person's `Refusal`, a bot's `BadMove`, and a game author's `BrokenGame`."""
 
 import difflib
 from collections.abc import Iterable
+
+from games.faults import FaultKind
 
 
 class Refusal(Exception):
@@ -12,6 +14,18 @@ class Refusal(Exception):
 
 class BadMove(Exception):
     """A bot's reply is no move. The message tells its author what to send."""
+
+    kind = FaultKind.NO_MOVE
+
+
+class IllegalMove(BadMove):
+    """A move that the position does not allow."""
+
+    kind = FaultKind.ILLEGAL_MOVE
+
+
+class BrokenGame(Exception):
+    """A game breaks the contract. The message tells its author how."""
 
 
 def unknown(what: str, given: object, choices: Iterable[str]) -> Refusal:

@@ -16,6 +16,7 @@ class FaultKind(StrEnum):
     BAD_HTTP = "bad-http"
     TOO_LARGE = "too-large"
     NO_MOVE = "no-move"
+    ILLEGAL_MOVE = "illegal-move"
 
 
 class Failure(NamedTuple):

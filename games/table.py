@@ -23,7 +23,7 @@ class Table:
         house: Mapping[int, type[HouseBot]],
         seed: int,
     ) -> None:
-        self.referee = Referee(game, settings, len(names))
+        self.referee = Referee(game, settings, len(names), seed)
         self._seed = seed
         self._seats = len(names)
         self._bots = {
@@ -52,17 +52,18 @@ class Table:
     ) -> None:
         referee, bots = self.referee, self._bots
         question, report, played = referee.rules.question, referee.rules.report, referee.transcript.moves
-        state, asked, seated = referee.state, None, []
+        state, asked, seated, listening = referee.state, None, [], list(bots.items())
         for _ in range(rounds):
-            if state.to_move is not asked:
-                if not (asked := state.to_move):
-                    return
+            if referee.over:
+                return
+            if referee.to_move is not asked:
+                asked = referee.to_move
                 seated = [(seat, bots[seat]) for seat in asked if seat in bots]
                 moves = list(handed_in)
             for seat, bot in seated:
                 moves[seat] = bot.move(question(state, seat))
             state = resolve(tuple(moves))
-            for seat, bot in seated:
+            for seat, bot in listening:
                 if (told := report(state, seat)) is not None:
                     bot.observe(told)
             if not len(played) % ROUNDS_PER_SEEDING:

@@ -29,6 +29,7 @@ class Appearance(NamedTuple):
     seats: int
     seat: int
     transcript: Transcript
+    seed: int = 0
 
 
 @dataclass(frozen=True)
@@ -103,8 +104,8 @@ def scout(game: Game, newest_first: Iterable[Appearance]) -> Report:
 
 def _rebuild(game: Game, appearances: Iterable[Appearance]) -> list[Played]:
     matches, moves_left = [], MOST_MOVES
-    for settings, seats, seat, transcript in islice(appearances, MOST_MATCHES):
-        referee = Referee(game, settings, seats)
+    for settings, seats, seat, transcript, seed in islice(appearances, MOST_MATCHES):
+        referee = Referee(game, settings, seats, seed)
         states = [referee.state, *islice(referee.rebuild(transcript), max(1, moves_left // seats))]
         chosen = [
             number for number in range(1, len(states)) if transcript.moves[number - 1][seat] is not None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from games.contract import Call, Message, Protocol
+from games.contract import Call, Message, Move, Protocol
 from games.errors import BadMove
 from games.faults import Phase
 
@@ -68,6 +68,11 @@ class ThrowingProtocol(Protocol):
 
     def write_move(self, move: str) -> bytes:
         return _json(move)
+
+    def kit_arguments(
+        self, question: Any, own_moves: list[Move], reports: list[Any], briefing: Message
+    ) -> tuple[Any, ...]:
+        return own_moves, reports, briefing
 
     def _read_report(self, call: Call) -> str:
         if call.content_type == FORM:

@@ -51,7 +51,10 @@ class DuelRules(Rules[D]):
             key: self.settings[name] for key, name in self.briefed.items()
         }
 
-    def report(self, state: D, seat: int) -> str:
+    def question(self, state: D, seat: int) -> Message | None:
+        return None
+
+    def report(self, state: D, seat: int) -> Any:
         """The opponent's move. In place of a missing one comes a move that the seat's own beats."""
         theirs: str | None = state.moves[1 - seat]
         if theirs is not None:

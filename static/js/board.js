@@ -4,9 +4,12 @@
 //   draw(snapshot)  the board's elements, built afresh; only what differs reaches the page
 //   styles          optional: its stylesheets' URLs
 //   art(move)       optional: a picture of a move
+//   label(move)     optional: a move in words, for its button
+//   slots           optional: the moves that always have a button, legal or not
 //   range(question) optional: what a person may choose, where a move is a number
 //   poster()        optional: pictures that stand for the game
 //   charts          optional: {key: title} for each per-seat list in a frame that a replay should chart
+// A click on an element with data-offers="MOVE AS JSON" makes that move for a person whose turn it is.
 import { el, loadStyles, morph } from "./dom.js";
 import * as plainBoard from "./plain-board.js";
 import { follow } from "./socket.js";
@@ -77,7 +80,8 @@ customElements.define("match-board", class extends HTMLElement {
 
   async show(snapshot) {
     this.wanted = snapshot;
-    const drawing = await drawingOf(snapshot.game);
+    const own = await drawingOf(snapshot.game);
+    const drawing = snapshot.rules_changed ? plainBoard : own;
     if (this.wanted !== snapshot) return;
     if (this.dataset.round !== String(snapshot.rounds_played)) {
       this.hurried = performance.now() - this.drawnAt < HURRIED_MILLISECONDS;

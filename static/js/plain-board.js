@@ -1,21 +1,32 @@
-// The board of a game that brings none of its own.
-import { commentary, faultList, faultMark, figure, topLine, verdict } from "./board-parts.js";
+// The board of a game that brings none of its own: its position, and each player's last move and score.
+import { commentary, faultList, faultMark, figure, hasEnded, topLine, verdict } from "./board-parts.js";
 import { el } from "./dom.js";
 import { emblem } from "./emblem.js";
+import { inWords, positionView } from "./position.js";
 
 export function draw(snapshot) {
-  const { moves, scores } = snapshot.recent.at(-1);
-  const written = (move) => (typeof move === "string" ? move : JSON.stringify(move));
+  const { round, moves, scores, to_move: toMove, private: secrets, ...position } = snapshot.recent.at(-1);
+  // In a game of turns, a seat's last move may be some rounds old.
+  const lastMove = (seat) => (toMove ? snapshot.recent.findLast((frame) => frame.moves[seat] !== null)?.moves[seat] : moves[seat]);
   const rows = snapshot.players.map((player, seat) => el(
     "tr",
     el("td", el("span.rank", { "data-rank": player.rank }, player.rank)),
-    el("th", { scope: "row" }, el("span.player", emblem(player.name), player.name, faultMark(player))),
-    el("td", moves[seat] === null ? "–" : written(moves[seat])),
+    el("th", { scope: "row" }, el(
+      "span.player",
+      emblem(player.name),
+      player.name,
+      toMove?.includes(seat) && !hasEnded(snapshot) && el("span.badge.gold", "To move"),
+      faultMark(player),
+    )),
+    el("td", inWords(lastMove(seat) ?? null)),
+    secrets && el("td", inWords(secrets[seat])),
     el("td.num.display", figure(scores[seat])),
   ));
-  const heads = el("tr", el("th", "Rank"), el("th", "Player"), el("th", "Last move"), el("th.num", "Score"));
+  const heads = el("tr", el("th", "Rank"), el("th", "Player"), el("th", "Last move"), secrets && el("th", "Its secrets"), el("th.num", "Score"));
+  const title = snapshot.game[0].toUpperCase() + snapshot.game.slice(1).replace(/[-_]/g, " ");
   return [
-    topLine(snapshot, snapshot.game, `Round ${figure(snapshot.rounds_played)}`),
+    topLine(snapshot, title, `Round ${figure(snapshot.rounds_played)}`),
+    Object.keys(position).length > 0 && el("div.plain-position", positionView(position)),
     verdict(snapshot) && commentary(snapshot, verdict(snapshot)),
     el("table", el("thead", heads), el("tbody", rows)),
     faultList(snapshot),

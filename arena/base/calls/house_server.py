@@ -32,7 +32,8 @@ class HouseBotServer(ThreadingTCPServer):
             "games": {game.slug: ""},
             "id": secrets.token_hex(8),
         }
-        self._usual_briefing = game.rules(game.read_settings({}), 2).briefing(0, [strategy.name, "opponent"])
+        rules = game.new_rules(game.read_settings({}), 2)
+        self._usual_briefing = rules.briefing(0, [strategy.name, "opponent"])
         self._bot = strategy(self._usual_briefing, SystemRandom())
         self._turn = threading.Lock()
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET

@@ -66,7 +66,7 @@ class HttpLine:
         return self._queue("move", self._protocol.ask(question, self._dialect))
 
     def tell(self, report: Any) -> bool:
-        return self._queue("report", self._protocol.tell(report, self._dialect))
+        return report is not None and self._queue("report", self._protocol.tell(report, self._dialect))
 
     def close(self) -> None:
         self._calls.clear()

@@ -24,7 +24,7 @@ class Line(Protocol):
     def ask(self, question: Message | None) -> bool: ...
 
     def tell(self, report: Any) -> bool:
-        """Follows each round that the seat was asked in. `report` is `None` in a game without reports."""
+        """Follows each round that the seat was asked in or has a report of. `report` is `None` if there is none."""
 
     def close(self) -> None:
         """Drops whatever is under way and leaves no connection open. No answer follows."""

@@ -19,9 +19,9 @@ from arena.base.signals import matches_ended
 from arena.core.bots.models import Kind
 from arena.core.bots.players import Player
 from arena.core.events.models import Event
-from arena.core.matches.models import Claim, Match, Recording, Seat, Status
+from arena.core.matches.models import Claim, Match, Recording, Seat, Status, secret_seed
 from games.errors import Refusal
-from games.registry import get_game
+from games.registry import all_games, get_game
 
 MOST_RESTARTS = 3
 PLAYER_COLUMNS = ("match_id", "number", "name", "kind", "bot_id", "bot_version", "dialect")
@@ -40,6 +40,7 @@ def create_matches(drafts: Sequence[tuple[Match, Sequence[Player]]]) -> list[Mat
             if match.reserved_for_id:
                 _require_reachable_by_a_command(players)
             house_only = all(player.bot and not player.bot.is_remote for player in players)
+            match.rules_version = get_game(match.game).version
             match.computed = house_only and not match.pace and not match.stepped
             match.sealed = match.rated and match.event_id in frozen
         Match.with_sealed.bulk_create(matches)
@@ -81,6 +82,10 @@ def put_back(matches: QuerySet[Match], *, lost: str = "") -> None:
         afresh = rows.open().exclude(pk__in=[pk for pk, match in taken.items() if rests_between_steps(match)])
         Recording.objects.filter(match__in=afresh).delete()
         Seat.with_sealed.filter(match__in=afresh).update(rank=1, score=0, faults=0, forfeited=False)
+        # Its bots have seen the first rounds, so the same seed would show them the cards to come.
+        of_chance = [slug for slug, game in all_games().items() if game.chance]
+        for match_id in afresh.filter(game__in=of_chance, computed=False).values_list("pk", flat=True):
+            rows.filter(pk=match_id).update(seed=secret_seed())
         afresh.update(attempt=F("attempt") + 1, rounds_played=0, seconds=0)
         rows.open().update(status=Status.QUEUED)
         announce(taken)
@@ -106,7 +111,7 @@ def _require_reachable_by_a_command(players: Sequence[Player]) -> None:
 
 
 def _seats(match: Match, players: Sequence[Player]) -> Iterator[tuple[object, ...]]:
-    opening = get_game(match.game).rules(match.settings, len(players)).opening()
+    opening = get_game(match.game).new_rules(match.settings, len(players), match.seed).opening()
     for number, player in enumerate(players):
         bot = player.bot
         who = (str(bot.kind), bot.pk, bot.version) if bot else (Kind.HUMAN.value, None, 1)

@@ -75,7 +75,9 @@ class Match(models.Model):
     game = models.CharField(max_length=40, db_index=True)
     settings = models.JSONField()
     seed = models.BigIntegerField(default=secret_seed)
-    """Secret until the match has ended: it foretells the house bots' dice."""
+    """Secret until the match has ended: it foretells the dice of the game and of the house bots."""
+    rules_version = models.PositiveIntegerField(default=1)
+    """The game's version when it was played. Other rules cannot rebuild it."""
     event = models.ForeignKey(Event, null=True, blank=True, on_delete=models.PROTECT, related_name="matches")
     starter = models.CharField(max_length=40, blank=True)
     """The visitor who may step and stop it."""

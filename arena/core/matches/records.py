@@ -11,10 +11,9 @@ from arena.base.errors import NotFound
 from arena.base.records import OPTIONAL, Record
 from arena.core.matches.capacity import filled_by
 from arena.core.matches.models import Absence, Claim, Match, Seat, Status
-from arena.core.matches.transcripts import load_transcript
-from games.contract import Message, State
+from arena.core.matches.rebuilding import RulesChanged, rebuilt
+from games.contract import Message
 from games.referee import Referee
-from games.registry import get_game
 from games.settings import Settings
 
 
@@ -46,6 +45,7 @@ class MatchHeading(Record):
     rated: bool
     attempt: int
     note: str
+    rules_version: int
 
 
 class MatchRecord(MatchHeading):
@@ -76,6 +76,7 @@ class Snapshot(MatchHeading):
 
     players: list[PlayerOnBoard]
     recent: list[Message]
+    rules_changed: bool = OPTIONAL
 
 
 def public_match(match_id: int) -> Match:
@@ -92,7 +93,8 @@ def match_record(match: Match, *, rounds: bool = False) -> MatchRecord:
     """Prefetch `seats` when making a page of them."""
     record = _record(match, match.seats.all())
     if rounds:
-        record["rounds"] = [RoundRecord(state) for state in rebuilt(match)[1]]
+        referee, states = rebuilt(match)
+        record["rounds"] = [RoundRecord(state, moves=referee.shown_moves(state)) for state in states]
         record["rounds_played"] = len(record["rounds"])
     return record
 
@@ -106,12 +108,6 @@ def match_records(matches: QuerySet[Match]) -> Iterator[MatchRecord]:
     for seat in Seat.with_sealed.filter(match__in=matches.values("pk")).values_list(*columns, named=True):
         seats[seat.match_id].append(seat)
     return (_record(match, seats[match.pk]) for match in found if seats[match.pk])
-
-
-def rebuilt(match: Match) -> tuple[Referee, Iterator[State]]:
-    """A fresh referee, and the states that it goes through as it rebuilds the stored match."""
-    referee = Referee(get_game(match.game), match.settings, len(match.seats.all()))
-    return referee, referee.rebuild(load_transcript(match.pk))
 
 
 def snapshot(match: Match, seats: Sequence[Seat], board: Message) -> Snapshot:
@@ -151,7 +147,10 @@ def standings_of(referee: Referee) -> list[tuple[int, int, int, bool]]:
 
 
 def stored_snapshot(match: Match) -> Snapshot:
-    board = _stored_board(match, (match.seed, match.attempt, match.rounds_played, match.status))
+    try:
+        board = _stored_board(match, (match.seed, match.attempt, match.rounds_played, match.status))
+    except RulesChanged as error:
+        return _result_alone(match, str(error))
     state = snapshot(match, list(match.seats.all()), board)
     if match.status == Status.QUEUED:
         state["note"] = _waiting_for(match)
@@ -168,6 +167,20 @@ def _stored_board(match: Match, progress: tuple[Any, ...]) -> Message:
     referee, states = rebuilt(match)
     deque(states, maxlen=0)
     return board_of(referee)
+
+
+def _result_alone(match: Match, why: str) -> Snapshot:
+    seats = list(match.seats.all())
+    frame = {"round": match.rounds_played, "moves": [None] * len(seats), "scores": [it.score for it in seats]}
+    board = {
+        "round": match.rounds_played,
+        "standings": [(seat.rank, seat.score, seat.faults, seat.forfeited) for seat in seats],
+        "troubles": [{"last_fault": None, "forfeit_reason": ""}] * len(seats),
+        "recent": [frame],
+    }
+    state = snapshot(match, seats, board)
+    state.update(note=why, rules_changed=True)
+    return state
 
 
 def _waiting_for(match: Match) -> str:

@@ -9,7 +9,9 @@ from games.errors import Refusal
 
 
 def add_game(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("game", metavar="GAME", help="attrition, dynamite, rpsls, rps or an installed game")
+    from games.registry import all_games
+
+    parser.add_argument("game", metavar="GAME", help=f"one of {', '.join(all_games())}")
 
 
 def add_players(parser: argparse.ArgumentParser) -> None:

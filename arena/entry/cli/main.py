@@ -22,7 +22,7 @@ class Parser(argparse.ArgumentParser):
 
 def all_commands() -> dict[str, ModuleType]:
     names = sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
-    return {name: import_module(f"{commands.__name__}.{name}") for name in names}
+    return {name.replace("_", "-"): import_module(f"{commands.__name__}.{name}") for name in names}
 
 
 def summary(command: ModuleType) -> str:

@@ -82,7 +82,7 @@ def deal_strategies(typed: Sequence[str], dice: Random) -> list[str]:
 
 def commentary(match: "Match") -> Iterator[str]:
     """Two lines for each game."""
-    from arena.core.matches.records import rebuilt
+    from arena.core.matches.rebuilding import rebuilt
 
     seats = list(match.seats.all())
     first, second = (seat.name for seat in seats)

@@ -31,7 +31,7 @@ def sandbox(request: HttpRequest) -> HttpResponse:
 
 
 def first_program(game: Game) -> str:
-    rules = game.rules(game.read_settings({}), 2)
+    rules = game.new_rules(game.read_settings({}), 2)
     briefing, question = rules.briefing(0, ("ada", "bob")), rules.question(rules.opening(), 0)
     context = {
         "moves": moves_of(game) and json.dumps(moves_of(game)),

@@ -31,7 +31,7 @@ def write_kit(kit: Kit, game: Game, name: str, arena_url: str = "", token: str =
         raise Refusal(f"The {kit.slug} kit only connects out, so it needs the arena's address and a token.")
     literal = LITERALS[kit.language]
     url = (socket_url if kit.websocket else poll_url)(arena_url.rstrip("/"))
-    rules = game.rules(game.read_settings({}), 2)
+    rules = game.new_rules(game.read_settings({}), 2)
     context = {
         "kit": kit,
         "title": game.title,

@@ -13,11 +13,12 @@ FOR_AUTHORS = (
     "joining",
     "starter-kits",
     "http-bots",
+    "general-protocol",
     "distributed-play",
     "faults",
     "learning",
     "house-bots",
-    "attrition-bots",
+    "python",
     "people",
 )
 """In reading order. Every other page is about running or extending the arena."""
@@ -38,7 +39,8 @@ def page(request: HttpRequest, name: str) -> HttpResponseBase:
 
 
 def _shelves(pages: dict[str, Page]) -> dict[str, list[Page]]:
-    games = all_games()
+    # Each game's rules, then the page about its house bots if it has one.
+    games = [name for slug in all_games() for name in (slug, f"{slug}-bots")]
     return {
         "Write a bot": [pages[slug] for slug in FOR_AUTHORS if slug in pages],
         "The games": [pages[slug] for slug in games if slug in pages],

@@ -13,18 +13,12 @@ from arena.core.events.models import Event
 from arena.core.matches.models import Match
 from arena.core.tournaments.models import Stage, Tournament
 from arena.core.tournaments.operations import Plan, create_tournament
-from games.registry import get_game
+from games.registry import all_games
 
-GAME = "dynamite"
 ENTRANTS = 8
 GIVEN_UP_AFTER = timedelta(minutes=5)
 # The knockout has three rounds of at most 12 s each, which leaves time for extra matches within the minute.
-PLAN = Plan(
-    format="single-elimination",
-    settings={"points_to_win": 9, "max_rounds": 18, "dynamite_count": 3},
-    name="House bots' cup",
-    pace=1.5,
-)
+PACE = 1.5
 
 
 def start_demo(actor: Actor) -> Event:
@@ -36,10 +30,12 @@ def start_demo(actor: Actor) -> Event:
             return running
         limits.DEMOS.spend(actor)
         _delete_earlier_demos()
-        event = Event.objects.create(name="Demo event", game=GAME, is_demo=True)
-        house = [f"house:{name}" for name in get_game(GAME).house_bots]
+        game = next(game for game in all_games().values() if game.demo_settings)
+        plan = Plan("single-elimination", game.demo_settings, name="House bots' cup", pace=PACE)
+        event = Event.objects.create(name="Demo event", game=game.slug, is_demo=True)
+        house = [f"house:{name}" for name in game.house_bots]
         players = random.sample(house, min(ENTRANTS, len(house)))
-        create_tournament(OPERATOR, GAME, players, PLAN, event=event, at_once=True)
+        create_tournament(OPERATOR, game.slug, players, plan, event=event, at_once=True)
     return event
 
 

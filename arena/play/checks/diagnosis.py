@@ -181,6 +181,8 @@ class Diagnosis:
         match self._failure.kind:
             case FaultKind.NO_MOVE:
                 return Finding("No move", f"It answered {self._quoted_reply()}.", self._failure.message)
+            case FaultKind.ILLEGAL_MOVE:
+                return Finding("Illegal move", f"It answered {self._quoted_reply()}.", self._failure.message)
             case FaultKind.BAD_STATUS:
                 return Finding("Error status", cause, "Answer with 200. Look for an error in its terminal.")
             case FaultKind.CONNECTION_LOST:

@@ -1,8 +1,10 @@
 """Plays a few real rounds against a bot, and keeps each request and reply."""
 
 import shlex
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 
 from arena.base.addresses import Address
@@ -11,7 +13,7 @@ from arena.base.calls.http import LONGEST_REPLY, read_move
 from arena.base.calls.loop import Loop
 from arena.base.names import printable
 from games.contract import Call, Game, Move
-from games.errors import BadMove
+from games.errors import BadMove, IllegalMove
 from games.faults import Failure, Phase
 from games.settings import DEADLINE
 from games.table import Table
@@ -77,7 +79,7 @@ class Exchange:
 
 
 class Trial:
-    """Ends at the first fault. The bot takes seat 0."""
+    """Ends at the first fault. The bot takes seat 0, or where the seat matters, each of the first two in turn."""
 
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
@@ -108,18 +110,25 @@ class Trial:
 
     def _play_match(self, seed: int) -> None:
         game, dialect = self.subject.game, self.subject.dialect
-        names = ["you", *[OPPONENT] * min(game.most_seats - 1, 2)]
-        house = dict.fromkeys(range(1, len(names)), game.house_bots[OPPONENT])
+        seat = seed % 2 if game.seat_matters else 0
+        names = ["you" if each == seat else OPPONENT for each in range(min(game.most_seats, 3))]
+        house = {each: game.house_bots[OPPONENT] for each in range(len(names)) if each != seat}
         table = Table(game, game.read_settings({}), names, house, seed)
         referee, rules = table.referee, table.referee.rules
-        self._call("start", game.protocol.start(rules.briefing(0, names), dialect))
-        while 0 in referee.state.to_move and self._goes_on():
-            move = self._call("move", game.protocol.ask(rules.question(referee.state, 0), dialect))
+        self._call("start", game.protocol.start(rules.briefing(seat, names), dialect))
+        # The first match stops early, to leave some moves for the other seat.
+        enough = ROUNDS // 2 + 1 if game.seat_matters and not seed else ROUNDS
+        while not referee.over and seat in referee.still_in and self._goes_on() and len(self.moves) < enough:
+            moves: list[Move] = [None] * len(names)
+            if seat in referee.to_move:
+                question = game.protocol.ask(rules.question(referee.state, seat), dialect)
+                moves[seat] = self._call("move", question, partial(referee.legal, seat))
             if not self.failed:
-                table.play_round([move, *[None] * len(house)])
-                self._call("report", game.protocol.tell(rules.report(referee.state, 0), dialect))
+                table.play_round(moves)
+                if (report := dict(referee.reports()).get(seat)) is not None:
+                    self._call("report", game.protocol.tell(report, dialect))
 
-    def _call(self, phase: Phase, call: Call | None) -> Move:
+    def _call(self, phase: Phase, call: Call | None, legal: Callable[[Move], Move] | None = None) -> Move:
         if call is None:
             return None
         self._client.send(call, LONGEST_REPLY[phase])
@@ -128,6 +137,11 @@ class Trial:
         move = None
         if phase == "move" and not failure:
             move, failure = read_move(self.subject.game.protocol, self._client, body)
+        if legal and not failure:
+            try:
+                move = legal(move)
+            except IllegalMove as error:
+                move, failure = None, self._client.failure(error.kind, str(error))
         self.exchanges.append(Exchange(phase, call, self._client.status, body, seconds, move, failure))
         return move
 

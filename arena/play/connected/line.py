@@ -190,10 +190,11 @@ class SocketLine:
             words = str(answer.get("message", ""))[:EXCERPT_LENGTH]
             return None, Failure(kind, "The bot reported that it could not answer.", reply=words)
         try:
-            return self._referee.game.protocol.check_move(answer.get("move")), None
+            move = self._referee.game.protocol.check_move(answer.get("move"))
+            return self._referee.legal(self._seat, move), None
         except BadMove as error:
             reply = orjson.dumps(answer).decode()[:EXCERPT_LENGTH]
-            return None, Failure(FaultKind.NO_MOVE, str(error), reply=reply)
+            return None, Failure(error.kind, str(error), reply=reply)
 
     def on_resend(self, message: Resend) -> None:
         """Sends what followed a message, a part at a time, and last the open request with the time it has left."""

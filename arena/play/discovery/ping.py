@@ -9,11 +9,9 @@ from arena.base.limits import NAME_LENGTH
 from arena.base.names import printable
 from games.contract import Call
 from games.errors import Refusal
-from games.registry import get_game
+from games.registry import all_games, get_game
 
 PING = Call("GET", "/ping")
-# Part of the wire protocol: `/ping` began as this game's call, and `games` is a later extension.
-UNLESS_STATED = {"attrition": ""}
 LONGEST_ID = 200
 MOST_GAMES = 100
 
@@ -34,7 +32,9 @@ def read_ping(address: Address, body: bytes) -> Ping | None:
         return None
     if not isinstance(reply, dict) or not (name := _text(reply.get("name"))[:NAME_LENGTH].strip()):
         return None
-    stated = reply["games"] if isinstance(reply.get("games"), dict) else UNLESS_STATED
+    stated = reply.get("games")
+    if not isinstance(stated, dict):
+        stated = {slug: "" for slug, game in all_games().items() if game.assumed_by_ping}
     games = {}
     for game, prefix in list(stated.items())[:MOST_GAMES]:
         try:

@@ -9,6 +9,7 @@ from arena.play.discovery.idle_pings import ping_idle
 from arena.play.discovery.networks import addresses_in, describe, networks_to_scan
 from arena.play.discovery.pinging import PingResult, Target
 from arena.play.discovery.presence import watched_bots
+from games.registry import all_games
 
 SECONDS_TO_ANSWER = 3
 
@@ -78,5 +79,5 @@ def what_to_check(networks: list[str]) -> list[str]:
         "It must listen on 0.0.0.0. On localhost, only its own machine can reach it.",
         "Its machine's firewall must let port 6001 in. Guest Wi-Fi often lets nothing in: connect out instead.",
         "It must be on a network that the scan covers. ARENA_SCAN names others, as in 10.0.0.0/22.",
-        "To try one out: arena bot attrition random",
+        f"To try one out: arena bot {next(iter(all_games()))} random",
     ]

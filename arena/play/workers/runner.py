@@ -130,6 +130,7 @@ class Runner:
         self._shown_at = self._loop.now
         if not self.match.sealed:
             self.count_time()
+            self.referee.revealed = self.match.ended
             topic = Topic.MATCH.of(self.match.pk)
             self.attempt(lambda: feeds.push(topic, snapshot(self.match, self.seats, board_of(self.referee))))
 
@@ -194,10 +195,10 @@ class Runner:
 
     def _ask(self) -> None:
         self._enter(State.ASKING)
-        state, rules = self.referee.state, self.referee.rules
+        state, rules, asked = self.referee.state, self.referee.rules, self.referee.to_move
         self._moves, self._milliseconds = [None] * rules.seats, [0] * rules.seats
         for number, line in self.lines.items():
-            if number in state.to_move:
+            if number in asked:
                 self._awaited += line.ask(rules.question(state, number))
         if not self._awaited:
             self._host.wants_time(self)
@@ -225,13 +226,12 @@ class Runner:
     def _score(self) -> None:
         self._enter(State.BETWEEN_ROUNDS)
         referee = self.referee
-        asked = referee.state.to_move
         if self.lines:
             referee.transcript.milliseconds.append(tuple(self._milliseconds))
         self.table.play_round(self._moves)
-        for number, line in self.lines.items():
-            if number in asked:
-                self._awaited += line.tell(referee.rules.report(referee.state, number))
+        for number, report in referee.reports():
+            if line := self.lines.get(number):
+                self._awaited += line.tell(report)
         self._show_soon()
 
     def _compute(self) -> None:

@@ -11,7 +11,7 @@ from arena.base.calls.line import Line
 from arena.base.calls.loop import Loop
 from arena.core.bots.models import Bot, Kind
 from arena.core.matches.models import Match, Seat, Status
-from arena.core.matches.records import rebuilt
+from arena.core.matches.rebuilding import rebuilt, require_same_rules
 from arena.core.matches.transcripts import load_transcript
 from arena.play.connected.line import SocketLine
 from games.contract import Move
@@ -45,12 +45,12 @@ class Tables:
 def open_lines(
     loop: Loop, match: Match, seats: Sequence[Seat], referee: Referee, on_answer: Callable[..., None]
 ) -> dict[int, Line]:
-    """By seat, for those that are to move. `on_answer` takes the seat before a line's own arguments."""
+    """By seat, for all that are still in the match. `on_answer` takes the seat before a line's own arguments."""
     deadline = None if match.debug else match.settings["deadline"]
     names = [seat.name for seat in seats]
     shared = _programs_with_several_bots([it.bot.key for it in seats if it.bot and it.kind == Kind.HTTP])
     lines: dict[int, Line] = {}
-    for number in referee.state.to_move:
+    for number in referee.still_in:
         seat, bot = seats[number], seats[number].bot
         answered = partial(on_answer, seat)
         if bot is None or bot.kind == Kind.SOCKET:
@@ -81,6 +81,8 @@ def _programs_with_several_bots(seated_keys: list[str]) -> set[str]:
 
 def _new_table(match: Match, seats: Sequence[Seat]) -> Table:
     game = get_game(match.game)
+    require_same_rules(match)
+    match.rules_version = game.version
     house = {
         seat.number: game.house_bot(seat.bot.strategy)
         for seat in seats

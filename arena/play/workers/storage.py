@@ -71,8 +71,9 @@ def _store_progress(progress: dict[Runner, Progress]) -> None:
         Recording.objects.filter(match__in=whole).delete()
     recordings = ((runner.match.pk, made.recording) for runner, made in progress.items() if made.recording)
     insert_rows(Recording, ("match_id", "data"), recordings)
-    rounds = ((runner.match.rounds_played, runner.match.seconds, runner.match.pk) for runner in progress)
-    update_rows(Match, ("rounds_played", "seconds"), rounds)
+    matches = (runner.match for runner in progress)
+    rounds = ((match.rounds_played, match.seconds, match.rules_version, match.pk) for match in matches)
+    update_rows(Match, ("rounds_played", "seconds", "rules_version"), rounds)
     standings = (
         (*standing, seat.pk)
         for runner, made in progress.items()

@@ -18,5 +18,6 @@ GAME = Game(
     round_name="battle",
     most_seats=200,
     pace=1,
+    assumed_by_ping=True,
     table_regulars=("all-in", "one-soldier"),
 )

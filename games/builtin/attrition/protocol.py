@@ -6,7 +6,7 @@ from typing import Any
 
 import pyjson5
 
-from games.contract import Call, Message, Protocol
+from games.contract import Call, Message, Move, Protocol
 from games.errors import BadMove
 from games.faults import Phase
 
@@ -53,3 +53,8 @@ class AttritionProtocol(Protocol):
 
     def write_move(self, move: int) -> bytes:
         return json.dumps({"status": "success", "soldiers": move}).encode()
+
+    def kit_arguments(
+        self, question: Any, own_moves: list[Move], reports: list[Any], briefing: Message
+    ) -> tuple[Any, ...]:
+        return question["soldiers"], question["armies"]

@@ -25,6 +25,8 @@ class War(NamedTuple):
 
 
 class Attrition(Rules[War]):
+    seats_drop_out = True
+
     def opening(self) -> War:
         armies = (self.settings["soldiers"],) * self.seats
         return War((None,) * self.seats, armies, _to_move(armies), (0,) * self.seats)
@@ -59,6 +61,15 @@ class Attrition(Rules[War]):
             (army, state.survived[seat], seat not in state.forfeited, seat not in state.absent)
             for seat, army in enumerate(state.scores)
         ]
+
+    def possible_moves(self) -> range:
+        return range(1, self.settings["soldiers"] * self.seats + 1)
+
+    def briefing(self, seat: int, names: Sequence[str]) -> Message:
+        return {}
+
+    def report(self, state: War, seat: int) -> None:
+        return None
 
     def question(self, state: War, seat: int) -> Message:
         """`seats` is every army in seat order, which the `classic` dialect sends in place of `armies`."""

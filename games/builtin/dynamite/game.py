@@ -16,5 +16,6 @@ GAME = Game(
     bots=BOTS,
     score_name="points",
     pace=4,
+    demo_settings={"points_to_win": 9, "max_rounds": 18, "dynamite_count": 3},
     short_settings={"points_to_win": 15, "max_rounds": 50, "dynamite_count": 3},
 )

@@ -19,4 +19,5 @@ GAME = Game(
     pace=0.5,
     draw_worth=0,
     recalls_meetings=True,
+    extra_tie_breaks=False,
 )

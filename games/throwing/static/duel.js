@@ -19,13 +19,13 @@ export function artFrom(sprite) {
 /**
  * `game` says what is particular to the game at this round: its `title`, `art`, `roundName`, `progress` line, the
  * `target` score and the `goal` in words, the `centre` piece, the `headline` and `detail` for a round that was played,
- * and optionally `supplies(seat)` and `worth(frame)`.
+ * and optionally `supplies(seat)`, `worth(frame)` and the words for `waiting`.
  */
 export function drawDuel(snapshot, game) {
   const frame = snapshot.recent.at(-1);
   const [first, second] = snapshot.players;
   const result = verdict(snapshot);
-  const said = frame.round ? [game.headline, game.detail] : [`${first.name} v ${second.name}`, "Waiting for the first throw."];
+  const said = frame.round ? [game.headline, game.detail] : [`${first.name} v ${second.name}`, game.waiting ?? "Waiting for the first throw."];
   return [
     topLine(snapshot, game.title, game.progress),
     el("div.corners", SEATS.map((seat) => corner(snapshot, frame, seat))),

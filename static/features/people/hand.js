@@ -30,7 +30,10 @@ export async function takeSeat(hand, match) {
   const waiting = () => say("Waiting for the others…");
   const handlers = {
     welcome: waiting,
-    result: waiting,
+    result({ report }) {
+      picker.hear?.(report);
+      waiting();
+    },
     lost: () => say("The connection is lost. Reconnecting…"),
     start({ id }) {
       socket.send({ type: "ready", id });
@@ -50,6 +53,7 @@ export async function takeSeat(hand, match) {
   document.addEventListener("visibilitychange", () => document.hidden || socket.dismissed || socket.connect());
 
   follow(`/ws/matches/${match}`, (snapshot) => {
+    picker.watch?.(snapshot);
     if (snapshot.status === "queued" && snapshot.note) say(snapshot.note);
     if (snapshot.status !== "finished" && snapshot.status !== "void") return;
     socket.close();

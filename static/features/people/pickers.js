@@ -1,12 +1,80 @@
 // The controls with which a person picks a move. Each has an `element`, and `offer(question)` for a new turn.
+// One that shows the seat's secrets also has `hear(report)` and `watch(snapshot)`.
 import { drawingOf, moveArt } from "/static/js/board.js";
 import { el } from "/static/js/dom.js";
+import { inWords, positionView } from "/static/js/position.js";
 
 /** `moves` is empty in a game whose moves are not a list of words. */
 export async function pickerFor(game, moves, choose) {
   if (moves.length) return amongMoves(moves, await Promise.all(moves.map((move) => moveArt(game, move))), choose);
-  const { range } = await drawingOf(game);
-  return range ? withinRange(range, choose) : typed(choose);
+  const drawing = await drawingOf(game);
+  return drawing.range ? withinRange(drawing.range, choose) : amongLegalMoves(drawing, choose);
+}
+
+/** A button for each legal move, under what only this seat may see. A question that lists none gets a text field. */
+function amongLegalMoves({ art, label = inWords, slots }, choose) {
+  const [secrets, controls] = [el("div.secrets"), el("div")];
+  const fallback = typed(choose);
+  let buttons = [];
+  let [position, frame] = [];
+
+  function showSecrets() {
+    const own = Object.entries((frame && position) ?? {}).filter(([key, value]) => !(key in frame) && value !== null);
+    secrets.replaceChildren(...(own.length ? [el("small.muted", "Only you see"), positionView(Object.fromEntries(own))] : []));
+  }
+
+  function hear(message) {
+    position = message?.position;
+    showSecrets();
+  }
+
+  function offer(question) {
+    hear(question);
+    if (!Array.isArray(question?.legal_moves)) {
+      fallback.offer(question);
+      if (!fallback.element.isConnected) controls.replaceChildren(fallback.element);
+      return;
+    }
+    const legal = new Set(question.legal_moves.map((move) => JSON.stringify(move)));
+    const moves = slots ?? question.legal_moves;
+    const before = buttons;
+    buttons = moves.map((move, index) => {
+      const value = JSON.stringify(move);
+      // A button that stays is kept, and with it the keyboard's focus.
+      const button = before.find((each) => each.value === value) ?? el("button", { value, onclick: () => press(button, move) });
+      button.replaceChildren(...(art ? [art(move), el("small", label(move))] : [label(move)]));
+      return Object.assign(button, { disabled: !legal.has(value), ariaPressed: null, ariaKeyShortcuts: keyFor(index) });
+    });
+    if (buttons.length !== before.length || buttons.some((button, index) => button !== before[index])) {
+      controls.replaceChildren(el(art || slots ? "div.throws" : "div.legal-moves", buttons));
+    }
+  }
+
+  function press(button, move) {
+    button.ariaPressed = "true";
+    choose(move);
+  }
+
+  // A number key must not press a button that shows another number.
+  const keyFor = (index) => ((art || slots) && index < 9 ? String(index + 1) : null);
+  onKey((key) => buttons.find((button) => button.ariaKeyShortcuts === key)?.click());
+  addEventListener("click", ({ target }) => {
+    const offered = target.closest?.("[data-offers]")?.dataset.offers;
+    buttons.find((button) => button.value === offered)?.click();
+  });
+  return {
+    element: el("div", secrets, controls),
+    offer,
+    hear,
+    watch({ recent }) {
+      frame = recent.at(-1);
+      showSecrets();
+    },
+  };
+}
+
+function onKey(act) {
+  addEventListener("keydown", ({ key, repeat, ctrlKey, metaKey, altKey }) => repeat || ctrlKey || metaKey || altKey || act(key));
 }
 
 function amongMoves(moves, pictures, choose) {
@@ -18,9 +86,7 @@ function amongMoves(moves, pictures, choose) {
     const attributes = { onclick, "aria-label": move.toLowerCase(), "aria-keyshortcuts": index + 1 };
     return el("button", attributes, pictures[index], el("small", move), el("kbd", String(index + 1)));
   });
-  addEventListener("keydown", ({ key, repeat, ctrlKey, metaKey, altKey }) => {
-    if (!(repeat || ctrlKey || metaKey || altKey)) buttons[key - 1]?.click();
-  });
+  onKey((key) => buttons[key - 1]?.click());
   return { element: el("div.throws", buttons), offer: () => buttons.forEach((button) => (button.ariaPressed = null)) };
 }
 

@@ -38,7 +38,7 @@ def scout_bot(actor: Actor, bot_id: int, version: int | None = None) -> tuple[Bo
 def report_on(game: str, seats: QuerySet[Seat]) -> Report:
     """From the newest of these seats' matches that are finished and public, and no part of a demo."""
     played = seats.filter(match__status=Status.FINISHED, match__rounds_played__gt=0)
-    played = played.exclude(match__event__is_demo=True)
+    played = played.filter(match__rules_version=get_game(game).version).exclude(match__event__is_demo=True)
     newest = played.order_by("-pk").values_list("pk", "match__seed", "match__rounds_played")[:MOST_MATCHES]
     needed, moves = [], 0
     for seat, seed, rounds in newest:
@@ -52,11 +52,11 @@ def report_on(game: str, seats: QuerySet[Seat]) -> Report:
 def _report(game: str, needed: tuple[tuple[int, int], ...]) -> Report:
     """A finished match never changes. The seed is in the key since a database may use an id again."""
     seats = Seat.objects.filter(pk__in=[seat for seat, _ in needed]).order_by("-pk")
-    rows = list(seats.values_list("match", "match__settings", "number"))
-    transcripts = load_transcripts(match for match, _, _ in rows)
+    rows = list(seats.values_list("match", "match__settings", "number", "match__seed"))
+    transcripts = load_transcripts(match for match, *_ in rows)
     appearances = (
-        Appearance(settings, len(transcripts[match].moves[0]), number, transcripts[match])
-        for match, settings, number in rows
+        Appearance(settings, len(transcripts[match].moves[0]), number, transcripts[match], seed)
+        for match, settings, number, seed in rows
         if transcripts[match].moves
     )
     return scout(get_game(game), appearances)

@@ -45,7 +45,7 @@ def set_table(game: Game, event: Event | None, extra: int) -> TableRecord:
     names = tell_apart(bot.name for bot in bots)
     seats = [Seat(name=name, kind=bot.kind, bot=bot) for name, bot in zip(names, bots, strict=True)]
     match = Match(game=game.slug, settings=usual_settings(game, event), status="ready", rounds_allowed=0)
-    opening = board_of(Referee(game, match.settings, len(seats)))
+    opening = board_of(Referee(game, match.settings, len(seats), match.seed))
     players, full = [bot.player for bot in bots], len(bots) == game.most_seats
     return TableRecord(players=players, full=full, snapshot=snapshot(match, seats, opening))
 

@@ -16,11 +16,11 @@ import orjson
 
 from arena.base.records import Record
 from arena.core.matches.models import Match
+from arena.core.matches.rebuilding import rebuilt
 from arena.core.matches.records import PublicFault
 from arena.core.matches.transcripts import load_transcript
 from games.contract import Message
-from games.referee import RECENT_ROUNDS, Referee
-from games.registry import get_game
+from games.referee import RECENT_ROUNDS
 from games.transcript import Transcript
 
 MOVES_PER_STRETCH = 20_000
@@ -78,18 +78,18 @@ def replay_of(match: Match) -> Replay:
 def _replay(match: Match, names: tuple[str, ...], progress: tuple[Any, ...]) -> Replay:
     """`progress` only keys the cache."""
     transcript = load_transcript(match.pk)
-    referee = Referee(get_game(match.game), match.settings, len(names))
+    referee, states = rebuilt(match, transcript)
     rounds, length = len(transcript.moves), MOVES_PER_STRETCH // len(names)
     points = min(MOST_CHART_POINTS, length)
     sampled = {rounds * point // points for point in range(points + 1)}
     weighed: dict[str, list[tuple[float, int, str]]] = defaultdict(list)
     stretches, samples = [], []
     frames: list[Message] = []
-    for number, state in enumerate(chain([referee.state], referee.rebuild(transcript))):
+    for number, state in enumerate(chain([referee.state], states)):
         frames.append(referee.frame(number, state))
         if number in sampled:
             samples.append(frames[-1])
-        for kind, caption, weight in referee.rules.moments(referee.previous, state) if number else ():
+        for kind, caption, weight in referee.moments():
             weighed[kind].append((weight, number, caption))
         if number == rounds or (number + 1) % length == 0:
             stretches.append(_pack(frames))

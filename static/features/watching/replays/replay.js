@@ -28,6 +28,7 @@ faults.addEventListener("click", ({ target }) => {
 
 export async function openReplay(page, board) {
   const final = board.latest;
+  if (final.rules_changed) return;
   const [overview, drawing] = await Promise.all([get(`/api/matches/${final.id}/replay`), drawingOf(final.game)]);
   if (overview.rounds) await new Replay(page, board, new Frames(final, overview), drawing).frames.preload();
 }

@@ -1,0 +1,1 @@
+"""For those who write a game: a package to start from, and the tests of the contract."""

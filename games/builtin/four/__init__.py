@@ -1,0 +1,1 @@
+"""Four in a row, on a grid of 7 by 6."""

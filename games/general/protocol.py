@@ -1,0 +1,58 @@
+"""The protocol of any game that brings none: `POST /start`, `POST /move` and `POST /result`, all in JSON."""
+
+from typing import Any
+
+import orjson
+
+from games.errors import BadMove
+from games.faults import Phase
+from games.protocol import Call, Protocol
+from games.rules import Message, Move
+
+PHASES: dict[str, Phase] = {"/start": "start", "/move": "move", "/result": "report"}
+LONGEST_MOVE = 1024
+DEEPEST_MOVE = 6
+EXAMPLE = 'send {"move": MOVE}, with one of the legal moves'
+
+
+class GeneralProtocol(Protocol):
+    def start(self, briefing: Message, dialect: str) -> Call:
+        return Call("POST", "/start", orjson.dumps(briefing))
+
+    def ask(self, question: Message | None, dialect: str) -> Call:
+        return Call("POST", "/move", orjson.dumps(question))
+
+    def tell(self, report: Any, dialect: str) -> Call:
+        return Call("POST", "/result", orjson.dumps(report))
+
+    def read_move(self, body: bytes) -> Move:
+        text = body.decode("utf-8-sig", "replace").strip()
+        try:
+            reply = orjson.loads(text)
+        except orjson.JSONDecodeError:
+            if text.startswith(("{", "[", "<", '"')):
+                raise BadMove(f"The reply is not JSON: {EXAMPLE}.") from None
+            reply = text  # A word without its quotes.
+        return self.check_move(reply["move"] if isinstance(reply, dict) and "move" in reply else reply)
+
+    def check_move(self, value: object) -> Move:
+        if value is None or value == "":
+            raise BadMove(f"The reply holds no move: {EXAMPLE}.")
+        if not _is_shallow(value, DEEPEST_MOVE) or len(str(value)) > LONGEST_MOVE:
+            raise BadMove(f"A move has at most {LONGEST_MOVE:,} characters and {DEEPEST_MOVE} levels.")
+        return value
+
+    def read_call(self, call: Call) -> tuple[Phase, Any] | None:
+        if call.method != "POST" or call.path not in PHASES:
+            return None
+        return PHASES[call.path], orjson.loads(call.body)
+
+    def write_move(self, move: Move) -> bytes:
+        return orjson.dumps({"move": move})
+
+
+def _is_shallow(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return True
+    inside = value.values() if isinstance(value, dict) else value
+    return levels > 0 and all(_is_shallow(part, levels - 1) for part in inside)

@@ -1,0 +1,193 @@
+"""Matches from Python, with no server or database. docs/python.md is the guide.
+
+match = play("dynamite", choose_move, "house:champion", seed=1)
+pandas.DataFrame(match.rows())
+"""
+
+import inspect
+import secrets
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import orjson
+
+from games.contract import Game, HouseBot, Message, Move
+from games.errors import BadMove, Refusal
+from games.faults import EXCERPT_LENGTH, Failure, Fault
+from games.referee import Referee
+from games.registry import get_game
+from games.rows import ROUND_COLUMNS, round_rows
+from games.table import Table
+
+Player = str | type[HouseBot] | Callable[..., Move] | None
+"""A house bot's name or class, a function such as a kit's `choose_move`, or `None` for a seat that you play."""
+
+
+class Match:
+    """A match to step through. Settings are keywords: `Match("rps", None, "house:rock", throws=10)`."""
+
+    def __init__(
+        self, game: str | Game, /, *players: Player, seed: int | None = None, **settings: float
+    ) -> None:
+        self.game = get_game(game) if isinstance(game, str) else game
+        self.game.check_seats(len(players))
+        self.settings = self.game.read_settings(settings)
+        self.seed = secrets.randbits(63) if seed is None else seed
+        seated = [self._house_bot(player) if isinstance(player, str) else player for player in players]
+        self.names = [_name_of(player, seat) for seat, player in enumerate(seated)]
+        house = {
+            seat: it for seat, it in enumerate(seated) if isinstance(it, type) and issubclass(it, HouseBot)
+        }
+        self._table = Table(self.game, self.settings, self.names, house, self.seed)
+        self.referee = self._table.referee
+        self._functions = {
+            seat: _Function(player, self.game, self.briefing(seat))
+            for seat, player in enumerate(seated)
+            if player is not None and seat not in house
+        }
+        self.open_seats = [seat for seat, player in enumerate(seated) if player is None]
+
+    def __repr__(self) -> str:
+        standing = ", ".join(f"{name} {score}" for name, score in zip(self.names, self.scores, strict=True))
+        return f"<{self.game.title} after {self.rounds_played} rounds: {standing}>"
+
+    @property
+    def over(self) -> bool:
+        return self.referee.over
+
+    @property
+    def rounds_played(self) -> int:
+        return self.referee.rounds_played
+
+    @property
+    def to_move(self) -> list[int]:
+        """The open seats whose moves the next `step` needs."""
+        return [seat for seat in self.open_seats if seat in self.referee.to_move]
+
+    @property
+    def moves(self) -> list[Move]:
+        """The last round's, by seat."""
+        return list(self.referee.shown_moves(self.referee.state))
+
+    @property
+    def scores(self) -> list[int]:
+        return list(self.referee.state.scores)
+
+    @property
+    def ranks(self) -> list[int]:
+        return self.referee.ranks()
+
+    @property
+    def faults(self) -> list[Fault]:
+        return self.referee.transcript.faults
+
+    def briefing(self, seat: int) -> Any:
+        return _as_sent(self.referee.rules.briefing(seat, self.names))
+
+    def question(self, seat: int) -> Any:
+        return _as_sent(self.referee.rules.question(self.referee.state, seat))
+
+    def report(self, seat: int) -> Any:
+        """What the seat was told of the last round."""
+        return _as_sent(self.referee.rules.report(self.referee.state, seat)) if self.rounds_played else None
+
+    def step(self, *moves: Move, strict: bool = True) -> None:
+        """Plays one round, given a move for each seat in `to_move`.
+
+        A bad one raises `BadMove` and changes nothing. If not `strict`, it is a fault, as it is in the arena.
+        """
+        referee, waiting = self.referee, self.to_move
+        if referee.over:
+            raise Refusal("The match is over.")
+        if len(moves) != len(waiting):
+            raise Refusal(f"This round needs a move for each of the seats {waiting}, but got {len(moves)}.")
+        given = dict(zip(waiting, moves, strict=True))
+        for seat in waiting if strict else ():
+            self._checked(seat, given[seat])
+        for seat, function in self._functions.items():
+            if seat in referee.to_move:
+                given[seat] = function.move(self.question(seat))
+        handed_in: list[Move] = [None] * len(self.names)
+        for seat, move in given.items():
+            try:
+                handed_in[seat] = self._checked(seat, move)
+            except BadMove as error:
+                referee.fault(
+                    seat, "move", 0, Failure(error.kind, str(error), reply=repr(move)[:EXCERPT_LENGTH])
+                )
+        self._table.play_round(handed_in)
+        for seat, report in referee.reports() if self._functions else ():
+            if seat in self._functions:
+                self._functions[seat].hear(referee.state.moves[seat], report)
+        referee.revealed = referee.over
+
+    def play_on(self) -> None:
+        """Plays until an open seat is to move, or the match is over."""
+        if not self._functions and not self.open_seats:
+            self._table.play_on(sys.maxsize)
+            self.referee.revealed = True
+        while not self.over and not self.to_move:
+            self.step()
+
+    def rows(self) -> list[Message]:
+        """A dict for each seat in each round, with the columns of `rounds.csv`."""
+        referee = Referee(self.game, self.settings, len(self.names), self.seed)
+        referee.revealed = self.over
+        rows = round_rows(referee, self.referee.transcript, self.names)
+        return [dict(zip(ROUND_COLUMNS, row, strict=True)) for row in rows]
+
+    def _house_bot(self, name: str) -> type[HouseBot]:
+        return self.game.house_bot(name.strip().lower().removeprefix("house:"))
+
+    def _checked(self, seat: int, move: Move) -> Move:
+        try:
+            sent = move if type(move) is str else _as_sent(move)
+        except TypeError:
+            raise BadMove(f"A move must be a JSON value, not a {type(move).__name__}.") from None
+        return self.referee.legal(seat, self.game.protocol.check_move(sent))
+
+
+def play(game: str | Game, /, *players: Player, seed: int | None = None, **settings: float) -> Match:
+    """A whole match. An exception in a player's function is raised here, and a bad move is a fault."""
+    if None in players:
+        raise Refusal(
+            "`play` needs a player in every seat. To move for one yourself, step through a `Match`."
+        )
+    match = Match(game, *players, seed=seed, **settings)
+    match.play_on()
+    return match
+
+
+class _Function:
+    """Calls a function as the game's kit would, with as many of the kit's arguments as it takes."""
+
+    def __init__(self, function: Callable[..., Move], game: Game, briefing: Message) -> None:
+        if not callable(function):
+            raise Refusal(f"A player is a house bot's name, a function or None, not {function!r:.60}.")
+        self._function, self._protocol, self._briefing = function, game.protocol, briefing
+        self._moves: list[Move] = []
+        self._reports: list[Any] = []
+        kinds = [parameter.kind for parameter in inspect.signature(function).parameters.values()]
+        positional = sum(kind <= inspect.Parameter.POSITIONAL_OR_KEYWORD for kind in kinds)
+        self._takes = None if inspect.Parameter.VAR_POSITIONAL in kinds else positional
+
+    def move(self, question: Any) -> Move:
+        arguments = self._protocol.kit_arguments(question, self._moves, self._reports, self._briefing)
+        return self._function(*arguments[: self._takes])
+
+    def hear(self, own_move: Move, report: Any) -> None:
+        if own_move is not None:
+            self._moves.append(own_move)
+        if report is not None:
+            self._reports.append(_as_sent(report))
+
+
+def _name_of(player: object, seat: int) -> str:
+    name = getattr(player, "name", None) or getattr(player, "__name__", "")
+    return name if name and name != "<lambda>" else f"player_{seat}"
+
+
+def _as_sent(value: Any) -> Any:
+    """A copy through JSON, so that a function sees just what a remote bot sees, and can change nothing."""
+    return value if value is None else orjson.loads(orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY))

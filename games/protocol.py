@@ -1,0 +1,60 @@
+"""How a game's briefings, questions and reports travel over HTTP."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, NamedTuple
+
+from games.faults import Phase
+from games.rules import Message, Move
+
+
+class Call(NamedTuple):
+    """An HTTP request to a bot. The path is below the bot's own prefix."""
+
+    method: str
+    path: str
+    body: bytes = b""
+    content_type: str = "application/json"
+
+
+class Protocol(ABC):
+    """A game's HTTP calls, as data, from both ends."""
+
+    dialects: ClassVar[tuple[str, ...]] = ("json",)
+    """The first is the default."""
+
+    stateless: ClassVar[bool] = False
+    """Each question stands alone, so a bot may serve other matches between two rounds."""
+
+    def start(self, briefing: Message, dialect: str) -> Call | None:
+        return None
+
+    @abstractmethod
+    def ask(self, question: Message | None, dialect: str) -> Call: ...
+
+    def tell(self, report: Any, dialect: str) -> Call | None:
+        return None
+
+    @abstractmethod
+    def read_move(self, body: bytes) -> Move:
+        """The move in an HTTP reply. Raises `BadMove`."""
+
+    @abstractmethod
+    def check_move(self, value: object) -> Move:
+        """The move in a JSON value, as sent over a socket. Raises `BadMove`."""
+
+    @abstractmethod
+    def read_call(self, call: Call) -> tuple[Phase, Any] | None:
+        """The bot's end: the briefing, question or report in a call, or `None` for no call of this game.
+
+        Raises `ValueError`, `KeyError` or `TypeError` for a body that cannot be read.
+        """
+
+    @abstractmethod
+    def write_move(self, move: Move) -> bytes:
+        """The bot's end: the JSON body that answers a question."""
+
+    def kit_arguments(
+        self, question: Any, own_moves: list[Move], reports: list[Any], briefing: Message
+    ) -> tuple[Any, ...]:
+        """The bot's end: what a Python kit passes to `choose_move`."""
+        return question, reports, briefing

@@ -1,0 +1,166 @@
+"""The rules of a game: what a position is, who moves, what they may do, and who sees what.
+
+Rules hold no state: they take a state and moves and return the next state, so any match can be rebuilt from its
+seed and moves. A seat learns three things, whatever kind of player sits there: a briefing before the first round,
+a question on each of its turns, and a report after each round.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from random import Random
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
+
+from games.errors import BrokenGame
+from games.settings import Settings
+
+Move = Any
+"""A JSON value. `None` stands for no move: the seat was not asked, or it faulted."""
+
+Message = dict[str, Any]
+
+
+class State(Protocol):
+    """A match between two rounds. Immutable; each game adds fields of its own."""
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """The last round's moves by seat, as scored."""
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """By seat. Always public."""
+
+    @property
+    def to_move(self) -> tuple[int, ...]:
+        """The seats to ask in the next round: one, some or all. Empty once the match is over."""
+
+
+S = TypeVar("S", bound=State)
+
+
+class Rules(ABC, Generic[S]):
+    seats_drop_out: ClassVar[bool] = False
+    """A seat that is not to move is out for good, and `merits` places the forfeits. Otherwise those rank last."""
+
+    def __init__(self, settings: Settings, seats: int) -> None:
+        self.settings = settings
+        self.seats = seats
+
+    @classmethod
+    def defines(cls, method: str) -> bool:
+        """Whether the game has its own version of a method."""
+        return getattr(cls, method) is not getattr(Rules, method)
+
+    @cached_property
+    def dice(self) -> Random:
+        """All the luck of `opening` and `play`. The referee seeds it afresh before each, from the match's seed."""
+        raise BrokenGame("Its rules roll `self.dice`, so its `Game` needs `chance=True`.")
+
+    # How it is played.
+
+    @abstractmethod
+    def opening(self) -> S: ...
+
+    @abstractmethod
+    def play(self, state: S, moves: Sequence[Move]) -> S:
+        """One round. `moves` are by seat. A seat that faulted has its first legal move, or else `None`."""
+
+    def legal_moves(self, state: S, seat: int) -> Sequence[Move] | None:
+        """What a seat may do on its turn. `None` leaves it to the protocol to say what a move is."""
+        return None
+
+    def forfeit(self, state: S, seats: Collection[int]) -> S:
+        """These seats leave. The match ends if fewer than two remain; until then their turns play as faults."""
+        return state
+
+    def merits(self, state: S) -> Sequence[Any]:
+        """A sortable value per seat. The greater ranks higher, and equals share a rank."""
+        return state.scores
+
+    # Who sees what.
+
+    def details(self, state: S) -> Message:
+        """What everyone may see of a position, beside its moves and scores."""
+        return {}
+
+    def private(self, state: S, seat: int) -> Message:
+        """What this seat alone may see, until the match ends."""
+        return {}
+
+    def public_moves(self, state: S) -> Sequence[Move]:
+        """The last round's moves as others see them, until the match ends."""
+        return state.moves
+
+    # What a seat is sent. A game with a protocol of its own may replace these.
+
+    def briefing(self, seat: int, names: Sequence[str]) -> Message:
+        return {"seat": seat, "players": list(names), "settings": self.settings}
+
+    def question(self, state: S, seat: int) -> Message | None:
+        return {
+            "seat": seat,
+            "position": self.details(state) | self.private(state, seat),
+            "scores": state.scores,
+            "legal_moves": self.legal_moves(state, seat),
+        }
+
+    def report(self, state: S, seat: int) -> Any:
+        """What the seat is told of the round just played, or `None` for nothing."""
+        moves = list(self.public_moves(state))
+        moves[seat] = state.moves[seat]
+        position = self.details(state) | self.private(state, seat)
+        return {"moves": moves, "scores": state.scores, "position": position}
+
+    # For those who watch.
+
+    def progress(self, state: S) -> float:
+        """A guess, from 0 to 1, at how much of the match has been played."""
+        return 0
+
+    def moments(self, before: S, after: S) -> Sequence[tuple[str, str, float]]:
+        """What made a round matter, as (kind, caption, weight). A replay offers the weightiest of each kind.
+
+        `{0}`, `{1}`... in a caption stand for the players' names.
+        """
+        return ()
+
+    # For learning libraries.
+
+    def possible_moves(self) -> Sequence[Move] | None:
+        """Every move that may ever be legal. `None` if the opening's legal moves are all there are."""
+        return None
+
+    def features(self, state: S, seat: int) -> Sequence[float] | None:
+        """What a seat sees, as a fixed count of numbers. `None` for the recent moves, scores and position."""
+        return None
+
+
+def dice_for(seed: int, number: int) -> Random:
+    """The luck of one round. The text is hashed, so one round's rolls tell nothing of another's."""
+    return Random(f"{seed}/chance/{number}")
+
+
+def find_move(given: Move, allowed: Sequence[Move]) -> Move:
+    """The allowed move that `given` means, or `None`. `3.0` and `"3"` mean 3, and letter case is ignored."""
+    if type(given) in (int, str) and given in allowed:
+        found = allowed[allowed.index(given)]
+        if type(found) is type(given):
+            return found
+    for loosely in (False, True):
+        meant = _spelling(given, loosely)
+        matching = [move for move in allowed if _spelling(move, loosely) == meant]
+        if matching:
+            return matching[0] if len(matching) == 1 or not loosely else None
+    return None
+
+
+def _spelling(move: Move, loosely: bool) -> object:
+    """Equal for moves that JSON writes alike. Python's own `==` tells a list from a tuple, but not `True` from 1."""
+    if isinstance(move, list | tuple):
+        return [_spelling(part, loosely) for part in move]
+    if isinstance(move, dict):
+        return {key: _spelling(part, loosely) for key, part in move.items()}
+    if isinstance(move, float) and move.is_integer():
+        move = int(move)
+    return str(move).strip().casefold() if loosely else (isinstance(move, bool), move)
