@@ -39,7 +39,7 @@ class GeneralProtocol(Protocol):
         if value is None or value == "":
             raise BadMove(f"The reply holds no move: {EXAMPLE}.")
         if not _is_shallow(value, DEEPEST_MOVE) or len(str(value)) > LONGEST_MOVE:
-            raise BadMove(f"A move has at most {LONGEST_MOVE:,} characters and {DEEPEST_MOVE} levels.")
+            raise BadMove(f"Send a move of at most {LONGEST_MOVE:,} characters and {DEEPEST_MOVE} levels.")
         return value
 
     def read_call(self, call: Call) -> tuple[Phase, Any] | None:

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from games.authoring.checks import findings
 from games.contract import Call
 from games.referee import Referee
 from games.registry import all_games
@@ -39,6 +40,11 @@ def test_a_game_has_its_rules_page_and_five_house_bots(game):
 
 
 @every_game
+def test_a_game_passes_all_that_check_game_tries(game):
+    assert [found for found in findings(lambda: game) if found[1]] == []
+
+
+@every_game
 def test_every_default_is_within_its_own_range(game):
     assert game.read_settings(
         {setting.name: setting.default for setting in game.settings}
@@ -48,7 +54,7 @@ def test_every_default_is_within_its_own_range(game):
 @every_game
 def test_frames_are_json_and_moments_can_be_captioned(game):
     played = play_out(game, against_random(game, game.house_bot("random")), seed=1, **short(game))
-    referee = Referee(game, played.rules.settings, played.rules.seats)
+    referee = Referee(game, played.rules.settings, played.rules.seats, played.seed)
     before = referee.state
     assert json.loads(json.dumps(referee.frame(0, before)))["round"] == 0
     for number, state in enumerate(referee.rebuild(played.transcript), 1):
@@ -86,7 +92,7 @@ def test_what_the_arena_sends_in_any_dialect_is_what_a_served_bot_reads(game):
         move = game.house_bot("random")(briefing, Random(1)).move(question)
         assert protocol.read_move(protocol.write_move(move)) == move
         if call := protocol.tell(report, dialect):
-            assert protocol.read_call(call) == ("report", report)
+            assert protocol.read_call(call) == ("report", json.loads(json.dumps(report)))
     assert protocol.read_call(Call("GET", "/elsewhere")) is None
 
 

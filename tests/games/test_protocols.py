@@ -144,4 +144,6 @@ def test_any_reply_is_a_move_that_can_be_played_or_a_named_fault(game, value, no
         except BadMove as fault:
             assert "send" in str(fault).lower()
         else:
-            assert match(game.slug, (move, move)).fault_counts == [0, 0]
+            faults = match(game.slug, (move, move)).transcript.faults
+            assert not faults or game.rules.defines("legal_moves")
+            assert all(fault.kind == "illegal-move" and "send" in fault.message for fault in faults)

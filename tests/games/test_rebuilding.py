@@ -98,11 +98,11 @@ class TroubledMatch:
 @every_game
 @seeded
 @given(seed=st.integers(0, 10**6))
-def test_a_referee_replays_any_match_whole_or_in_pieces(game, seed):
+def test_a_referee_rebuilds_any_match_whole_or_in_pieces(game, seed):
     played = TroubledMatch(game, seed)
     original = played.table.referee
     for pieces in ([original.transcript], played.pieces):
-        again = Referee(game, played.settings, len(played.names))
+        again = Referee(game, played.settings, len(played.names), seed)
         states = [state for piece in pieces for state in again.rebuild(piece)]
         assert len(states) == original.rounds_played
         assert position(again) == position(original)

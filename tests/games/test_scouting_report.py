@@ -16,7 +16,7 @@ SHORT = {"dynamite": {"max_rounds": 300, "dynamite_count": 30}, "rps": {"throws"
 
 
 def appearance(referee, seat=0):
-    return Appearance(referee.rules.settings, referee.rules.seats, seat, referee.transcript)
+    return Appearance(referee.rules.settings, referee.rules.seats, seat, referee.transcript, referee.seed)
 
 
 def report_on(game, bot, seeds, **settings):
