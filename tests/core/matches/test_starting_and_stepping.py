@@ -206,7 +206,7 @@ def test_a_guests_match_is_void_once_it_has_held_bots_too_long(play, monkeypatch
 @pytest.mark.parametrize(
     ("game", "players", "settings", "cause"),
     [
-        ("chess", HOUSE, {}, "attrition, dynamite"),
+        ("chess", HOUSE, {}, "attrition, dilemma, dynamite"),
         ("dynamite", HOUSE[:1], {}, "takes 2 players"),
         ("dynamite", ["house:rok", "house:rock"], {}, "Did you mean rock"),
         ("dynamite", ["rock", "house:rock"], {}, "house:rock"),
