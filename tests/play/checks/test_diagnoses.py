@@ -41,7 +41,8 @@ def finding_for(behaviour, game="dynamite", **options):
 
 @pytest.mark.parametrize("game", all_games())
 def test_a_good_bot_passes_five_real_rounds_in_its_own_dialect_only(game):
-    with SocketBot(plays(game, 100 if game == "attrition" else ["ROCK", "PAPER"])) as bot:
+    moves = {"attrition": 100, "four": [0, 1, 2], "dilemma": "DEFECT"}.get(game, ["ROCK", "PAPER"])
+    with SocketBot(plays(game, moves)) as bot:
         result = examine(bot.url, game)
     assert (result.passed, result.notes) == (True, [])
     assert [f"{each.call.method} {each.call.path}" for each in result.exchanges] == bot.calls
