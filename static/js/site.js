@@ -4,6 +4,7 @@ import { addCopyButtons, copy } from "./copy.js";
 import "./countdown.js";
 import "./emblem.js";
 import { followLiveParts } from "./live.js";
+import "./presses.js";
 import "./tabs.js";
 
 const section = (path) => path.split("/")[1];

@@ -18,6 +18,7 @@ from django.db.models import Q
 from arena.base.actors import Actor
 from arena.base.database import find
 from arena.base.errors import Conflict, Forbidden, NotFound
+from arena.base.names import same_name
 from arena.core.bots.models import Bot, BotQuerySet, Kind
 from arena.core.events.models import Event, Room
 
@@ -113,3 +114,15 @@ def check_sign_up(bot: Bot, event: Event | None) -> None:
     if not roster(event).contains(bot):
         why = "is not on this event's roster" if bot.approved else "waits for the organiser's approval"
         raise Forbidden(f"{bot.name} {why}.")
+
+
+def check_name(actor: Actor, bot: Bot) -> None:
+    """Refuses a name that another bot of its game and event has, or one that looks the same."""
+    others = Bot.objects.filter(kind=Kind.HOUSE) | entered(bot.event)
+    for pk, name in others.filter(game=bot.game).exclude(pk=bot.pk).values_list("pk", "name"):
+        if same_name(name, bot.name):
+            if pk in actor.bot_ids:
+                raise Conflict(f"You already have a bot named {name}. It is in the lobby, under Your bots.")
+            raise Conflict(
+                f"The name {name} is taken. Pick another, or if that bot is yours, sign in as its owner."
+            )

@@ -1,15 +1,12 @@
 """Who gets on the roster, under which name and at which address. Call these inside `exclusive()`."""
 
-import unicodedata
-
 from django.db.models import Q
 
 from arena.base import limits
 from arena.base.actors import Actor
 from arena.base.errors import Conflict, Forbidden, TooMany
-from arena.base.names import ZERO_WIDTH_JOINER
 from arena.core.bots import policy
-from arena.core.bots.models import Bot, Kind
+from arena.core.bots.models import Bot
 from arena.core.events.models import Event, Room
 from games.registry import get_game
 
@@ -45,17 +42,6 @@ def check_owner(actor: Actor, event: Event | None) -> None:
         )
 
 
-def check_name(actor: Actor, bot: Bot) -> None:
-    others = Bot.objects.filter(kind=Kind.HOUSE) | policy.entered(bot.event)
-    for pk, name in others.filter(game=bot.game).exclude(pk=bot.pk).values_list("pk", "name"):
-        if _folded(name) == _folded(bot.name):
-            if pk in actor.bot_ids:
-                raise Conflict(f"You already have a bot named {name}. It is in the lobby, under Your bots.")
-            raise Conflict(
-                f"The name {name} is taken. Pick another, or if that bot is yours, sign in as its owner."
-            )
-
-
 def unclaimed_at(key: str, bot: Bot) -> list[Bot]:
     """What the scan found where `bot` wants to be. Refuses if anybody else's bot is there."""
     there = Bot.objects.filter(event=bot.event, game=bot.game, key=key).exclude(
@@ -69,7 +55,3 @@ def unclaimed_at(key: str, bot: Bot) -> list[Bot]:
             "organiser can reissue. If not, use another port."
         )
     return list(there.filter(UNCLAIMED & ~policy.RETIRED).order_by("pk"))
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFKC", name.replace(ZERO_WIDTH_JOINER, "")).casefold()

@@ -45,7 +45,7 @@ def register(
                 _rename(actor, bot, name)
         else:
             admission.check_room(actor, room, bot.game)
-            admission.check_name(actor, bot)
+            policy.check_name(actor, bot)
             bot.approved = _needs_no_approval(actor, room)
         _connect(bot, place, dialect)
         bot.owner, bot.owner_ip = actor.visitor or "organiser", "" if actor.is_organiser else actor.ip
@@ -133,7 +133,7 @@ def rejoin(actor: Actor, bot_id: int) -> Bot:
             bot.approved = _needs_no_approval(actor, room)
             if bot.kind == Kind.HTTP:
                 _retire_duplicates(bot.key, bot)
-            admission.check_name(actor, bot)
+            policy.check_name(actor, bot)
     return bot
 
 
@@ -165,7 +165,7 @@ def _rename(actor: Actor, bot: Bot, typed: str) -> None:
     if _name_is_fixed(actor, bot):
         raise Forbidden(f"The organiser approved it as {bot.name}, so only they may rename it.")
     bot.name = name
-    admission.check_name(actor, bot)
+    policy.check_name(actor, bot)
 
 
 def _retire_duplicates(key: str, bot: Bot) -> None:
