@@ -26,8 +26,10 @@ class Link:
         except OSError:
             data = b""
         self.gone = self.gone or not data
-        for line in self._reader.lines(data):
-            bus.deliver(line)
+        # One write for all that these answers lead to.
+        with bus.batched():
+            for line in self._reader.lines(data):
+                bus.deliver(line)
 
 
 def main(supervisor: socket.socket, holder: str) -> None:

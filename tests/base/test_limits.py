@@ -35,6 +35,15 @@ WORDING = {
     "BYTES_HELD_PER_ADDRESS": (MIB, "besides its largest | {} MiB |"),
     "SOCKETS": (1, "| websockets | {},"),
     "SOCKETS_PER_ADDRESS": (1, "and {} from one address | the handshake is refused"),
+    "STRAY_SOCKET_BYTES_A_MINUTE": (KIB, "fragments on a websocket | {} KiB a minute"),
+    "BOT_CAPACITY": (1, "| matches at once | {} |"),
+    "BOT_MESSAGE_BYTES": (KIB, "| one message | {} KiB |"),
+    "BOT_MESSAGE_NESTING": (1, "| nesting | {} levels |"),
+    "UNASKED_MESSAGES_A_SECOND": (1, "answer no request | {} a second"),
+    "UNASKED_MESSAGES_IN_A_BURST": (1, "in bursts of {},"),
+    "UNREAD_MESSAGES": (1, "| messages left unread | {},"),
+    "UNREAD_MESSAGES_PER_MATCH": (1, "and {} more for each further match |"),
+    "SECONDS_TO_SAY_HELLO": (1, "`hello` | {} seconds"),
 }
 
 

@@ -10,6 +10,7 @@ import tempfile
 from collections import deque
 from contextlib import ExitStack
 from pathlib import Path
+from urllib.parse import urlencode
 
 import psutil
 import pytest
@@ -110,13 +111,16 @@ class SocketClient(Client):
     def __init__(self, arena, token, **hello):
         self._open = ExitStack()
         self.socket = self._open.enter_context(arena.socket("/ws/bot", max_queue=None, close_timeout=1))
+        self.unread = deque()
         self.send("hello", **{"version": 1, "token": token} | hello)
 
     def send_text(self, text):
         self.socket.send(text)
 
     def receive(self):
-        return json.loads(self.socket.recv(timeout=60))
+        if not self.unread:
+            self.unread.extend(map(json.loads, self.socket.recv(timeout=60).split("\n")))
+        return self.unread.popleft()
 
     def close(self):
         self._open.close()
@@ -125,8 +129,9 @@ class SocketClient(Client):
 class PollingClient(Client):
     """What it sends goes out with its next poll. With several arenas, it polls them in turn."""
 
-    def __init__(self, arena, token, version=1, others=()):
-        self.urls = deque(f"{each.url}/poll/bot?version={version}" for each in (arena, *others))
+    def __init__(self, arena, token, others=(), **query):
+        query = urlencode({"version": 1} | query)
+        self.urls = deque(f"{each.url}/poll/bot?{query}" for each in (arena, *others))
         self.token, self.cursor = token, ""
         self.unsent, self.unread = [], deque()
         self.http = requests.Session()

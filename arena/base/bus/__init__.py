@@ -6,7 +6,9 @@ receivers also look there. Handlers run on their process's loop, and must not bl
 """
 
 import logging
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 import orjson
@@ -14,6 +16,7 @@ import orjson
 logger = logging.getLogger(__name__)
 
 WEB, WORKERS = b"S", b"W"
+_OPTIONS = orjson.OPT_APPEND_NEWLINE | orjson.OPT_NON_STR_KEYS
 
 M = TypeVar("M", bound=NamedTuple)
 Sender = Callable[[NamedTuple], None]
@@ -22,14 +25,38 @@ _handlers: dict[str, list[tuple[type[NamedTuple], Callable[[Any], object]]]] = {
 _carry: Callable[[bytes], object] | None = None
 
 
+class _Batch(threading.local):
+    lines: list[bytes] | None = None
+
+
+_batch = _Batch()
+
+
 def to_web(message: NamedTuple) -> None:
-    if _carry:
-        _carry(encode(WEB, message))
+    _send(encode(WEB, message))
 
 
 def to_workers(message: NamedTuple) -> None:
-    if _carry:
-        _carry(encode(WORKERS, message))
+    _send(encode(WORKERS, message))
+
+
+@contextmanager
+def batched() -> Iterator[None]:
+    """What this thread sends inside it goes in one write at the end, which wakes the other process once."""
+    lines = _batch.lines = []
+    try:
+        yield
+    finally:
+        _batch.lines = None
+        if lines:
+            _send(b"".join(lines))
+
+
+def _send(data: bytes) -> None:
+    if (held := _batch.lines) is not None:
+        held.append(data)
+    elif _carry:
+        _carry(data)
 
 
 reply: Sender = to_workers
@@ -45,25 +72,25 @@ def unsubscribe(kind: type[M], handler: Callable[[M], object]) -> None:
 
 
 def connect(carry: Callable[[bytes], object] | None) -> None:
-    """Sets what takes this process's messages. Each is a line: `WEB` or `WORKERS`, then JSON."""
+    """Sets what takes this process's messages, one or more at a time. Each is a line: `WEB` or `WORKERS`, then JSON."""
     global _carry
     _carry = carry
 
 
 def encode(side: bytes, message: NamedTuple) -> bytes:
-    options = orjson.OPT_APPEND_NEWLINE | orjson.OPT_NON_STR_KEYS
-    return side + orjson.dumps((type(message).__name__, *message), option=options)
+    return side + orjson.dumps((type(message).__name__, *message), option=_OPTIONS)
 
 
-def deliver(line: bytes, reply_by: Sender = to_workers) -> None:
+def deliver(data: bytes, reply_by: Sender = to_workers) -> None:
     global reply
     reply = reply_by
-    name, *fields = orjson.loads(line[1:])
-    for kind, handler in _handlers.get(name, ()):
-        try:
-            handler(tuple.__new__(kind, fields))
-        except Exception:
-            logger.exception("A handler of %s failed", name)
+    for line in data.splitlines():
+        fields = orjson.loads(line[1:])
+        for kind, handler in _handlers.get(fields.pop(0), ()):
+            try:
+                handler(tuple.__new__(kind, fields))
+            except Exception:
+                logger.exception("A handler of %s failed", kind.__name__)
 
 
 class LineReader:
@@ -73,5 +100,7 @@ class LineReader:
         self._unfinished = b""
 
     def lines(self, data: bytes) -> list[bytes]:
-        *whole, self._unfinished = (self._unfinished + data).split(b"\n")
-        return [line + b"\n" for line in whole]
+        data = self._unfinished + data
+        end = data.rfind(b"\n") + 1
+        self._unfinished = data[end:]
+        return data[:end].splitlines(keepends=True)

@@ -17,7 +17,7 @@ class BusRouter:
         """Make it on the thread that runs `loop`."""
         self._loop = loop
         self._thread = threading.get_ident()
-        self._workers: set[asyncio.WriteTransport] = set()
+        self._workers: set[_Link] = set()
         self.redis_link: Callable[[bytes], object] | None = None
         """Takes each line that starts on this machine to the others, which hand it to `deliver`."""
         bus.connect(self._send)
@@ -25,12 +25,14 @@ class BusRouter:
     async def attach(self, worker_end: socket.socket) -> None:
         """Carries a worker's messages until it is gone."""
         gone: asyncio.Future[None] = self._loop.create_future()
-        transport, _ = await self._loop.create_connection(lambda: _Link(self._route, gone), sock=worker_end)
-        self._workers.add(transport)
+        transport, link = await self._loop.create_connection(
+            lambda: _Link(self._route, gone), sock=worker_end
+        )
+        self._workers.add(link)
         try:
             await gone
         finally:
-            self._workers.discard(transport)
+            self._workers.discard(link)
             transport.abort()
 
     def deliver(self, line: bytes, reply: bus.Sender = bus.to_workers) -> None:
@@ -38,7 +40,7 @@ class BusRouter:
             bus.deliver(line, reply)
             return
         for worker in self._workers:
-            _write(worker, line)
+            worker.write(line)
 
     def _route(self, line: bytes, reply: bus.Sender = bus.to_workers) -> None:
         self.deliver(line, reply)
@@ -55,19 +57,27 @@ class BusRouter:
             self._route(line)
 
 
-def _write(worker: asyncio.WriteTransport, line: bytes) -> None:
-    if worker.get_write_buffer_size() < MOST_UNREAD_BYTES and not worker.is_closing():
-        worker.write(line)
-
-
 class _Link(asyncio.Protocol):
     def __init__(self, route: Callable[[bytes, bus.Sender], None], gone: asyncio.Future[None]) -> None:
         self._route = route
         self._gone = gone
         self._reader = bus.LineReader()
+        self._unsent: list[bytes] = []
 
     def connection_made(self, transport: Any) -> None:
-        self._reply: bus.Sender = lambda message: _write(transport, bus.encode(bus.WORKERS, message))
+        self._transport: asyncio.WriteTransport = transport
+        self._reply: bus.Sender = lambda message: self.write(bus.encode(bus.WORKERS, message))
+
+    def write(self, line: bytes) -> None:
+        """All the lines of one turn of the loop go in one write."""
+        if not self._unsent:
+            self._gone.get_loop().call_soon(self._flush)
+        self._unsent.append(line)
+
+    def _flush(self) -> None:
+        lines, self._unsent = self._unsent, []
+        if self._transport.get_write_buffer_size() < MOST_UNREAD_BYTES and not self._transport.is_closing():
+            self._transport.write(b"".join(lines))
 
     def data_received(self, data: bytes) -> None:
         for line in self._reader.lines(data):

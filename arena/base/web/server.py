@@ -1,5 +1,6 @@
 """Daphne, with what it lacks for a hostile network. It stores a body of any size, accepts any number of connections,
-buffers without end for a websocket that is not read, and tells an application neither of pongs nor why it hung up.
+buffers without end for a websocket that is not read, and does not say why it hung up.
+Nor can an application ping: here it may send `websocket.ping`, and from then on receives `websocket.pong`.
 """
 
 import asyncio
@@ -135,11 +136,16 @@ class WebServer(Server):  # type: ignore[misc]
         )
         self.endpoints: list[str] = []
 
+    def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
+        return super().create_application(protocol, scope | {"extensions": {"websocket.ping": {}}})
+
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        if message["type"] == "websocket.ping":
+            protocol.wants_pongs = True
+            protocol.sendPing()
+            return
         if message["type"] == "websocket.send":
             await protocol.writable.wait()
-        elif message["type"] == "websocket.accept":
-            protocol.wants_pongs = message.get("pongs", False)
         await super().handle_reply(protocol, message)
 
     def kill_all_applications(self) -> None:

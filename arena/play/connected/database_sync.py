@@ -31,7 +31,8 @@ class DatabaseSync:
         self._connections = connections
         self._tasks: set[asyncio.Task[None]] = set()
         self._woken: asyncio.Event | None = None
-        self._present: set[int] = set()
+        self._present: dict[int, int] = {}
+        """The capacity of each bot that was last recorded as connected here."""
         self._renewed_at = self._checked_at = -math.inf
         self._one_request_at_a_time = asyncio.Lock()
         self._finishes: tournaments.Finishes | None = None
@@ -80,10 +81,12 @@ class DatabaseSync:
         self._finishes = self._finishes or await in_thread(tournaments.Finishes)
         if monotonic() - self._checked_at > SECONDS_BETWEEN_TOKEN_CHECKS:
             await self._check_tokens(bots.values())
-        if bots.keys() != self._present or monotonic() - self._renewed_at > presence.SECONDS_BETWEEN_RENEWALS:
-            latencies = {bot_id: it.latency for bot_id, it in bots.items()}
-            await in_thread(presence.record, self._holder, latencies, self._present - bots.keys())
-            self._present, self._renewed_at = set(bots), monotonic()
+        capacities = {bot_id: it.capacity or 1 for bot_id, it in bots.items()}
+        if capacities != self._present or monotonic() - self._renewed_at > presence.SECONDS_BETWEEN_RENEWALS:
+            latencies = {bot_id: it.round_trip for bot_id, it in bots.items()}
+            await in_thread(presence.record_capacities, capacities)
+            await in_thread(presence.record, self._holder, latencies, self._present.keys() - bots.keys())
+            self._present, self._renewed_at = capacities, monotonic()
         if alive := [bot_id for bot_id, it in bots.items() if it.showed_life]:
             for bot_id in alive:
                 bots[bot_id].showed_life = False

@@ -23,6 +23,8 @@ class Wait:
     checked: float
     probed: float | None = None
     forgiven: float = 0
+    queued: bool = False
+    """At the last check it waited behind another request to the same bot, so its time stood still."""
 
     @property
     def next_check(self) -> float:
@@ -42,8 +44,9 @@ class Stopwatch:
         self._timer: Timer | None = None
 
     @property
-    def seconds_left(self) -> float:
-        return max(0, self._wait.began + self._wait.allowed - self._loop.now)
+    def seconds_used(self) -> float:
+        wait = self._wait
+        return min(max((wait.checked if wait.queued else self._loop.now) - wait.began, 0), wait.allowed)
 
     @property
     def seconds_without_reply(self) -> float:
@@ -63,15 +66,21 @@ class Stopwatch:
             # It was set for this slow request, and might ring too late for the next.
             self._timer.cancel()
             self._timer = None
-        return min(self._loop.now - wait.began, wait.allowed)
+        return min(max(self._loop.now - wait.began, 0), wait.allowed)
+
+    def wind_back(self, seconds_used: float, queued: bool) -> None:
+        """The web process sees all of a bot's matches, so it knows how much of the wait was this request's own."""
+        wait = self._wait
+        wait.began, wait.queued = max(wait.began, (wait.probed or self._loop.now) - seconds_used), queued
 
     def on_reply(self) -> None:
         wait, now = self._wait, self._loop.now
         if not self._running or wait.probed is None:
             return
         if now - wait.probed > PROMPT_REPLY and wait.forgiven < MOST_SECONDS_FORGIVEN:
-            wait.forgiven += now - wait.checked
-            wait.began += now - wait.checked
+            forgiven = now - max(wait.checked, wait.began)
+            wait.forgiven += forgiven
+            wait.began += forgiven
         elif wait.probed >= wait.began + wait.allowed:
             self._on_time_up(wait.allowed)
             return

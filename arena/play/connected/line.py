@@ -4,6 +4,7 @@ The line alone keeps the deadline and decides whether a move counts. It numbers 
 process holds the player can ask for what it missed, and neither a lost bus message nor a new connection costs a move.
 """
 
+import logging
 import secrets
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from arena.base import bus
-from arena.base.calls.line import OnAnswer
+from arena.base.calls.line import GAME_FAILURE, OnAnswer
 from arena.base.calls.loop import Loop
 from arena.play.connected import messages
 from arena.play.connected.bus_messages import (
@@ -23,6 +24,7 @@ from arena.play.connected.bus_messages import (
     Listening,
     Resend,
     Resent,
+    Stakes,
     StillWaiting,
     ToPlayer,
 )
@@ -32,8 +34,11 @@ from games.errors import BadMove
 from games.faults import EXCERPT_LENGTH, Failure, FaultKind, Phase
 from games.referee import Referee
 
-FLOOD = "flood"
-RESENT_AT_ONCE = 500
+logger = logging.getLogger(__name__)
+
+# Shared among a player's lines, so that a bot with many matches is not sent all their history at once.
+RESENT_AT_ONCE = 1000
+FEWEST_RESENT_AT_ONCE = 10
 SECONDS_FOR_THE_HOLDER = 10
 PERSONS_DEADLINE = 120
 SECONDS_FOR_A_PERSON_TO_SIT = 300
@@ -48,8 +53,8 @@ class Request(NamedTuple):
     message: Message
 
 
-_lines: dict[str, list["SocketLine"]] = {}
-"""This worker's open lines, by player."""
+_lines: dict[str, dict[str, "SocketLine"]] = {}
+"""This worker's open lines, by player and key."""
 
 
 class SocketLine:
@@ -65,6 +70,8 @@ class SocketLine:
         bot_id: int | None,
         deadline: float | None,
         on_answer: OnAnswer,
+        *,
+        in_tournament: bool = False,
     ) -> None:
         self._referee = referee
         self._match_id = match_id
@@ -72,6 +79,9 @@ class SocketLine:
         self._names = names
         self._is_person = bot_id is None
         self._deadline = deadline and (max(deadline, PERSONS_DEADLINE) if self._is_person else deadline)
+        self._stakes = int(
+            Stakes.TOURNAMENT if in_tournament else Stakes.CASUAL if deadline else Stakes.DEBUG
+        )
         self._on_answer = on_answer
         self._player = messages.player_key(bot_id, match_id, seat)
         self._key = secrets.token_hex(4)
@@ -82,7 +92,7 @@ class SocketLine:
         self._stopwatch = Stopwatch(loop, self._probe, self._time_out)
         self._connected = self._has_left = False
         self._closed = False
-        _lines.setdefault(self._player, []).append(self)
+        _lines.setdefault(self._player, {})[self._key] = self
 
     def start(self, briefing: Message) -> bool:
         message = self._compose_start(briefing)
@@ -115,10 +125,18 @@ class SocketLine:
         if self._closed:
             return
         self._closed, self._request = True, None
-        _lines[self._player].remove(self)
+        del _lines[self._player][self._key]
         if not _lines[self._player]:
             del _lines[self._player]
         self._stopwatch.stop()
+        keys: Message = {"finished": False, "ranks": [], "scores": []}
+        try:
+            keys = self._outcome()
+        except Exception:
+            logger.exception("Match %s could not be ranked", self._match_id)
+        self._send(self._compose("end", keys))
+
+    def _outcome(self) -> Message:
         referee = self._referee
         ranks, scores = referee.ranks(), referee.state.scores
         keys = {"finished": referee.over, "ranks": ranks, "scores": scores}
@@ -130,7 +148,7 @@ class SocketLine:
                 f"Match {self._match_id}: you {outcome} against {against} "
                 f"(rank {rank}, {referee.game.score_name}: {scores[self._seat]})."
             )
-        self._send(self._compose("end", keys))
+        return keys
 
     def _compose(self, type_: str, keys: Message) -> Message:
         self._outcomes.append(0)
@@ -147,7 +165,9 @@ class SocketLine:
 
     def _send(self, message: Message) -> str:
         text = orjson.dumps(message).decode()
-        bus.to_web(ToPlayer(self._player, text, self._key, len(self._outcomes) - 1))
+        bus.to_web(
+            ToPlayer(self._player, text, self._key, len(self._outcomes) - 1, self._match_id, self._stakes)
+        )
         return text
 
     def _record(self, message: Message) -> None:
@@ -158,23 +178,31 @@ class SocketLine:
         self._stopwatch.start(deadline)
         return self._send(message)
 
-    def _conclude(self, request: Request, outcome: int, move: Move, failure: Failure | None) -> None:
+    def _conclude(
+        self,
+        request: Request,
+        outcome: int,
+        move: Move,
+        failure: Failure | None,
+        own_seconds: float | None = None,
+    ) -> None:
         self._request = None
         self._outcomes[request.number] = outcome
         seconds = self._stopwatch.stop()
-        if failure:
+        if own_seconds is not None:
+            # The lesser of the two, since either process may have been stalled.
+            seconds = min(seconds, own_seconds)
+        if failure and failure is not GAME_FAILURE:
             failure = failure._replace(sent=orjson.dumps(request.message).decode()[:EXCERPT_LENGTH])
             self._record(self._compose("fault", {"kind": failure.kind, "message": failure.message}))
         self._on_answer(request.phase, seconds, move, failure)
 
     def on_answer(self, message: Answer) -> None:
-        _, key, number, answer, repeated = message
-        if key != self._key:
-            return
+        _, _, number, answer, seconds, repeated = message
         self._connected = True
         request = self._request
         if request and request.number == number and answer["type"] in (ANSWER_TO[request.phase], "fail"):
-            self._conclude(request, ANSWERED, *self._judge(answer))
+            self._conclude(request, ANSWERED, *self._judge(answer), seconds)
             return
         outcome = self._outcomes[number] if number < len(self._outcomes) else 0
         # A player that is sent its match again answers `start` again.
@@ -195,13 +223,16 @@ class SocketLine:
         except BadMove as error:
             reply = orjson.dumps(answer).decode()[:EXCERPT_LENGTH]
             return None, Failure(error.kind, str(error), reply=reply)
+        except Exception:
+            logger.exception("Reading a move of match %s failed", self._match_id)
+            return None, GAME_FAILURE
 
     def on_resend(self, message: Resend) -> None:
         """Sends what followed a message, a part at a time, and last the open request with the time it has left."""
-        _, tag, key, number = message
-        first = bisect_right(self._history, number, key=itemgetter(0)) if key == self._key else 0
-        missed = self._history[first : first + RESENT_AT_ONCE]
-        more = first + RESENT_AT_ONCE < len(self._history)
+        after = message.after.get(self._key, -1)
+        first = bisect_right(self._history, after, key=itemgetter(0))
+        part = max(RESENT_AT_ONCE // len(_lines[self._player]), FEWEST_RESENT_AT_ONCE)
+        missed, more = self._history[first : first + part], first + part < len(self._history)
         if not more and (request := self._request):
             missed = [entry for entry in missed if entry[0] != request.number]
             missed.append((request.number, orjson.dumps(self._with_time_left(request)).decode()))
@@ -209,12 +240,15 @@ class SocketLine:
             missed = [(number, text.removesuffix("}") + ',"replayed":true}') for number, text in missed]
         self._connected = True
         reached = missed[-1][0] if more else len(self._outcomes) - 1
-        bus.to_web(Resent(self._player, tag, self._key, missed, reached, more))
+        used = self._stopwatch.seconds_used if self._request else 0
+        bus.to_web(
+            Resent(self._player, self._key, self._match_id, self._stakes, after, missed, reached, more, used)
+        )
 
     def _with_time_left(self, request: Request) -> Message:
         if request.phase == "start" or not self._deadline:
             return request.message
-        return request.message | {"deadline": round(self._stopwatch.seconds_left, 3)}
+        return request.message | {"deadline": round(self._deadline - self._stopwatch.seconds_used, 3)}
 
     def on_disconnected(self, message: Disconnected) -> None:
         self._connected, self._has_left = False, True
@@ -225,12 +259,15 @@ class SocketLine:
 
     def _probe(self) -> None:
         assert self._request is not None
-        bus.to_web(StillWaiting(self._player, self._key, self._request.number))
+        used = self._stopwatch.seconds_used
+        bus.to_web(StillWaiting(self._player, self._key, self._request.number, self._stakes, used))
 
     def on_listening(self, message: Listening) -> None:
-        _, key, number, connected = message
-        if self._request is None or (key, number) != (self._key, self._request.number):
+        _, _, number, connected, seconds, queued = message
+        if self._request is None or number != self._request.number:
             return
+        if seconds is not None:
+            self._stopwatch.wind_back(seconds, queued)
         # Every web process replies, but the one that holds the player is waited for, unless it seems to have died.
         if connected or not self._connected or self._stopwatch.seconds_without_reply > SECONDS_FOR_THE_HOLDER:
             self._connected = connected
@@ -246,7 +283,15 @@ class SocketLine:
 
 
 def _subscribe(kind: type[bus.M], method: Callable[[SocketLine, bus.M], object]) -> None:
-    bus.subscribe(kind, lambda it: [method(line, it) for line in tuple(_lines.get(it[0], ()))])
+    """These messages begin with a player, and then one line's key, or `None` for all the player's lines."""
+
+    def handle(message: Any) -> None:
+        if lines := _lines.get(message[0]):
+            for key in (message[1],) if message[1] else tuple(lines):
+                if line := lines.get(key):
+                    method(line, message)
+
+    bus.subscribe(kind, handle)
 
 
 _subscribe(Answer, SocketLine.on_answer)

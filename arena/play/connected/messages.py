@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from arena.base import limits
 from games.contract import Message
 
 VERSION = 1
-LONGEST_MESSAGE = 4096
-DEEPEST_NESTING = 8
+FLOOD = "flood"
 LONGEST_ID = 64
 
 ANSWERS = ("ready", "move", "fail")
@@ -31,7 +31,7 @@ class Unreadable(Exception):
 
 class TooLarge(Unreadable):
     def __init__(self) -> None:
-        super().__init__(f"A message has at most {LONGEST_MESSAGE} bytes.")
+        super().__init__(f"A message has at most {limits.BOT_MESSAGE_BYTES} bytes.")
 
 
 class Dismissal(Exception):
@@ -59,6 +59,22 @@ def read_place(text: object) -> Place | None:
     return Place(found[1], int(found[2])) if found else None
 
 
+def read_places(given: object) -> list[Place]:
+    """From one id or a list of them. What is no id is ignored: the player is then sent that match from its start."""
+    places = map(read_place, given[: limits.BOT_CAPACITY] if isinstance(given, list) else [given])
+    return [place for place in places if place]
+
+
+def read_capacity(given: object) -> int | None:
+    """Raises `Dismissal`."""
+    if given is None:
+        return None
+    if not re.fullmatch("[0-9]{1,9}", str(given)) or not 1 <= int(str(given)) <= limits.BOT_CAPACITY:
+        words = f'"capacity", the matches that a bot holds at once, is a whole number from 1 to {limits.BOT_CAPACITY}.'
+        raise Dismissal("capacity", words)
+    return int(str(given))
+
+
 def player_key(bot_id: int | None, match_id: int = 0, seat: int = 0) -> str:
     """Names a player on the bus: a bot by itself, a person by their seat."""
     return f"seat:{match_id}:{seat}" if bot_id is None else f"bot:{bot_id}"
@@ -72,23 +88,28 @@ def refusal(request: object, reason: str, message: str = "") -> str:
     return write("refused", request=request, reason=reason, message=message or REFUSALS[reason])
 
 
-def read(data: str | bytes) -> Message:
+def read(data: str | bytes, longest: int = limits.BOT_MESSAGE_BYTES) -> Message:
     """A player's message, with a known `type` and a usable `id`. Raises `Unreadable`."""
     raw = data.encode(errors="surrogatepass") if isinstance(data, str) else data
-    if len(raw) > LONGEST_MESSAGE:
+    if len(raw) > longest:
         raise TooLarge
     try:
         message = orjson.loads(raw)
     except orjson.JSONDecodeError:
         raise Unreadable('That is not JSON in UTF-8. Send {"type":"move","id":ID,"move":MOVE}.') from None
-    if raw.count(b"[") + raw.count(b"{") > DEEPEST_NESTING and _deeper_than(message, DEEPEST_NESTING):
-        raise Unreadable(f"A message nests at most {DEEPEST_NESTING} levels deep.")
+    deepest = limits.BOT_MESSAGE_NESTING
+    if raw.count(b"[") + raw.count(b"{") > deepest and _deeper_than(message, deepest):
+        raise Unreadable(f"A message nests at most {deepest} levels deep.")
     if not isinstance(message, dict) or message.get("type") not in TYPES:
         raise Unreadable(f'A message is an object whose "type" is one of {", ".join(TYPES)}.')
     given = message.setdefault("id", None)
     if not isinstance(given, str | int | None) or len(str(given)) > LONGEST_ID:
         raise Unreadable(f'An "id" is a string of at most {LONGEST_ID} characters.')
     return message
+
+
+def split(data: bytes) -> list[bytes]:
+    return [line for line in data.splitlines() if line.strip()]
 
 
 def check_version(given: object) -> None:

@@ -1,23 +1,26 @@
 """The players connected to this web process, one connection each, and the bus messages that concern them."""
 
+import asyncio
 import secrets
-from collections.abc import Callable
+from collections.abc import Iterable
 
 from arena.base import bus, limits
 from arena.base.actors import Actor
 from arena.base.database import in_thread
 from arena.base.errors import TooMany
 from arena.play.connected import database_sync, messages
+from arena.play.connected.backlog import SECONDS_OF_PATIENCE, Backlog
 from arena.play.connected.bus_messages import Disconnected, Joined, Listening, Resent, StillWaiting, ToPlayer
 from arena.play.connected.connection import Connection
 from arena.play.connected.identities import UNKNOWN, Identity, identify
-from arena.play.connected.line import FLOOD
-from arena.play.connected.messages import Dismissal, Place
+from arena.play.connected.messages import FLOOD, Dismissal, Place
 
 LONGEST_TOKEN = 200
 _THIS_PROCESS = secrets.token_hex(4)
 
 _connections: dict[str, Connection] = {}
+_away: dict[str, Backlog] = {}
+"""Of bots with many matches that have just lost their connection. Their deadlines still run one at a time."""
 _database_sync = database_sync.DatabaseSync(_THIS_PROCESS, _connections)
 
 
@@ -35,15 +38,17 @@ async def admit(token: object, ip: str, *, counted: bool = True) -> Identity:
     return identity
 
 
-def join(identity: Identity, connection_id: str, after: Place | None, stage: int = 0) -> Connection:
-    """The caller then has it `resume`, and in the end has it `leave`. Raises `Dismissal`."""
+def join(
+    identity: Identity, connection_id: str, capacity: int | None, after: Iterable[Place], stage: int = 0
+) -> Connection:
+    """The caller then has it ask all lines for what it missed, and in the end calls `leave`. Raises `Dismissal`."""
     if older := _connections.get(identity.player):
         if older.id > connection_id:
             raise _replaced()
         _give_way(older, connection_id)
-    connection = _connections[identity.player] = Connection(
-        identity, connection_id, after, _database_sync.take_request
-    )
+    _away.pop(identity.player, None)
+    connection = Connection(identity, connection_id, capacity, after, _database_sync.take_request)
+    _connections[identity.player] = connection
     connection.stage = stage
     _announce(connection)
     _database_sync.wake()
@@ -62,6 +67,14 @@ def leave(connection: Connection) -> None:
         del _connections[player]
         bus.to_workers(Disconnected(player))
         _database_sync.wake()
+        if (connection.capacity or 1) > 1:
+            backlog = _away[player] = connection.conversations.backlog
+            asyncio.get_running_loop().call_later(SECONDS_OF_PATIENCE, _stop_waiting, player, backlog)
+
+
+def _stop_waiting(player: str, backlog: Backlog) -> None:
+    if _away.get(player) is backlog:
+        del _away[player]
 
 
 def _announce(connection: Connection) -> None:
@@ -79,7 +92,10 @@ def _give_way(connection: Connection, to_id: str) -> None:
 
 
 def _on_joined(other: Joined) -> None:
-    if other.process == _THIS_PROCESS or (connection := _connections.get(other.player)) is None:
+    if other.process == _THIS_PROCESS:
+        return
+    _away.pop(other.player, None)
+    if (connection := _connections.get(other.player)) is None:
         return
     if (connection.id, connection.stage) > (other.connection_id, other.stage):
         _announce(connection)
@@ -87,17 +103,28 @@ def _on_joined(other: Joined) -> None:
         _give_way(connection, other.connection_id)
 
 
+def _on_message(message: ToPlayer) -> None:
+    if connection := _connections.get(message.player):
+        connection.conversations.on_message(message)
+    elif backlog := _away.get(message.player):
+        backlog.drop(message.line)
+
+
+def _on_resent(resent: Resent) -> None:
+    if connection := _connections.get(resent.player):
+        connection.on_resent(resent)
+
+
 def _on_still_waiting(probe: StillWaiting) -> None:
     if connection := _connections.get(probe.player):
-        connection.on_still_waiting(probe.line, probe.number)
-    bus.to_workers(Listening(*probe, connection is not None))
-
-
-def _subscribe(kind: type[bus.M], method: Callable[[Connection, bus.M], object]) -> None:
-    bus.subscribe(kind, lambda it: it[0] in _connections and method(_connections[it[0]], it))
+        bus.reply(connection.conversations.on_still_waiting(probe))
+    else:
+        backlog = _away.get(probe.player)
+        seconds, queued = backlog.time_used(probe) if backlog else (None, False)
+        bus.reply(Listening(probe.player, probe.line, probe.number, False, seconds, queued))
 
 
 bus.subscribe(Joined, _on_joined)
+bus.subscribe(ToPlayer, _on_message)
+bus.subscribe(Resent, _on_resent)
 bus.subscribe(StillWaiting, _on_still_waiting)
-_subscribe(ToPlayer, Connection.on_message)
-_subscribe(Resent, Connection.on_resent)

@@ -1,22 +1,25 @@
 """`POST /poll/bot`: the same messages by long-polling.
 
-The cursor names the session, counts its replies, and holds the last message of a match and the tournaments that were
-announced. So a reply that was lost is sent again, and a process that has never seen the session takes it up.
+The cursor names the session, counts its replies, and holds the last message of each match and the tournaments that
+were announced. So a reply that was lost is sent again, and a process that has never seen the session takes it up.
 """
 
 import asyncio
 import re
 from time import monotonic
-from urllib.parse import parse_qs
+from urllib.parse import parse_qsl
 
+from arena.base import limits
 from arena.base.web.gate import Receive, Scope, Send, turn_away
 from arena.play.connected import messages, players
 from arena.play.connected.connection import Connection, new_connection_id
-from arena.play.connected.messages import Dismissal, Place
+from arena.play.connected.messages import Dismissal
 
 SECONDS_TO_HOLD_A_POLL = 20
 SECONDS_BETWEEN_POLLS = 5
 SECONDS_TO_THINK = 60
+# Proxies allow a header 4 KB. The other matches are resent from their start if the session moves.
+PLACES_IN_A_CURSOR = 200
 CURSOR = re.compile(r"([0-9a-f]{20})-([0-9]{1,12})-([^-]*)((?:-[0-9]{1,18})*)")
 
 _sessions: dict[tuple[str, str], "Session"] = {}
@@ -27,7 +30,8 @@ class Session:
         self.connection = connection
         self.replies = replies
         self.last_reply: tuple[list[str], str] | None = None
-        self.replied_at = 0.0
+        self.idle_since: float | None = None
+        """Of a reply that left nothing to think about, so that the next poll times the network alone."""
         self._key = token, connection.id
         self._poll: asyncio.Future[bool] | None = None
         self._expiry: asyncio.TimerHandle | None = None
@@ -38,13 +42,16 @@ class Session:
             del _sessions[self._key]
         players.leave(self.connection)
 
-    async def poll(self, receive: Receive) -> tuple[list[str], str] | None:
+    async def poll(self, receive: Receive, *, wait: bool) -> tuple[list[str], str] | None:
         """The next messages and cursor, or `None` if the client hung up or has polled again meanwhile."""
         if self._expiry:
             self._expiry.cancel()
         if self._poll:
             self.connection.spend()
             _settle(self._poll, False)
+        if not wait or self.connection.news.is_set():
+            self._poll = None
+            return self._reply()
         loop = asyncio.get_running_loop()
         poll = self._poll = loop.create_future()
         news, hang_up = asyncio.create_task(self.connection.news.wait()), asyncio.ensure_future(receive())
@@ -67,11 +74,12 @@ class Session:
     def _reply(self) -> tuple[list[str], str]:
         connection = self.connection
         self.replies += 1
-        place = Place(connection.line, connection.number) if connection.line else ""
-        cursor = "-".join(map(str, (connection.id, self.replies, place, *connection.invited_to)))
+        places = ",".join(map(str, connection.conversations.places()[:PLACES_IN_A_CURSOR]))
+        cursor = "-".join(map(str, (connection.id, self.replies, places, *connection.invited_to)))
         self.last_reply = connection.take(), cursor
-        self.replied_at = monotonic()
-        patience = SECONDS_BETWEEN_POLLS if connection.asked_at is None else SECONDS_TO_THINK
+        owes = connection.conversations.backlog.requests
+        self.idle_since = None if owes else monotonic()
+        patience = SECONDS_TO_THINK if owes else SECONDS_BETWEEN_POLLS
         self._expiry = asyncio.get_running_loop().call_later(patience, self.close)
         return self.last_reply
 
@@ -96,6 +104,7 @@ async def _handle_poll(scope: Scope, body: bytes, receive: Receive) -> tuple[lis
     token = headers.get(b"authorization", b"").decode("latin-1").strip().rpartition(" ")[2]
     cursor = CURSOR.fullmatch(headers.get(b"arena-cursor", b"").decode("latin-1"))
     session_id, replies = (cursor[1], int(cursor[2])) if cursor else (new_connection_id(), 0)
+    query = dict(parse_qsl(scope["query_string"].decode("latin-1")))
     session = _sessions.get((token, session_id))
     if session and session.connection.dismissal:
         session.close()
@@ -106,24 +115,30 @@ async def _handle_poll(scope: Scope, body: bytes, receive: Receive) -> tuple[lis
         return session.last_reply
     known = session is not None and session.replies == replies
     if session is None or not known:
-        messages.check_version(parse_qs(scope["query_string"].decode("latin-1")).get("version", [""])[0])
+        messages.check_version(query.get("version"))
+        capacity = messages.read_capacity(query.get("capacity"))
         identity = await players.admit(token, scope["client"][0], counted=cursor is None)
-        after = messages.read_place(cursor[3]) if cursor else None
-        session = Session(token, players.join(identity, session_id, after, replies), replies)
+        after = messages.read_places(cursor[3].split(",") if cursor else None)
+        session = Session(token, players.join(identity, session_id, capacity, after, replies), replies)
         session.connection.invited_to = set(map(int, cursor[4].split("-")[1:])) if cursor else set()
     connection = session.connection
     connection.showed_life = True
-    if replies == 1 and known and connection.latency is None:
-        connection.note_latency(monotonic() - session.replied_at)
+    if session.idle_since:
+        connection.note_round_trip(monotonic() - session.idle_since)
+        session.idle_since = None
     if cursor is None:
         players.welcome(connection)
-    for line in [body] if len(body) > messages.LONGEST_MESSAGE else body.splitlines():
-        if line.strip():
-            connection.hear(line)
+    if len(body) > (limits.SOCKET_MESSAGE_BYTES if connection.capacity else limits.BOT_MESSAGE_BYTES):
+        connection.refuse_too_large()
+        connection.spend()
+    elif lines := messages.split(body):
+        connection.hear(lines)
+    elif query.get("wait") == "0" and not connection.news.is_set():
+        connection.spend()
     if not known:
-        # After the answers, so that the line does not ask again for one of them.
-        connection.resume()
-    reply = await session.poll(receive)
+        # After the answers, so that no line asks again for one of them.
+        connection.conversations.ask_all_lines()
+    reply = await session.poll(receive, wait=query.get("wait") != "0")
     if reply and connection.dismissal:
         session.close()
         raise connection.dismissal
@@ -134,7 +149,7 @@ async def _read_body(receive: Receive) -> bytes | None:
     """Cut off just past the limit. `None` if the client hung up."""
     body = bytearray()
     while (event := await receive())["type"] == "http.request":
-        body += event.get("body", b"")[: messages.LONGEST_MESSAGE + 1 - len(body)]
+        body += event.get("body", b"")[: limits.SOCKET_MESSAGE_BYTES + 1 - len(body)]
         if not event.get("more_body"):
             return bytes(body)
     return None

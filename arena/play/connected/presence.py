@@ -1,13 +1,14 @@
-"""Keeps `online` and `latency_ms` true for bots that connect out."""
+"""Keeps `online`, `latency_ms` and `capacity` true for bots that connect out."""
 
 from collections.abc import Collection, Mapping
 from datetime import timedelta
 
 from django.utils import timezone
 
-from arena.base.database import exclusive
+from arena.base.database import exclusive, update_rows
 from arena.core.bots import presence
 from arena.core.bots.models import Bot, Kind
+from arena.core.matches.lifecycle import announce
 from arena.play.connected.models import Presence
 
 SECONDS_BETWEEN_RENEWALS = 5
@@ -28,6 +29,15 @@ def record(holder: str, latencies: Mapping[int, float | None], gone: Collection[
             unique_fields=["bot"],
         )
         presence.note_latencies({pk: seconds and seconds * 1000 for pk, seconds in latencies.items()})
+
+
+def record_capacities(capacities: Mapping[int, int]) -> None:
+    """They stay when a bot goes, since it will most likely come back as the same program."""
+    stored = Bot.objects.filter(pk__in=capacities, kind=Kind.SOCKET).values_list("pk", "capacity")
+    if changed := [(capacities[pk], pk) for pk, capacity in stored if capacity != capacities[pk]]:
+        with exclusive():
+            update_rows(Bot, ["capacity"], changed)
+            announce([])
 
 
 def heard_from(bot_ids: Collection[int]) -> None:

@@ -5,30 +5,36 @@ from time import monotonic
 
 from websockets.frames import CloseCode
 
+from arena.base import limits
 from arena.base.web.gate import Receive, Scope, Send
 from arena.play.connected import messages, players
 from arena.play.connected.connection import Connection, new_connection_id
 from arena.play.connected.messages import Dismissal
+from games.contract import Message
 
-SECONDS_TO_SAY_HELLO = 10
+MESSAGES_PER_FRAME = 250
 HELLO = 'Begin with {"type":"hello","version":1,"token":TOKEN}.'
 
 
 async def serve_websocket(scope: Scope, receive: Receive, send: Send) -> None:
     await receive()
-    await send({"type": "websocket.accept", "pongs": True})
+    await send({"type": "websocket.accept"})
     try:
         connection = await _greet(scope, receive)
     except Dismissal as dismissal:
         await send({"type": "websocket.send", "text": dismissal.text})
         await send({"type": "websocket.close"})
         return
-    sending = asyncio.create_task(_send_messages(connection, send))
+    writer = Writer(connection, send, can_ping="websocket.ping" in scope.get("extensions", ()))
+    sending = asyncio.create_task(writer.run())
     try:
         while (event := await receive())["type"] != "websocket.disconnect":
             connection.showed_life = True
-            if event["type"] == "websocket.receive":
-                connection.hear(event.get("text") or event.get("bytes") or b"")
+            if event["type"] == "websocket.pong":
+                writer.on_pong()
+            else:
+                data = _data_of(event)
+                connection.hear((connection.capacity and messages.split(data)) or [data])
         if event["code"] == CloseCode.MESSAGE_TOO_BIG:
             connection.refuse_too_large()
         elif event["code"] == CloseCode.POLICY_VIOLATION:
@@ -41,29 +47,54 @@ async def serve_websocket(scope: Scope, receive: Receive, send: Send) -> None:
 async def _greet(scope: Scope, receive: Receive) -> Connection:
     accepted = monotonic()
     try:
-        event = await asyncio.wait_for(receive(), SECONDS_TO_SAY_HELLO)
+        event = await asyncio.wait_for(receive(), limits.SECONDS_TO_SAY_HELLO)
         round_trip = monotonic() - accepted
-        hello = messages.read(event.get("text") or event.get("bytes") or b"")
+        hello = messages.read(_data_of(event), longest=limits.SOCKET_MESSAGE_BYTES)
     except (TimeoutError, messages.Unreadable):
         raise Dismissal("no-hello", HELLO) from None
     if hello["type"] != "hello":
         raise Dismissal("no-hello", HELLO)
     messages.check_version(hello.get("version"))
+    capacity = messages.read_capacity(hello.get("capacity"))
     identity = await players.admit(hello.get("token"), scope["client"][0])
-    connection = players.join(identity, new_connection_id(), messages.read_place(hello.get("after")))
-    connection.note_latency(round_trip)
+    connection = players.join(
+        identity, new_connection_id(), capacity, messages.read_places(hello.get("after"))
+    )
+    connection.note_round_trip(round_trip)
     players.welcome(connection)
-    connection.resume()
+    connection.conversations.ask_all_lines()
+    connection.ping()
     return connection
 
 
-async def _send_messages(connection: Connection, send: Send) -> None:
-    while True:
-        await connection.news.wait()
-        last = connection.dismissal is not None
-        for text in connection.take():
-            await send({"type": "websocket.send", "text": text})
-        if last:
-            players.leave(connection)
-            await send({"type": "websocket.close"})
-            return
+def _data_of(event: Message) -> bytes:
+    return (event.get("text") or "").encode() or event.get("bytes") or b""
+
+
+class Writer:
+    """Sends all that a turn of the event loop has left for the player, in one frame if the player takes several."""
+
+    def __init__(self, connection: Connection, send: Send, *, can_ping: bool) -> None:
+        self._connection, self._send, self._can_ping = connection, send, can_ping
+        self._pinged_at: float | None = None
+
+    async def run(self) -> None:
+        connection, last = self._connection, False
+        per_frame = MESSAGES_PER_FRAME if connection.capacity else 1
+        while not last:
+            await connection.news.wait()
+            last, pings, texts = connection.dismissal is not None, connection.wants_ping, connection.take()
+            if pings and self._can_ping:
+                self._pinged_at = monotonic()
+                await self._send({"type": "websocket.ping"})
+            for first in range(0, len(texts), per_frame):
+                await self._send(
+                    {"type": "websocket.send", "text": "\n".join(texts[first : first + per_frame])}
+                )
+        players.leave(connection)
+        await self._send({"type": "websocket.close"})
+
+    def on_pong(self) -> None:
+        pinged_at, self._pinged_at = self._pinged_at, None
+        if pinged_at and self._connection.note_round_trip(monotonic() - pinged_at):
+            self._connection.ping()

@@ -7,7 +7,7 @@ import pytest
 
 from arena.base import bus
 from arena.base.calls.loop import Loop
-from arena.play.connected import connection, deadlines, line, players
+from arena.play.connected import conversations, deadlines, line, players
 from arena.play.connected.connection import Connection
 from arena.play.connected.identities import Identity
 from arena.play.connected.messages import read_place
@@ -18,12 +18,12 @@ from games.registry import get_game
 class Seat:
     def __init__(self, monkeypatch):
         monkeypatch.setattr(deadlines, "SECONDS_BETWEEN_PROBES", 0.002)
-        monkeypatch.setattr(connection, "SECONDS_BETWEEN_RESUMES", 0)
+        monkeypatch.setattr(conversations, "SECONDS_BETWEEN_RESENDS", 0)
         self.loop, self.answers, self.carried = Loop(), [], []
         bus.connect(self.carried.append)
         game = get_game("dynamite")
         self.referee = Referee(game, game.read_settings({"points_to_win": 60}), 2)
-        self.connection = Connection(Identity("bot:1", "ada", "dynamite", 1), "1", None, None)
+        self.connection = Connection(Identity("bot:1", "ada", "dynamite", 1), "1", None, (), None)
         monkeypatch.setitem(players._connections, "bot:1", self.connection)
 
     def open(self, deadline):
@@ -49,7 +49,7 @@ class Seat:
 
     def reply(self, request):
         kind = "ready" if request["type"] == "start" else "move"
-        self.connection.hear(orjson.dumps({"type": kind, "id": request["id"], "move": "PAPER"}))
+        self.connection.hear([orjson.dumps({"type": kind, "id": request["id"], "move": "PAPER"})])
 
 
 @pytest.fixture
@@ -88,11 +88,11 @@ def test_a_resend_asked_for_before_a_session_moved_is_not_passed_on_after_it(sea
     (start,) = seat.turn()
     seat.reply(start)
     seat.turn()
-    seat.connection.resume()
+    seat.connection.conversations.ask_all_lines()
     seat.line.tell("ROCK")
     seat.line.ask(None)
     after = read_place(start["id"])._replace(number=2)
-    seat.connection = Connection(seat.connection.identity, seat.connection.id, after, None)
+    seat.connection = Connection(seat.connection.identity, seat.connection.id, None, [after], None)
     monkeypatch.setitem(players._connections, "bot:1", seat.connection)
     assert "result" not in [message["type"] for message in seat.turn()]
 
@@ -110,7 +110,7 @@ def test_time_in_which_no_web_process_listened_is_not_charged(seat):
 
 def test_the_reply_of_a_web_process_that_does_not_hold_the_bot_does_not_end_its_time(seat, monkeypatch):
     seat.open(deadline=0.2)
-    seat.connection.resume()
+    seat.connection.conversations.ask_all_lines()
     (start,) = seat.turn()
     with monkeypatch.context() as another_process:
         another_process.delitem(players._connections, "bot:1")
