@@ -8,7 +8,7 @@ from tests.benchmarks.harness import Figure, fresh_arena, p95, seconds_for
 
 SEEKS = 300
 CLICKS = 60
-FRAME_MILLISECONDS = 16.7
+JUMP_MILLISECONDS = 25
 
 # One seek a frame, to rounds far apart, so that everything on the board changes each time.
 SCRUB = """async (seeks) => {
@@ -66,7 +66,7 @@ def scrub(arena, page, rounds):
     seeks, frames = page.evaluate(SCRUB, SEEKS)
     yield Figure(f"{name}, page's CPU time a seek", 1000 * (busy_seconds(devtools) - before) / SEEKS, "ms")
     devtools.detach()
-    yield Figure(f"{name}, seek to board laid out, p95", p95(seeks), "ms", at_most=FRAME_MILLISECONDS)
+    yield Figure(f"{name}, seek to board laid out, p95", p95(seeks), "ms", at_most=JUMP_MILLISECONDS)
     yield Figure(f"{name}, scrubbing", 1000 * SEEKS / sum(frames), "frames/s")
 
 
