@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +13,7 @@ from django.db import Error, InterfaceError, OperationalError, connection, trans
 from django.db.models import Model, QuerySet
 
 from arena.base.errors import NotFound, Unavailable
+from arena.base.home import DATABASE_FILE, DISK_IS_FULL, home, read_only
 
 # PostgreSQL advisory locks are named by number.
 SCHEDULE_LOCK = 3100
@@ -106,15 +108,34 @@ def update_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Seque
     _execute_many(f'UPDATE "{model._meta.db_table}" SET {assignments} WHERE id = %s', rows)
 
 
-def storage_refusal(error: Exception) -> Unavailable | None:
+class Damaged(Unavailable):
+    def __init__(self) -> None:
+        super().__init__(
+            f"The database {home() / DATABASE_FILE} is damaged. Restore an export with "
+            "`arena import --replace FILE`, or set ARENA_HOME to a new folder to start afresh."
+        )
+
+
+def storage_refusal(error: BaseException) -> Unavailable | None:
     """A plain message in place of a traceback, if the error comes from the disk or the database server."""
-    if isinstance(error, OSError) and error.errno == errno.ENOSPC:
-        return Unavailable("The disk is full. Free some space: what is stored is safe.")
+    if isinstance(error, OSError):
+        return Unavailable(DISK_IS_FULL) if error.errno in (errno.ENOSPC, errno.EDQUOT) else None
+    # Django wraps the driver's errors. The low byte of SQLite's code is the kind of error.
+    original = error if isinstance(error, sqlite3.Error) else error.__cause__
+    match getattr(original, "sqlite_errorcode", 0) & 0xFF:
+        case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
+            return Damaged()
+        case sqlite3.SQLITE_FULL:
+            return Unavailable(DISK_IS_FULL)
+        case sqlite3.SQLITE_IOERR:
+            return Unavailable("The disk is full or failing. Free some space: what is stored is safe.")
+        case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN:
+            return read_only(home() / DATABASE_FILE)
     if not isinstance(error, OperationalError | InterfaceError):
         return None
     cause = str(error).strip().partition("\n")[0]
-    if "disk" in cause:
-        return Unavailable(f"The disk is full or failing ({cause}). Free some space: what is stored is safe.")
+    if cause.startswith("Could not decode to UTF-8"):
+        return Damaged()
     return Unavailable(f"The database cannot be used: {cause}")
 
 

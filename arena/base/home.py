@@ -1,5 +1,6 @@
 """The folder that holds an arena's data, which only its user may read."""
 
+import errno
 import os
 import secrets
 from pathlib import Path
@@ -7,7 +8,10 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_data_path
 
-from games.errors import Refusal
+from arena.base.errors import Unavailable
+
+DATABASE_FILE = "arena.sqlite3"
+DISK_IS_FULL = "The disk is full. Free some space: what is stored is safe."
 
 
 def home() -> Path:
@@ -16,22 +20,32 @@ def home() -> Path:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise Refusal(
-            f"Cannot keep data in {folder}: {error.strerror}. Set ARENA_HOME to a folder."
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        raise Unavailable(
+            f"Cannot keep data in {folder}: {error.strerror}. Set ARENA_HOME to a folder that you can write to."
         ) from None
     return folder
+
+
+def read_only(path: Path) -> Unavailable:
+    return Unavailable(
+        f"{path} is read-only. Make it writable, or copy the data and set ARENA_HOME to the copy."
+    )
 
 
 def private_file(name: str) -> Path:
     """A file in the home folder, made private if it is new, since the folder may be one that others can enter."""
     path = home() / name
-    if not path.exists():
-        try:
+    for place in (path.parent, path):
+        if place.exists() and not os.access(place, os.W_OK):
+            raise read_only(place)
+    try:
+        if not path.exists():
             path.touch(mode=0o600)
-        except OSError as error:
-            raise Refusal(
-                f"Cannot write {path}: {error.strerror}. Set ARENA_HOME to a folder of yours."
-            ) from None
+    except PermissionError:
+        # On Windows, `os.access` does not look at permissions.
+        raise read_only(path.parent) from None
     return path
 
 

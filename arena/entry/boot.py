@@ -79,5 +79,10 @@ def _migrate() -> None:
 
 def _back_up() -> None:
     path = private_file(f"arena-before-upgrade-{datetime.now(UTC):%Y%m%d-%H%M%S}.sqlite3")
-    with closing(sqlite3.connect(path)) as copy:
-        connection.connection.backup(copy)
+    try:
+        with closing(sqlite3.connect(path)) as copy:
+            connection.connection.backup(copy)
+    except BaseException:
+        # Half a copy, as on a full disk, must not be taken for a backup.
+        path.unlink()
+        raise

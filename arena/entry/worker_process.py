@@ -33,8 +33,10 @@ class Link:
 
 
 def main(supervisor: socket.socket, holder: str) -> None:
-    # Ctrl-C reaches the whole process group; the supervisor decides how its workers stop.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Ctrl-C and a closed terminal reach the whole process group. The supervisor decides how its workers stop.
+    for name in ("SIGINT", "SIGHUP", "SIGBREAK"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.SIG_IGN)
     supervisor.setblocking(True)
     link = Link(supervisor)
     signal.signal(signal.SIGTERM, lambda number, frame: setattr(link, "gone", True))

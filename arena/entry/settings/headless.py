@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from arena.base.home import private_file, secret_key
+from arena.base.home import DATABASE_FILE, private_file, secret_key
 from arena.base.layout import app_names
 from games.errors import Refusal
 
@@ -33,11 +33,12 @@ else:
     DATABASES = {
         "default": {
             "ENGINE": "django.db.backends.sqlite3",
-            "NAME": private_file("arena.sqlite3"),
+            "NAME": private_file(DATABASE_FILE),
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 20,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+                # Each commit reaches the disk, so a power cut loses nothing. macOS needs `fullfsync` for that.
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
             },
         }
     }
@@ -46,7 +47,8 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "filters": {"plain": {"()": "arena.base.logs.PlainMessages"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["plain"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # Refused requests are not logged: their paths may hold a sign-in link, and a guest could flood the terminal.
     "loggers": {

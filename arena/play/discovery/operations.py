@@ -13,7 +13,7 @@ from arena.base.actors import Actor
 from arena.base.addresses import Address, parse_address, resolve, server_of
 from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
-from arena.base.database import exclusive, in_background, storage_refusal
+from arena.base.database import exclusive, in_background
 from arena.base.limits import NAME_LENGTH
 from arena.base.names import read_name
 from arena.core.bots import presence
@@ -168,7 +168,6 @@ def _survive(work: Callable[[], None]) -> None:
         work()
     except LeaseLost:
         pass  # The machine slept, and what was heard before is out of date.
-    except Exception as error:
-        refusal = storage_refusal(error)
-        logger.error("Looking for bots failed. %s", refusal or "", exc_info=not refusal)
+    except Exception:
+        logger.exception("Looking for bots failed")
         connection.close()

@@ -33,7 +33,9 @@ def known_only_from_scan(bot: Bot) -> bool:
 
 def recheck() -> None:
     """Pings the bots that are offline, or have not been heard from lately."""
-    due = Q(online=False) | Q(last_seen=None) | Q(last_seen__lt=timezone.now() - TRUSTED_FOR)
+    # A time in the future means that the clock was set back.
+    now = timezone.now()
+    due = Q(online=False) | ~Q(last_seen__range=(now - TRUSTED_FOR, now + TRUSTED_FOR))
     # A bot entered in a tournament by its URL is not on the roster, but the ready check needs its status.
     entered = Entrant.objects.filter(
         withdrawal=0, tournament__command_lease=None, tournament__status__in=BEFORE_START + UNDER_WAY

@@ -65,6 +65,7 @@ def play_here(
 ) -> "Tournament":
     """Plays it to its end in this process, under a progress bar."""
     from arena.base.actors import OPERATOR
+    from arena.base.awake import kept_awake
     from arena.core.matches.models import Status
     from arena.core.tournaments import operations
     from arena.core.tournaments.history import entrants_of, format_of
@@ -75,7 +76,7 @@ def play_here(
     if get_format(format).is_practice:
         raise Refusal("A ladder has no end, so it is run from the admin panel. Choose another format.")
     plan = operations.Plan(format, settings, options)
-    with command_worker() as worker:
+    with kept_awake(), command_worker() as worker:
         tournament = operations.create_tournament(
             OPERATOR, game, players, plan, seed=seed, reserved_for=worker.lease, at_once=True
         )
