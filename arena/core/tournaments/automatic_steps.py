@@ -73,7 +73,7 @@ def _check(tournament: Tournament) -> None:
             tournament.refresh_from_db()
             if tournament.status == Stage.RUNNING:
                 enter(tournament, [Player(bot.shown_name, bot) for bot in others_online(tournament)])
-    if tournament.unsaved_seconds > SECONDS_BETWEEN_CLOCK_SAVES:
+    if not 0 <= tournament.unsaved_seconds <= SECONDS_BETWEEN_CLOCK_SAVES:
         unchanged = Tournament.objects.filter(pk=tournament.pk, running_since=tournament.running_since)
         unchanged.update(banked_seconds=tournament.seconds, running_since=timezone.now())
     _advance_if_due(tournament)

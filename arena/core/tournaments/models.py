@@ -110,10 +110,11 @@ class Tournament(models.Model):
     @property
     def seconds(self) -> float:
         """Wall time in play, without pauses or the time that the arena was down."""
-        return self.banked_seconds + min(self.unsaved_seconds, 2 * SECONDS_BETWEEN_CLOCK_SAVES)
+        return self.banked_seconds + min(max(self.unsaved_seconds, 0), 2 * SECONDS_BETWEEN_CLOCK_SAVES)
 
     @property
     def unsaved_seconds(self) -> float:
+        """Negative just after the clock was set back."""
         return (timezone.now() - self.running_since).total_seconds() if self.running_since else 0
 
     @property

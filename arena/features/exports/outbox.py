@@ -12,7 +12,7 @@ from datetime import timedelta
 import orjson
 import requests
 from django.db import connection
-from django.db.models import F, Max, OuterRef, QuerySet
+from django.db.models import F, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from arena.base.database import exclusive
@@ -50,7 +50,9 @@ def keep_sending() -> None:
 def send_due() -> bool:
     """Gives each webhook that is not waiting a turn. Returns whether anything was delivered."""
     delivered = False
-    for webhook in Webhook.objects.filter(next_try__lte=timezone.now()):
+    # A try that is further off than the longest wait means that the clock was set back.
+    now, longest = timezone.now(), timedelta(seconds=2 * LONGEST_WAIT_SECONDS)
+    for webhook in Webhook.objects.filter(Q(next_try__lte=now) | Q(next_try__gt=now + longest)):
         if due := _due(webhook):
             delivered |= _take_turn(webhook, due)
     return delivered

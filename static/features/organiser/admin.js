@@ -54,9 +54,17 @@ function fieldsOf(form) {
     else if (type === "checkbox") holder[name] = holder === body ? checked : Number(checked);
     else if (type === "number") holder[name] = value ? value * (dataset.times ?? 1) : null;
     // The organiser types a time by their own clock, whose zone the server does not know.
-    else holder[name] = type === "datetime-local" ? new Date(value).toISOString() : value;
+    else holder[name] = type === "datetime-local" ? lastTimeItWas(value).toISOString() : value;
   }
   return body;
+}
+
+/** When summer time ends an hour comes twice, and `Date` takes the first. This takes the second once it has come. */
+function lastTimeItWas(localTime) {
+  const first = new Date(localTime);
+  const setBack = new Date(+first + 3 * 3_600_000).getTimezoneOffset() - first.getTimezoneOffset();
+  const second = new Date(+first + setBack * 60_000);
+  return setBack > 0 && second.getTimezoneOffset() !== first.getTimezoneOffset() && second <= Date.now() ? second : first;
 }
 
 async function perform(control, route, body) {
