@@ -14,7 +14,7 @@ DATABASE_FIXTURES = {"db", "transactional_db"}
 STARTS_A_PROCESS = {"Arena", "subprocess", "multiprocessing", "sync_playwright"}
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_cmdline_main(config):
     """Two workers a core, since most tests spend half their time waiting. Named paths run in this process."""
     option = config.option
@@ -22,6 +22,7 @@ def pytest_cmdline_main(config):
         option.file_or_dir or option.usepdb or hasattr(config, "workerinput")
     ):
         option.numprocesses = min(2 * (os.cpu_count() or 1), 12)
+    return (yield)
 
 
 @pytest.hookimpl(tryfirst=True)
