@@ -1,5 +1,6 @@
 """Small games that use each part of the contract: Nim as `arena new-game` writes it, and cards with hidden hands."""
 
+import os
 from dataclasses import replace
 from functools import reduce
 from operator import xor
@@ -97,3 +98,14 @@ CARDS = Game(
     seat_matters=True,
     chance=True,
 )
+
+
+def install(folder, **games):
+    """Makes `folder` a place from which an arena loads these games, by default Nim and Cards. Gives its variables."""
+    games = games or {"nim": f"{__name__}:NIM", "cards": f"{__name__}:CARDS"}
+    info = Path(folder) / "example_games-1.0.dist-info"
+    info.mkdir(parents=True, exist_ok=True)
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: example-games\nVersion: 1.0\n")
+    lines = [f"{name} = {value}" for name, value in games.items()]
+    (info / "entry_points.txt").write_text("\n".join(["[arena.games]", *lines]))
+    return {"PYTHONPATH": os.pathsep.join([str(folder), str(Path(__file__).parents[2])])}
