@@ -134,7 +134,8 @@ class Match:
         """A dict for each seat in each round, with the columns of `rounds.csv`."""
         referee = Referee(self.game, self.settings, len(self.names), self.seed)
         referee.revealed = self.over
-        rows = round_rows(referee, self.referee.transcript, self.names)
+        transcript = self.referee.transcript
+        rows = round_rows(referee, referee.rebuild(transcript), transcript, self.names)
         return [dict(zip(ROUND_COLUMNS, row, strict=True)) for row in rows]
 
     def _house_bot(self, name: str) -> type[HouseBot]:

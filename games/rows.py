@@ -3,17 +3,20 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from games.contract import State
 from games.referee import Referee
 from games.transcript import Transcript
 
 ROUND_COLUMNS = ("round", "seat", "name", "move", "gain", "score", "fault", "milliseconds")
 
 
-def round_rows(referee: Referee, transcript: Transcript, names: Sequence[str]) -> Iterator[tuple[Any, ...]]:
-    """Rebuilds the match on a fresh referee. A seat that did not move has `None` for its move and its time."""
+def round_rows(
+    referee: Referee, states: Iterator[State], transcript: Transcript, names: Sequence[str]
+) -> Iterator[tuple[Any, ...]]:
+    """`states` are those of a fresh referee that rebuilds the transcript. A seat that waited has no move or time."""
     faults = {(fault.round, fault.seat): fault.kind for fault in transcript.faults if fault.phase == "move"}
     times, before = transcript.milliseconds, referee.state
-    for number, state in enumerate(referee.rebuild(transcript), 1):
+    for number, state in enumerate(states, 1):
         moves, scores = referee.shown_moves(state), state.scores
         taken = times[number - 1] if number <= len(times) else None
         asked = set(before.to_move) if taken else ()

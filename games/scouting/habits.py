@@ -1,12 +1,12 @@
 """What to look for in a game. `Habits` suits any game; one with more to say has its own `habits.py`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from games.contract import Game
+from games.contract import Game, Move, Rules
 
 OUTCOMES = "After a win, loss or draw"
 OWN_MOVE = "After its own move"
@@ -41,6 +41,7 @@ class Played(NamedTuple):
     """The opening, then the state after each round."""
     chosen: Sequence[int]
     """The rounds in which it was asked and did not fault."""
+    rules: Rules[Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,19 @@ class Habits:
         self.choices = tuple(str(move).lower() for move in getattr(game.protocol, "moves", ()))
         """In the order to show them. If empty, they are the moves that the bot was seen to make."""
 
+    @cached_property
+    def _footings(self) -> dict[frozenset[str], int]:
+        return {}
+
+    @cached_property
+    def _open_on(self) -> list[frozenset[str]]:
+        """The legal choices on each footing so far. Empty if the rules list none."""
+        return []
+
+    @property
+    def lists_moves(self) -> bool:
+        return bool(self._open_on)
+
     def action(self, choice: str) -> str:
         """Follows "it" in a sentence."""
         return f"plays {choice}"
@@ -65,29 +79,50 @@ class Habits:
         """The largest share that any one choice has in the play of a random bot."""
         return 1 / max(2, len(choices))
 
+    def luck(self, turns: Mapping[Turn, int], choices: Sequence[str]) -> float:
+        """`by_chance`, or if the rules list the legal moves, a random bot's share in these very turns."""
+        if not self._open_on or not turns:
+            return self.by_chance(choices)
+        return sum(count / len(self._open_on[turn.footing]) for turn, count in turns.items()) / sum(
+            turns.values()
+        )
+
     def is_open(self, choice: str, footing: int) -> bool:
-        return True
+        return not self._open_on or choice in self._open_on[footing]
 
     def condition(self, choice: str) -> str:
         """Qualifies a share that counts only the turns in which the choice was open."""
-        return ""
+        return ", when it may" if any(choice not in each for each in self._open_on) else ""
 
     def turns(self, match: Played) -> Iterator[Turn]:
         for number in match.chosen:
-            yield Turn(str(match.states[number].moves[match.seat]).lower(), self.situations(match, number))
+            allowed = match.rules and match.rules.legal_moves(match.states[number - 1], match.seat)
+            footing = 0
+            if allowed:
+                if len(open_moves := frozenset(map(_in_words, allowed))) == 1:
+                    continue
+                if (footing := self._footings.setdefault(open_moves, len(self._open_on))) == len(
+                    self._open_on
+                ):
+                    self._open_on.append(open_moves)
+            yield Turn(
+                _in_words(match.states[number].moves[match.seat]), self.situations(match, number), footing
+            )
 
     def situations(self, match: Played, number: int) -> tuple[Situation, ...]:
         """What the rounds before round `number` had shown."""
         if number == 1:
             return (Situation("in the first round"),)
+        if len(match.states[number - 1].to_move) < len(match.states[0].scores) and not _drops_out(match):
+            return _after_turns(match, number)
         seat, earlier, last = match.seat, match.states[number - 2], match.states[number - 1]
         gains = [now - then for now, then in zip(last.scores, earlier.scores, strict=True)]
         own_gain, best_gain = gains.pop(seat), max(gains)
         return _after(
             WIN if own_gain > best_gain else LOSS if own_gain < best_gain else DRAW,
-            str(earlier.moves[seat]),
-            str(last.moves[seat]),
-            str(last.moves[1 - seat] if len(gains) == 1 else None),
+            _in_words(earlier.moves[seat]),
+            _in_words(last.moves[seat]),
+            _in_words(last.moves[1 - seat] if len(gains) == 1 else None),
         )
 
     def facts(self, matches: Sequence[Played]) -> list[Fact]:
@@ -103,9 +138,34 @@ def habits_of(game: Game) -> Habits:
     return own(game)
 
 
+def _drops_out(match: Played) -> bool:
+    return bool(match.rules and match.rules.seats_drop_out)
+
+
+def _in_words(move: Move) -> str:
+    """`{"heap": 0, "take": 2}` is "heap 0, take 2". No move is an empty string."""
+    if isinstance(move, dict):
+        return ", ".join(f"{key} {_in_words(part)}" for key, part in move.items())
+    if isinstance(move, list | tuple):
+        return f"({', '.join(map(_in_words, move))})"
+    return "" if move is None else str(move).lower()
+
+
+def _after_turns(match: Played, number: int) -> tuple[Situation, ...]:
+    """Where seats take turns: its own last move, and the move just before this one as it saw it."""
+    last, seat = match.states[number - 1], match.seat
+    since_start = (match.states[earlier].moves[seat] for earlier in range(number - 1, 0, -1))
+    own = _in_words(next((move for move in since_start if move is not None), None))
+    seen = match.rules.public_moves(last) if match.rules else last.moves
+    theirs = [_in_words(move) for other, move in enumerate(seen) if other != seat and move is not None]
+    found = [Situation(f"after its own {own}", OWN_MOVE) if own else Situation("on its first turn")]
+    if len(theirs) == 1:
+        found.append(Situation(f"after the opponent's {theirs[0]}", THEIR_MOVE))
+    return tuple(found)
+
+
 @lru_cache(maxsize=4096)
-def _after(outcome: int, *moves: str) -> tuple[Situation, ...]:
-    earlier, own, theirs = (None if move == "None" else move.lower() for move in moves)
+def _after(outcome: int, earlier: str, own: str, theirs: str) -> tuple[Situation, ...]:
     found = [Situation(f"after a {('win', 'loss', 'draw')[outcome]}", OUTCOMES, outcome)]
     if own:
         found.append(Situation(f"after its own {own}", OWN_MOVE))

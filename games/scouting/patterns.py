@@ -58,7 +58,7 @@ def find_patterns(turns: Mapping[Turn, int], choices: Sequence[str], habits: Hab
     for choice in choices:
         open_turns = {turn: count for turn, count in turns.items() if habits.is_open(choice, turn.footing)}
         times = sum(count for turn, count in open_turns.items() if turn.choice == choice)
-        favourite = Pattern(None, choice, times, sum(open_turns.values()), habits.by_chance(choices))
+        favourite = Pattern(None, choice, times, sum(open_turns.values()), habits.luck(open_turns, choices))
         if favourite.evidence > needed:
             favourites.append(favourite)
         habitual += _habits_with(choice, open_turns, needed)

@@ -89,6 +89,7 @@ def scout(game: Game, newest_first: Iterable[Appearance]) -> Report:
     charts: defaultdict[str, list[Row]] = defaultdict(list)
     for situation in sorted(filter(None, rows), key=lambda row: (row.chart, row.order, row.text)):
         charts[situation.chart].append(rows[situation])
+    named = [turn for turn in turns if turn.choice != OTHER]
     return Report(
         matches=len(matches),
         moves=len(turns),
@@ -96,10 +97,17 @@ def scout(game: Game, newest_first: Iterable[Appearance]) -> Report:
         patterns=[_claim(pattern, habits) for pattern in patterns],
         charts=sorted((Chart(*chart) for chart in charts.items()), key=_turns_explained, reverse=True),
         facts=habits.facts(matches) if turns else [],
-        predictability=measure_predictability(
-            [turn for turn in turns if turn.choice != OTHER], habits.by_chance(choices)
-        ),
+        predictability=measure_predictability(named, _luck_of_guessing(named, choices, habits)),
     )
+
+
+def _luck_of_guessing(turns: Sequence[Turn], choices: Sequence[str], habits: Habits) -> float:
+    """A guesser picks among the choices that were open, and the rare ones are left out of its test."""
+    if not turns or not habits.lists_moves:
+        return habits.by_chance(choices)
+    on_footing = Counter(turn.footing for turn in turns)
+    open_on = {each: sum(habits.is_open(choice, each) for choice in choices) for each in on_footing}
+    return sum(count / open_on[each] for each, count in on_footing.items()) / len(turns)
 
 
 def _rebuild(game: Game, appearances: Iterable[Appearance]) -> list[Played]:
@@ -110,7 +118,7 @@ def _rebuild(game: Game, appearances: Iterable[Appearance]) -> list[Played]:
         chosen = [
             number for number in range(1, len(states)) if transcript.moves[number - 1][seat] is not None
         ]
-        matches.append(Played(seat, states, chosen))
+        matches.append(Played(seat, states, chosen, referee.rules))
         moves_left -= seats * len(states)
         if moves_left <= 0:
             break

@@ -91,7 +91,7 @@ class Champion(Planner):
     """Looks about seven moves ahead, and knows which rows will be its own when the grid fills up."""
 
     name = "champion"
-    positions = 7500
+    positions = 6000
 
 
 def _each(cells: int) -> list[int]:

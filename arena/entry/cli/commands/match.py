@@ -3,7 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from arena.entry.cli import arguments, output
+from arena.entry.cli import arguments, output, rounds_file
 
 if TYPE_CHECKING:
     from arena.core.matches.models import Match
@@ -15,16 +15,18 @@ def describe(parser: argparse.ArgumentParser) -> None:
     arguments.add_game(parser)
     arguments.add_players(parser)
     arguments.add_play_options(parser)
+    rounds_file.add_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from arena.entry.boot import boot
 
     boot()
-    from arena.core.matches.models import Status
+    from arena.core.matches.models import Match, Status
     from arena.core.matches.records import match_record
 
     match = _play(args)
+    rounds_file.write(args.rounds_csv, Match.objects.filter(pk=match.pk))
     if args.json:
         output.print_json(match_record(match, rounds=True))
     else:
