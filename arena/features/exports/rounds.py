@@ -1,4 +1,4 @@
-"""`rounds.csv`: every move of some finished matches. It is made a match at a time, since it can have millions of rows."""
+"""`rounds.csv`: every move of some finished matches. It can have millions of rows, so it is made in pieces."""
 
 import codecs
 import csv
@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from arena.core.matches.models import Match, Status
 from arena.core.matches.rebuilding import RulesChanged, rebuilt
 from arena.core.matches.transcripts import load_transcripts
-from arena.features.exports.sheets import inert
+from arena.features.exports.sheets import without_formula
 from games.contract import Move
 from games.rows import ROUND_COLUMNS, round_rows
 from games.transcript import Transcript
@@ -39,7 +39,7 @@ def csv_chunks(matches: QuerySet[Match]) -> Iterator[bytes]:
 
 
 def _lines_of(match: Match, transcript: Transcript) -> bytes:
-    names = [inert(seat.name) for seat in match.seats.all()]
+    names = [without_formula(seat.name) for seat in match.seats.all()]
     try:
         rows = round_rows(*rebuilt(match, transcript), transcript, names)
         return _lines((match.pk, *row[:3], _cell(row[3]), *row[4:]) for row in rows)
@@ -50,8 +50,8 @@ def _lines_of(match: Match, transcript: Transcript) -> bytes:
 
 def _cell(move: Move) -> object:
     if isinstance(move, str):
-        return inert(move)
-    return move if move is None or type(move) is int else inert(orjson.dumps(move).decode())
+        return without_formula(move)
+    return move if move is None or type(move) is int else without_formula(orjson.dumps(move).decode())
 
 
 def _lines(rows: Iterable[Sequence[object]]) -> bytes:

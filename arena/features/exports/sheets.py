@@ -59,7 +59,7 @@ class Sheet:
         writer = csv.writer(text)
         writer.writerow(self.columns)
         writer.writerows(
-            [_without_formula(cell) if isinstance(cell, str) else cell for cell in row] for row in self.rows
+            [without_formula(cell) if isinstance(cell, str) else cell for cell in row] for row in self.rows
         )
         text.flush()
         return file.getvalue()
@@ -111,5 +111,5 @@ def ratings(game: str, event: Event | None) -> Sheet:
 
 
 @lru_cache(maxsize=4096)
-def _without_formula(text: str) -> str:
+def without_formula(text: str) -> str:
     return FORMULA.sub(r"\1'", text)

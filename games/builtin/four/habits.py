@@ -16,17 +16,13 @@ class FourHabits(Habits):
                 elif danger := before.wins_for(1 - match.seat):
                     blocks.append(bool(danger & after.taken))
         return [
-            Fact(
-                "Wins missed",
-                f"{wins.count(False):,}",
-                f"It took {sum(wins):,} of {len(wins):,} wins in one move.",
-            ),
-            Fact(
-                "Blocks missed",
-                f"{blocks.count(False):,}",
-                f"It blocked {sum(blocks):,} of {len(blocks):,} threats.",
-            ),
+            _missed("Wins", wins, "took {} of {} wins in one move"),
+            _missed("Blocks", blocks, "blocked {} of {} threats"),
         ]
+
+
+def _missed(what: str, seen: list[bool], words: str) -> Fact:
+    return Fact(f"{what} missed", f"{seen.count(False):,}", f"It {words.format(sum(seen), len(seen))}.")
 
 
 HABITS = FourHabits
