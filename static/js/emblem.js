@@ -52,19 +52,29 @@ function pickerFor(name) {
   };
 }
 
-/** The colour of a name's shield, for its bars and lines. */
+/** The colour of a name's shield. */
 export const colourOf = (name) => pickerFor(name)(COLOURS);
 
-export const emblem = (name) => el("bot-emblem", { name });
+/** A different colour for each player in a match: its shield's own, unless an earlier seat has that. */
+export function coloursOf(players) {
+  const own = players.map(({ name }) => colourOf(name));
+  const spare = COLOURS.filter((colour) => !own.includes(colour));
+  const another = (seat) => spare.splice(spare.length >> 1, 1)[0] ?? `oklch(${62 + 11 * (seat % 3)}% 0.12 ${(seat * 137.5) % 360})`;
+  return own.map((colour, seat) => (own.indexOf(colour) === seat ? colour : another(seat)));
+}
 
-function draw(name) {
+/** `colour` is optional, in place of the name's own. */
+export const emblem = (name, colour) => el("bot-emblem", { name, colour });
+
+function draw(element) {
+  const name = element.getAttribute("name") ?? "";
   const pick = pickerFor(name);
   const [colour, shield, crest, head, [eyes, eyeWidth], mouth] = [COLOURS, SHIELDS, CRESTS, HEADS, EYES, MOUTHS].map(pick);
   const pen = { fill: "none", stroke: INK, "stroke-width": 2, "stroke-linecap": "round", "stroke-linejoin": "round" };
   return svg(
     "svg",
     { viewBox: "0 0 48 48", display: "block", "aria-hidden": "true", ...pen },
-    svg("path", { d: shield, fill: colour }),
+    svg("path", { d: shield, fill: element.getAttribute("colour") ?? colour }),
     svg("path", { d: crest, fill: INK }),
     svg("path", { d: head, fill: FACE }),
     svg("path", { d: eyes, "stroke-width": eyeWidth }),
@@ -73,14 +83,14 @@ function draw(name) {
 }
 
 customElements.define("bot-emblem", class extends HTMLElement {
-  static observedAttributes = ["name"];
+  static observedAttributes = ["name", "colour"];
 
   // Boards build many emblems only to compare them with the page, so one is drawn only once it is shown.
   connectedCallback() {
-    if (!this.shadowRoot) this.attachShadow({ mode: "open" }).append(draw(this.getAttribute("name") ?? ""));
+    if (!this.shadowRoot) this.attachShadow({ mode: "open" }).append(draw(this));
   }
 
-  attributeChangedCallback(_attribute, _before, name) {
-    this.shadowRoot?.replaceChildren(draw(name ?? ""));
+  attributeChangedCallback() {
+    this.shadowRoot?.replaceChildren(draw(this));
   }
 });

@@ -1,9 +1,11 @@
+from collections import Counter
 from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import render
 
 from arena.base.web.request import Request
+from arena.core.bots import policy
 from arena.core.bots.models import Kind
 from arena.core.events.models import Event, Room
 from arena.features.watching.pages import listings, tables
@@ -53,8 +55,11 @@ def _roster_context(game: Game, event: Event | None) -> dict[str, Any]:
     remote = [bot for bot in bots if bot.is_remote]
     ready = [bot for bot in remote if bot.online and not bot.working]
     house = [bot for bot in bots if bot.kind == Kind.HOUSE and bot.strategy in game.house_bots]
+    others = policy.roster(event).filter(online=True).exclude(kind=Kind.HOUSE).exclude(game=game.slug)
+    counts = Counter(others.values_list("game", flat=True))
     return {
         "game": game,
+        "elsewhere": [(each, counts[slug]) for slug, each in all_games().items() if counts[slug]],
         "remote": sorted(remote, key=lambda bot: not bot.online),
         "ready": ready,
         "house": [(bot, game.house_bots[bot.strategy].about()) for bot in house],

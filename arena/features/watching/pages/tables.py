@@ -1,12 +1,14 @@
 """Who sits at a game's table on the front page, before the first Play makes it a match."""
 
+from collections import Counter
+from collections.abc import Collection
 from itertools import cycle, islice
 
 from arena.base.actors import Actor
 from arena.base.names import tell_apart
 from arena.base.records import Record
 from arena.core.bots import policy
-from arena.core.bots.models import BotQuerySet, Kind
+from arena.core.bots.models import Bot, BotQuerySet, Kind
 from arena.core.events.models import Event, settings_of
 from arena.core.matches.models import Match, Seat, Status
 from arena.core.matches.records import Snapshot, board_of, snapshot
@@ -16,7 +18,14 @@ from games.referee import Referee
 from games.settings import Settings
 
 
+class OfferedSeat(Record):
+    key: str
+    name: str
+    seated: bool
+
+
 class TableRecord(Record):
+    seats: list[OfferedSeat]
     players: list[str]
     full: bool
     snapshot: Snapshot
@@ -30,8 +39,11 @@ def usual_settings(game: Game, event: Event | None) -> Settings:
     return game.read_settings(settings_of(event, game.slug))
 
 
-def set_table(game: Game, event: Event | None, extra: int) -> TableRecord:
-    """The game's regulars, every bot that is ready, and `extra` more house bots, as far as there are seats."""
+def set_table(game: Game, event: Event | None, extra: int, without: Collection[str] = ()) -> TableRecord:
+    """The game's regulars, every bot that is ready, and `extra` more house bots, as far as there are seats.
+
+    `without` has the keys of seats to leave empty. It is ignored if too few would be left.
+    """
     if not game.table_regulars:
         raise Refusal(f"{game.title} has no table: pick its players and launch a match.")
     ready = policy.opponents(game.slug, event)
@@ -43,11 +55,28 @@ def set_table(game: Game, event: Event | None, extra: int) -> TableRecord:
     bots = [*regulars, *visitors.values(), *islice(others, min(extra, game.most_seats))][: game.most_seats]
     game.check_seats(len(bots))
     names = tell_apart(bot.name for bot in bots)
-    seats = [Seat(name=name, kind=bot.kind, bot=bot) for name, bot in zip(names, bots, strict=True)]
+    offered = dict(zip(_keys_of(bots), zip(names, bots, strict=True), strict=True))
+    seated = {key: seat for key, seat in offered.items() if key not in without}
+    seated = seated if len(seated) >= 2 else offered
+    seats = [Seat(name=name, kind=bot.kind, bot=bot) for name, bot in seated.values()]
     match = Match(game=game.slug, settings=usual_settings(game, event), status="ready", rounds_allowed=0)
     opening = board_of(Referee(game, match.settings, len(seats), match.seed))
-    players, full = [bot.player for bot in bots], len(bots) == game.most_seats
-    return TableRecord(players=players, full=full, snapshot=snapshot(match, seats, opening))
+    return TableRecord(
+        seats=[OfferedSeat(key=key, name=name, seated=key in seated) for key, (name, _) in offered.items()],
+        players=[bot.player for _, bot in seated.values()],
+        full=len(bots) == game.most_seats,
+        snapshot=snapshot(match, seats, opening),
+    )
+
+
+def _keys_of(bots: list[Bot]) -> list[str]:
+    """A house bot can have several seats: `house:bully/1`, `house:bully/2`."""
+    seen: Counter[str] = Counter()
+    keys = []
+    for bot in bots:
+        seen[bot.player] += 1
+        keys.append(f"{bot.player}/{seen[bot.player]}")
+    return keys
 
 
 def own_table(actor: Actor, game: Game, event: Event | None) -> Match | None:

@@ -1,6 +1,6 @@
 import { commentary, count, faultList, faultMark, figure, nameList, topLine, verdict } from "/static/js/board-parts.js";
 import { el, icon } from "/static/js/dom.js";
-import { colourOf, emblem } from "/static/js/emblem.js";
+import { coloursOf, emblem } from "/static/js/emblem.js";
 import { field, soldier } from "./field.js";
 
 // A larger war keeps full rows for its leaders and gives each of the others a small card.
@@ -33,9 +33,11 @@ export function draw(snapshot) {
 function armiesOf({ players, recent, status }, frame) {
   const before = recent.at(-2)?.scores ?? frame.scores;
   const longest = Math.max(1, ...frame.scores, ...before);
+  const colours = coloursOf(players);
   const armies = players.map((player, seat) => ({
     ...player,
     seat,
+    colour: colours[seat],
     rank: status === "finished" ? player.rank : frame.ranks[seat],
     medal: frame.round > 0,
     soldiers: frame.scores[seat],
@@ -43,7 +45,7 @@ function armiesOf({ players, recent, status }, frame) {
     wager: frame.moves[seat],
     survived: frame.survived[seat],
     won: frame.winner === seat,
-    style: { "--colour": colourOf(player.name), "--now": frame.scores[seat] / longest, "--before": before[seat] / longest },
+    style: { "--colour": colours[seat], "--now": frame.scores[seat] / longest, "--before": before[seat] / longest },
   }));
   return armies.sort((a, b) => a.rank - b.rank || a.seat - b.seat);
 }
@@ -78,7 +80,7 @@ function row(army) {
     army.soldiers ? "tr" : "tr.fallen",
     { "data-key": army.seat, "data-glide": true, style: army.style },
     el("td", rank(army)),
-    el("th", { scope: "row" }, el("span.army", emblem(army.name), name, bar())),
+    el("th", { scope: "row" }, el("span.army", emblem(army.name, army.colour), name, bar())),
     el("td.num", el(army.won ? "span.wager.won" : "span.wager", army.won && icon("crown"), wager(army))),
     el("td.num", el("b.soldiers", figure(army.soldiers)), el(army.change > 0 ? "small.change.gain" : "small.change", change)),
     el("td.num.survived", figure(army.survived)),
@@ -90,7 +92,7 @@ function card(army) {
     army.soldiers ? "li" : "li.fallen",
     { "data-key": army.seat, style: army.style },
     rank(army),
-    emblem(army.name),
+    emblem(army.name, army.colour),
     el("span.army-name", el("b", army.name), faultMark(army)),
     el("b.soldiers", figure(army.soldiers)),
     el("small", army.won && icon("crown"), `wager ${wager(army)} · survived ${figure(army.survived)}`),

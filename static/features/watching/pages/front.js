@@ -1,12 +1,14 @@
 import { onSubmit, post, toast } from "/static/js/api.js";
 import "/static/js/board.js";
-import { count } from "/static/js/board-parts.js";
 import { el, morph } from "/static/js/dom.js";
 import { follow } from "/static/js/socket.js";
 import { setUpLauncher } from "./launcher.js";
 import { Table } from "./table.js";
 
 const [table, launcher, scan, addBot] = ["table", "launcher", "scan", "add-bot"].map((id) => document.getElementById(id));
+
+const picked = document.querySelector(".game-picker [aria-current]");
+picked.parentElement.scrollLeft = picked.offsetLeft - picked.parentElement.offsetLeft - picked.offsetWidth;
 
 if (table) new Table(table);
 if (launcher) setUpLauncher(launcher);
@@ -17,8 +19,8 @@ follow("/ws/scan", ({ status, probed, total, found, networks, advice }) => {
   const words = {
     off: "Scanning is switched off.",
     idle: "No scan has run yet.",
-    scanning: `Scanning: ${probed} of ${total} tried, ${found} found.`,
-    done: `The scan found ${found ? count(found, "player") : "nobody"}.`,
+    scanning: `Scanning: ${probed} of ${total} tried.`,
+    done: found || document.querySelector("#roster li") ? "The scan is done." : "The scan found nobody.",
     failed: "The scan failed.",
   };
   const list = (tag, items) => el(tag, items.map((item) => el("li", item)));
@@ -27,7 +29,7 @@ follow("/ws/scan", ({ status, probed, total, found, networks, advice }) => {
     status === "scanning" && el("progress", { value: probed, max: total, "aria-label": "Scan" }),
     el("p", el("b", words[status])),
     list("ul.networks.plain", networks),
-    advice.length > 0 && el("details.advice", { open: status !== "off" }, el("summary", "What to check"), list("ul", advice)),
+    advice.length > 0 && el("details.advice", { open: status === "failed" }, el("summary", status === "failed" ? "What went wrong" : "Expected a bot here?"), list("ul", advice)),
   );
 });
 

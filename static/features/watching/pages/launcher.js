@@ -1,5 +1,6 @@
 // Starts a match between two chosen bots, and goes to watch it.
 import { onSubmit, post } from "/static/js/api.js";
+import { el } from "/static/js/dom.js";
 
 export async function launch(match) {
   const { id } = await post("/api/matches", match);
@@ -7,17 +8,31 @@ export async function launch(match) {
 }
 
 export function setUpLauncher(form) {
+  const selects = [...form.querySelectorAll(".contender select")];
+  const chosen = new Map();
   const introduce = () => {
-    for (const contender of form.querySelectorAll(".contender")) {
-      const [chosen] = contender.querySelector("select").selectedOptions;
-      contender.querySelector("bot-emblem").setAttribute("name", chosen.text);
-      contender.querySelector(".hint").textContent = chosen.title;
+    for (const select of selects) {
+      const [option] = select.selectedOptions;
+      const away = option.hasAttribute("data-away");
+      const name = option.dataset.away ?? option.text;
+      chosen.set(select, { value: option.value, name });
+      select.setCustomValidity(away ? `${name} is not ready. Wait for it, or choose another.` : "");
+      select.closest(".contender").querySelector("bot-emblem").setAttribute("name", name);
+      select.closest(".contender").querySelector(".hint").textContent = select.validationMessage || option.title;
     }
   };
   introduce();
-  form.addEventListener("live:updated", introduce);
   form.addEventListener("change", introduce);
   addEventListener("pageshow", introduce);
+  // A bot that restarts leaves the list for a moment. It stays chosen, and is ready again when it is back.
+  form.addEventListener("live:updated", ({ target: select }) => {
+    const { value, name } = chosen.get(select);
+    if (![...select.options].some((option) => option.value === value)) select.prepend(el("option", { value, "data-away": name }, `${name} (away)`));
+    select.value = value;
+    introduce();
+  });
+  // A browser cannot point to a bad value in a closed section, and then says nothing.
+  form.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
 
   onSubmit(form, (fields) => launch({
     game: form.dataset.game,

@@ -1,9 +1,25 @@
 // The visitor's own table. Until the first Play it only shows who would sit there; Play makes it a match.
 import { get, post } from "/static/js/api.js";
 import { hasEnded, nameList } from "/static/js/board-parts.js";
+import { el, morph } from "/static/js/dom.js";
+import { coloursOf, emblem } from "/static/js/emblem.js";
 import { Stepper } from "./stepper.js";
 
 const BOTS_PER_CLICK = 4;
+const FEWEST_SEATS = 2;
+const ALIKE_IN_A_PROCESSION = 3;
+const WINS_IN_A_PROCESSION = 6;
+
+/** Whether the last rounds all went the same way, or all to one player. */
+function isProcession({ recent, status }) {
+  const played = recent.slice(1).map(({ scores, winner }, index) => ({
+    winner,
+    change: String(scores.map((score, seat) => score - recent[index].scores[seat])),
+  }));
+  const agree = (rounds, key) => played.length >= rounds && played.slice(-rounds).every((it) => it[key] === played.at(-1)[key]);
+  const oneSided = Number.isInteger(played.at(-1)?.winner) && agree(WINS_IN_A_PROCESSION, "winner");
+  return !hasEnded({ status }) && (oneSided || agree(ALIKE_IN_A_PROCESSION, "change"));
+}
 
 export class Table {
   constructor(root) {
@@ -12,11 +28,14 @@ export class Table {
     this.board = root.querySelector("match-board");
     this.stepper = new Stepper(root, () => (this.match ??= this.start()));
     this.part("reset").addEventListener("click", () => Promise.all([this.clear(), post("/api/scan")]));
-    this.part("more").addEventListener("click", () => this.reseat(this.extra + BOTS_PER_CLICK));
+    for (const button of [this.part("more"), this.part("company")]) button.addEventListener("click", () => this.reseat(this.extra + BOTS_PER_CLICK));
+    this.part("finish").addEventListener("click", () => this.stepper.playToTheEnd());
+    this.part("seats").addEventListener("change", ({ target }) => this.setSeated(target.value, target.checked));
     this.part("fewer").addEventListener("click", () => this.reseat(0));
     this.board.addEventListener("snapshot", ({ detail }) => {
       this.stepper.hear(detail);
       this.showLatecomers();
+      this.showOffer();
     });
     const { match } = root.dataset;
     if (match && match !== this.recall("cleared")) this.watch(match);
@@ -40,16 +59,50 @@ export class Table {
     return Number(this.recall("extra"));
   }
 
+  /** The seats that this visitor has unticked. */
+  get without() {
+    return JSON.parse(this.recall("without")) ?? [];
+  }
+
   /** Asks who would be seated now. */
   async lookAround() {
-    const asked = (this.seating = get(`/api/table?${new URLSearchParams({ game: this.game, extra: this.extra })}`));
+    const query = new URLSearchParams([["game", this.game], ["extra", this.extra], ...this.without.map((key) => ["without", key])]);
+    const asked = (this.seating = get(`/api/table?${query}`));
     const seating = await asked;
     if (asked !== this.seating) return;
     this.present = seating.snapshot.players;
     this.part("more").disabled = seating.full;
     this.part("fewer").hidden = !this.extra;
+    this.alone = !this.extra && seating.seats.every(({ key }) => key.startsWith("house:"));
     if (!this.match) this.board.show(seating.snapshot);
+    this.showSeats(seating);
     this.showLatecomers();
+    this.showOffer();
+  }
+
+  showSeats({ seats, players }) {
+    const box = ({ key, seated }) => el("input", { type: "checkbox", value: key, disabled: seated && players.length <= FEWEST_SEATS });
+    const colours = coloursOf(seats.filter(({ seated }) => seated));
+    const shield = ({ name, seated }) => emblem(name, seated ? colours.shift() : "#bbb");
+    morph(this.part("seats"), seats.map((seat) => el("label.check", { "data-key": seat.key }, box(seat), shield(seat), el("span", seat.name))));
+    this.part("seats").querySelectorAll("input").forEach((input, index) => (input.checked = seats[index].seated));
+  }
+
+  showOffer() {
+    const snapshot = this.match && this.board.latest;
+    const procession = Boolean(snapshot) && isProcession(snapshot) && this.stepper.wanted !== Infinity;
+    this.part("offer").hidden = !procession && !this.alone;
+    this.part("offer").firstElementChild.textContent = procession
+      ? "This has become a procession."
+      : "Nobody else is here, and these two are predictable.";
+    this.part("company").hidden = !this.alone;
+    this.part("finish").hidden = !procession;
+  }
+
+  setSeated(key, seated) {
+    const others = this.without.filter((each) => each !== key);
+    this.remember("without", JSON.stringify(seated ? others : [...others, key]));
+    return this.clear();
   }
 
   async start() {

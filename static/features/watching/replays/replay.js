@@ -4,7 +4,7 @@ import { drawingOf } from "/static/js/board.js";
 import { figure } from "/static/js/board-parts.js";
 import { copy } from "/static/js/copy.js";
 import { el, icon, morph } from "/static/js/dom.js";
-import { colourOf } from "/static/js/emblem.js";
+import { coloursOf } from "/static/js/emblem.js";
 import { onKeys } from "/static/js/keys.js";
 import { refresh } from "/static/js/live.js";
 import { chart } from "./chart.js";
@@ -149,7 +149,7 @@ class Replay {
   drawCharts(section, ownCharts) {
     const { final: { players }, overview: { samples, milliseconds } } = this.frames;
     const corners = players.length === 2 ? ["var(--red)", "var(--blue)"] : [];
-    const everyone = players.map((player, seat) => ({ ...player, seat, colour: corners[seat] ?? colourOf(player.name) }));
+    const everyone = players.map((player, seat) => ({ ...player, seat, colour: corners[seat] ?? coloursOf(players)[seat] }));
     if (!corners.length) everyone.sort((a, b) => a.rank - b.rank);
     const drawn = (title, points, key, seats) => chart({
       title: seats.length > MOST_LINES ? `${title}: the top ${MOST_LINES}` : title,

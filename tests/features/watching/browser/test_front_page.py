@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.bots import SocketBot, plays
@@ -20,6 +21,86 @@ def test_a_slow_double_click_still_plays_one_battle(visit, server):
 
     expect(board).to_have_attribute("data-round", "2")
     assert steps == [{"after": 0}, {"after": 1}]
+
+
+@pytest.mark.parametrize(("presses", "battles"), [(2, 1), (10, 10)])
+@pytest.mark.parametrize("by", ["finger", "mouse"])
+def test_every_press_of_a_quick_series_counts_and_a_double_counts_once(visit, server, by, presses, battles):
+    page = visit(server)
+    expect(page.locator("match-board")).to_have_attribute("data-status", "ready")
+
+    # In the page, since a busy machine could stretch the gaps between real taps.
+    page.locator("[data-step]").evaluate(
+        """(button, [pointerType, presses]) => {
+          for (let press = 1; press <= presses; press++) {
+            button.dispatchEvent(new PointerEvent("pointerdown", { pointerType }));
+            button.dispatchEvent(new MouseEvent("click", { detail: pointerType === "touch" ? 1 : press }));
+          }
+        }""",
+        ["touch" if by == "finger" else by, presses],
+    )
+
+    expect(page.locator("match-board")).to_have_attribute("data-round", str(battles))
+    page.wait_for_timeout(500)
+    expect(page.locator("match-board")).to_have_attribute("data-round", str(battles))
+
+
+def test_a_newcomer_is_offered_company_and_an_end_to_a_procession(visit, arena):
+    page = visit(arena.start(), viewport={"width": 1280, "height": 800})
+    board, finish = page.locator("match-board"), page.get_by_role("button", name="Play to the end")
+    expect(page.get_by_role("button", name="Bring livelier company")).to_be_visible()
+    expect(page.locator(".advice ul")).to_be_hidden()
+    expect(finish).to_be_hidden()
+    assert len({link.bounding_box()["y"] for link in page.locator(".game-picker a").all()}) == 1
+
+    for _ in range(3):
+        page.keyboard.press("p")
+    finish.click()
+    expect(board).to_have_attribute("data-status", "finished")
+
+    page.get_by_role("button", name="Bring livelier company").click()
+    page.get_by_role("checkbox", name="all-in").uncheck()
+    expect(page.locator(".armies tbody th")).to_have_text(
+        ["one-soldier", "random", "skirmisher", "bully", "gambler"]
+    )
+    page.get_by_role("button", name="Play", exact=True).click()
+    expect(board).to_have_attribute("data-round", "1")
+    expect(page.locator(".armies tbody tr")).to_have_count(5)
+
+
+@pytest.mark.parametrize("size", [(1366, 650), (390, 844)])
+def test_no_army_is_under_the_controls_and_no_two_share_a_colour(visit, server, size):
+    page = visit(server, viewport=dict(zip(("width", "height"), size, strict=True)))
+    page.evaluate("localStorage.setItem('table/attrition/extra', 22)")
+    page.reload()
+    armies = page.locator(".armies tbody tr, .crowd li")
+    expect(armies.nth(23)).to_be_attached()
+
+    deck = page.locator(".deck").bounding_box()
+    assert deck["y"] + deck["height"] <= page.locator("match-board").bounding_box()["y"]
+    colours = armies.evaluate_all("armies => armies.map((army) => army.style.getPropertyValue('--colour'))")
+    assert len(set(colours)) == len(colours)
+
+
+def test_the_launcher_keeps_a_bot_that_restarts_and_shows_a_bad_value(visit, arena):
+    set_working = "from arena.core.bots.models import Bot\nBot.objects.filter(name='Ada').update(working={})"
+    with SocketBot(plays("dynamite", "PAPER", name="Ada")) as bot:
+        [ada] = arena.start().post("/api/bots/by-url", {"url": bot.url, "game": "dynamite"})
+        page = visit(arena, "/?game=dynamite")
+        first = page.get_by_label("Player 1")
+        refresh = "select => import('/static/js/live.js').then(({ refresh }) => refresh(select))"
+
+        arena.python(set_working.format(True))
+        first.evaluate(refresh)
+        expect(page.get_by_text("Ada is not ready")).to_be_visible()
+        arena.python(set_working.format(False))
+        first.evaluate(refresh)
+        expect(page.get_by_text("Ada is not ready")).to_be_hidden()
+        expect(first).to_have_value(ada["player"])
+
+        page.locator("[name=deadline]").evaluate("input => input.value = -1")
+        page.get_by_role("button", name="Launch").click()
+        expect(page.locator("[name=deadline]")).to_be_focused()
 
 
 def test_the_table_survives_a_reload_and_autoplay_goes_on_until_it_is_reseated(visit, server):

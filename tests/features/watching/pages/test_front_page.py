@@ -52,6 +52,25 @@ def test_extra_house_bots_fill_the_seats_that_are_left_and_no_more(client):
     assert "ada" in names
 
 
+def test_any_seat_can_be_left_empty_while_two_remain(client):
+    def table(*without):
+        return client.get("/api/table", {"game": "attrition", "extra": 8, "without": without}).json()
+
+    keys = {seat["name"]: seat["key"] for seat in table()["seats"]}
+    fewer = table(keys["all-in"], keys["random 2"])
+
+    assert [seat["name"] for seat in fewer["seats"] if not seat["seated"]] == ["all-in", "random 2"]
+    assert fewer["players"][:2] == ["house:one-soldier", "house:random"] and len(fewer["players"]) == 8
+    assert len(table(*list(keys.values())[1:])["players"]) == 10
+
+
+def test_the_list_of_players_accounts_for_those_of_other_games(client):
+    for port, game in enumerate(["attrition", "dynamite", "dynamite"], 1):
+        enlist(f"bot {port}", f"127.0.0.1:{port}", game)
+
+    assert "2 at Dynamite" in client.get("/").text
+
+
 def test_a_game_without_a_table_says_so(client):
     response = client.get("/api/table", {"game": "dynamite"})
 
