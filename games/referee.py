@@ -22,6 +22,7 @@ from games.transcript import Transcript
 
 FAULTED_MOVES_TO_FORFEIT = 3
 SECONDS_ADDED_PER_CALL = 0.1
+OUT_OF_TIME = "its clock ran out"
 RECENT_ROUNDS = 12
 LEGAL_MOVES_NAMED = 12
 
@@ -69,7 +70,7 @@ class Referee:
         """Takes the time of one call off a seat's clock."""
         left = self.clocks[seat] = self.clocks[seat] + SECONDS_ADDED_PER_CALL - seconds
         if left <= 0:
-            self._doomed.setdefault(seat, "its clock ran out")
+            self._doomed.setdefault(seat, OUT_OF_TIME)
 
     def fault(self, seat: int, phase: Phase, seconds: float, failure: Failure) -> None:
         """Records a failed call. The caller then gives `None` as the move, if a move was asked for."""
@@ -94,6 +95,10 @@ class Referee:
         named = not self.game.has_secrets and len(allowed) <= LEGAL_MOVES_NAMED
         choices = ", ".join(orjson.dumps(each).decode() for each in allowed) if named else "the legal moves"
         raise IllegalMove(f"That move is not legal now: send one of {choices}.")
+
+    def doom(self, seat: int, reason: str) -> None:
+        """The seat forfeits at the next `settle`."""
+        self._doomed.setdefault(seat, reason)
 
     def settle(self) -> None:
         """Carries out the forfeits that are due. `resolve` does so itself; call this after the starts."""

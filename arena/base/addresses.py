@@ -3,6 +3,8 @@
 import ipaddress
 import re
 import socket
+import threading
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from urllib.parse import quote, urlsplit
 
@@ -12,6 +14,7 @@ from games.errors import Refusal
 
 CONVENTIONAL_PORT = 6001
 LONGEST_URL = 400
+SECONDS_FOR_A_LOOK_UP = 3
 DEFAULT_PORTS = {"http": 80, "https": 443}
 EXAMPLE = f"http://192.168.1.20:{CONVENTIONAL_PORT}"
 THIS_MACHINE = "this-machine"
@@ -22,6 +25,7 @@ _HOST_NAME = re.compile(r"([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?")
 # Resolvers read names such as 0x7f.1 and 2130706433 as addresses, each in a way of its own.
 _NUMERIC_NAME = re.compile(r"(.*\.)?(\d+|0x[0-9a-f]*)\.?")
 _PATH_CHARACTERS = "/%:@!$&'()*+,;="
+_look_ups: dict[str, Future[tuple[str, ...]]] = {}
 
 
 @dataclass(frozen=True)
@@ -66,13 +70,27 @@ def resolve(address: Address, own: frozenset[str] | None = None) -> Resolved:
 
     `own` saves reading `own_addresses` for each of many.
     """
-    ips = _look_up(address.host)
+    found = look_up(address.host)
+    ips = found.result() if wait([found], SECONDS_FOR_A_LOOK_UP).done else ()
     if (own or own_addresses()).isdisjoint(ips):
         program = f"{bracketed(ips[0]) if ips else address.host.rstrip('.')}:{address.port}"
     else:
         server = f"{THIS_MACHINE}:{address.port}"
         program = bound_to(server, ips[0]) if ips[0] in _loopback_aliases() else server
     return Resolved(ips, program + address.path)
+
+
+def look_up(host: str) -> Future[tuple[str, ...]]:
+    """A host's IP addresses. A look-up cannot be cancelled, so each name gets a thread that nobody has to wait for."""
+    found: Future[tuple[str, ...]] = Future()
+    try:
+        local = f".{host.rstrip('.')}".endswith(".localhost")
+        found.set_result(("127.0.0.1", "::1") if local else (plain_ip(host),))
+    except ValueError:
+        if (under_way := _look_ups.setdefault(host, found)) is not found:
+            return under_way
+        threading.Thread(target=_ask_the_system, args=(host, found), daemon=True).start()
+    return found
 
 
 def bound_to(server: str, ip: str) -> str:
@@ -190,16 +208,12 @@ def _clean_host(host: str) -> str:
     return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(ip, ip)
 
 
-def _look_up(host: str) -> tuple[str, ...]:
-    # libcurl answers these itself, without asking the system.
-    if f".{host.rstrip('.')}".endswith(".localhost"):
-        return "127.0.0.1", "::1"
+def _ask_the_system(host: str, found: Future[tuple[str, ...]]) -> None:
     try:
-        return (plain_ip(host),)
-    except ValueError:
-        pass
-    try:
-        found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+        ips = {
+            plain_ip(str(entry[4][0])) for entry in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+        }
     except OSError:
-        return ()
-    return tuple(sorted({plain_ip(str(entry[4][0])) for entry in found}, key=lambda ip: (":" in ip, ip)))
+        ips = set()
+    del _look_ups[host]
+    found.set_result(tuple(sorted(ips, key=lambda ip: (":" in ip, ip))))

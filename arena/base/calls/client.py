@@ -5,16 +5,18 @@ to the address it was given and nowhere else: no proxy, no redirect, no other sc
 """
 
 import errno
+import math
 import os
-import socket
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import cache, partial
 
 import certifi
 import pycurl
 
-from arena.base.addresses import Address, bracketed
+from arena.base.addresses import Address, bracketed, look_up
 from arena.base.calls.loop import Loop, Timer
+from arena.base.calls.raw_sockets import acknowledge, peek
 from games.contract import Call
 from games.faults import EXCERPT_LENGTH, Failure, FaultKind
 
@@ -23,12 +25,14 @@ KEPT_BYTES = 64 * 1024
 IGNORED_BYTES = 16 * 1024 * 1024
 """The longest reply whose content does not matter. Some bots answer each report with their whole log."""
 
-# Headers and body that arrive this far apart on a reused connection waited for a delayed ACK.
+# Headers and body that arrive this far apart in several calls in a row waited for a delayed ACK. A new connection
+# avoids that, but costs a round trip, so it is a gain only where the round trip is shorter than the stall.
 STALL_SECONDS = 0.03
-STALLS_TO_STOP_REUSING = 2
-# Some bots hang up after each reply without saying so. The first reply waits this long to find that out,
-# since a request sent in the meantime would be lost, and could not be sent again.
+STALLS_TO_STOP_REUSING = 3
+# Some bots hang up after each reply without saying so, or send a line end after its body. The first reply, and the
+# first with a body, wait this long to find that out: the next request would fail, and cannot be sent again.
 SETTLING_SECONDS = 0.005
+SECONDS_BETWEEN_LOOKS_AT_A_LOOK_UP = 0.005
 # Servers drop idle connections after 2 s and up. A request must not cross with that on the wire.
 LONGEST_IDLE_SECONDS = 1
 # libcurl discards whatever follows a reply, and shows it only in its trace, which is too slow to leave on.
@@ -43,12 +47,12 @@ OnReply = Callable[[float, bytes, Failure | None], None]
 """Takes the seconds of listening time, the body up to `KEPT_BYTES`, and any failure."""
 
 _E_TOO_LARGE = 100
+_NO_SUCH_HOST = FaultKind.NO_CONNECTION, "Its host name was not found."
 _LOST = FaultKind.CONNECTION_LOST, "The connection closed before the reply was complete."
 _NOT_HTTP = FaultKind.BAD_HTTP, "The reply is not valid HTTP."
 _HUGE_HEADERS = FaultKind.TOO_LARGE, "The reply's headers are too large."
 _TWO_REPLIES = FaultKind.BAD_HTTP, "It sent two replies to one request."
 _FAULTS = {
-    pycurl.E_COULDNT_RESOLVE_HOST: (FaultKind.NO_CONNECTION, "Its host name was not found."),
     pycurl.E_SSL_CONNECT_ERROR: (FaultKind.NO_CONNECTION, "The TLS handshake failed."),
     pycurl.E_PEER_FAILED_VERIFICATION: (FaultKind.NO_CONNECTION, "Its TLS certificate is not trusted."),
     pycurl.E_GOT_NOTHING: _LOST,
@@ -86,7 +90,9 @@ class Client:
         self._body = b""
         self._received = self._longest = self._attempts = self._stalls = self._status_lines = 0
         self._calls_to_trace = TRACED_CALLS
-        self._settled = fresh_connections
+        self._settled = self._settled_after_body = fresh_connections
+        self._quickest = math.inf
+        self._knows_its_ips = False
         self._pause: Timer | None = None
         self._pinned = False
         self._waits_for_ports = waits_for_ports
@@ -94,6 +100,7 @@ class Client:
         # A connection pool of its own, so that closing it closes this bot's connection and no other.
         self._pool = pycurl.CurlShare()
         self._pool.setopt(pycurl.SH_SHARE, pycurl.LOCK_DATA_CONNECT)
+        self._pool.setopt(pycurl.SH_SHARE, pycurl.LOCK_DATA_DNS)
         self._curl = curl = pycurl.Curl()
         curl.setopt(pycurl.SHARE, self._pool)
         curl.setopt(pycurl.PROXY, "")
@@ -123,6 +130,25 @@ class Client:
         return not self.connected and self._curl.getinfo(pycurl.OS_ERRNO) == errno.ECONNREFUSED
 
     @property
+    def unroutable(self) -> bool:
+        """Whether this machine's system said that there is no way to the bot's."""
+        return not self.connected and self._curl.getinfo(pycurl.OS_ERRNO) == errno.EHOSTUNREACH
+
+    @property
+    def handshake_seconds(self) -> float:
+        """How long the last call took to connect, or 0 if it reused a connection."""
+        return float(self._curl.getinfo(pycurl.CONNECT_TIME))
+
+    @property
+    def round_trips(self) -> int:
+        """Of the last call. A new connection adds one, and so does a body that waited for the ACK of its headers."""
+        return 1 + bool(self._curl.getinfo(pycurl.NUM_CONNECTS) or self._body_lag > STALL_SECONDS)
+
+    @property
+    def _body_lag(self) -> float:
+        return float(self._curl.getinfo(pycurl.TOTAL_TIME) - self._curl.getinfo(pycurl.STARTTRANSFER_TIME))
+
+    @property
     def peer(self) -> str:
         """The IP address that the last call went to."""
         return str(self._curl.getinfo(pycurl.PRIMARY_IP))
@@ -136,7 +162,10 @@ class Client:
         self._sent_at = self._loop.now
         if self._timer is None and self._deadline is not None:
             self._timer = self._loop.call_later(self._deadline, self._watch_deadline)
-        self._loop.begin_transfer(self._curl, self._on_transferred)
+        if self._knows_its_ips:
+            self._loop.begin_transfer(self._curl, self._on_transferred)
+        else:
+            self._send_when_found(look_up(self.address.host))
 
     def failure(self, kind: FaultKind, message: str) -> Failure:
         """A failure that quotes the last call and its reply."""
@@ -151,6 +180,20 @@ class Client:
         self._loop.drop_transfer(self._curl)
         self._curl.close()
         self._pool.close()
+
+    def _send_when_found(self, found: Future[tuple[str, ...]]) -> None:
+        # libcurl's own look-ups share a few threads and block when closed, so one stuck name would hold up all bots.
+        if not found.done():
+            again = partial(self._send_when_found, found)
+            self._pause = self._loop.call_later(SECONDS_BETWEEN_LOOKS_AT_A_LOOK_UP, again)
+        elif ips := found.result():
+            self._knows_its_ips = True
+            if ips != (self.address.host,):
+                entry = f"{self.address.host}:{self.address.port}:{','.join(map(bracketed, ips))}"
+                self._curl.setopt(pycurl.RESOLVE, [entry])
+            self._loop.begin_transfer(self._curl, self._on_transferred)
+        else:
+            self._pause = self._loop.call_later(0, partial(self._give_up, *_NO_SUCH_HOST))
 
     def _prepare(self, call: Call) -> None:
         curl, last, self._call = self._curl, self._call, call
@@ -185,14 +228,23 @@ class Client:
         left = self._sent_at + self._deadline - self._loop.now
         if left > 0:
             self._timer = self._loop.call_later(left, self._watch_deadline)
-            return
+        elif self.connected:
+            self._give_up(FaultKind.TIMEOUT, f"No complete reply within {self._deadline:g} s.")
+        elif self._knows_its_ips:
+            self._give_up(FaultKind.NO_CONNECTION, f"No connection within {self._deadline:g} s.")
+        else:
+            self._give_up(
+                FaultKind.NO_CONNECTION, f"Its host name was not found within {self._deadline:g} s."
+            )
+
+    def _give_up(self, kind: FaultKind, message: str) -> None:
+        assert self._sent_at is not None
+        seconds = min(self._loop.now - self._sent_at, self._deadline or math.inf)
+        if self._pause:
+            self._pause.cancel()
         self._loop.drop_transfer(self._curl)
         self._sent_at, self.status, self._body = None, 0, bytes(self._arriving)
-        if self.connected:
-            failure = self.failure(FaultKind.TIMEOUT, f"No complete reply within {self._deadline:g} s.")
-        else:
-            failure = self.failure(FaultKind.NO_CONNECTION, f"No connection within {self._deadline:g} s.")
-        self._on_reply(self._deadline, self._body, failure)
+        self._on_reply(seconds, self._body, self.failure(kind, message))
 
     def _on_transferred(self, code: int, description: str) -> None:
         assert self._sent_at is not None
@@ -209,8 +261,8 @@ class Client:
             return
         if self.fresh_connections:
             self._pin()
-        elif seconds > STALL_SECONDS:
-            self._look_for_stall()
+        else:
+            self._look_for_stall(seconds)
         if self._calls_to_trace:
             self._check_early_reply(seconds)
         else:
@@ -229,16 +281,18 @@ class Client:
             return
         self._calls_to_trace -= 1
         self._curl.setopt(pycurl.VERBOSE, self._calls_to_trace > 0)
-        settled, self._settled = self._settled, True
-        if self._curl.getinfo(pycurl.ACTIVESOCKET) == pycurl.SOCKET_BAD:
+        settled = self._settled_after_body if self._body else self._settled
+        self._settled, self._settled_after_body = True, self._settled_after_body or bool(self._body)
+        if (descriptor := self._curl.getinfo(pycurl.ACTIVESOCKET)) == pycurl.SOCKET_BAD:
             self._pin()
         elif not settled:
+            acknowledge(descriptor)
             self._pause = self._loop.call_later(SETTLING_SECONDS, lambda: self._check_hang_up(seconds))
             return
         self._on_reply(seconds, self._body, None)
 
     def _check_hang_up(self, seconds: float) -> None:
-        unread = _peek(self._curl.getinfo(pycurl.ACTIVESOCKET))
+        unread = peek(self._curl.getinfo(pycurl.ACTIVESOCKET), len(STATUS_LINE))
         # Over TLS, what is unread may be no more than a session ticket.
         if unread == b"" or (unread and self.address.scheme == "http"):
             self._stop_reusing()
@@ -262,16 +316,20 @@ class Client:
             kind, message = _NOT_HTTP
         else:
             kind, message = _FAULTS.get(code, _NOT_HTTP)
-        if kind == FaultKind.CONNECTION_LOST:
+        # On a new connection, nothing that the bot sent after its last reply can be taken for the next.
+        if kind in (FaultKind.CONNECTION_LOST, FaultKind.BAD_HTTP):
             self._stop_reusing()
         return self.failure(kind, message)
 
-    def _look_for_stall(self) -> None:
-        info = self._curl.getinfo
-        if info(pycurl.TOTAL_TIME) - info(pycurl.STARTTRANSFER_TIME) > STALL_SECONDS:
+    def _look_for_stall(self, seconds: float) -> None:
+        lag = self._body_lag if seconds > STALL_SECONDS else 0
+        self._quickest = min(self._quickest, seconds - lag)
+        if lag > STALL_SECONDS:
             self._stalls += 1
-            if self._stalls >= STALLS_TO_STOP_REUSING:
+            if self._stalls >= STALLS_TO_STOP_REUSING and self._quickest < STALL_SECONDS:
                 self._stop_reusing()
+        elif self._body:
+            self._stalls = 0
 
     def _stop_reusing(self) -> None:
         # The open connection, if any, serves one last call: a second beside it would block some bots.
@@ -281,31 +339,16 @@ class Client:
     def _pin(self, ip: str = "") -> None:
         """Keeps to one IP address, by default the last call's, so that new connections need no look-up."""
         if not self._pinned:
-            self._pinned = True
+            self._pinned = self._knows_its_ips = True
             self._curl.setopt(pycurl.CONNECT_TO, [f"::{bracketed(ip or self.peer)}:"])
 
 
 @cache
 def _headers(method: str, content_type: str, last_call: bool) -> list[bytes]:
-    # Never empty, since pycurl would then keep the last call's.
-    headers = [b"Expect:"] if method == "GET" else [b"Expect:", f"Content-Type: {content_type}".encode()]
+    headers = [b"Expect:", b"Accept-Encoding: identity"]
+    if method != "GET":
+        headers.append(f"Content-Type: {content_type}".encode())
     return [*headers, b"Connection: close"] if last_call else headers
-
-
-def _peek(descriptor: int) -> bytes | None:
-    """What waits on one of libcurl's sockets: `None` for nothing, and no bytes if it was closed."""
-    if descriptor == pycurl.SOCKET_BAD:
-        return None
-    borrowed = socket.socket(fileno=descriptor)
-    try:
-        borrowed.setblocking(False)
-        return borrowed.recv(len(STATUS_LINE), socket.MSG_PEEK)
-    except BlockingIOError:
-        return None
-    except OSError:
-        return b""
-    finally:
-        borrowed.detach()
 
 
 def excerpt(body: bytes) -> str:

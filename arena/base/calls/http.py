@@ -6,13 +6,41 @@ from typing import Any
 
 from arena.base.addresses import Address
 from arena.base.calls.client import IGNORED_BYTES, KEPT_BYTES, Client
-from arena.base.calls.line import GAME_FAILURE, OnAnswer
+from arena.base.calls.line import GAME_FAILURE, LONGEST_ROUND_TRIP, OnAnswer
 from arena.base.calls.loop import Loop
 from games.contract import Call, Message, Move, Protocol
 from games.errors import BadMove
 from games.faults import Failure, FaultKind, Phase
 
 LONGEST_REPLY: dict[Phase, int] = {"start": IGNORED_BYTES, "move": KEPT_BYTES, "report": IGNORED_BYTES}
+
+# What each call adds to the clock covers this much with room to spare, so on a good network a call is charged whole.
+NETWORK_SECONDS_CHARGED = 0.05
+WEIGHT_OF_A_NEW_CALL = 0.2
+
+
+class NetworkTime:
+    """The part of a call that is the network's. It goes by the starts and reports, which need no thinking.
+
+    The TCP handshake would not do: a tunnel or proxy near the arena answers it.
+    """
+
+    def __init__(self) -> None:
+        self.seconds: float | None = None
+
+    def charge_for(self, client: Client, phase: Phase, seconds: float) -> float:
+        """Learns from the client's last call, which succeeded, and returns the seconds to take off the clock."""
+        if phase != "move":
+            # The start opens a connection, which later calls may not need to.
+            trips = client.round_trips if phase == "report" and seconds > LONGEST_ROUND_TRIP else 1
+            usual = min(seconds, LONGEST_ROUND_TRIP * trips)
+            before = usual if self.seconds is None else self.seconds
+            self.seconds = before + (usual - before) * WEIGHT_OF_A_NEW_CALL
+        elif self.seconds is None:
+            # A game with nothing but moves.
+            self.seconds = min(client.handshake_seconds, LONGEST_ROUND_TRIP)
+        forgiven = self.seconds - NETWORK_SECONDS_CHARGED
+        return max(seconds - forgiven, 0) if forgiven > 0 else seconds
 
 
 def read_move(protocol: Protocol, client: Client, body: bytes) -> tuple[Move, Failure | None]:
@@ -40,6 +68,7 @@ class HttpLine:
         pinned_ip: str = "",
         fresh_connections: bool = False,
     ) -> None:
+        self.network = NetworkTime()
         self._protocol = protocol
         self._dialect = dialect or protocol.dialects[0]
         self._on_answer = on_answer
@@ -68,6 +97,13 @@ class HttpLine:
     def tell(self, report: Any) -> bool:
         return report is not None and self._queue("report", self._protocol.tell(report, self._dialect))
 
+    def drop_unsent(self) -> int:
+        """Drops the calls that wait their turn, and returns their number. No answer follows for them."""
+        unsent = max(len(self._calls) - 1, 0)
+        for _ in range(unsent):
+            self._calls.pop()
+        return unsent
+
     def close(self) -> None:
         self._calls.clear()
         self._client.close()
@@ -87,6 +123,8 @@ class HttpLine:
     def _on_reply(self, seconds: float, body: bytes, failure: Failure | None) -> None:
         phase = self._calls.popleft()[0]
         move = None
+        if failure is None:
+            seconds = self.network.charge_for(self._client, phase, seconds)
         if phase == "move" and failure is None:
             move, failure = read_move(self._protocol, self._client, body)
         if self._calls:

@@ -11,6 +11,9 @@ OnAnswer = Callable[[Phase, float, Move, Failure | None], None]
 
 GAME_FAILURE = Failure(FaultKind.NO_MOVE, "The game's own code failed while it read the move.")
 
+LONGEST_ROUND_TRIP = 0.3
+"""The most of a round trip that is put down to the network, and not charged to the bot's clock."""
+
 
 class Line(Protocol):
     """One seat's conversation. Its calls reach the player one at a time, in order, and never twice.

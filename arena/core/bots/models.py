@@ -9,6 +9,8 @@ from arena.base.limits import NAME_LENGTH
 from arena.core.events.models import Event
 
 KEY_LENGTH = 500
+SLOW_MOVE_MS = 100
+"""A bot that takes longer over a move is given one match at a time, whatever it could hold."""
 
 
 class Kind(models.TextChoices):
@@ -51,6 +53,10 @@ class Bot(models.Model):
 
     online = models.BooleanField(default=True)
     latency_ms = models.FloatField(null=True, blank=True)
+    move_ms = models.FloatField(null=True, blank=True)
+    """What its latest moves took off its clock, on average."""
+    failed_check = models.CharField(max_length=60, blank=True)
+    """What its last check found wrong, until it passes one or plays a match without a fault."""
     last_seen = models.DateTimeField(null=True, blank=True)
     found_by_scan = models.BooleanField(default=False)
     working = models.BooleanField(default=False)
@@ -86,6 +92,11 @@ class Bot(models.Model):
     @property
     def is_remote(self) -> bool:
         return self.kind != Kind.HOUSE
+
+    @property
+    def at_once(self) -> int:
+        """How many matches it is given at once."""
+        return 1 if (self.move_ms or 0) > SLOW_MOVE_MS else self.capacity
 
     @property
     def player(self) -> str:

@@ -56,7 +56,21 @@ def note_latencies(latencies: Latencies, *, redraw: bool = True) -> None:
             feeds.changed(Topic.BOTS)
 
 
+def note_move_times(milliseconds: Mapping[int, float]) -> None:
+    if milliseconds:
+        with exclusive():
+            update_rows(Bot, ["move_ms"], [(round(ms, 1), pk) for pk, ms in milliseconds.items()])
+
+
+def note_check(bots: QuerySet[Bot], found_wrong: str) -> None:
+    """`found_wrong` is empty for bots that have shown that they can play."""
+    with exclusive():
+        if bots.exclude(failed_check=found_wrong).update(failed_check=found_wrong):
+            feeds.changed(Topic.BOTS)
+
+
 def start_unheard(bot: Bot) -> Bot:
     """For a bot that is new or has moved, before it is saved: nothing is known of it until it answers."""
     bot.online, bot.latency_ms, bot.last_seen = False, None, None
+    bot.move_ms, bot.failed_check = None, ""
     return bot

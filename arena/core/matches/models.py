@@ -169,6 +169,8 @@ class Seat(models.Model):
     score = models.IntegerField(default=0)
     faults = models.PositiveIntegerField(default=0)
     forfeited = models.BooleanField(default=False)
+    out_of_time = models.BooleanField(default=False, db_default=False)
+    """It forfeited because its clock ran out. Set when the match finishes."""
 
     # The first manager serves `match.seats`: whoever may read a match may read its seats.
     with_sealed = models.Manager["Seat"]()
@@ -176,7 +178,10 @@ class Seat(models.Model):
 
     class Meta:
         ordering = ["match_id", "number"]
-        indexes = [models.Index(fields=["bot", "match"], name="seat_matches_of_bot")]
+        indexes = [
+            models.Index(fields=["bot", "match"], name="seat_matches_of_bot"),
+            models.Index(fields=["match"], condition=models.Q(out_of_time=True), name="seat_out_of_time"),
+        ]
         constraints = [models.UniqueConstraint(fields=["match", "number"], name="one_player_a_seat")]
 
 
@@ -188,7 +193,7 @@ class Recording(models.Model):
 
 
 class Claim(models.Model):
-    """A remote bot in use. Whoever calls a bot holds a claim, and a key has at most `Bot.capacity` of them."""
+    """A remote bot in use. Whoever calls a bot holds a claim, and a key has at most `Bot.at_once` of them."""
 
     exported = False
 

@@ -97,7 +97,12 @@ class OfferRecord(Record):
 
 
 class Estimate(Record):
+    """`slowest` set the length, `advice` says what would shorten it, and `warnings` whose clock will run out."""
+
     seconds: float
+    slowest: list[str]
+    advice: str
+    warnings: list[str]
     offers: list[OfferRecord]
 
 
@@ -171,7 +176,14 @@ def estimate_tournament(request: Request, tournament_id: int, minutes: float | N
         raise Conflict("It has started: its record has `seconds_left`.")
     entrants = entrants_of(tournament)
     offers = [] if minutes is None else timing.offers(tournament, entrants, minutes)
-    return Estimate(seconds=timing.estimate_seconds(tournament, entrants), offers=[*map(OfferRecord, offers)])
+    advice = timing.advice(tournament, entrants)
+    return Estimate(
+        seconds=timing.estimate_seconds(tournament, entrants),
+        slowest=[entrant.name for entrant in advice.slowest],
+        advice=f"{advice.reason} {advice.remedy}".strip(),
+        warnings=advice.warnings,
+        offers=[*map(OfferRecord, offers)],
+    )
 
 
 @router.post(f"{ONE}/sign-up")

@@ -7,21 +7,22 @@ series, and no finish.
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Avg
 from django.utils import timezone
 
 from arena.base.cache import Cache
 from arena.base.names import listed
 from arena.core.matches.capacity import filled_by
-from arena.core.matches.models import Absence, Claim, Match, Status
+from arena.core.matches.models import Absence, Claim, Status
+from arena.core.tournaments import slow_bots
+from arena.core.tournaments.forecast import Forecast
 from arena.core.tournaments.history import ScheduledMatch, entrants_of, format_of, history_of, read_schedule
 from arena.core.tournaments.models import BEFORE_START, FROZEN, OVER, UNDER_WAY, Entrant, Stage, Tournament
-from arena.core.tournaments.timing import estimate_seconds
 from games.competition.formats.contract import Format
 from games.competition.formats.standings import Standing
 
 FIXTURES_WORTH_CACHING = 1500
-MATCHES_TIMED = 50
+FEWEST_FOR_A_RATE = 5
+SHORT_MATCH_SECONDS = 2
 MOST_ON_A_PODIUM = 8
 
 
@@ -77,14 +78,17 @@ class Overview:
         """`None` when it cannot be estimated."""
         if self.frozen or self.format.is_practice or self.status in OVER or not self.expected:
             return None
-        if self.played < max(len(self.entrants) // 2, 1):
-            return estimate_seconds(self.tournament, self.entrants) * (1 - self.played / self.expected)
-        at_this_rate = self.seconds / self.played * (self.expected - self.played)
-        # Towards the end of a knockout fewer matches run side by side, so the rate so far is too hopeful.
-        latest = [it.match_id for it in self.schedule if it.match_id and it.fixture.result][-MATCHES_TIMED:]
-        usual = Match.objects.filter(pk__in=latest, computed=False).aggregate(usual=Avg("seconds"))["usual"]
-        waves = self.format.waves_left(history_of(self.schedule)) - 0.5 * bool(self.playing)
-        return max(at_this_rate, waves * float(usual or 0))
+        forecast = Forecast(self.tournament, self.entrants)
+        if not self.started:
+            return forecast.whole()
+        left = forecast.rest(self.schedule)
+        # Where matches are short, the arena's own work sets the length, and the rate so far measures that best.
+        if self.played >= FEWEST_FOR_A_RATE and forecast.longest_match < SHORT_MATCH_SECONDS:
+            at_this_rate = self.seconds / self.played * (self.expected - self.played)
+            if not forecast.longest_match:
+                return at_this_rate
+            return max(at_this_rate, left) if self.played >= len(self.playing) else left
+        return left
 
     @cached_property
     def playing(self) -> list[ScheduledMatch]:
@@ -111,7 +115,7 @@ class Overview:
     @cached_property
     def rules(self) -> list[str]:
         rated = "Every finished match is rated. Void matches and byes are not, nor are matches outside tournaments."
-        return [*self.format.explain(), rated]
+        return [*self.format.explain(), *slow_bots.explain(self.tournament, over=self.status in OVER), rated]
 
     @cached_property
     def waiting_for(self) -> str:

@@ -1,28 +1,26 @@
-"""How long a tournament will take at its bots' measured latencies, and what would fit the time there is."""
+"""Advice on a tournament's length: which bots set it, and what would fit the time there is."""
 
 import copy
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
-from arena.core.tournaments.history import format_of
+from arena.base import limits
+from arena.base.calls.http import NETWORK_SECONDS_CHARGED
+from arena.base.names import listed
+from arena.core.bots.models import Kind
+from arena.core.events.presets import scaled_lengths
+from arena.core.tournaments.forecast import Forecast
 from arena.core.tournaments.models import Entrant, Tournament
 from games.competition.formats.round_robin import RoundRobin
 from games.competition.formats.swiss import Swiss
 from games.registry import get_game
 from games.settings import Setting, Settings
-from games.table import play_out
 
 MINUTES = Setting("minutes", "Minutes", 10, 0.01, 10_000, whole=False)
 
-UNMEASURED_LATENCY_MS = 20
-# The arena's own work, to the nearest power of ten or so. It matters only among very quick bots.
-SECONDS_PER_MATCH = 0.002
-SECONDS_PER_HOUSE_MOVE = 0.00002
-SECONDS_PER_CALL = 0.0001
-
-SAMPLE_MATCHES = 20
-SAMPLE_ROUNDS = 1000
+SECONDS_WORTH_ADVICE = 20
+# A remedy is named only if it cuts the length to this share.
+WORTHWHILE = 0.75
 SHORTER = (0.75, 0.5, 0.4, 0.3, 0.2, 0.15, 0.1, 0.05, 0.03, 0.02, 0.01)
 COUNTS = (20, 15, 10, 9, 7, 5, 4, 3, 2, 1)
 
@@ -35,24 +33,72 @@ class Offer(NamedTuple):
     seconds: float
 
 
+class Advice(NamedTuple):
+    slowest: list[Entrant]
+    """The bots that set the length."""
+    reason: str
+    remedy: str
+    warnings: list[str]
+
+
 def estimate_seconds(tournament: Tournament, entrants: Sequence[Entrant]) -> float:
-    """The slowest bot sets the pace of every wave, unless the processor is the slower."""
-    size = format_of(tournament, entrants).size()
-    bots = [entrant.bot for entrant in entrants if not entrant.withdrawal]
-    if not size.matches:
-        return 0
-    rounds, calls_per_round = _typical_match(tournament.game, tuple(tournament.settings.items()), size.seats)
-    latencies = [
-        UNMEASURED_LATENCY_MS if it.latency_ms is None else it.latency_ms for it in bots if it.is_remote
+    return Forecast(tournament, entrants).whole()
+
+
+def advice(tournament: Tournament, entrants: Sequence[Entrant]) -> Advice:
+    """Before the start: which bots set its length, what would shorten it, and whose clock will run out."""
+    forecast, unit = Forecast(tournament, entrants), get_game(tournament.game).round_name
+    seconds, slowest = forecast.whole(), forecast.slowest()
+    warnings = [
+        f"{entrant.name} takes {_duration(forecast.round_seconds(entrant))} a {unit}, so its clock will run out at "
+        f"about {unit} {last:,} of {forecast.rounds:,.0f}, and it will forfeit. Shorten the matches or raise the clock."
+        for entrant, last in forecast.out_of_time()
     ]
-    slowest = min(max(latencies, default=0) / 1000, tournament.settings["deadline"])
-    round_seconds = max(calls_per_round * slowest, 1 / tournament.pace if tournament.pace else 0)
-    remote_share = len(latencies) / len(bots)
-    move_seconds = (
-        remote_share * calls_per_round * SECONDS_PER_CALL + (1 - remote_share) * SECONDS_PER_HOUSE_MOVE
-    )
-    work = size.matches * (SECONDS_PER_MATCH + rounds * size.seats * move_seconds)
-    return float(max(size.waves * rounds * round_seconds, work))
+    if not slowest or seconds < SECONDS_WORTH_ADVICE:
+        return Advice([], "", "", warnings)
+    several = len(slowest) > 1
+    names, each = _named(slowest), _duration(max(map(forecast.round_seconds, slowest)))
+    reason = f"{names} {'set' if several else 'sets'} the length, at {'up to ' * several}{each} a {unit}"
+    if all(entrant.bot.at_once == 1 for entrant in slowest):
+        reason += " and one match at a time"
+    remedy = _remedy(tournament, entrants, slowest, seconds) or "Shorter matches would shorten it."
+    return Advice(slowest, f"{reason}.", remedy, warnings)
+
+
+def _remedy(
+    tournament: Tournament, entrants: Sequence[Entrant], slowest: list[Entrant], seconds: float
+) -> str:
+    single = [it for it in entrants if it.bot.is_remote and it.bot.capacity == 1 and not it.withdrawal]
+    # Other bots that hold one match would set the length next, so try the slowest alone, and then all.
+    for changed in ([it for it in slowest if it in single], single):
+        connected = [_as_connected(it) if it in changed else it for it in entrants]
+        if changed and (shorter := estimate_seconds(tournament, connected)) < WORTHWHILE * seconds:
+            return (
+                f"If {_named(changed)} connected out with a kit, which plays all its matches at once, "
+                f"it would take {in_words(shorter)}."
+            )
+    others = [entrant for entrant in entrants if entrant not in slowest]
+    if len(others) > 1 and (shorter := estimate_seconds(tournament, others)) < WORTHWHILE * seconds:
+        return (
+            f"Without {_named(slowest)} it would take {in_words(shorter)}. Shorter matches would also help."
+        )
+    return ""
+
+
+def _as_connected(entrant: Entrant) -> Entrant:
+    changed, bot = copy.copy(entrant), copy.copy(entrant.bot)
+    bot.kind, bot.capacity = Kind.SOCKET, limits.ENTRANTS
+    bot.move_ms = max((bot.move_ms or 0) - min(bot.latency_ms or 0, 1000 * NETWORK_SECONDS_CHARGED), 0)
+    changed.bot = bot
+    return changed
+
+
+def _named(entrants: Sequence[Entrant]) -> str:
+    return listed([entrant.name for entrant in entrants])
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.0f} ms"
 
 
 def offers(tournament: Tournament, entrants: Sequence[Entrant], minutes: float | str) -> list[Offer]:
@@ -96,9 +142,7 @@ def _other_counts(tournament: Tournament) -> Iterator[Change]:
 def _shorter_matches(tournament: Tournament) -> Iterator[Change]:
     lengths = [setting for setting in get_game(tournament.game).settings if setting.sets_length]
     for factor in SHORTER:
-        scaled = {
-            it.name: int(max(it.minimum, round(tournament.settings[it.name] * factor))) for it in lengths
-        }
+        scaled = scaled_lengths(get_game(tournament.game), tournament.settings, factor)
         title = ", ".join(f"{setting.label}: {scaled[setting.name]}" for setting in lengths)
         yield title, tournament.format, tournament.settings | scaled, tournament.options
 
@@ -107,14 +151,3 @@ def _swiss_instead(tournament: Tournament) -> Iterator[Change]:
     if tournament.format == RoundRobin.slug:
         options = Swiss.read_options(get_game(tournament.game), {})
         yield "Swiss in place of a round robin", Swiss.slug, tournament.settings, options
-
-
-@lru_cache(maxsize=256)
-def _typical_match(slug: str, settings: tuple[tuple[str, float], ...], seats: int) -> tuple[float, int]:
-    """Its rounds, and the calls to a bot in each, as random house bots play it."""
-    game = get_game(slug)
-    rounds: list[int] = []
-    while len(rounds) < SAMPLE_MATCHES and sum(rounds) < SAMPLE_ROUNDS:
-        referee = play_out(game, [game.house_bot("random")] * seats, len(rounds), **dict(settings))
-        rounds.append(referee.rounds_played)
-    return sum(rounds) / len(rounds), 1 + (referee.rules.report(referee.state, 0) is not None)

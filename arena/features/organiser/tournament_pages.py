@@ -73,6 +73,8 @@ def control_page(request: Request, tournament_id: int) -> HttpResponse:
         ),
         "top": min(int(operations.TOP.default), len(view.entrants)),
     }
+    if waiting and view.expected:
+        context["advice"] = timing.advice(tournament, view.entrants)
     if waiting and (minutes := request.GET.get("minutes", "").strip()):
         context |= _offers(view, minutes)
     return render(request, "features/organiser/tournaments/control.html", context | match_list(request, view))

@@ -1,6 +1,7 @@
 """Names the likely cause of a failed trial, and the cure. It may call the bot again to tell causes apart."""
 
 import re
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -13,11 +14,18 @@ from games.registry import get_game
 
 SECONDS_FOR_A_PING = 1.5
 CONNECT_OUT = "Or let it connect out, which passes any firewall: `arena connect ARENA_URL BOT_URL`."
+LOCAL_NETWORK = (
+    "Allow the terminal that runs the arena under System Settings > Privacy & Security > Local Network, "
+    "then restart the terminal."
+)
 # What Django, Play, Vite, Rails, Sinatra and webpack answer.
 HOST_REFUSED = re.compile(
     rb"allowed_?host|host not (allowed|permitted)|blocked (host|request)|invalid (http_)?host",
     re.IGNORECASE,
 )
+GZIP = b"\x1f\x8b"
+# A byte order mark, or ASCII with a zero beside each character.
+UTF_16 = re.compile(rb"\xff\xfe|\xfe\xff|[^\0]\0[^\0]\0|\0[^\0]\0[^\0]")
 HTML = re.compile(rb"\s*<(!doctype|html|head|body|title|h1|pre)\b", re.IGNORECASE)
 HTML_SUMMARY = re.compile(rb"<(?:pre|title|h1)[^<>]{0,200}>([^<]{6,200})", re.IGNORECASE)
 
@@ -46,7 +54,8 @@ class Diagnosis:
             found = self._too_slow()
         else:
             found = (
-                self._lower_case()
+                self._wrong_encoding()
+                or self._lower_case()
                 or self._host_refused()
                 or self._wrong_path()
                 or self._another_dialect()
@@ -60,8 +69,7 @@ class Diagnosis:
 
     def _unreachable(self) -> Finding:
         host, port = self._address.host, self._address.port
-        ips = (self._subject.pinned_ip,) if self._subject.pinned_ip else resolve(self._address).ips
-        if not ips:
+        if "host name" in self._failure.message:
             return Finding("Unknown host", f"The name {host} was not found.", "Use the machine's IP address.")
         if "TLS" in self._failure.message:
             cure = "Use http://, or a certificate for this name from an authority that the arena trusts."
@@ -69,12 +77,19 @@ class Diagnosis:
         if len(self._trial.exchanges) > 1:
             cause = f"It stopped listening before {self._call}, so it probably crashed."
             return Finding("Crashed", cause, f"Look for an error in its terminal.{self._dialect_hint()}")
+        if self._trial.unroutable:
+            cause = f"This machine's system says that it has no route to {host}."
+            cure = "Check the address, and that the bot's machine is awake and on this network."
+            if sys.platform == "darwin":
+                return Finding("Local Network permission, or no route", cause, f"{LOCAL_NETWORK} {cure}")
+            return Finding("No route", cause, f"{cure} A firewall there can also answer so. {CONNECT_OUT}")
         if not self._trial.refused:
             return Finding(
                 "Firewall",
                 f"Nothing came back from {host}, port {port}. A firewall drops the call, or the machine is not there.",
                 f"Check the address, and let TCP port {port} in. {CONNECT_OUT}",
             )
+        ips = (self._subject.pinned_ip,) if self._subject.pinned_ip else resolve(self._address).ips
         here = not own_addresses().isdisjoint(ips)
         if here and not self._subject.pinned_ip and (found := self._bound_elsewhere(ips)):
             return found
@@ -89,7 +104,8 @@ class Diagnosis:
         return Finding(
             "Bound to localhost, wrong port, or not running",
             f"{refused} for other machines.",
-            f"If the bot answers on its own machine, make it listen on 0.0.0.0, port {port}. {CONNECT_OUT}",
+            f"Start the bot. If it already answers on its own machine, make it listen on 0.0.0.0, port {port}. "
+            f"{CONNECT_OUT}",
         )
 
     def _bound_elsewhere(self, tried: tuple[str, ...]) -> Finding | None:
@@ -112,6 +128,18 @@ class Diagnosis:
             f"It took the connection, but did not answer {self._call} within {self._subject.deadline:g} s.",
             "Answer every call, POSTs too, and do less work in each. To stop at breakpoints, play a debug match.",
         )
+
+    def _wrong_encoding(self) -> Finding | None:
+        body = self._failed.body
+        if self._failure.kind != FaultKind.NO_MOVE:
+            return None
+        if body.startswith(GZIP):
+            cause = f"Its reply to {self._call} is compressed with gzip, though the call asks for it plain."
+            return Finding("Compressed reply", cause, "Turn off its server's compression.")
+        if UTF_16.match(body):
+            cure = "Send UTF-8. In .NET that is Encoding.UTF8, not Encoding.Unicode."
+            return Finding("UTF-16 reply", f"Its reply to {self._call} is in UTF-16.", cure)
+        return None
 
     def _lower_case(self) -> Finding | None:
         if self._failure.kind != FaultKind.NO_MOVE or not self._subject.is_move(self._failed.body.upper()):

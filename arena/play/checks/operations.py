@@ -10,6 +10,7 @@ from arena.base.addresses import Address, parse_address, resolve, server_of
 from arena.base.errors import Conflict
 from arena.core.bots import policy, presence
 from arena.core.bots.models import Bot, Kind
+from arena.core.events.models import Room, settings_of
 from arena.core.matches.leases import borrow_idle, end_expired_leases
 from arena.core.matches.models import Claim
 from arena.play.checks.report import Report, examine
@@ -18,9 +19,11 @@ from arena.play.discovery.idle_pings import busy_servers
 from games.errors import Refusal
 from games.faults import FaultKind
 from games.registry import get_game
+from games.settings import DEADLINE
 
-# Longer than a trial in each dialect, with every call taking its whole deadline.
-LONGEST_CHECK_SECONDS = 90
+# More than a trial in each dialect can take.
+DEADLINES_IN_A_CHECK = 18
+LONGEST_DEADLINE = 30
 SECONDS_TO_WAIT_FOR_A_PING = 4
 
 
@@ -39,7 +42,10 @@ def check_bot(actor: Actor, bot_id: int) -> Report:
         raise Refusal(f"{bot.name} does not listen for HTTP, so it cannot be called. Play a debug match.")
     limits.BOT_CHECKS.spend(actor)
     game = get_game(bot.game)
-    subject = Subject(game, parse_address(bot.url), game.read_dialect(bot.dialect), bot.pinned_ip)
+    settings = game.read_settings(settings_of(Room.get().event, bot.game))
+    deadline = min(settings["deadline"], LONGEST_DEADLINE)
+    address, dialect = parse_address(bot.url), game.read_dialect(bot.dialect)
+    subject = Subject(game, address, dialect, bot.pinned_ip, deadline, settings)
     report = _check(subject, bot.key)
     failure = report.exchanges[-1].failure
     unmoved = Bot.objects.filter(pk=bot.pk, url=bot.url)
@@ -47,6 +53,8 @@ def check_bot(actor: Actor, bot_id: int) -> Report:
         presence.set_online(unmoved, False)
     elif unmoved.exists():
         presence.heard_from({bot.pk: report.latency_ms})
+        presence.note_move_times({} if report.move_ms is None else {bot.pk: report.move_ms})
+        presence.note_check(unmoved, report.findings[0].name if report.findings else "")
     return report
 
 
@@ -54,12 +62,12 @@ def _check(subject: Subject, key: str) -> Report:
     def may_call(address: Address) -> bool:
         return server_of(resolve(address).key) not in busy_servers()
 
-    with _claimed(key):
+    with _claimed(key, DEADLINES_IN_A_CHECK * max(subject.deadline, DEADLINE.default)):
         return examine(subject, may_call)
 
 
 @contextmanager
-def _claimed(key: str) -> Iterator[None]:
+def _claimed(key: str, seconds: float) -> Iterator[None]:
     end_expired_leases()
     patience = time.monotonic() + SECONDS_TO_WAIT_FOR_A_PING
     while time.monotonic() < patience:
@@ -67,7 +75,7 @@ def _claimed(key: str) -> Iterator[None]:
         in_matches = Claim.objects.exclude(match=None).values_list("key", flat=True)
         if server_of(key) in map(server_of, in_matches):
             raise Conflict("That bot is in a match, which a check would disturb. Try again afterwards.")
-        with borrow_idle([key], LONGEST_CHECK_SECONDS) as free:
+        with borrow_idle([key], seconds) as free:
             if free:
                 yield
                 return

@@ -7,10 +7,9 @@ from statistics import median
 from arena.base.addresses import Address
 from arena.base.records import Record
 from arena.play.checks.diagnosis import Diagnosis, Finding
-from arena.play.checks.trial import OPPONENT, ROUNDS, Exchange, Subject, Trial
+from arena.play.checks.trial import ROUNDS, Exchange, Subject, Trial
 from games.referee import SECONDS_ADDED_PER_CALL
-from games.settings import CLOCK
-from games.table import play_out
+from games.typical import typical_match
 
 
 class CallRecord(Record):
@@ -44,8 +43,15 @@ class Report:
 
     @property
     def latency_ms(self) -> float | None:
-        answered = [exchange.milliseconds for exchange in self.exchanges if exchange.status]
-        return round(median(answered), 1) if answered else None
+        """Without thinking, in a game that has calls which need none."""
+        answered = [exchange for exchange in self.exchanges if exchange.status]
+        plain = [exchange for exchange in answered if exchange.phase != "move"] or answered
+        return round(median(exchange.milliseconds for exchange in plain), 1) if plain else None
+
+    @property
+    def move_ms(self) -> float | None:
+        moves = [it.charged * 1000 for it in self.exchanges if it.phase == "move" and it.status]
+        return median(moves) if moves else None
 
     def record(self) -> CheckRecord:
         return CheckRecord(
@@ -72,17 +78,19 @@ def _outruns_the_clock(trial: Trial) -> Iterator[Finding]:
     """Each call can be in time, and a whole match still take too long."""
     in_rounds = [exchange for exchange in trial.exchanges if exchange.phase != "start"]
     phases = {exchange.phase for exchange in in_rounds}
-    per_round = sum(median(each.seconds for each in in_rounds if each.phase == phase) for phase in phases)
+    per_round = sum(median(each.charged for each in in_rounds if each.phase == phase) for phase in phases)
     drain = per_round - SECONDS_ADDED_PER_CALL * len(phases)
     if drain <= 0:
         return
     game = trial.subject.game
-    rounds = play_out(game, [game.house_bots[OPPONENT]] * 2, seed=0).rounds_played
-    if drain * rounds > CLOCK.default:
-        allowed = CLOCK.default / rounds + SECONDS_ADDED_PER_CALL * len(phases)
+    settings = game.read_settings(trial.subject.settings)
+    typical, clock = typical_match(game.slug, settings), settings["clock"]
+    rounds = round(typical.rounds * typical.share_of_rounds)
+    if drain * rounds > clock:
+        allowed = clock / rounds + SECONDS_ADDED_PER_CALL * len(phases)
         yield Finding(
             "Too slow",
-            f"At {per_round:.2f} s a {game.round_name} its clock runs out after {CLOCK.default / drain:,.0f} "
+            f"At {per_round:.2f} s a {game.round_name} its clock runs out after {clock / drain:,.0f} "
             f"{game.round_name}s, and it forfeits. A usual match has about {rounds:,}.",
             f"Take less than {allowed:.2f} s a {game.round_name}.",
             trial.subject.curl(max(in_rounds, key=lambda exchange: exchange.seconds).call),

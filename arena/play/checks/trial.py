@@ -3,19 +3,19 @@
 import shlex
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
 
 from arena.base.addresses import Address
 from arena.base.calls.client import Client, excerpt
-from arena.base.calls.http import LONGEST_REPLY, read_move
+from arena.base.calls.http import LONGEST_REPLY, NetworkTime, read_move
 from arena.base.calls.loop import Loop
 from arena.base.names import printable
 from games.contract import Call, Game, Move
 from games.errors import BadMove, IllegalMove
 from games.faults import Failure, Phase
-from games.settings import DEADLINE
+from games.settings import DEADLINE, Settings
 from games.table import Table
 
 ROUNDS = 5
@@ -32,6 +32,8 @@ class Subject:
     dialect: str
     pinned_ip: str = ""
     deadline: float = DEADLINE.default
+    settings: Settings = field(default_factory=dict)
+    """Where they differ from the game's defaults."""
 
     @property
     def other_dialects(self) -> list[str]:
@@ -62,6 +64,7 @@ class Exchange:
     status: int  # 0 if no reply came
     body: bytes
     seconds: float
+    charged: float  # the part of them that a match would take off its clock
     move: Move
     failure: Failure | None
 
@@ -85,6 +88,7 @@ class Trial:
         self.subject = subject
         self.exchanges: list[Exchange] = []
         self._replies: list[tuple[float, bytes, Failure | None]] = []
+        self.network = NetworkTime()
         self._loop = Loop()
         self._client = Client(
             self._loop, subject.address, subject.deadline, self._on_reply, pinned_ip=subject.pinned_ip
@@ -94,6 +98,7 @@ class Trial:
             while self._goes_on():
                 self._play_match(next(seeds))
             self.refused, self.peer = self._client.refused, self._client.peer
+            self.unroutable = self._client.unroutable
             self.needs_fresh_connections = self._client.fresh_connections
 
     @property
@@ -113,7 +118,7 @@ class Trial:
         seat = seed % 2 if game.seat_matters else 0
         names = ["you" if each == seat else OPPONENT for each in range(min(game.most_seats, 3))]
         house = {each: game.house_bots[OPPONENT] for each in range(len(names)) if each != seat}
-        table = Table(game, game.read_settings({}), names, house, seed)
+        table = Table(game, game.read_settings(self.subject.settings), names, house, seed)
         referee, rules = table.referee, table.referee.rules
         self._call("start", game.protocol.start(rules.briefing(seat, names), dialect))
         # The first match stops early, to leave some moves for the other seat.
@@ -134,7 +139,7 @@ class Trial:
         self._client.send(call, LONGEST_REPLY[phase])
         self._loop.run_until(lambda: self._replies)
         seconds, body, failure = self._replies.pop()
-        move = None
+        move, charged = None, seconds if failure else self.network.charge_for(self._client, phase, seconds)
         if phase == "move" and not failure:
             move, failure = read_move(self.subject.game.protocol, self._client, body)
         if legal and not failure:
@@ -142,7 +147,9 @@ class Trial:
                 move = legal(move)
             except IllegalMove as error:
                 move, failure = None, self._client.failure(error.kind, str(error))
-        self.exchanges.append(Exchange(phase, call, self._client.status, body, seconds, move, failure))
+        self.exchanges.append(
+            Exchange(phase, call, self._client.status, body, seconds, charged, move, failure)
+        )
         return move
 
     def _on_reply(self, seconds: float, body: bytes, failure: Failure | None) -> None:

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable
 from time import monotonic
 
 from arena.base import bus, limits
+from arena.base.calls.line import LONGEST_ROUND_TRIP
 from arena.play.connected import messages
 from arena.play.connected.bus_messages import BrokeLimit, Resent
 from arena.play.connected.conversations import Conversations
@@ -21,7 +22,6 @@ from arena.play.connected.messages import FLOOD, Dismissal, Place
 from games.contract import Message
 from games.faults import FaultKind
 
-LONGEST_ROUND_TRIP = 0.3
 ROUND_TRIPS_KEPT = 5
 SECONDS_BETWEEN_PINGS = 2
 

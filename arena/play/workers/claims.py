@@ -124,5 +124,5 @@ def _unblocked(matches: QuerySet[Match]) -> QuerySet[Match]:
     for priority in Priority:
         firm = Claim.objects.filter(Q(priority__range=(priority, max(Priority))) | Q(match=None))
         full = Seat.with_sealed.filter(match=OuterRef("pk"), bot__in=filled_by(firm))
-        unblocked |= Q(priority=priority) & ~Exists(full)
+        unblocked |= Q(~Exists(full), priority=priority)
     return matches.filter(unblocked)

@@ -15,6 +15,7 @@ from django.db import Error as DatabaseError
 from arena.base import limits
 from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
+from arena.base.calls.http import HttpLine
 from arena.base.calls.line import GAME_FAILURE, Line
 from arena.base.calls.loop import Loop, Timer
 from arena.core.bots.models import Kind
@@ -22,6 +23,7 @@ from arena.core.matches.leases import LeaseLost
 from arena.core.matches.lifecycle import rests_between_steps
 from arena.core.matches.models import Match, Seat, Status
 from arena.core.matches.records import board_of, snapshot
+from arena.play.workers.lending import Lender, LentLine
 from arena.play.workers.seating import open_lines
 from arena.play.workers.states import CALLED_OFF, IN_PLAY, TRANSITIONS, State
 from games.contract import Move
@@ -42,6 +44,9 @@ UNREACHABLE = (FaultKind.TIMEOUT, FaultKind.NO_CONNECTION, FaultKind.CONNECTION_
 class Host(Protocol):
     @property
     def loop(self) -> Loop: ...
+
+    @property
+    def lender(self) -> Lender: ...
 
     def wants_time(self, runner: "Runner") -> None:
         """Call `go_on` soon, in turn with the other runners."""
@@ -108,6 +113,8 @@ class Runner:
         self.void_reason = self.void_reason or void_reason
         if self.state not in CALLED_OFF:
             self._enter(State.STOPPING)
+            queueing = (line for line in self.lines.values() if isinstance(line, HttpLine | LentLine))
+            self._awaited -= sum(line.drop_unsent() for line in queueing)
         if self.state is State.STOPPING and (at_once or not self._awaited):
             self._rest(State.STOPPED)
             self.close()
@@ -171,7 +178,7 @@ class Runner:
         self._shown_at = self._loop.now
         if self.match.computed:
             return
-        self.lines = open_lines(self._loop, self.match, self.seats, self.referee, self._on_answer)
+        self.lines = open_lines(self._host.lender, self.match, self.seats, self.referee, self._on_answer)
         if not self.referee.rounds_played:
             names = [seat.name for seat in self.seats]
             for number, line in self.lines.items():

@@ -7,13 +7,13 @@ from typing import Any
 
 from arena.base.addresses import parse_address, program_of
 from arena.base.calls.http import HttpLine
-from arena.base.calls.line import Line
-from arena.base.calls.loop import Loop
+from arena.base.calls.line import Line, OnAnswer
 from arena.core.bots.models import Bot, Kind
-from arena.core.matches.models import Match, Seat, Status
+from arena.core.matches.models import Match, Priority, Seat, Status
 from arena.core.matches.rebuilding import rebuilt, require_same_rules
 from arena.core.matches.transcripts import load_transcript
 from arena.play.connected.line import SocketLine
+from arena.play.workers.lending import Lender
 from games.contract import Move
 from games.referee import Referee
 from games.registry import get_game
@@ -43,32 +43,43 @@ class Tables:
 
 
 def open_lines(
-    loop: Loop, match: Match, seats: Sequence[Seat], referee: Referee, on_answer: Callable[..., None]
+    lender: Lender, match: Match, seats: Sequence[Seat], referee: Referee, on_answer: Callable[..., None]
 ) -> dict[int, Line]:
     """By seat, for all that are still in the match. `on_answer` takes the seat before a line's own arguments."""
     deadline = None if match.debug else match.settings["deadline"]
-    names = [seat.name for seat in seats]
+    names, scored = [seat.name for seat in seats], match.priority == Priority.TOURNAMENT
     shared = _programs_with_several_bots([it.bot.key for it in seats if it.bot and it.kind == Kind.HTTP])
-    lines: dict[int, Line] = {}
-    for number in referee.still_in:
-        seat, bot = seats[number], seats[number].bot
-        answered = partial(on_answer, seat)
+
+    def open_line(seat: Seat, answered: OnAnswer) -> Line:
+        bot = seat.bot
         if bot is None or bot.kind == Kind.SOCKET:
-            lines[number] = SocketLine(
-                loop, referee, match.pk, number, names, seat.bot_id, deadline, answered
-            )
-        elif bot.kind == Kind.HTTP:
-            lines[number] = HttpLine(
-                loop,
-                referee.game.protocol,
-                parse_address(bot.url),
-                seat.dialect or bot.dialect,
+            return SocketLine(
+                lender.loop,
+                referee,
+                match.pk,
+                seat.number,
+                names,
+                seat.bot_id,
                 deadline,
                 answered,
-                pinned_ip=bot.pinned_ip,
-                fresh_connections=bot.fresh_connections or program_of(bot.key) in shared,
+                in_tournament=scored,
             )
-    return lines
+        return HttpLine(
+            lender.loop,
+            referee.game.protocol,
+            parse_address(bot.url),
+            seat.dialect or bot.dialect,
+            deadline,
+            answered,
+            pinned_ip=bot.pinned_ip,
+            fresh_connections=bot.fresh_connections or program_of(bot.key) in shared,
+        )
+
+    return {
+        seat.number: lender.line(match, seats, seat, partial(open_line, seat), partial(on_answer, seat))
+        for seat in (seats[number] for number in referee.still_in)
+        if seat.kind != Kind.HOUSE
+    }
 
 
 def _programs_with_several_bots(seated_keys: list[str]) -> set[str]:

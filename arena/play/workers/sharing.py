@@ -10,6 +10,7 @@ from functools import cached_property
 
 from django.db.models import Count, QuerySet
 
+from arena.core.matches.capacity import at_once
 from arena.core.matches.lifecycle import put_back, rests_between_steps, void_matches
 from arena.core.matches.models import Claim, Match, Priority, Seat, Status
 
@@ -36,7 +37,7 @@ class Allotment:
         """The keys for which a match was refused, since higher queued matches need them."""
         self._capacity: dict[str, int] = {}
         seats = Seat.with_sealed.filter(match__in=[match.pk for match in matches], bot__key__gt="")
-        for match_id, key, capacity in seats.values_list("match", "bot__key", "bot__capacity"):
+        for match_id, key, capacity in seats.values_list("match", "bot__key", at_once("bot__")):
             self.keys[match_id].add(key)
             self._capacity[key] = capacity
         held = dict(Claim.objects.filter(key__in=self._capacity).values_list("key").annotate(Count("pk")))

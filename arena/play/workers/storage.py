@@ -16,8 +16,10 @@ from arena.core.matches.lifecycle import RESULT_COLUMNS, void_matches
 from arena.core.matches.models import Claim, Lease, Match, Recording, Seat, Status
 from arena.core.matches.records import standings_of
 from arena.core.matches.transcripts import pack
+from arena.play.workers.lending import LentLine
 from arena.play.workers.runner import Runner
 from arena.play.workers.states import State
+from games.referee import OUT_OF_TIME
 
 STATUS = {State.OVER: Status.FINISHED, State.PAUSED: Status.PAUSED}
 
@@ -89,6 +91,13 @@ def _store_status(resting: list[Runner]) -> None:
         runner.match.ended_at = now if runner.state is State.OVER else None
     rows = ((str(runner.match.status), stamp(runner.match.ended_at), runner.match.pk) for runner in resting)
     update_rows(Match, ("status", "ended_at"), rows)
+    out_of_time = (
+        (True, runner.seats[number].pk)
+        for runner in resting
+        for number, forfeit in runner.referee.forfeits.items()
+        if forfeit.reason == OUT_OF_TIME and runner.state is State.OVER
+    )
+    update_rows(Seat, ("out_of_time",), out_of_time)
 
 
 def _let_go(lease: Lease, runners: list[Runner]) -> None:
@@ -97,19 +106,28 @@ def _let_go(lease: Lease, runners: list[Runner]) -> None:
     Match.with_sealed.filter(pk__in=[runner.match.pk for runner in runners], lease=lease).update(lease=None)
     if callers := [runner.match.pk for runner in runners if not runner.match.computed]:
         Claim.objects.filter(match__in=callers, lease=lease).delete()
-    # A bot is never pinged while it plays, so its answers in matches keep it marked as online.
-    latencies = {
-        bot_id: seconds * 1000
-        for runner in runners
-        for number, seconds in runner.heard.items()
-        if (bot_id := runner.seats[number].bot_id) and number not in runner.referee.forfeits
-    }
+    _note_how_bots_answered(runners)
+
+
+def _note_how_bots_answered(runners: list[Runner]) -> None:
+    latencies: dict[int, float | None] = {}
+    picky, proven = [], []
+    for runner in runners:
+        for number, line in runner.lines.items():
+            bot, faults = runner.seats[number].bot, runner.referee.fault_counts[number]
+            if bot is None:
+                continue
+            used = line.latest if isinstance(line, LentLine) else line
+            http = used if isinstance(used, HttpLine) else None
+            # A bot is never pinged while it plays, so its answers in matches keep it marked as online.
+            if number in runner.heard and number not in runner.referee.forfeits:
+                latencies[bot.pk] = http.network.seconds * 1000 if http and http.network.seconds else None
+                if bot.failed_check and not faults and runner.state is State.OVER:
+                    proven.append(bot.pk)
+            # A bot that has let a connection die gets a fresh one for each call from now on.
+            if http and http.fresh_connections and faults:
+                picky.append((True, bot.pk))
     presence.heard_from(latencies, redraw=False)
-    # A bot that has let a connection die gets a fresh one for each call from now on.
-    picky = [
-        (True, runner.seats[number].bot_id)
-        for runner in runners
-        for number, line in runner.lines.items()
-        if isinstance(line, HttpLine) and line.fresh_connections and runner.referee.fault_counts[number]
-    ]
     update_rows(Bot, ("fresh_connections",), picky)
+    if proven:
+        presence.note_check(Bot.objects.filter(pk__in=proven), "")

@@ -19,10 +19,13 @@ from arena.base.signals import matches_ended, tick
 from arena.core.matches.leases import HeldLease, LeaseLost, end_expired_leases
 from arena.core.matches.lifecycle import put_back, rests_between_steps, void_matches
 from arena.core.matches.models import Match, Seat, Status
+from arena.core.tournaments import slow_bots
 from arena.play.workers.claims import Places, Queue
+from arena.play.workers.lending import Lender
 from arena.play.workers.outages import OutageWatch
 from arena.play.workers.runner import Runner
 from arena.play.workers.seating import Tables
+from arena.play.workers.speeds import Speeds
 from arena.play.workers.states import State
 from arena.play.workers.storage import store
 from games.errors import Refusal
@@ -59,6 +62,8 @@ class Worker:
         self.matches_dropped = 0
         self._queue = Queue(self.lease, reserved=reserved)
         self._tables = Tables()
+        self._speeds = Speeds()
+        self.lender = Lender(self.loop, self.lease, self._act_for)
         self._outages = OutageWatch(self.loop, self.lease, self._put_back)
         self.lost_touch = self._outages.suspect
         # Dictionaries as ordered sets.
@@ -129,12 +134,17 @@ class Worker:
         seats = defaultdict(list)
         for seat in Seat.with_sealed.filter(match__in=matches).prefetch_related("bot"):
             seats[seat.match_id].append(seat)
+        shares = slow_bots.clock_shares(matches)
         for match in matches:
-            self._begin(match, seats[match.pk])
+            self._begin(match, seats[match.pk], shares.get(match.pk, {}))
 
-    def _begin(self, match: Match, seats: list[Seat]) -> None:
+    def _begin(self, match: Match, seats: list[Seat], clock_shares: dict[int, float]) -> None:
+        if earlier := self.runners.get(match.pk):
+            # It was put back and claimed again before this worker heard of it.
+            self._drop(earlier)
         try:
             table = self._tables.take(match, seats)
+            slow_bots.cut_clocks(table.referee, match, seats, clock_shares)
         except DatabaseError:
             raise
         except (Exception, SystemExit) as error:
@@ -149,6 +159,11 @@ class Worker:
             self.wants_time(runner)
         else:
             runner.go_on()
+
+    def _act_for(self, match: Match, action: Callable[[], object]) -> None:
+        if runner := self.runners.get(match.pk):
+            runner.attempt(action)
+            runner.show()
 
     def _follow_changes(self) -> None:
         self._may_have_changed = False
@@ -189,6 +204,11 @@ class Worker:
         ]
         if playing:
             self._store(playing)
+        self._speeds.store(self.loop.now)
+        if surplus := self._speeds.surplus(self.runners.values()):
+            for runner in surplus:
+                self._drop(runner)
+            put_back(Match.with_sealed.filter(pk__in=[it.match.pk for it in surplus], lease=self.lease))
 
     def _store(self, playing: list[Runner]) -> None:
         resting, self._resting = self._resting, {}
@@ -196,6 +216,7 @@ class Worker:
             if runner.lets_go:
                 # Before the claims go, since a bot that serves one connection at a time could not start its next match.
                 runner.close()
+        self._speeds.observe([*playing, *resting], self.loop.now)
         done = store(self.lease, playing, resting)
         self._stored_at = self.loop.now
         for runner in resting:

@@ -10,6 +10,7 @@ from arena.core.tournaments.history import entrants_of
 from arena.core.tournaments.models import Tournament
 from games.errors import Refusal
 from tests.support.bots import SocketBot, plays, unused_url
+from tests.support.roster import enlist
 from tests.support.waiting import wait_for
 
 
@@ -133,20 +134,22 @@ def test_an_open_ladder_takes_in_whoever_comes_online_but_not_a_bot_that_was_wit
 
 
 @pytest.fixture
-def slow_field(create, connected_bot):
-    """Eight bots at up to 50 ms, for exactly 1000 rounds a match."""
-    players = [connected_bot(f"p{number}", latency_ms=50 - number).player for number in range(8)]
+def slow_field(create):
+    """Eight listening bots at up to 50 ms, for exactly 1000 rounds a match."""
+    players = [enlist(f"p{n}", f"127.0.0.1:{7000 + n}", latency_ms=50 - n).player for n in range(8)]
     return create(players, start=False, settings={"points_to_win": 5000, "max_rounds": 1000})
 
 
 def test_the_estimate_is_the_slowest_bots_total_call_time(slow_field):
-    assert timing.estimate_seconds(slow_field, entrants_of(slow_field)) == pytest.approx(7 * 1000 * 2 * 0.05)
+    assert timing.estimate_seconds(slow_field, entrants_of(slow_field)) == pytest.approx(
+        7 * 1000 * 2 * 0.05, 0.01
+    )
 
 
 def test_offers_fit_the_minutes_given_and_use_most_of_them(slow_field):
     shorter, swiss = timing.offers(slow_field, entrants_of(slow_field), 6)
-    assert (shorter.settings["max_rounds"], shorter.seconds) == (500, pytest.approx(350))
-    assert (swiss.format, swiss.seconds) == ("swiss", pytest.approx(300))
+    assert (shorter.settings["max_rounds"], shorter.seconds) == (500, pytest.approx(350, 0.01))
+    assert (swiss.format, swiss.seconds) == ("swiss", pytest.approx(300, 0.01))
     [longer] = timing.offers(slow_field, entrants_of(slow_field), 40)
     assert longer.options == {"repeats": 3}
     assert timing.offers(slow_field, entrants_of(slow_field), 0.01) == []

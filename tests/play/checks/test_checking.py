@@ -79,3 +79,20 @@ def test_a_bot_in_a_match_is_not_checked_under_any_spelling(play):
                 check_url(OPERATOR, "dynamite", url)
         play()
     assert len(bot.requests) == 5
+
+
+@pytest.mark.parametrize("proof", ["check", "match"])
+def test_a_bot_that_failed_its_check_is_not_shown_as_ready_until_it_has_played_well(client, play, proof):
+    with SocketBot(ROCK) as server:
+        [bot] = add_by_url(OPERATOR, server.url, "dynamite")
+        server.behaviour = on_moves(lambda request: reply("rock"))
+        check_bot(OPERATOR, bot.pk)
+        for path in ("/bots", f"/bots/{bot.pk}"):
+            assert "Failed its check" in client.get(path).text
+        server.behaviour = ROCK
+        if proof == "check":
+            check_bot(OPERATOR, bot.pk)
+        else:
+            start_match(OPERATOR, "dynamite", [bot.player, "house:rock"], {"max_rounds": 3})
+            play()
+    assert "Failed its check" not in client.get(f"/bots/{bot.pk}").text

@@ -1,10 +1,14 @@
+import errno
+import gzip
 import os
 import shutil
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 
 from arena.base.addresses import parse_address
+from arena.base.calls import client
 from arena.play.checks import diagnosis, report, trial
 from arena.play.checks.trial import Subject
 from games.contract import Call
@@ -72,6 +76,29 @@ def test_a_refusal_from_another_machine_may_be_localhost_or_the_port():
     found = finding(unused_url(f"{stand_in_lan()}.1"))
     assert "Bound to localhost" in found.name
     assert "0.0.0.0" in found.cure
+    assert found.cure.startswith("Start the bot")
+
+
+@pytest.mark.parametrize("system", ["darwin", "linux"])
+def test_no_route_on_a_mac_may_be_its_local_network_permission(system, monkeypatch):
+    # A refusal stands in for the error, which needs a network with a machine missing from it.
+    monkeypatch.setattr(client, "errno", SimpleNamespace(EHOSTUNREACH=errno.ECONNREFUSED, ECONNREFUSED=-1))
+    monkeypatch.setattr(diagnosis, "sys", SimpleNamespace(platform=system))
+    found = finding(unused_url())
+    assert "no route" in found.cause
+    assert ("Local Network" in found.cure) == (system == "darwin")
+
+
+@pytest.mark.parametrize(
+    ("body", "name"),
+    [
+        (gzip.compress(b'"ROCK"'), "Compressed reply"),
+        *(('"ROCK"'.encode(codec), "UTF-16 reply") for codec in ("utf-16", "utf-16-le", "utf-16-be")),
+    ],
+    ids=["gzip", "with a mark", "little-endian", "big-endian"],
+)
+def test_a_reply_in_another_encoding_is_named(body, name):
+    assert finding_for(on_moves(lambda request: reply(body))).name == name
 
 
 def test_a_bot_on_the_usual_port_is_pointed_out_unless_it_is_in_a_match():
@@ -151,7 +178,7 @@ def test_a_bot_that_misses_the_deadline_is_too_slow():
 
 def test_a_bot_whose_clock_would_run_out_is_too_slow_but_only_in_a_long_game(monkeypatch):
     monkeypatch.setattr(trial, "PATIENCE_SECONDS", 0)
-    assert "clock runs out" in finding_for(plays("dynamite", "ROCK", delay=0.4)).cause
+    assert "clock runs out" in finding_for(plays("dynamite", "ROCK", delay=0.5)).cause
     with SocketBot(plays("attrition", 1, delay=0.4)) as bot:
         assert examine(bot.url, "attrition").passed
 

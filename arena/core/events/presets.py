@@ -1,0 +1,41 @@
+"""Ready-made settings for an event."""
+
+from functools import cache
+
+from games.contract import Game
+from games.errors import unknown
+from games.settings import Settings
+from games.typical import typical_match
+
+ROUNDS_FOR_LANGUAGE_MODELS = 30
+SECONDS_FOR_A_MODELS_CALL = 30
+SECONDS_FOR_A_MODELS_ROUND = 10
+
+
+@cache
+def for_language_models(game: Game) -> Settings:
+    """Short matches and long limits, for bots that take seconds over each move."""
+    settings = game.read_settings({})
+    settings |= scaled_lengths(
+        game, settings, min(ROUNDS_FOR_LANGUAGE_MODELS / typical_match(game.slug, settings).rounds, 1)
+    )
+    clock = 2 * SECONDS_FOR_A_MODELS_ROUND * typical_match(game.slug, settings).most_rounds
+    return settings | {
+        "deadline": SECONDS_FOR_A_MODELS_CALL,
+        "clock": max(round(clock, -2), settings["clock"]),
+    }
+
+
+def scaled_lengths(game: Game, settings: Settings, factor: float) -> Settings:
+    """Those settings that set a match's length, for a match `factor` times as long."""
+    lengths = [setting for setting in game.settings if setting.sets_length]
+    return {it.name: int(max(it.minimum, round(settings[it.name] * factor))) for it in lengths}
+
+
+PRESETS = {"language-models": for_language_models}
+
+
+def read_preset(game: Game, name: str) -> Settings:
+    if name not in PRESETS:
+        raise unknown("preset", name, PRESETS)
+    return dict(PRESETS[name](game))
