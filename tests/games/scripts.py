@@ -20,7 +20,7 @@ def play(referee, *rounds):
     """Plays the rounds. `None` from a seat that was asked is a faulted move."""
     for moves in rounds:
         assert not referee.over
-        for seat in referee.state.to_move:
+        for seat in referee.to_move:
             if moves[seat] is None:
                 referee.fault(seat, "move", 0.0, TIMEOUT)
         referee.resolve(tuple(moves))
