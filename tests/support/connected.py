@@ -200,6 +200,4 @@ def run_kit(folder, game, slug, name="kit", arena=None, token="", edit=lambda so
     source = write_kit(kit, get_game(game), name, arena.url if arena else "", token)
     (folder / kit.filename).write_text(edit(source))
     command = [sys.executable if word == "python3" else word for word in kit.command.split()]
-    # Node 20 has its WebSocket behind a flag.
-    options = {"NODE_OPTIONS": "--experimental-websocket"} if kit.websocket else {}
-    return Program(command, folder, BIND="127.0.0.1", PORT="0", **QUIET_DOTNET, **options)
+    return Program(command, folder, BIND="127.0.0.1", PORT="0", **QUIET_DOTNET)

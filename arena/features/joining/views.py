@@ -16,9 +16,9 @@ from arena.core.events.models import Room
 from arena.core.matches.models import Match, Status
 from arena.core.tournaments.entries import open_for_sign_up
 from arena.features.joining import browser_tokens, editor, operations
-from arena.features.joining.editor import first_program
 from arena.features.joining.guard import suggested_url
 from arena.features.kits.catalogue import kits_for
+from arena.features.kits.writing import first_program
 from arena.features.watching.pages import tables
 from arena.play.connected.tickets import bot_ticket
 from games.contract import Game

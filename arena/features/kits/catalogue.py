@@ -7,9 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from games.contract import Game
-from games.errors import Refusal, unknown
-
-TEMPLATES = Path(__file__).parent / "templates"
+from games.errors import unknown
 
 
 @dataclass(frozen=True)
@@ -21,43 +19,21 @@ class Kit:
     command: str
     needs: str
     other_names: tuple[str, ...] = ()
-    websocket: bool = False
-    """It connects out over a websocket, and cannot listen."""
+
+    @property
+    def windows_command(self) -> str:
+        return self.command.replace("python3", "py")
 
 
+PYTHON = ("py", "python3", "python-websocket")
+JAVASCRIPT = ("js", "node", "nodejs", "javascript-websocket")
 KITS = (
-    Kit("python", "Python", "python", "bot.py", "python3 bot.py", "Python 3.8", ("py", "python3")),
-    Kit(
-        "javascript",
-        "JavaScript",
-        "javascript",
-        "bot.mjs",
-        "node bot.mjs",
-        "Node 18",
-        ("js", "node", "nodejs"),
-    ),
+    Kit("python", "Python", "python", "bot.py", "python3 bot.py", "Python 3.8", PYTHON),
+    Kit("javascript", "JavaScript", "javascript", "bot.mjs", "node bot.mjs", "Node 18", JAVASCRIPT),
     Kit("ruby", "Ruby", "ruby", "bot.rb", "ruby bot.rb", "Ruby 2.6", ("rb",)),
     Kit("go", "Go", "go", "bot.go", "go run bot.go", "Go 1.18", ("golang",)),
     Kit("java", "Java", "java", "Bot.java", "java Bot.java", "Java 17"),
     Kit("csharp", "C#", "csharp", "bot.cs", "dotnet run bot.cs", ".NET 10", ("c#", "cs", "dotnet", "net")),
-    Kit(
-        "python-websocket",
-        "Python, websocket",
-        "python",
-        "bot.py",
-        "python3 bot.py",
-        "Python 3.9 and `pip install websockets`",
-        websocket=True,
-    ),
-    Kit(
-        "javascript-websocket",
-        "JavaScript, websocket",
-        "javascript",
-        "bot.mjs",
-        "node bot.mjs",
-        "Node 22, or Node 18 and `npm install ws`",
-        websocket=True,
-    ),
 )
 
 
@@ -72,20 +48,22 @@ def template_folders(game: Game) -> list[Path]:
     return [folder / "kits" for folder in (game.folder, *protocols)]
 
 
+def can_listen(game: Game, kit: Kit) -> bool:
+    """A protocol with no template in the kit's language gets the general one, which does not know its HTTP calls."""
+    return any((folder / f"{kit.language}.txt").is_file() for folder in template_folders(game))
+
+
 def kits_for(game: Game) -> list[Kit]:
-    """One for each language that has a template, then any that a `NAME.toml` beside `NAME.txt` describes."""
-    files = [file for folder in template_folders(game) for file in sorted(folder.glob("*"))]
-    extra = (
-        Kit(file.stem, **tomllib.loads(file.read_text("utf-8"))) for file in files if file.suffix == ".toml"
+    """One in each language, then any that a `NAME.toml` beside `NAME.txt` describes."""
+    files = (
+        file for folder in dict.fromkeys(template_folders(game)) for file in sorted(folder.glob("*.toml"))
     )
-    return [*(kit for kit in KITS if kit.language in {file.stem for file in files}), *extra]
+    return [*KITS, *(Kit(file.stem, **tomllib.loads(file.read_text("utf-8"))) for file in files)]
 
 
 def get_kit(game: Game, typed: str) -> Kit:
-    """The kit with this name, as people type it: `C#`, `Node.js`, `python websocket`."""
+    """The kit with this name, as people type it: `C#`, `Node.js`, `GoLang`."""
     kits = kits_for(game)
-    if not kits:
-        raise Refusal(f"There are no starter kits for the protocol of {game.title}.")
     for kit in kits:
         if _letters(typed) in map(_letters, (kit.slug, *kit.other_names)):
             return kit

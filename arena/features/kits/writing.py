@@ -1,21 +1,33 @@
 """Writes a kit's source.
 
-`templates/LANGUAGE.txt` talks to the arena. A protocol's `kits/LANGUAGE.txt` extends it with the function to edit.
+`templates/LANGUAGE.txt` plays matches, and either listens, connects out (`templates/connecting/`) or hosts an author's
+file (`templates/hosting/`). A protocol's `kits/LANGUAGE.txt` extends it with the function to edit.
 """
 
 import json
 import re
+from pathlib import Path
+from random import Random
 
 from django.template import Context, Engine, Origin
 from django.template.loaders import filesystem
 
-from arena.features.kits.catalogue import TEMPLATES, Kit, moves_of, template_folders
+import games
+from arena.features.kits.catalogue import Kit, can_listen, get_kit, moves_of, template_folders
 from arena.features.kits.literals import LITERALS
-from arena.play.connected.addresses import poll_url, socket_url
-from games.contract import Game
+from games.contract import Game, Message
 from games.errors import Refusal
+from games.referee import Referee
 
+COMMON_FOLDERS = (Path(games.__file__).parent / "general" / "kits", Path(__file__).parent / "templates")
 LINE_OF_TAGS = re.compile(r"^((?:\{%[^%\n]*%\})+)\n", re.MULTILINE)
+LONGEST_EXAMPLE = 400
+ADVICE = {
+    "new_token_advice": "If its token was replaced, get the kit again from your bot's page, "
+    "and copy its token to the top of this file.",
+    "local_network_advice": "On a Mac, allow this terminal in System Settings > "
+    "Privacy & Security > Local Network, then reopen it.",
+}
 
 
 class Loader(filesystem.Loader):
@@ -27,22 +39,69 @@ class Loader(filesystem.Loader):
 
 def write_kit(kit: Kit, game: Game, name: str, arena_url: str = "", token: str = "") -> str:
     """With `arena_url` the bot connects out to that arena. Without, it listens."""
-    if kit.websocket and not arena_url:
-        raise Refusal(f"The {kit.slug} kit only connects out, so it needs the arena's address and a token.")
+    if not arena_url and not can_listen(game, kit):
+        raise Refusal(f"The {kit.title} kit for {game.title} only connects out: add --connect ARENA_URL.")
+    return _render(
+        kit, game, {"connects": bool(arena_url)}, name=name, url=arena_url.rstrip("/"), token=token
+    )
+
+
+def write_host(language: str, game: Game) -> str:
+    """A program that plays the file named by its argument, on its standard streams."""
+    return _render(get_kit(game, language), game, {"hosts": True}, name="host")
+
+
+def first_program(game: Game) -> str:
+    """For the editor: the JavaScript kit's function, which there is named `chooseMove` in every game."""
+    source = write_host("javascript", game)
+    own_part = source[source.index("// Each match loads") : source.index("// ---- The rest")]
+    program = own_part.replace("part of the file", "code").strip() + "\n"
+    return re.sub(r"(?m)^function \w+", "function chooseMove", program)
+
+
+def _render(kit: Kit, game: Game, mode: Message, **texts: str) -> str:
     literal = LITERALS[kit.language]
-    url = (socket_url if kit.websocket else poll_url)(arena_url.rstrip("/"))
-    rules = game.new_rules(game.read_settings({}), 2)
+    briefing, question, move, report = _first_round(game)
     context = {
         "kit": kit,
         "title": game.title,
-        "listens": not arena_url,
-        "briefing": json.dumps(rules.briefing(0, ("ada", "bob"))),
+        "briefing": _shown(briefing),
+        "question": _shown(question),
+        "report": _shown(report),
+        "retraces": question is None,
+        "lists_moves": "legal_moves" in (question or {}),
+        "example": {
+            "python": ascii(json.loads(json.dumps(move))),
+            "json": json.dumps(move),
+            "text": literal(json.dumps(move)),
+        },
         "moves": ", ".join(map(literal, moves_of(game))),
-        "game": literal(game.slug),
-        "name": literal(name),
-        "url": literal(url),
-        "token": literal(token),
+        **{key: literal(text) for key, text in (ADVICE | texts | {"game": game.slug}).items()},
+        **mode,
     }
-    engine = Engine(dirs=[*map(str, template_folders(game)), str(TEMPLATES)], loaders=[f"{__name__}.Loader"])
+    folders = dict.fromkeys(map(str, (*template_folders(game), *COMMON_FOLDERS)))
+    engine = Engine(dirs=list(folders), loaders=[f"{__name__}.Loader"])
     template = engine.select_template([f"{kit.slug}.txt", f"{kit.language}.txt"])
-    return template.render(Context(context, autoescape=False))
+    return template.render(Context(context, autoescape=False, use_l10n=False))
+
+
+def _first_round(game: Game) -> tuple[Message, Message | None, object, object]:
+    """A briefing, a question, a move and a report, as the first seat to move might get them."""
+    referee, moves = Referee(game, game.read_settings({}), 2, 0), [None, None]
+    rules, first = referee.rules, referee.to_move[0]
+    briefings = [rules.briefing(seat, ("ada", "bob")) for seat in range(2)]
+    questions = {seat: rules.question(referee.state, seat) for seat in referee.to_move}
+    for seat, question in questions.items():
+        moves[seat] = game.house_bot("random")(briefings[seat], Random(1)).move(question)
+    return (
+        briefings[first],
+        questions[first],
+        moves[first],
+        rules.report(referee.resolve(tuple(moves)), first),
+    )
+
+
+def _shown(value: object) -> str:
+    """For a comment, where a backslash or three quotes could end it in some languages."""
+    text = re.sub(r'\\|"(?="")', "", json.dumps(value, ensure_ascii=True))
+    return text if len(text) <= LONGEST_EXAMPLE else f"{text[:LONGEST_EXAMPLE]}..."

@@ -25,7 +25,3 @@ def arena_url(typed: str) -> str:
 
 def socket_url(arena: str) -> str:
     return f"ws{arena.removeprefix('http')}/ws/bot"
-
-
-def poll_url(arena: str) -> str:
-    return f"{arena}/poll/bot?version=1"

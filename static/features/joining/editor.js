@@ -2,16 +2,11 @@
 import "/static/js/board.js";
 import { el } from "/static/js/dom.js";
 import { botKey, CodeArea } from "./code.js";
-import { PlayerSocket } from "./player.js";
+import { BrowserBot } from "./playing.js";
 import { setUpPractice } from "./practice.js";
-import { ProgramError, Runner } from "./runner.js";
 
 const CONSOLE_LINES = 300;
 const FLAT_OUT_FRAME_MILLISECONDS = 600;
-const LONGEST_MOVE = 1000;
-// A program is stopped a little before its deadline, so that the reason reaches the arena in time.
-const SHARE_OF_DEADLINE = 0.9;
-const SECONDS_WITHOUT_A_DEADLINE = 30;
 
 const { bot, ticket } = document.getElementById("editor").dataset;
 const output = document.getElementById("console");
@@ -54,67 +49,16 @@ board.addEventListener("snapshot", ({ detail }) => {
   }, FLAT_OUT_FRAME_MILLISECONDS);
 });
 
-const runner = new Runner(log);
-let current = {};
-
-const secondsFor = ({ deadline }) => (deadline ?? SECONDS_WITHOUT_A_DEADLINE) * SHARE_OF_DEADLINE;
-
-async function answer({ id }, reply) {
-  const asked = current;
-  try {
-    socket.send({ id, ...(await reply()) });
-  } catch (error) {
-    if (!(error instanceof ProgramError)) throw error;
-    if (asked !== current) return;
-    log(error.message, "error");
-    asked.explained = true;
-    socket.send({ type: "fail", id, message: error.message.slice(0, LONGEST_MOVE) });
-  }
+function linkChanged(state, message) {
+  if (state === "connected") showLink("good", "Connected");
+  else if (state === "lost") showLink("warn", "Reconnecting");
+  else if (state === "token") showLink("bad", "Disconnected", `${message} Your code is kept. `, el("a", { href: "/join" }, "Sign in with its new token"));
+  else showLink("bad", "Disconnected", `${message} `, el("button.small", { onclick: () => player.socket.connect() }, "Play from this tab"));
 }
 
-function readMove(json) {
-  if (json.length > LONGEST_MOVE) throw new ProgramError(`A move is at most ${LONGEST_MOVE} characters of JSON.`);
-  return JSON.parse(json);
-}
-
-const handlers = {
-  welcome: () => showLink("good", "Connected"),
-  lost: () => showLink("warn", "Reconnecting"),
-  start(message) {
-    // A reconnection begins a match again, and must not bring in an edit that is half made.
-    current = { match: message.match, code: message.replayed && current.match === message.match ? current.code : code.text };
-    runner.begin(current.code, message.briefing);
-    showMatch(message.match);
-    current.loaded = answer(message, () => runner.load(secondsFor(message)).then(() => ({ type: "ready" })));
-  },
-  async turn(message) {
-    const asked = current;
-    await asked.loaded;
-    if (asked !== current) return;
-    answer(message, async () => ({ type: "move", move: readMove(await runner.ask(message.question, secondsFor(message))) }));
-  },
-  result: ({ move, report }) => runner.learn(move, report),
-  fault({ message }) {
-    if (!current.explained) log(`Fault: ${message}`, "error");
-    current.explained = false;
-  },
-  end({ message }) {
-    current = {};
-    runner.stop();
-    if (message) log(message, "note");
-  },
-  tournament({ tournament, title }) {
-    log(`Signing up for ${title}.`, "note");
-    socket.send({ type: "register", id: `t${tournament}`, tournament });
-  },
-  standings: ({ title, standings }) => log(`${title}: ${standings.map(({ rank, name }) => `${rank}. ${name}`).join(", ")}`, "note"),
-  refused: ({ reason, message }) => reason === "declined" && log(message, "error"),
-  goodbye({ message, retry }) {
-    if (!retry) showLink("bad", "Disconnected", `${message} `, el("button.small", { onclick: () => socket.connect() }, "Play from this tab"));
-  },
-};
-
-const socket = new PlayerSocket(ticket, (message) => handlers[message.type]?.(message));
+// The board stays with a match that is still being played, as a tournament begins many at once.
+const matchBegan = ({ match }) => player.matches.has(Number(board.getAttribute("match"))) || showMatch(match);
+const player = new BrowserBot(ticket, { code: () => code.text, log, linkChanged, matchBegan });
 
 setUpPractice(document.getElementById("practice"), showMatch);
 document.getElementById("clear").addEventListener("click", () => output.replaceChildren());

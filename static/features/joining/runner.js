@@ -1,11 +1,13 @@
-// Runs a visitor's program in the sandbox, and stops it when it takes too long. Nothing that it says is trusted.
+// Runs a visitor's program in the sandbox, for many matches, and stops it when it takes too long.
+// Nothing that the sandbox says is trusted.
 import { el } from "/static/js/dom.js";
 
-export class ProgramError extends Error {}
-
 export class Runner {
-  calls = 0;
-  waiting = new Map();
+  /** In the order asked, which is the order in which the sandbox answers. The first is being worked on. */
+  calls = [];
+  /** For each match that the sandbox has loaded, how many of its rounds it has been told. */
+  told = new Map();
+  unposted = [];
 
   constructor(log) {
     this.log = log;
@@ -14,63 +16,73 @@ export class Runner {
     document.body.append(this.frame);
   }
 
-  /** Forgets the last match. The program is loaded by the next call. */
-  begin(code, briefing) {
+  /**
+   * `match` is {key, code, briefing, rounds}. With a `turn` the program is asked for a move, and without only loaded.
+   * `seconds` count from when its turn comes, and null is no limit. `done` gets {json} or {error}.
+   */
+  ask(match, turn, seconds, done) {
+    const call = { match, turn, seconds, done };
+    if (this.calls.push(call) === 1) this.watch();
+    this.postCall(call);
+  }
+
+  forget(match) {
+    if (this.told.delete(match)) this.post({ key: match.key, forget: true });
+  }
+
+  remove() {
     this.stop();
-    this.match = { code, briefing, mine: [], theirs: [] };
+    this.calls = [];
+    this.frame.remove();
   }
 
-  learn(move, report) {
-    this.match.mine.push(move);
-    this.match.theirs.push(report);
-    this.port?.postMessage({ order: "learn", move, report });
+  postCall({ match, turn }) {
+    const { key, code, briefing, rounds } = match;
+    const opening = this.told.has(match) ? null : { code, briefing };
+    this.post({ key, opening, rounds: rounds.slice(this.told.get(match) ?? 0), turn });
+    this.told.set(match, rounds.length);
   }
 
-  /** Rejects with a ProgramError, as `ask` does. */
-  async load(seconds) {
-    if (this.port) return;
-    const { port1, port2 } = new MessageChannel();
-    this.port = port1;
-    port1.onmessage = ({ data }) => this.hear(data);
-    this.framed.then(() => this.port === port1 && this.frame.contentWindow.postMessage(null, "*", [port2]));
-    try {
-      await this.call({ order: "load", ...this.match }, seconds);
-    } catch (error) {
-      if (this.port === port1) this.stop();
-      throw error;
-    }
-  }
-
-  /** The program's move, as JSON. One that had to be stopped is loaded again, with the match so far. */
-  async ask(question, seconds) {
-    await this.load(seconds);
-    return this.call({ order: "ask", question }, seconds);
-  }
-
-  stop(why = "It was stopped for another match.") {
-    this.port?.close();
-    this.port = null;
-    this.frame.contentWindow.postMessage(null, "*");
-    for (const settle of [...this.waiting.values()]) settle({ error: why });
-  }
-
-  call(order, seconds) {
-    const id = ++this.calls;
-    return new Promise((resolve, reject) => {
-      const why = `It was stopped after ${seconds.toFixed(1)} s without an answer. Is there an endless loop?`;
-      const timer = setTimeout(() => this.stop(why), 1000 * seconds);
-      this.waiting.set(id, ({ json, error }) => {
-        clearTimeout(timer);
-        this.waiting.delete(id);
-        if (error === undefined) resolve(String(json));
-        else reject(new ProgramError(String(error)));
-      });
-      this.port.postMessage({ id, ...order });
+  /** The orders of one frame of messages go to the sandbox together. */
+  post(order) {
+    if (this.unposted.push(order) > 1) return;
+    queueMicrotask(() => {
+      if (!this.port) this.start();
+      this.port.postMessage(this.unposted.splice(0));
     });
   }
 
-  hear(data) {
-    if (data.log !== undefined) this.log(String(data.log));
-    else this.waiting.get(data.id)?.(data);
+  start() {
+    const { port1, port2 } = new MessageChannel();
+    this.port = port1;
+    port1.onmessage = ({ data }) => (data.log === undefined ? this.finish(data) : this.log(String(data.log)));
+    this.framed.then(() => this.port === port1 && this.frame.contentWindow.postMessage(null, "*", [port2]));
+  }
+
+  stop() {
+    clearTimeout(this.timer);
+    if (this.port) this.port.onmessage = null;
+    this.port?.close();
+    this.port = null;
+    this.told.clear();
+    this.frame.contentWindow?.postMessage(null, "*");
+  }
+
+  finish({ json, error }) {
+    const call = this.calls.shift();
+    this.watch();
+    call?.done(error === undefined ? { json: String(json) } : { error: String(error) });
+  }
+
+  /** A program that had to be stopped is loaded again for each match, with the rounds so far. */
+  watch() {
+    clearTimeout(this.timer);
+    const seconds = this.calls[0]?.seconds;
+    if (!seconds) return;
+    this.timer = setTimeout(() => {
+      this.stop();
+      for (const call of this.calls.slice(1)) this.postCall(call);
+      this.finish({ error: `It was stopped after ${seconds.toFixed(1)} s without an answer. Is there an endless loop?` });
+    }, 1000 * seconds);
   }
 }

@@ -6,7 +6,8 @@ function inWorker() {
   const MOST_LINES_A_CALL = 50;
   const LONGEST_LINE = 1000;
   const SOURCE = "your-bot.js";
-  let port, choose, briefing, mine, theirs;
+  const matches = new Map();
+  let port, current;
   let lines = 0;
 
   const inWords = (value) => {
@@ -28,32 +29,72 @@ function inWorker() {
   onerror = (message, _file, _line, _column, error) => (write(explain(error ?? message)), true);
   onunhandledrejection = (event) => (write(explain(event.reason)), event.preventDefault());
 
-  const orders = {
-    load(order) {
-      ({ briefing, mine, theirs } = order);
-      // Indirect, so that the code sees none of these variables and its line numbers are its own.
-      choose = (0, eval)(`${order.code}\n;typeof chooseMove === "function" && chooseMove\n//# sourceURL=${SOURCE}`);
-      if (!choose) throw new Error("The program has no function named chooseMove.");
-    },
-    learn({ move, report }) {
-      mine.push(move);
-      theirs.push(report);
-    },
-    ask: ({ question }) => choose({ ...question, mine, theirs, briefing }),
-  };
+  globalThis.MEMORY = {};
+  const ownGlobals = new Set(Object.keys(globalThis));
 
-  onmessage = ({ ports }) => {
-    [port] = ports;
-    onmessage = null;
-    port.onmessage = async ({ data }) => {
+  /** A variable that was never declared lands on globalThis, so each match's are put there for its calls. */
+  function switchTo(match) {
+    if (match === current) return;
+    for (const name of Object.keys(globalThis)) {
+      if (ownGlobals.has(name)) continue;
+      if (current) current.globals[name] = globalThis[name];
+      delete globalThis[name];
+    }
+    current = match;
+    Object.assign(globalThis, match.globals);
+    match.globals = {};
+  }
+
+  function load(code) {
+    // Indirect, so that the code sees none of these variables and its line numbers are its own.
+    const program = (0, eval)(`(() => {${code}\n;return typeof chooseMove === "function" && chooseMove})\n//# sourceURL=${SOURCE}`);
+    const choose = program();
+    if (!choose) throw new Error("The program has no function named chooseMove.");
+    return choose;
+  }
+
+  function call({ choose, briefing, ...match }, question, played) {
+    const [mine, theirs] = [match.mine.slice(0, played), match.theirs.slice(0, played)]; // The program may change these.
+    return choose({ ...question, turn: question, mine, theirs, history: theirs, briefing });
+  }
+
+  async function carryOut({ key, opening, rounds, turn }) {
+    if (opening) matches.set(key, { ...opening, mine: [], theirs: [], globals: {} });
+    const match = matches.get(key);
+    for (const [move, report] of rounds) {
+      match.mine.push(move);
+      if (report !== null) match.theirs.push(report);
+    }
+    switchTo(match);
+    match.choose ??= load(match.code);
+    if (!turn) return;
+    // A match that is taken up after a restart is gone through again, to bring its variables up to date.
+    const giveUp = Date.now() + 1000;
+    for (let played = 0; turn.retrace && played < match.mine.length && Date.now() < giveUp; played++) {
+      try {
+        await call(match, null, played);
+      } catch {}
+    }
+    return call(match, turn.question);
+  }
+
+  async function obey(orders) {
+    for (const order of orders) {
       lines = 0;
       try {
-        const value = await orders[data.order](data);
-        if (data.id) port.postMessage({ id: data.id, json: JSON.stringify(value) ?? "null" });
+        if (order.forget) matches.delete(order.key);
+        else port.postMessage({ json: JSON.stringify(await carryOut(order)) ?? "null" });
       } catch (error) {
-        port.postMessage({ id: data.id, error: explain(error) });
+        port.postMessage({ error: explain(error) });
       }
-    };
+    }
+  }
+
+  onmessage = ({ ports }) => {
+    let done = Promise.resolve();
+    [port] = ports;
+    onmessage = null;
+    port.onmessage = ({ data }) => (done = done.then(() => obey(data)));
   };
 }
 

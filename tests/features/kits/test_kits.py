@@ -1,4 +1,5 @@
 import re
+import socket
 import sys
 from contextlib import ExitStack
 
@@ -11,8 +12,7 @@ from games.registry import all_games, get_game
 from tests.support.connected import Program, enroller, run_kit, start_match
 from tests.support.server import Arena
 
-STARTERS = [kit.slug for kit in KITS if not kit.websocket]
-EXAMPLES = [kit.slug for kit in KITS if kit.websocket]
+STARTERS = [kit.slug for kit in KITS]
 HOSTILE_NAME = "\"';\\u0022\\ #{1}${1}`{{x}}*/é😀"
 
 # What an author would write: open with the move that the briefing picks, then copy the opponent's last.
@@ -52,7 +52,7 @@ def new_bot(server):
 
 
 def edit_for(game, slug):
-    old, new = EDITS[slug.partition("-")[0]]
+    old, new = EDITS[slug]
 
     def edit(source):
         assert source.count(old) == 1
@@ -68,6 +68,9 @@ def moves_against(server, game, player, house, **settings):
 
 
 def assert_plays(server, game, player):
+    if game == "four":
+        assert len(moves_against(server, game, player, "house:random")) >= 7
+        return
     if game == "attrition":
         assert max(moves_against(server, game, player, "house:one-soldier", soldiers=100)) > 1
         return
@@ -78,7 +81,7 @@ def assert_plays(server, game, player):
         assert moves == [opening, "ROCK", "ROCK", "ROCK"]
 
 
-@pytest.mark.parametrize("game", ["dynamite", "attrition"])
+@pytest.mark.parametrize("game", ["dynamite", "attrition", "four"])
 @pytest.mark.parametrize("slug", STARTERS)
 def test_a_kit_listens_and_plays(server, tmp_path, slug, game):
     with run_kit(tmp_path, game, slug, HOSTILE_NAME, edit=edit_for(game, slug)) as kit:
@@ -88,8 +91,8 @@ def test_a_kit_listens_and_plays(server, tmp_path, slug, game):
         assert_plays(server, game, url)
 
 
-@pytest.mark.parametrize("game", ["dynamite", "attrition"])
-@pytest.mark.parametrize("slug", STARTERS + EXAMPLES)
+@pytest.mark.parametrize("game", ["dynamite", "attrition", "four"])
+@pytest.mark.parametrize("slug", STARTERS)
 def test_a_kit_connects_out_and_plays(server, new_bot, tmp_path, slug, game):
     bot = new_bot(game)
     with run_kit(tmp_path, game, slug, arena=server, token=bot.token, edit=edit_for(game, slug)) as kit:
@@ -101,7 +104,7 @@ def test_a_kit_connects_out_and_plays(server, new_bot, tmp_path, slug, game):
 def test_every_kit_outlasts_a_restart_of_the_arena_and_stops_when_its_token_is_revoked(arena, tmp_path):
     new_bot = enroller(arena.start())
     with ExitStack() as running:
-        bots = {slug: new_bot("rps") for slug in STARTERS + EXAMPLES}
+        bots = {slug: new_bot("rps") for slug in STARTERS}
         kits = [
             running.enter_context(run_kit(tmp_path / slug, "rps", slug, arena=arena, token=bot.token))
             for slug, bot in bots.items()
@@ -116,7 +119,8 @@ def test_every_kit_outlasts_a_restart_of_the_arena_and_stops_when_its_token_is_r
             assert len(moves_against(arena, "rps", bot.player, "house:random", throws=5)) == 5
         arena.python("from arena.core.accounts.models import Token\nToken.objects.exclude(bot=None).delete()")
         for kit in kits:
-            kit.says("revoked")
+            kit.says("Reached the arena again")
+            kit.says("(?s)revoked.*get the kit again")
             assert kit.process.wait(60) != 0
 
 
@@ -130,6 +134,39 @@ def test_a_mistake_in_a_kits_function_is_one_fault_and_a_traceback(server, new_b
         path = start_match(server, "dynamite", bot.player, "house:rock", points_to_win=3, deadline=60)
         kit.says("you won")
     assert server.until_ended(path)["players"][0]["faults"] == 1 and "IndexError" in kit.output
+
+
+@pytest.mark.parametrize("value", ["{'ROCK'}", "float('nan')", "{(1, 2): 3}"])
+def test_a_value_that_json_cannot_hold_is_one_fault(server, new_bot, tmp_path, value):
+    def edit(source):
+        return source.replace("random.choice(MOVES)", f"'PAPER' if mine else {value}")
+
+    bot = new_bot("dynamite")
+    with run_kit(tmp_path, "dynamite", "python", arena=server, token=bot.token, edit=edit) as kit:
+        path = start_match(server, "dynamite", bot.player, "house:rock", points_to_win=3, deadline=60)
+        kit.says("you won")
+    assert server.until_ended(path)["players"][0]["faults"] == 1
+
+
+@pytest.mark.parametrize("slug", STARTERS)
+def test_a_second_listening_kit_says_that_the_port_is_taken(tmp_path, slug):
+    with socket.create_server(("127.0.0.1", 0)) as first:
+        port = str(first.getsockname()[1])
+        with run_kit(
+            tmp_path, "rps", slug, edit=lambda source: source.replace("PORT", "UNSET").replace("6001", port)
+        ) as kit:
+            kit.says("Is your last copy still running")
+            assert kit.process.wait(60) != 0
+
+
+def test_the_listening_python_kit_starts_without_dns(tmp_path):
+    def edit(source):
+        return source.replace(
+            "import random", "import random, socket; socket.getfqdn = socket.gethostbyaddr = None"
+        )
+
+    with run_kit(tmp_path, "rps", "python", edit=edit) as kit:
+        kit.says("Listening on port")
 
 
 SOFTWIRE_BOT = """
@@ -168,7 +205,7 @@ def test_a_softwire_bot_is_hosted_and_loaded_afresh_for_each_match(
 def test_every_game_has_every_language_and_only_dynamite_the_softwire_host():
     for game in all_games().values():
         extra = ["softwire"] if game.slug == "dynamite" else []
-        assert [kit.slug for kit in kits_for(game)] == STARTERS + EXAMPLES + extra
+        assert [kit.slug for kit in kits_for(game)] == STARTERS + extra
 
 
 @pytest.mark.parametrize(
@@ -177,7 +214,7 @@ def test_every_game_has_every_language_and_only_dynamite_the_softwire_host():
         (" C# ", "csharp"),
         ("Node.js", "javascript"),
         ("GoLang", "go"),
-        ("python websocket", "python-websocket"),
+        ("python websocket", "python"),
     ],
 )
 def test_a_language_is_read_as_people_type_it(typed, slug):
@@ -208,7 +245,7 @@ def test_new_registers_a_bot_that_connects_out(server, tmp_path):
 def test_new_fills_in_the_arenas_address_and_the_token(arena):
     source = arena.run("new", "rps", "--connect", "10.0.0.5/join", "--token", ' a"b ', "--output", "-").stdout
     assert re.findall(r"(?m)^(?:ARENA|TOKEN) = (.*)", source) == [
-        '"http://10.0.0.5:3100/poll/bot?version=1"',
+        '"http://10.0.0.5:3100"',
         r'"a\u0022b"',
     ]
-    assert "--connect" in arena.run("new", "rps", "--language", "python-websocket").stderr
+    assert "--connect" in arena.run("new", "rps", "--token", "abc").stderr

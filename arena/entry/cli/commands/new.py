@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> None:
     game = get_game(args.game)
     kit = get_kit(game, args.language)
     name = read_name(printable(Path.cwd().name)[:NAME_LENGTH] or "bot" if args.name is None else args.name)
-    if args.connect is None and (args.token or kit.websocket):
+    if args.connect is None and args.token:
         raise Refusal("A bot that connects out needs the arena's address: add --connect ARENA_URL.")
     path = None if args.output == "-" else _free_path(args.output or ".", kit.filename)
     arena = "" if args.connect is None else arena_url(args.connect)
@@ -57,7 +57,8 @@ def run(args: argparse.Namespace) -> None:
         raise Refusal(f"Cannot write {path}: {error.strerror}.") from None
     there = "" if path.parent == Path() else " in its folder"
     print(f"Wrote {printable(str(path))}, which needs {kit.needs}. Run it{there} with:\n")
-    print(f"    {kit.command.replace(kit.filename, printable(path.name))}\n")
+    command = kit.windows_command if os.name == "nt" else kit.command
+    print(f"    {command.replace(kit.filename, printable(path.name))}\n")
     if not arena:
         print(f"Then try it: arena match {game.slug} localhost:6001 house:random")
 
