@@ -2,7 +2,7 @@
 import { el, icon, svg } from "./dom.js";
 
 const STATUS_WORDS = {
-  ready: "Ready", replay: "Replay", queued: "Waiting", running: "Live", paused: "Paused", finished: "Final", void: "Void",
+  ready: "Ready", replay: "Replay", queued: "Waiting", running: "Live", paused: "Paused", finished: "Finished", void: "Void",
 };
 
 const numbers = new Intl.NumberFormat("en");

@@ -1,7 +1,7 @@
 // <match-board match="7"> follows a match and draws it. Without `match`, it draws what `show` is given.
 //
 // The drawing is the game's own, in /static/games/SLUG/board.js, which exports:
-//   draw(snapshot)  the board's elements, built afresh; only what differs reaches the page
+//   draw(snapshot, {mostRows})  the board's elements, built afresh; only what differs reaches the page
 //   styles          optional: its stylesheets' URLs
 //   art(move)       optional: a picture of a move
 //   label(move)     optional: a move in words, for its button
@@ -10,12 +10,14 @@
 //   poster()        optional: pictures that stand for the game
 //   charts          optional: {key: title} for each per-seat list in a frame that a replay should chart
 // A click on an element with data-offers="MOVE AS JSON" makes that move for a person whose turn it is.
+import { confetti } from "./confetti.js";
 import { el, loadStyles, morph } from "./dom.js";
 import * as plainBoard from "./plain-board.js";
 import { follow } from "./socket.js";
 
 // Rounds that come faster than this are not animated: nobody could follow it.
 const HURRIED_MILLISECONDS = 200;
+const CONFETTI = 70;
 const GLIDE = { duration: 350, easing: "ease-in-out" };
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -46,6 +48,8 @@ customElements.define("match-board", class extends HTMLElement {
   drawsItself = true;
   /** While set, the match's snapshots are announced but not drawn, so that a replay can use the board. */
   held = false;
+  /** Set where a table of all the players would not fit. */
+  mostRows = undefined;
 
   connectedCallback() {
     this.surface ??= this.appendChild(el("div.board"));
@@ -87,15 +91,23 @@ customElements.define("match-board", class extends HTMLElement {
       this.hurried = performance.now() - this.drawnAt < HURRIED_MILLISECONDS;
       this.drawnAt = performance.now();
     }
+    this.celebrate(snapshot);
     Object.assign(this.dataset, { game: snapshot.game, status: snapshot.status, round: snapshot.rounds_played });
     this.surface.classList.toggle("hurried", this.hurried);
     const gliders = this.hurried || calm.matches ? [] : [...this.querySelectorAll("[data-glide]")];
     const tops = gliders.map((glider) => glider.offsetTop);
-    morph(this.surface, drawing.draw(snapshot));
+    morph(this.surface, drawing.draw(snapshot, { mostRows: this.mostRows }));
     gliders.forEach((glider, index) => {
       const moved = glider.isConnected && tops[index] - glider.offsetTop;
       if (moved) glider.animate({ translate: [`0 ${moved}px`, "0 0"] }, GLIDE);
     });
+  }
+
+  /** Only a win that happens while the board is watched, and not one that a page opens on. */
+  celebrate({ status, players }) {
+    const isWon = status === "finished" && players.filter((player) => player.rank === 1).length === 1;
+    if (!isWon) this.querySelector(".confetti")?.remove();
+    else if (this.dataset.status && this.dataset.status !== "finished") this.append(confetti(CONFETTI));
   }
 });
 

@@ -4,7 +4,7 @@ import { el } from "./dom.js";
 import { emblem } from "./emblem.js";
 import { inWords, positionView } from "./position.js";
 
-export function draw(snapshot) {
+export function draw(snapshot, { mostRows } = {}) {
   const { round, moves, scores, to_move: toMove, private: secrets, ...position } = snapshot.recent.at(-1);
   // In a game of turns, a seat's last move may be some rounds old.
   const lastMove = (seat) => (toMove ? snapshot.recent.findLast((frame) => frame.moves[seat] !== null)?.moves[seat] : moves[seat]);
@@ -28,7 +28,7 @@ export function draw(snapshot) {
     topLine(snapshot, title, `Round ${figure(snapshot.rounds_played)}`),
     Object.keys(position).length > 0 && el("div.plain-position", positionView(position)),
     verdict(snapshot) && commentary(snapshot, verdict(snapshot)),
-    el("table", el("thead", heads), el("tbody", rows)),
+    el("table", el("thead", heads), el("tbody", rows.slice(0, mostRows))),
     faultList(snapshot),
   ];
 }

@@ -38,5 +38,8 @@ class Rps(DuelRules[Position]):
         """Every throw still to come, which is the most that playing on could have given."""
         return state.scores[seat] + state.throws_left
 
+    def progress(self, state: Position) -> float:
+        return 1 - state.throws_left / int(self.settings["throws"])
+
     def details(self, state: Position) -> Message:
         return {"winner": self.winner(*state.moves), "throws_left": state.throws_left}

@@ -6,6 +6,8 @@ import { emblem } from "/static/js/emblem.js";
 const SEATS = [0, 1];
 const MOST_PIPS = 10;
 const RECENT_ROUNDS = 12;
+const RECENT_ROUNDS_WITH_RULES = 6;
+const LONG_NAME = 16;
 
 export const duelStyles = new URL("duel.css", import.meta.url);
 export const CLASSIC_MOVES = ["ROCK", "PAPER", "SCISSORS"];
@@ -19,7 +21,7 @@ export function artFrom(sprite) {
 /**
  * `game` says what is particular to the game at this round: its `title`, `art`, `roundName`, `progress` line, the
  * `target` score and the `goal` in words, the `centre` piece, the `headline` and `detail` for a round that was played,
- * and optionally `supplies(seat)`, `worth(frame)` and the words for `waiting`.
+ * and optionally `supplies(seat)`, `worth(frame)`, a recent round's `rule(frame)` and the words for `waiting`.
  */
 export function drawDuel(snapshot, game) {
   const frame = snapshot.recent.at(-1);
@@ -52,8 +54,9 @@ function corner({ players, status }, frame, seat) {
   const won = status === "finished" && player.rank === 1 && players[1 - seat].rank !== 1;
   return el(
     `div.corner.seat-${seat}`,
+    { class: won ? "winner" : null },
     emblem(player.name),
-    el("div.who", el("b.name", { title: player.name }, player.name), won && el("span.badge.gold", icon("crown"), "Winner"), faultMark(player)),
+    el("div.who", el("b.name", { class: player.name.length > LONG_NAME ? "long" : null }, player.name), won && el("span.badge.gold", icon("crown"), "Winner"), faultMark(player)),
     el("b.score", figure(frame.scores[seat])),
   );
 }
@@ -70,7 +73,7 @@ const outcome = (frame, seat) => (frame.winner === null ? "level" : frame.winner
 const tileOf = (frame, seat, art) => (frame.moves[seat] ? art(frame.moves[seat]) : icon("warning"));
 
 function thrown({ players }, frame, seat, art) {
-  if (!frame.round) return el("figure.throw.waiting", el("div.disc", "?"), el("figcaption", "Ready"));
+  if (!frame.round) return el("figure.throw.waiting", el("div.disc", el("b", "?")), el("figcaption", "Ready"));
   const move = frame.moves[seat];
   return el(
     `figure.throw.${outcome(frame, seat)}`,
@@ -81,18 +84,22 @@ function thrown({ players }, frame, seat, art) {
 }
 
 function recentRounds({ recent, players }, game) {
-  const played = recent.filter((frame) => frame.round);
+  const most = game.rule ? RECENT_ROUNDS_WITH_RULES : RECENT_ROUNDS;
+  const played = recent.filter((frame) => frame.round).slice(-most);
   const columns = played.map((frame) => {
     const throws = SEATS.map((seat) => `${players[seat].name} ${frame.moves[seat]?.toLowerCase() ?? "no move"}`);
-    const story = `${game.roundName} ${frame.round}: ${throws.join(", ")}`;
+    const rule = game.rule?.(frame);
+    const story = `${game.roundName} ${frame.round}: ${throws.join(", ")}${rule ? `: ${rule}` : ""}`;
+    // The pictures stand for the two moves, so the rule's verb is enough between them.
+    const verb = rule ? ` ${rule.split(" ")[1]}` : "";
     const [upper, lower] = SEATS.map((seat) => el(`span.tile.seat-${seat}.${outcome(frame, seat)}`, tileOf(frame, seat, game.art)));
-    const mark = frame.winner === null ? "=" : `${"▲▼"[frame.winner]}${game.worth?.(frame) ?? ""}`;
+    const mark = frame.winner === null ? "=" : `${"▲▼"[frame.winner]}${game.worth?.(frame) ?? verb}`;
     return el("li", { "data-key": frame.round, title: story, "aria-label": story }, upper, el("small", mark), lower);
   });
-  const unplayed = Array.from({ length: Math.max(0, RECENT_ROUNDS - played.length) }, () =>
+  const unplayed = Array.from({ length: Math.max(0, most - played.length) }, () =>
     el("li.unplayed", { "aria-hidden": "true" }, el("span.tile"), el("small"), el("span.tile")));
   return el(
-    "div.recent",
+    game.rule ? "div.recent.optional.captioned" : "div.recent.optional",
     el("div.recent-who", players.map((player) => emblem(player.name))),
     el("ol.plain", { "aria-label": "Recent throws" }, unplayed, columns),
   );

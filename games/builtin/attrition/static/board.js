@@ -11,10 +11,10 @@ export const styles = [new URL("board.css", import.meta.url)];
 export const poster = () => ["#ff6b57", "#f5c030", "#4aa8ff"].map(soldier);
 export const range = ({ soldiers }) => ({ label: "Soldiers to send", least: 1, most: soldiers });
 
-export function draw(snapshot) {
+export function draw(snapshot, { mostRows } = {}) {
   const frame = snapshot.recent.at(-1);
   const armies = armiesOf(snapshot, frame);
-  const rows = armies.length > MOST_ROWS ? ROWS_IN_A_CROWD : armies.length;
+  const rows = mostRows ?? (armies.length > MOST_ROWS ? ROWS_IN_A_CROWD : armies.length);
   const living = armies.filter((army) => army.soldiers).length;
   const progress = frame.round ? `Battle ${figure(frame.round)} · ${living} of ${armies.length} standing` : `${armies.length} armies`;
   const [headline, detail] = story(snapshot, frame, armies);
@@ -23,8 +23,8 @@ export function draw(snapshot) {
     topLine(snapshot, "Attrition", progress),
     field(snapshot, frame),
     result ? commentary(snapshot, result, frame.round ? `${headline}. ${detail}` : "") : commentary(snapshot, headline, detail),
-    el("table.armies", { class: rows <= 5 ? "few" : null }, heads(), el("tbody", armies.slice(0, rows).map(row))),
-    armies.length > rows && el("ol.crowd.plain", armies.slice(rows).map(card)),
+    el("table.armies", { class: armies.length <= 5 ? "few" : null }, heads(), el("tbody", armies.slice(0, rows).map(row))),
+    armies.length > rows && (mostRows ? el("p.more-armies", `and ${armies.length - rows} more`) : el("ol.crowd.plain", armies.slice(rows).map(card))),
     faultList(snapshot, "battle"),
   ];
 }

@@ -22,7 +22,7 @@ export function draw(snapshot) {
     progress: `Round ${figure(frame.round)} of ${figure(rounds)}`,
     target,
     goal: figure(target),
-    centre: over ? stake(frame.pot, "last pot") : stake(frame.stake, "at stake"),
+    centre: frame.winner !== null ? stake(frame.pot, "won") : over ? stake(frame.pot, "unclaimed") : stake(frame.stake, frame.round ? "at stake next" : "at stake"),
     supplies: (seat) => sticks(frame.dynamite[seat], issued),
     worth: ({ pot }) => pot,
     headline: frame.winner === null ? "A draw: the stake rises" : `${names[frame.winner]} takes ${count(frame.pot, "point")}`,

@@ -24,6 +24,7 @@ export function draw(snapshot) {
     target,
     goal: `First to ${figure(target)}`,
     centre: rulesWheel(WHEEL, frame, art),
+    rule: (each) => each.rule,
     headline: winner ? rule : "A tie",
     detail: winner ? `${winner} takes the game.` : "It does not count, and is played again.",
     ending: `${frame.scores.map(figure).join(" – ")}${winner ? `: ${rule}` : " after too many ties"}.`,

@@ -2,6 +2,7 @@ import { post } from "/static/js/api.js";
 import "/static/js/board.js";
 import { hasEnded } from "/static/js/board-parts.js";
 import { copy } from "/static/js/copy.js";
+import { onKeys } from "/static/js/keys.js";
 import { refresh } from "/static/js/live.js";
 import { openReplay } from "/static/features/watching/replays/replay.js";
 import { launch } from "./launcher.js";
@@ -15,7 +16,12 @@ const stepper = page.querySelector("[data-step]") && new Stepper(page, () => pag
 
 const on = (part, type, action) => page.querySelector(`[data-${part}]`)?.addEventListener(type, action);
 
-on("share", "click", () => copy(location.href));
+const fillScreen = () => (document.fullscreenElement ? document.exitFullscreen() : page.requestFullscreen?.());
+page.querySelector("[data-full-screen]").hidden = !document.fullscreenEnabled;
+on("full-screen", "click", fillScreen);
+onKeys({ f: fillScreen });
+
+on("share", "click", () => copy(replay?.link ?? location.href));
 on("stop", "click", () => post(`${api}/stop`));
 on("set-pace", "change", ({ target }) => post(`${api}/pace`, { pace: Number(target.value) || null }));
 on("rerun", "click", async () => location.assign(`/matches/${(await post(`${api}/rerun`)).id}`));
@@ -25,9 +31,14 @@ on("rematch", "click", ({ currentTarget }) => {
 });
 
 let faultsSeen = "";
+let endedWith;
 let replay;
 
-function hear(snapshot) {
+// A link to a round must not show the result while the replay loads.
+board.held = "ended" in page.dataset && location.hash.startsWith("#round=");
+
+async function hear(snapshot) {
+  const names = JSON.stringify(snapshot.players.map((player) => player.name));
   stepper?.hear(snapshot);
   const count = snapshot.players.reduce((sum, player) => sum + player.faults, 0);
   faults.hidden = !count;
@@ -36,12 +47,17 @@ function hear(snapshot) {
   faultsSeen = `${count} ${snapshot.status}`;
   if (!hasEnded(snapshot)) {
     // A match that the organiser has played again starts from nothing.
-    if (replay) location.replace(location.pathname);
-  } else if (!replay) {
+    if (endedWith) location.replace(location.pathname);
+  } else if (endedWith) {
+    // A name that the organiser hides or changes is also in the moments and the charts.
+    if (endedWith !== names) location.reload();
+  } else {
+    endedWith = names;
     page.querySelector("[data-while-open]")?.remove();
     page.querySelector("[data-once-ended]")?.removeAttribute("hidden");
     refresh(document.getElementById("facts"));
-    replay = openReplay(page, board);
+    replay = await openReplay(page, board);
+    if (!replay) board.show(snapshot);
   }
 }
 

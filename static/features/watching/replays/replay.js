@@ -8,9 +8,11 @@ import { coloursOf } from "/static/js/emblem.js";
 import { onKeys } from "/static/js/keys.js";
 import { refresh } from "/static/js/live.js";
 import { chart } from "./chart.js";
+import { Edit } from "./edit.js";
 import { Frames } from "./frames.js";
 
 const MOST_LINES = 8;
+const USUAL_SECONDS = 60;
 const LONG_STEP = 10;
 const SETTLE_MILLISECONDS = 200;
 const MOMENT_ICONS = { lead: "crown", pot: "trophy", elimination: "cross", fault: "warning", forfeit: "flag" };
@@ -26,11 +28,12 @@ faults.addEventListener("click", ({ target }) => {
   if (target.dataset.faultsFrom) showFaults(`start=${target.dataset.faultsFrom}`);
 });
 
+/** Resolves to nothing for a match that has no replay. */
 export async function openReplay(page, board) {
   const final = board.latest;
-  if (final.rules_changed) return;
+  if (final.rules_changed) return null;
   const [overview, drawing] = await Promise.all([get(`/api/matches/${final.id}/replay`), drawingOf(final.game)]);
-  if (overview.rounds) await new Replay(page, board, new Frames(final, overview), drawing).frames.preload();
+  return overview.rounds ? new Replay(page, board, new Frames(final, overview), drawing) : null;
 }
 
 class Replay {
@@ -45,6 +48,11 @@ class Replay {
     this.drawMoments(page.querySelector("#moments"));
     this.drawCharts(page.querySelector("#charts"), drawing.charts ?? {});
     this.followLink();
+    frames.preload();
+  }
+
+  get link() {
+    return new URL(this.round === this.rounds ? location.pathname : `#round=${this.round}`, location).href;
   }
 
   listen() {
@@ -56,6 +64,13 @@ class Replay {
     for (const button of this.deck.querySelectorAll("[data-by]")) button.addEventListener("click", step(Number(button.dataset.by)));
     this.deck.querySelector("[data-link]").addEventListener("click", () => copy(new URL(`#round=${this.round}`, location).href));
     addEventListener("hashchange", () => this.followLink());
+    // A link to the round that the address already names changes no hash.
+    addEventListener("click", ({ target }) => {
+      const link = target.closest?.("a[href^='#round=']");
+      if (!link) return;
+      this.followLink(link.hash);
+      this.board.scrollIntoView({ block: "nearest" });
+    });
     onKeys({
       " ": playOrPause,
       arrowleft: step(-1),
@@ -70,8 +85,8 @@ class Replay {
     });
   }
 
-  followLink() {
-    this.jump(Number(location.hash.match(/^#round=(\d+)$/)?.[1] ?? this.rounds));
+  followLink(hash = location.hash) {
+    this.jump(Number(hash.match(/^#round=(\d+)$/)?.[1] ?? this.rounds));
   }
 
   /** Pauses at a round. */
@@ -83,12 +98,21 @@ class Replay {
   play() {
     if (this.round === this.rounds) this.seek(0);
     this.setPlaying(true);
-    let [position, then] = [this.round, performance.now()];
+    const seconds = Math.min(USUAL_SECONDS, (this.rounds + 1) / this.words.pace);
+    const edit = new Edit(this.rounds, seconds, this.moments.map((moment) => moment.round));
+    let [position, time, then] = [this.round, edit.timeOf(this.round), performance.now()];
     const advance = () => {
       const now = performance.now();
       // A tab that was hidden goes on from where it was.
-      position += (Math.min(now - then, 250) / 1000) * this.speed.value * this.words.pace;
+      const passed = Math.min(now - then, 250) / 1000;
       then = now;
+      if (this.speed.value === "auto") {
+        time += passed;
+        position = Math.max(position, edit.roundAt(time));
+      } else {
+        position += passed * this.speed.value * this.words.pace;
+        time = edit.timeOf(Math.floor(position));
+      }
       if (position >= this.rounds) return this.jump(this.rounds);
       if (Math.floor(position) !== this.round) this.seek(Math.floor(position));
       this.nextFrame = requestAnimationFrame(advance);
@@ -128,14 +152,14 @@ class Replay {
 
   /** What is too costly to do for each round of a scrub. */
   settle() {
-    history.replaceState(null, "", this.round === this.rounds ? location.pathname : `#round=${this.round}`);
+    history.replaceState(null, "", this.link);
     if (this.frames.hasFaultIn(this.round)) showFaults(`round=${this.round}`);
   }
 
   drawMoments(section) {
     this.links = this.moments.map((moment) => [moment, el(
       "a",
-      { href: `#round=${moment.round}`, onclick: () => this.board.scrollIntoView({ block: "nearest" }) },
+      { href: `#round=${moment.round}` },
       icon(MOMENT_ICONS[moment.kind] ?? "swords"),
       el("span", moment.caption),
       el("small", `${this.words.roundName} ${figure(moment.round)}`),

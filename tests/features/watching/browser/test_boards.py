@@ -46,7 +46,7 @@ def test_dynamite_shows_the_stake_the_sticks_and_a_substituted_throw(visit, serv
         match = server.play("dynamite", f"ada={bot.url}", "house:rock", dynamite_count=1, points_to_win=5)
     page = visit(server, f"/matches/{match['id']}#round=3")
 
-    expect(page.locator(".stake")).to_have_text("3at stake")
+    expect(page.locator(".stake")).to_have_text("3at stake next")
     expect(page.locator(".sticks")).to_have_text(["0 dynamite left", "1 dynamite left"])
     page.keyboard.press("ArrowRight")
     expect(page.locator(".headline")).to_have_text("rock takes 3 points")

@@ -96,3 +96,61 @@ def test_a_page_says_that_the_connection_is_lost_and_then_catches_up(visit, aren
 
     expect_round(page, 3)
     expect(page.locator("#connection")).to_be_hidden()
+
+
+def test_a_link_to_a_round_never_shows_the_result_first(new_page, server):
+    match = server.play("dynamite", "house:random", "house:random")
+    page = new_page(base_url=server.url)
+    page.add_init_script("""
+        window.drawn = [];
+        new MutationObserver(([{target}]) => drawn.push(target.dataset.round))
+            .observe(document, {subtree: true, attributeFilter: ["data-round"]});
+    """)
+    page.goto(f"/matches/{match['id']}#round=7")
+    expect_round(page, 7)
+    assert set(page.evaluate("drawn")) == {"7"}
+
+
+def test_a_moment_can_be_clicked_again_and_copy_link_names_the_round_on_the_board(visit, server):
+    match = server.play("dynamite", "house:random", "house:random")
+    moment = server.get(f"/api/matches/{match['id']}/replay")["moments"][0]
+    page = visit(server, f"/matches/{match['id']}", permissions=["clipboard-read", "clipboard-write"])
+    board = page.locator("match-board")
+    for _ in range(2):
+        page.locator(".moments a").first.click()
+        expect_round(page, moment["round"])
+        page.get_by_role("button", name="Replay").click()
+        expect(board).not_to_have_attribute("data-round", str(moment["round"]))
+
+    page.get_by_role("button", name="Copy link").click()
+    expect(page.get_by_text("Copied.")).to_be_visible()
+    copied = page.evaluate("navigator.clipboard.readText()")
+    assert moment["round"] < int(copied.partition("#round=")[2]) <= int(board.get_attribute("data-round"))
+
+
+def test_a_win_is_celebrated_when_it_happens_and_its_pot_is_not_called_a_stake(visit, server):
+    with SocketBot(plays("dynamite", "PAPER")) as paper:
+        match = server.play("dynamite", paper.url, "house:rock", points_to_win=3)
+    page = visit(server, f"/matches/{match['id']}")
+    expect_round(page, 3)
+    expect(page.locator(".confetti")).to_have_count(0)
+    page.get_by_label("Previous round").click()
+    expect(page.locator(".stake")).to_have_text("1won")
+    page.get_by_label("Next round").click()
+    expect(page.locator(".confetti")).to_have_count(1)
+
+
+def test_rspls_tiles_give_their_rule(visit, server):
+    with SocketBot(plays("rpsls", "PAPER")) as paper:
+        match = server.play("rpsls", paper.url, "house:rock")
+    tile = visit(server, f"/matches/{match['id']}").locator(".recent li").last
+    expect(tile).to_have_text("▲ covers")
+    expect(tile).to_have_attribute("title", re.compile("paper covers rock$"))
+
+
+def test_a_draw_with_unequal_scores_is_listed_as_a_draw(visit, server):
+    with SocketBot(plays("dynamite", "PAPER")) as paper:
+        match = server.play("dynamite", paper.url, "house:rock", max_rounds=100)
+    row = visit(server, "/matches").locator(f"tr[data-key='{match['id']}']")
+    expect(row.locator(".display")).to_have_text(["100", "0"])
+    expect(row.locator(".badge")).to_have_text("Draw")

@@ -7,7 +7,7 @@ from games.registry import all_games
 
 register = template.Library()
 
-STATUS_WORDS = {Status.QUEUED: "Waiting", Status.RUNNING: "Live", Status.FINISHED: "Final"}
+STATUS_WORDS = {Status.QUEUED: "Waiting", Status.RUNNING: "Live"}
 
 
 @register.simple_tag
@@ -16,11 +16,13 @@ def summary_of(match: Match) -> dict[str, Any]:
     game = all_games().get(match.game)
     seats = list(match.seats.all())
     first = [seat for seat in seats if seat.rank == 1]
+    is_drawn = match.status == Status.FINISHED and len(first) > 1
     return {
         "title": game.title if game else match.game,
         "round_name": game.round_name if game else "round",
         "seats": seats if len(seats) == 2 else sorted(seats, key=lambda seat: seat.rank)[:2],
         "others": len(seats) - 2,
         "winner": first[0] if match.status == Status.FINISHED and len(first) == 1 else None,
-        "status": STATUS_WORDS.get(Status(match.status), match.get_status_display()),
+        "tone": "draw" if is_drawn else match.status,
+        "status": "Draw" if is_drawn else STATUS_WORDS.get(Status(match.status), match.get_status_display()),
     }
