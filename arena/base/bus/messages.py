@@ -27,6 +27,13 @@ class Changed(NamedTuple):
     topics: Sequence[str]
 
 
+class Watched(NamedTuple):
+    """To workers: these topics have viewers. It is sent at a topic's `first` viewer, and then every few seconds."""
+
+    topics: Sequence[str]
+    first: bool = False
+
+
 class NewState(NamedTuple):
     topic: str
     state: Message

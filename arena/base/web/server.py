@@ -18,9 +18,11 @@ from twisted.internet import reactor, task, tcp
 from twisted.internet.error import CannotListenError
 
 from arena.base import limits
+from arena.base.bus.feeds import SECONDS_BETWEEN_WATCHED_NOTICES
 from arena.base.calls.loop import allow_many_sockets
 from arena.base.calls.selecting import let_watch_many
 from arena.base.web.connections import Connection, drop_hoarders, has_room_for
+from arena.base.web.viewers import name_watched_topics
 from games.errors import Refusal
 
 LOOP: asyncio.AbstractEventLoop = twisted_loop
@@ -158,6 +160,7 @@ class WebServer(Server):  # type: ignore[misc]
         allow_many_sockets()
         let_watch_many(LOOP)
         task.LoopingCall(drop_hoarders).start(1)
+        task.LoopingCall(name_watched_topics).start(SECONDS_BETWEEN_WATCHED_NOTICES)
         build = self.http_factory.buildProtocol
 
         def build_capped(address: Any) -> Any:

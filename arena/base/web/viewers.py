@@ -17,7 +17,7 @@ import orjson
 
 from arena.base import bus
 from arena.base.bus.feeds import Topic
-from arena.base.bus.messages import BusReconnected, Changed, NewState
+from arena.base.bus.messages import BusReconnected, Changed, NewState, Watched
 from arena.base.database import in_thread
 from arena.base.web.gate import Receive, Scope, Send
 from games.contract import Message
@@ -109,7 +109,9 @@ async def _serve_viewer(
     await send({"type": "websocket.accept"})
     arguments = scope["url_route"]["kwargs"]
     name = ":".join([name, *map(str, arguments.values())])
-    topic = _topics.get(name) or _topics.setdefault(name, begin(arguments))
+    if (topic := _topics.get(name)) is None:
+        topic = _topics[name] = begin(arguments)
+        bus.to_workers(Watched([name], first=True))
     topic.viewers.add(has_news := asyncio.Event())
     if topic.frame is CLOSE_AS_GONE:
         topic.frame = None
@@ -124,6 +126,10 @@ async def _serve_viewer(
         topic.viewers.discard(has_news)
         if not topic.viewers:
             _topics.pop(name).task.cancel()
+
+
+def name_watched_topics() -> None:
+    bus.to_workers(Watched(list(_topics)))
 
 
 def _read_again(names: Iterable[str]) -> None:
