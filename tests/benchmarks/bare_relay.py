@@ -5,6 +5,7 @@ standard input starts a match. Its messages are the arena's, so that the same bo
 """
 
 import asyncio
+import itertools
 import sys
 import threading
 from time import perf_counter
@@ -15,43 +16,51 @@ from daphne.server import Server, twisted_loop
 ROUNDS = int(sys.argv[1])
 senders, moves = [], {}
 played, began = 0, 0.0
+numbers = itertools.count()
 
 
-async def say(seat, **message):
-    await senders[seat]({"type": "websocket.send", "text": orjson.dumps(message).decode()})
+def message(type_, **keys):
+    return {"type": type_, "id": f"00000000.{next(numbers)}", "match": 1, **keys}
+
+
+async def say(seat, *messages):
+    await senders[seat]({"type": "websocket.send", "text": b"\n".join(map(orjson.dumps, messages)).decode()})
 
 
 async def start():
     global played, began
     played, began = -1, perf_counter()
     for seat in (0, 1):
-        await say(seat, type="start", id="00000000.0", match=1, briefing={})
+        await say(seat, message("start", briefing={}))
 
 
 async def resolve(thrown):
     global played
     played += 1
     for seat in (0, 1):
-        common = {"id": f"00000000.{played}", "match": 1, "round": played}
-        if played:
-            await say(
-                seat, type="result", **common, move=thrown[seat], report=thrown[1 - seat], scores=[0, 0]
-            )
-        if played < ROUNDS:
-            await say(seat, type="turn", **common, deadline=5, question=None)
+        result = message("result", round=played, move=thrown[seat], report=thrown[1 - seat], scores=[0, 0])
+        turn = message("turn", round=played + 1, deadline=5, question=None)
+        await say(seat, *[result] * bool(played), *[turn] * (played < ROUNDS))
     if played == ROUNDS:
         print(perf_counter() - began, flush=True)
 
 
 async def application(scope, receive, send):
+    if scope["type"] == "http":
+        await send({"type": "http.response.start", "status": 405})
+        await send({"type": "http.response.body"})
+        return
     await receive()
     await send({"type": "websocket.accept"})
     await receive()
     seat = len(senders)
     senders.append(send)
-    await say(seat, type="welcome", message="Connected as a bot.")
+    await say(seat, {"type": "welcome", "message": "Connected as a bot."})
     while (event := await receive())["type"] == "websocket.receive":
-        moves[seat] = orjson.loads(event["text"]).get("move")
+        if (answer := orjson.loads(event["text"]))["type"] == "ping":
+            await say(seat, {"type": "pong"})
+        else:
+            moves[seat] = answer.get("move")
         if len(moves) == 2:
             await resolve((moves.pop(0), moves.pop(1)))
 

@@ -2,8 +2,8 @@
 
     python -m tests.crashes.bad_day
 
-Thirty bots answer in 20 ms, with jitter. Some restart during practice, a guest hogs one, and in the scored tournament
-all of them are out of reach for 20 seconds.
+Of thirty bots, twenty listen and answer in 20 ms, with jitter, and ten are kits that connect out. Some restart during
+practice, a guest hogs one of each kind, and in the scored tournament all of them are out of reach for 20 seconds.
 """
 
 import random
@@ -18,7 +18,7 @@ import requests
 from games.builtin.dynamite.rules import MOVES
 from tests.support.bots import node_bot
 from tests.support.server import Arena
-from tests.support.tournaments import SETTINGS, results, round_robin
+from tests.support.tournaments import SETTINGS, results, round_robin, scripted_kits
 from tests.support.waiting import wait_for
 
 
@@ -58,7 +58,7 @@ def finished(arena, path):
 
 
 def rehearse(arena, bots=30, outage_seconds=20, say=print):
-    laptops = [Laptop(number) for number in range(bots)]
+    laptops = [Laptop(number) for number in range(bots - bots // 3)]
     with ExitStack() as stack:
         players = []
         for laptop in laptops:
@@ -68,6 +68,9 @@ def rehearse(arena, bots=30, outage_seconds=20, say=print):
                 "/api/bots/by-url", {"url": laptop.url, "game": "dynamite", "name": laptop.name}
             )
             players.append(bot["player"])
+        kits = scripted_kits(arena, stack, bots // 3)
+        laptops += kits
+        players += [kit.player for kit in kits]
         undisturbed = arena.until_ended(round_robin(arena, players), 600)
         say(f"Undisturbed: {len(undisturbed['matches'])} matches in {undisturbed['seconds']:.0f} s.")
 
@@ -83,6 +86,7 @@ def rehearse(arena, bots=30, outage_seconds=20, say=print):
         say(f"Practice: {finished(arena, ladder)} matches, while {len(laptops[::3])} bots restarted.")
 
         hogging = hog_as_a_guest(arena, players[0])
+        hog_as_a_guest(arena, players[-1])
         scored = round_robin(arena, players)
         wait_for(lambda: finished(arena, scored) >= bots // 2)
         for laptop in laptops:

@@ -13,10 +13,11 @@ from pathlib import Path
 import psutil
 
 from tests.support.server import Arena
-from tests.support.tournaments import ScriptedBot, results, round_robin
+from tests.support.tournaments import ScriptedBot, results, round_robin, scripted_kits
 from tests.support.waiting import is_gone, wait_for
 
-BOTS = 8
+BOTS = 6
+KITS = 4
 
 
 def survive_kills(arena, victims, dice):
@@ -24,7 +25,7 @@ def survive_kills(arena, victims, dice):
     voided = []
     with ExitStack() as stack:
         bots = [stack.enter_context(ScriptedBot(number)) for number in range(BOTS)]
-        players = [*(bot.player for bot in bots), "house:rock"]
+        players = [*(bot.player for bot in bots + scripted_kits(arena, stack, KITS)), "house:rock"]
         expected = results(arena.until_ended(round_robin(arena, players)))
         paths, seen = [round_robin(arena, players)], {}
         for victim in victims:

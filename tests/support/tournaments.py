@@ -1,9 +1,11 @@
 """Tournaments whose results are known in advance, to tell whether a disturbance changed any."""
 
 import random
+from contextlib import ExitStack
 
 from games.builtin.dynamite.rules import MOVES
 from tests.support.bots import SocketBot, reply
+from tests.support.connected import enrol, run_kit
 
 SETTINGS = {"points_to_win": 15, "max_rounds": 40, "dynamite_count": 3}
 
@@ -29,6 +31,39 @@ class ScriptedBot(SocketBot):
         move = self._dice.choice(MOVES) if call == "GET /move" else b""
         request.pause(self._delay)
         return reply(move)
+
+
+class ScriptedKit:
+    """The downloaded Python kit, whose move follows from the match so far. It plays all its matches at once."""
+
+    MOVE = "time.sleep(0.002) or random.Random(f'{TOKEN} {mine} {theirs}').choice(MOVES)"
+
+    def __init__(self, arena, bot):
+        self.player = bot.player
+        self._arena, self._bot, self._running = arena, bot, ExitStack()
+
+    def start(self):
+        folder = self._arena.home.parent / self._bot.name
+        kit = run_kit(folder, "dynamite", "python", arena=self._arena, token=self._bot.token, edit=self._edit)
+        self._running.enter_context(kit).says("Connected as")
+
+    def stop(self):
+        self._running.close()
+
+    def _edit(self, source):
+        assert "random.choice(MOVES)" in source
+        return source.replace("import random", "import random, time").replace(
+            "random.choice(MOVES)", self.MOVE
+        )
+
+
+def scripted_kits(arena, stack, count):
+    """They run until the stack is closed."""
+    kits = [ScriptedKit(arena, bot) for bot in enrol(arena, "dynamite", *(f"kit {n}" for n in range(count)))]
+    for kit in kits:
+        stack.callback(kit.stop)
+        kit.start()
+    return kits
 
 
 def round_robin(arena, players, **settings):

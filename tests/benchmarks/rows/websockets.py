@@ -41,16 +41,14 @@ def measure():
         stack.callback(relay.kill)
         address = SimpleNamespace(url=f"http://127.0.0.1:{int(relay.stdout.readline())}")
         for _ in range(2):
-            connected("javascript-websocket", address)
+            connected("javascript", address)
         ours, bare = [], []
         # In turns, so that both meet the same noise.
-        for speed in matches_between("javascript-websocket"):
+        for speed in matches_between("javascript"):
             ours.append(speed)
             relay.stdin.write(b"\n")
             relay.stdin.flush()
             bare.append(ROUNDS / float(relay.stdout.readline()))
         baseline = "a bare relay", statistics.median(bare)
         yield Figure("two Node websocket bots", statistics.median(ours), "rounds/s", baseline, at_least=0.7)
-        yield Figure(
-            "two Python kits, long-polling", statistics.median(matches_between("python")), "rounds/s"
-        )
+        yield Figure("two Python kits", statistics.median(matches_between("python")), "rounds/s")
