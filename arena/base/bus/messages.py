@@ -9,6 +9,9 @@ from games.contract import Message
 class Wake(NamedTuple):
     """To workers: look in the database for new or changed matches."""
 
+    only_to_claim: bool = False
+    """Bots have become free, and no match in play has changed."""
+
 
 class Renamed(NamedTuple):
     bot_id: int

@@ -6,9 +6,8 @@ process holds the player can ask for what it missed, and neither a lost bus mess
 
 import logging
 import secrets
-from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from operator import itemgetter
+from itertools import islice
 from typing import Any, NamedTuple
 
 import orjson
@@ -29,6 +28,7 @@ from arena.play.connected.bus_messages import (
     ToPlayer,
 )
 from arena.play.connected.deadlines import Stopwatch
+from arena.play.connected.history import History
 from games.contract import Message, Move
 from games.errors import BadMove
 from games.faults import EXCERPT_LENGTH, Failure, FaultKind, Phase
@@ -85,7 +85,7 @@ class SocketLine:
         self._on_answer = on_answer
         self._player = messages.player_key(bot_id, match_id, seat)
         self._key = secrets.token_hex(4)
-        self._history: list[tuple[int, str]] = []
+        self._history = History()
         self._outcomes = bytearray()
         """By message number: how each request ended."""
         self._request: Request | None = None
@@ -101,7 +101,7 @@ class SocketLine:
             self._record(message)
             return False
         seconds = self._deadline and (SECONDS_FOR_A_PERSON_TO_SIT if self._is_person else self._deadline)
-        self._history.append((0, self._open("start", message, seconds)))
+        self._history.append(0, self._open("start", message, seconds))
         return True
 
     def ask(self, question: Message | None) -> bool:
@@ -115,7 +115,7 @@ class SocketLine:
     def tell(self, report: Any) -> bool:
         referee = self._referee
         if referee.game.protocol.stateless:
-            del self._history[1:]
+            self._history.keep_only_the_first()
         move, scores = referee.state.moves[self._seat], referee.state.scores
         keys = {"round": referee.rounds_played, "move": move, "report": report, "scores": scores}
         self._record(self._compose("result", keys))
@@ -171,7 +171,7 @@ class SocketLine:
         return text
 
     def _record(self, message: Message) -> None:
-        self._history.append((len(self._outcomes) - 1, self._send(message)))
+        self._history.append(len(self._outcomes) - 1, self._send(message))
 
     def _open(self, phase: Phase, message: Message, deadline: float | None) -> str:
         self._request = Request(phase, len(self._outcomes) - 1, message)
@@ -230,9 +230,9 @@ class SocketLine:
     def on_resend(self, message: Resend) -> None:
         """Sends what followed a message, a part at a time, and last the open request with the time it has left."""
         after = message.after.get(self._key, -1)
-        first = bisect_right(self._history, after, key=itemgetter(0))
         part = max(RESENT_AT_ONCE // len(_lines[self._player]), FEWEST_RESENT_AT_ONCE)
-        missed, more = self._history[first : first + part], first + part < len(self._history)
+        unsent = self._history.after(after)
+        missed, more = list(islice(unsent, part)), any(unsent)
         if not more and (request := self._request):
             missed = [entry for entry in missed if entry[0] != request.number]
             missed.append((request.number, orjson.dumps(self._with_time_left(request)).decode()))

@@ -64,6 +64,7 @@ class Runner:
         self.state = State.NEW
         self.lines: dict[int, Line] = {}
         self.stored = self.referee.transcript.lengths()
+        self.checkpoint_at = 0.0
         self.suspended = False
         self.void_reason = ""
         self.heard: dict[int, float] = {}
@@ -75,6 +76,7 @@ class Runner:
         self._pace = match.pace
         self._last_asked = self._shown_at = self._counted_at = 0.0
         self._timers: dict[str, Timer] = {}
+        self.topic = Topic.MATCH.of(match.pk)
 
     @property
     def lets_go(self) -> bool:
@@ -138,8 +140,9 @@ class Runner:
         if not self.match.sealed:
             self.count_time()
             self.referee.revealed = self.match.ended
-            topic = Topic.MATCH.of(self.match.pk)
-            self.attempt(lambda: feeds.push(topic, snapshot(self.match, self.seats, board_of(self.referee))))
+            self.attempt(
+                lambda: feeds.push(self.topic, snapshot(self.match, self.seats, board_of(self.referee)))
+            )
 
     def _enter(self, state: State) -> None:
         assert state in TRANSITIONS[self.state], f"{self.state} cannot lead to {state}"
@@ -185,7 +188,8 @@ class Runner:
                 self._awaited += line.start(self.referee.rules.briefing(number, names))
         if self.match.time_limited:
             self._after("hurry", limits.BORROWED_BOT_SECONDS - SECONDS_TO_HURRY, self._hurry)
-        self.show()
+        if feeds.is_watched(self.topic):
+            self.show()
 
     def _at_step_limit(self) -> bool:
         allowed = self.match.rounds_allowed
@@ -254,7 +258,7 @@ class Runner:
             self._host.wants_time(self)
 
     def _show_soon(self) -> None:
-        if "show" not in self._timers and not self._at_step_limit():
+        if feeds.is_watched(self.topic) and "show" not in self._timers and not self._at_step_limit():
             self._after("show", self._shown_at + SECONDS_BETWEEN_SNAPSHOTS - self._loop.now, self.show)
 
     def _hurry(self) -> None:

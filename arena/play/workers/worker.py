@@ -1,5 +1,6 @@
 """A worker: one thread that claims matches, plays many at once, and stores them, all under one lease."""
 
+import heapq
 import logging
 import time
 from collections import defaultdict
@@ -12,7 +13,7 @@ from django.db import connection
 from arena.base import bus
 from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
-from arena.base.bus.messages import Renamed, Wake
+from arena.base.bus.messages import Renamed, Wake, Watched
 from arena.base.calls.loop import Loop, OnTransferred
 from arena.base.database import storage_refusal
 from arena.base.signals import matches_ended, tick
@@ -26,16 +27,20 @@ from arena.play.workers.outages import OutageWatch
 from arena.play.workers.runner import Runner
 from arena.play.workers.seating import Tables
 from arena.play.workers.speeds import Speeds
-from arena.play.workers.states import State
+from arena.play.workers.states import IN_PLAY, State
 from arena.play.workers.storage import store
 from games.errors import Refusal
 
 logger = logging.getLogger(__name__)
 
-AT_ONCE = Places(computed=64, rated=5000, casual=5000)
+# More rated matches would be no quicker, since 600 keep a core busy, and each holds its rounds in memory.
+AT_ONCE = Places(computed=64, rated=600, casual=5000)
 SECONDS_BETWEEN_TICKS = 2
 SECONDS_BETWEEN_CHECKPOINTS = 1
+# Play stands still while a worker stores, so with more matches than this they take turns.
+MATCHES_PER_CHECKPOINT = 100
 SECONDS_TO_GATHER_RESULTS = 0.1
+MATCHES_WORTH_GATHERING = 64
 # A command is not on the bus, so it must look for itself whether another process has freed its bots.
 SECONDS_BETWEEN_A_COMMANDS_LOOKS = 0.2
 
@@ -73,6 +78,7 @@ class Worker:
         self._may_claim = self._may_have_changed = True
         bus.subscribe(Wake, self.wake)
         bus.subscribe(Renamed, self._rename)
+        bus.subscribe(Watched, self._show_to_first_viewer)
         self._every(SECONDS_BETWEEN_TICKS, self._tick)
         self._every(SECONDS_BETWEEN_CHECKPOINTS, self._checkpoint)
         if reserved:
@@ -86,7 +92,7 @@ class Worker:
                 self._follow_changes()
             if self._may_claim:
                 self._claim()
-            self.loop.turn(0 if self._ready or self._resting or self._may_claim else 1)
+            self.loop.turn(self._seconds_to_spare())
             if self._ready:
                 runner = next(iter(self._ready))
                 del self._ready[runner]
@@ -97,6 +103,7 @@ class Worker:
     def close(self, *, lost: str = "") -> None:
         bus.unsubscribe(Wake, self.wake)
         bus.unsubscribe(Renamed, self._rename)
+        bus.unsubscribe(Watched, self._show_to_first_viewer)
         self._outages.close()
         for runner in self.runners.values():
             runner.close()
@@ -108,7 +115,8 @@ class Worker:
             connection.close()
 
     def wake(self, message: Wake | None = None) -> None:
-        self._may_claim = self._may_have_changed = True
+        self._may_claim = True
+        self._may_have_changed |= not (message and message.only_to_claim)
 
     def wants_time(self, runner: Runner) -> None:
         self._ready[runner] = None
@@ -179,6 +187,13 @@ class Worker:
             else:
                 self._drop(runner)
 
+    def _show_to_first_viewer(self, notice: Watched) -> None:
+        """What the viewer reads from the database may be a checkpoint behind."""
+        if notice.first:
+            for runner in list(self.runners.values()):
+                if runner.topic in notice.topics and runner.state in IN_PLAY:
+                    runner.show()
+
     def _rename(self, message: Renamed) -> None:
         bot_id, name = message
         for runner in self.runners.values():
@@ -186,12 +201,23 @@ class Worker:
                 if seat.bot_id == bot_id:
                     seat.name = name
 
+    def _seconds_to_spare(self) -> float:
+        if self._ready or self._may_claim:
+            return 0
+        if self._resting:
+            return (
+                self._stored_at + SECONDS_TO_GATHER_RESULTS - self.loop.now
+                if self._more_results_soon()
+                else 0
+            )
+        return 1
+
     def _more_results_soon(self) -> bool:
-        """Results among house bots come by the hundred, and are stored in batches."""
-        return (
-            bool(self._ready)
-            and self.loop.now - self._stored_at < SECONDS_TO_GATHER_RESULTS
-            and all(runner.match.computed and runner.match.rated for runner in self._resting)
+        """Among house bots, or with many matches in play, results come by the hundred and are stored in batches."""
+        crowded = len(self.runners) - len(self._resting) >= MATCHES_WORTH_GATHERING
+        return self.loop.now - self._stored_at < SECONDS_TO_GATHER_RESULTS and all(
+            runner.match.rated and (bool(self._ready) if runner.match.computed else crowded)
+            for runner in self._resting
         )
 
     def _checkpoint(self) -> None:
@@ -202,6 +228,9 @@ class Worker:
             and not rests_between_steps(runner.match)
             and runner not in self._resting
         ]
+        playing = heapq.nsmallest(MATCHES_PER_CHECKPOINT, playing, key=lambda it: it.checkpoint_at)
+        for runner in playing:
+            runner.checkpoint_at = self.loop.now
         if playing:
             self._store(playing)
         self._speeds.store(self.loop.now)
@@ -232,7 +261,7 @@ class Worker:
         if done:
             self._may_claim = True
             if any(runner.lines for runner in done):
-                bus.to_workers(Wake())
+                bus.to_workers(Wake(only_to_claim=True))
 
     def _put_back(self, runner: Runner) -> None:
         self._drop(runner)

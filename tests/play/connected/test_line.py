@@ -9,6 +9,7 @@ from arena.base import bus
 from arena.base.calls.loop import Loop
 from arena.play.connected import conversations, deadlines, line, players
 from arena.play.connected.connection import Connection
+from arena.play.connected.history import History
 from arena.play.connected.identities import Identity
 from arena.play.connected.messages import read_place
 from games.referee import Referee
@@ -127,3 +128,13 @@ def test_a_silent_bot_times_out_while_the_web_process_listens(seat):
         seat.turn()
     ((phase, seconds, _, failure),) = seat.answers
     assert (phase, seconds, failure.kind) == ("start", 0.05, "timeout")
+
+
+def test_history_gives_back_exactly_what_follows_any_message():
+    history, entries = History(), [(number, f'{{"é":{number}}}') for number in range(0, 400, 2)]
+    for entry in entries:
+        history.append(*entry)
+    for after in range(-1, 401):
+        assert list(history.after(after)) == [entry for entry in entries if entry[0] > after]
+    history.keep_only_the_first()
+    assert list(history.after(-1)) == entries[:1]
