@@ -1,6 +1,7 @@
 """Keeps the terminal readable when the same trouble reaches every loop and request."""
 
 import logging
+from asyncio import CancelledError
 from time import monotonic
 
 SECONDS_BETWEEN_REPEATS = 300
@@ -17,6 +18,9 @@ class PlainMessages(logging.Filter):
         from arena.base.database import storage_refusal
 
         error = record.exc_info and record.exc_info[1]
+        # A request is cancelled when its browser hangs up. Python 3.14 reports that as an error.
+        if isinstance(error, CancelledError):
+            return False
         if not error or not (refusal := storage_refusal(error)):
             return True
         record.msg, record.args, record.exc_info, record.exc_text = str(refusal), (), None, None
