@@ -8,8 +8,7 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from urllib.parse import quote, urlsplit
 
-import ifaddr
-
+from arena.base.adapters import adapters
 from games.errors import Refusal
 
 CONVENTIONAL_PORT = 6001
@@ -110,7 +109,7 @@ def program_of(key: str) -> str:
 
 def own_addresses() -> frozenset[str]:
     """This machine's IP addresses, with 127.0.0.1 and ::1. Read afresh, since laptops change networks."""
-    return LOOPBACK.union(*_addresses_by_adapter())
+    return LOOPBACK.union(*(adapter.ips for adapter in adapters().values()))
 
 
 def plain_ip(text: str) -> str:
@@ -131,14 +130,9 @@ def clean_path(path: str) -> str:
     return "".join(f"/{step}" for step in steps)
 
 
-def _addresses_by_adapter() -> list[set[str]]:
-    adapters = ifaddr.get_adapters()
-    return [{it.ip if isinstance(it.ip, str) else it.ip[0] for it in adapter.ips} for adapter in adapters]
-
-
 def _loopback_aliases() -> set[str]:
     """Further addresses on the loopback adapter. People add them to run several bots on one port number."""
-    return {ip for ips in _addresses_by_adapter() if ips & LOOPBACK for ip in ips - LOOPBACK}
+    return {ip for ips, _ in adapters().values() if ips & LOOPBACK for ip in ips - LOOPBACK}
 
 
 def _parse(text: str) -> Address:

@@ -3,7 +3,8 @@
 from ipaddress import ip_address
 
 from arena import USUAL_PORT
-from arena.base.addresses import bracketed, own_addresses
+from arena.base.adapters import live_addresses
+from arena.base.addresses import bracketed
 from arena.base.home import home
 
 _only_on: list[str] = []
@@ -15,11 +16,8 @@ def listen_on(host: str) -> None:
 
 
 def lan_addresses() -> list[str]:
-    """The likeliest first: home and office Wi-Fi is mostly 192.168, while Docker and VPNs favour 172 and 10."""
-    found = [ip for ip in map(ip_address, _only_on or own_addresses()) if ip.version == 4]
-    usable = [ip for ip in found if not ip.is_loopback and not ip.is_link_local]
-    likelihood = {"192": 0, "10": 1, "172": 2}
-    return sorted(map(str, usable), key=lambda ip: (likelihood.get(ip.partition(".")[0], 3), ip))
+    """Those at which other machines can reach the server, the likeliest first."""
+    return [ip for ip in live_addresses() if not _only_on or ip in _only_on]
 
 
 def site_url(host: str, port: int, scheme: str = "http") -> str:

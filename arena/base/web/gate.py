@@ -35,11 +35,15 @@ class Gate:
         for name, value in scope["headers"]:
             text = value.decode("latin-1")
             headers[name] = f"{headers[name]},{text}" if name in headers else text
+        peer = _plain(scope["client"][0])
         # Daphne takes the root path from a header that anyone can send.
         scope = {**scope, **self._sender(scope, headers), "root_path": ""}
         host = headers.get(b"host", "").lower()
         if not _is_own_host(split_domain_port(host)[0]):
-            await turn_away(scope, receive, send, 400, "Unknown Host. To allow it, add it to ARENA_HOSTS.")
+            why = "Unknown Host. To allow it, add it to ARENA_HOSTS."
+            if b"x-forwarded-for" in headers and not is_trusted_proxy(peer):
+                why += f" {untrusted_proxy(peer, host)}"
+            await turn_away(scope, receive, send, 400, why)
         elif scope["type"] == "http":
             await self._application(scope, receive, send)
         elif b"origin" in headers and headers[b"origin"].lower() not in (f"http://{host}", f"https://{host}"):
@@ -81,6 +85,14 @@ async def turn_away(scope: Scope, receive: Receive, send: Send, status: int = 40
         headers = [(b"content-type", b"text/plain")]
         await send({"type": "http.response.start", "status": status, "headers": headers})
         await send({"type": "http.response.body", "body": reason.encode()})
+
+
+def untrusted_proxy(ip: str, host: str) -> str:
+    return (
+        "This request came through a tunnel or proxy that the arena does not trust. If it is the organiser's, "
+        f"they must restart the arena with ARENA_TRUSTED_PROXIES={ip} and ARENA_HOSTS={split_domain_port(host)[0]}, "
+        "and have it send X-Forwarded-For, X-Forwarded-Proto and the visitor's Host."
+    )
 
 
 def is_trusted_proxy(ip: str) -> bool:

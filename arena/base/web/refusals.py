@@ -9,6 +9,7 @@ from django.utils.encoding import escape_uri_path
 
 from arena.base.database import storage_refusal
 from arena.base.errors import Forbidden, NotFound
+from arena.base.web.gate import untrusted_proxy
 from games.errors import Refusal
 
 
@@ -47,9 +48,16 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return refuse(
-        request, Forbidden("This form is out of date or came from another site. Reload and try again.")
-    )
+    return refuse(request, csrf_refusal(request))
+
+
+def csrf_refusal(request: HttpRequest) -> Forbidden:
+    # The browser sees HTTPS and the arena does not, so something in between has taken it off.
+    if request.headers.get("Origin", "").startswith("https://") and not request.is_secure():
+        host = request.headers.get("X-Forwarded-Host") or request.get_host()
+        if request.headers["Origin"].lower() == f"https://{host.lower()}":
+            return Forbidden(untrusted_proxy(request.META["REMOTE_ADDR"], host))
+    return Forbidden("This form is out of date or came from another site. Reload and try again.")
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

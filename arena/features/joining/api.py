@@ -6,6 +6,7 @@ from ninja.utils import check_csrf
 from arena.base.errors import Conflict, Forbidden
 from arena.base.records import OPTIONAL, Record
 from arena.base.web.bodies import Body
+from arena.base.web.refusals import csrf_refusal
 from arena.base.web.request import Request
 from arena.core.bots import policy
 from arena.core.bots.api import router as roster_router
@@ -66,7 +67,7 @@ class SignInCode(Record):
 def anyone(request: Request) -> bool:
     """For those who have no token yet. A browser must still be on one of the site's own pages."""
     if browser_tokens.is_from_a_page(request) and check_csrf(request):
-        raise Forbidden("This request is out of date or came from another site. Reload and try again.")
+        raise csrf_refusal(request)
     return True
 
 

@@ -8,16 +8,12 @@ from dataclasses import dataclass, replace
 from arena.base.addresses import CONVENTIONAL_PORT, Address, own_addresses, resolve
 from arena.base.names import printable
 from arena.play.checks.trial import Exchange, Trial
-from arena.play.discovery.pinging import PingResult, ping_once
+from arena.play.discovery.pinging import LOCAL_NETWORK, PingResult, ping_once
 from games.faults import FaultKind
 from games.registry import get_game
 
 SECONDS_FOR_A_PING = 1.5
 CONNECT_OUT = "Or let it connect out, which passes any firewall: `arena connect ARENA_URL BOT_URL`."
-LOCAL_NETWORK = (
-    "Allow the terminal that runs the arena under System Settings > Privacy & Security > Local Network, "
-    "then restart the terminal."
-)
 # What Django, Play, Vite, Rails, Sinatra and webpack answer.
 HOST_REFUSED = re.compile(
     rb"allowed_?host|host not (allowed|permitted)|blocked (host|request)|invalid (http_)?host",

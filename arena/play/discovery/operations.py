@@ -41,7 +41,7 @@ def scan_state() -> Message:
     scan = Scan.get()
     status = Scan.Status.IDLE if scan.status == Scan.Status.SCANNING and not scan.running else scan.status
     advice = [scan.problem] if scan.problem else []
-    if status in (Scan.Status.DONE, Scan.Status.OFF) and not scan.found:
+    if status in (Scan.Status.DONE, Scan.Status.OFF) and not scan.found and not advice:
         advice = what_to_check(scan.networks)
     return {
         "status": status,
@@ -148,7 +148,7 @@ def _scan(search: NetworkScan) -> None:
             enrol(players)
             report()
         follow_moves(search.players)
-        outcome = {"status": Scan.Status.DONE}
+        outcome = {"status": Scan.Status.DONE, "problem": search.problem}
     finally:
         with exclusive():
             report(**outcome)

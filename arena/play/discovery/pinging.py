@@ -18,6 +18,10 @@ STARTS_PER_TURN = 8
 # A batch ends this long after the last call was started, so that a /24's prompt players appear together.
 SECONDS_PER_BATCH = 0.04
 LONGEST_BATCH = 0.2
+LOCAL_NETWORK = (
+    "Allow the terminal that runs the arena under System Settings > Privacy & Security > Local Network, "
+    "then restart the terminal."
+)
 
 
 class Target(NamedTuple):
@@ -31,6 +35,7 @@ class PingResult(NamedTuple):
     target: Target
     connected: bool
     refused: bool
+    unroutable: bool
     status: int
     """0 if no reply came."""
     seconds: float
@@ -57,7 +62,15 @@ def ping_all(targets: Iterable[Target], deadline: float) -> Generator[list[PingR
             with closing(under_way.pop(target.server)):
                 ping = None if failure else read_ping(target.address, body)
                 heard.append(
-                    PingResult(target, client.connected, client.refused, client.status, seconds, ping)
+                    PingResult(
+                        target,
+                        client.connected,
+                        client.refused,
+                        client.unroutable,
+                        client.status,
+                        seconds,
+                        ping,
+                    )
                 )
             if queue:
                 waiting.appendleft(queue)

@@ -1,13 +1,23 @@
 """One scan of the configured networks, and the players among its answers."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from arena.base.addresses import Address, bound_to, own_addresses, parse_address, resolve, server_of
+from arena.base.adapters import live_addresses
+from arena.base.addresses import (
+    THIS_MACHINE,
+    Address,
+    bound_to,
+    own_addresses,
+    parse_address,
+    resolve,
+    server_of,
+)
 from arena.play.discovery.idle_pings import ping_idle
 from arena.play.discovery.networks import addresses_in, describe, networks_to_scan
-from arena.play.discovery.pinging import PingResult, Target
+from arena.play.discovery.pinging import LOCAL_NETWORK, PingResult, Target
 from arena.play.discovery.presence import watched_bots
 from games.registry import all_games
 
@@ -26,9 +36,10 @@ class FoundPlayer(NamedTuple):
 class NetworkScan:
     def __init__(self) -> None:
         self._own = own_addresses()
-        self._networks = networks_to_scan(self._own)
+        self._networks = networks_to_scan(live_addresses())
         self.networks = [describe(network) for network in self._networks]
         self.probed = self.total = 0
+        self._elsewhere = self._unroutable = 0
         self.players: list[FoundPlayer] = []
         self._ids: set[tuple[str, str]] = set()
         self._names_by_server: dict[str, list[str]] = {}
@@ -43,6 +54,9 @@ class NetworkScan:
             for results in ping_idle(list(unasked), SECONDS_TO_ANSWER):
                 for result in results:
                     del unasked[result.target]
+                    if not result.target.server.startswith(THIS_MACHINE):
+                        self._elsewhere += 1
+                        self._unroutable += result.unroutable
                 self.probed += len(results)
                 yield results, [player for result in results for player in self._add(result)]
         # The rest are playing a match, which shows that they are there.
@@ -51,6 +65,13 @@ class NetworkScan:
             if replace(address := parse_address(bot.url), path="") in playing:
                 self.players.append(FoundPlayer(bot.name, bot.game, address, bot.key))
         self.probed = self.total
+
+    @property
+    def problem(self) -> str:
+        """Since macOS 15, a program without the Local Network permission is told that no machine has a route."""
+        if sys.platform == "darwin" and 0 < self._unroutable == self._elsewhere:
+            return f"macOS let the scan reach no other machine. {LOCAL_NETWORK}"
+        return ""
 
     def _add(self, result: PingResult) -> list[FoundPlayer]:
         """Two answers are one player only if they share an id, or a name and a port of this machine."""

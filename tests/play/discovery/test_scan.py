@@ -1,11 +1,12 @@
 import json
 import threading
+from types import SimpleNamespace
 
-import ifaddr
 import pytest
 from django.conf import settings
 
 from arena.base.actors import OPERATOR
+from arena.base.adapters import Adapter
 from arena.base.addresses import program_of
 from arena.core.bots import policy
 from arena.core.bots.models import Bot
@@ -17,6 +18,7 @@ from arena.core.matches.operations import start_match
 from arena.play.discovery import operations, scanning
 from games.registry import get_game
 from tests.support.bots import MISBEHAVIOURS, firewalled, plays, reply
+from tests.support.own_network import ip, own_network
 from tests.support.server import Arena
 from tests.support.waiting import wait_for
 
@@ -65,8 +67,8 @@ def test_on_the_arenas_own_addresses_one_port_and_name_is_one_player(lan, monkey
 
 
 def test_bots_on_one_port_of_two_loopback_aliases_are_two_bots_however_they_are_named(lan, monkeypatch):
-    ips = [ifaddr.IP(ip, 32, "lo") for ip in ("127.0.0.1", lan.ip(1), lan.ip(2))]
-    monkeypatch.setattr(ifaddr, "get_adapters", lambda: [ifaddr.Adapter("lo", "lo", ips)])
+    loopback = Adapter(frozenset({"127.0.0.1", lan.ip(1), lan.ip(2)}), virtual=False)
+    monkeypatch.setattr("arena.base.addresses.adapters", lambda: {"lo": loopback})
     urls = [lan.player(1, "ada").url, lan.player(2, "bob").url]
     lan.scan()
     found = list(Bot.objects.filter(kind="http").order_by("name"))
@@ -223,3 +225,16 @@ def test_the_server_scans_as_it_starts_and_when_a_guest_asks_and_the_command_agr
         await_found(1)
         lan.player(1, "ada")
         wait_for(lambda: all(bot["online"] for bot in arena.get("/api/bots")))
+
+
+@pytest.mark.parametrize(("system", "named"), [("darwin", True), ("linux", False)])
+def test_on_a_mac_a_scan_that_is_given_no_route_names_the_permission(database, monkeypatch, system, named):
+    """The route makes every call fail with EHOSTUNREACH, as macOS does."""
+    monkeypatch.setattr(scanning, "sys", SimpleNamespace(platform=system))
+    monkeypatch.setenv("ARENA_SCAN", "10.9.9.0/29,127.0.0.1")
+    with own_network():
+        ip("route add unreachable 10.9.9.0/29")
+        operations.start_scan()
+        state = wait_for(lambda: (state := operations.scan_state())["status"] != "scanning" and state)
+    advice = " ".join(state["advice"])
+    assert ("Local Network" in advice, "firewall" in advice) == (named, not named)

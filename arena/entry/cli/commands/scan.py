@@ -23,9 +23,11 @@ def run(args: argparse.Namespace) -> None:
         for _ in search.run():
             show(search.probed, search.total, f"{len(search.players)} found")
     players = sorted((player.name, player.game, player.address.url) for player in search.players)
+    if search.problem:
+        print(search.problem, file=sys.stderr)
     if args.json:
         output.print_json([{"name": name, "url": url, "game": game} for name, game, url in players])
     elif players:
         output.print_columns(("player", "game", "url"), players)
-    else:
+    elif not search.problem:
         print("No players found.", *what_to_check(search.networks), sep="\n- ")
