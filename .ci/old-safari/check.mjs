@@ -9,7 +9,7 @@ import postcss from "postcss";
 const { api, css, javascript } = createRequire(import.meta.url)("@mdn/browser-compat-data");
 const OLDEST = 16.4;
 // Without these a page looks a little plainer, and works.
-const HARMLESS = /^(scrollbar-|text-wrap|text-size-adjust|resize|cursor|accent-color|overflow-anchor|content-visibility|outline)/;
+const HARMLESS = /^(scrollbar-|text-wrap|text-size-adjust|resize|cursor|accent-color|overflow-anchor|content-visibility|outline|contain-intrinsic|selection|user-invalid)/;
 
 function isMissing(feature) {
   const support = feature?.__compat?.support.safari_ios;
@@ -40,14 +40,14 @@ function checkStyles(text, report) {
     if (node.type === "atrule" && isMissing(css["at-rules"][node.name])) found(`@${node.name}`);
     if (node.type !== "decl" && node.type !== "comment" && node.parent.type === "rule") found("nesting");
     for (const [, name] of node.selector?.matchAll(/:([a-z][a-z-]+)/g) ?? []) {
-      if (isMissing(css.selectors[name])) found(`:${name}`);
+      if (isMissing(css.selectors[name]) && !HARMLESS.test(name)) found(`:${name}`);
     }
     if (node.type !== "decl" || HARMLESS.test(node.prop)) return;
     const property = css.properties[node.prop];
     const prefixed = node.parent.some((it) => it.prop === `-webkit-${node.prop}`);
     if (isMissing(property) && !prefixed) found(node.prop);
     if (!isMissing(property) && isMissing(property?.[node.value])) found(`${node.prop}: ${node.value}`);
-    if (/\(from /.test(node.value)) found("a relative colour");
+    if (/(?<!gradient)\(from /.test(node.value)) found("a relative colour");
     for (const [, name] of node.value.matchAll(/([a-z][a-z-]*)\(/g)) if (functions.has(name)) found(`${name}()`);
   });
 }
