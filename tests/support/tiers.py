@@ -1,7 +1,7 @@
 """Sorts the tests by what they use, so that a new test needs no mark, and runs them in parallel.
 
 `database` marks a test that uses the database, in its own process or through an arena that it starts.
-`quick` marks one that starts no other process and is not marked `slow`.
+`quick` marks one that uses no database, starts no other process, and is not marked `slow`.
 """
 
 import functools
@@ -38,7 +38,7 @@ def pytest_collection_modifyitems(items):
             or item.get_closest_marker("django_db")
         ):
             item.add_marker("database")
-        if not names & STARTS_A_PROCESS and not item.get_closest_marker("slow"):
+        elif not names & STARTS_A_PROCESS and not item.get_closest_marker("slow"):
             item.add_marker("quick")
 
 
