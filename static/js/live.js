@@ -5,11 +5,13 @@ import { morph } from "./dom.js";
 import { follow } from "./socket.js";
 
 const PAUSE_MILLISECONDS = 400;
+const LOOK_AGAIN_MILLISECONDS = 2000;
 const PAUSE_PER_WAIT = 10;
 const LONGEST_PAUSE_MILLISECONDS = 4000;
 
 const followed = new Map();
 const sources = new Map();
+const latestChange = new WeakMap();
 
 /** Starts following the live parts that are new on the page, and lets go of those that have left it. */
 export function followLiveParts() {
@@ -26,7 +28,8 @@ export function followLiveParts() {
   }
 }
 
-function hear(part, { html }) {
+function hear(part, { html, changed }) {
+  latestChange.set(part, changed);
   // A hidden tab needs nothing: its sockets reconnect, and so speak, when it is shown again.
   if (html !== undefined) fill(part, parse(html).body);
   else if (!document.hidden) refresh(part);
@@ -66,6 +69,8 @@ async function redraw(parts, url) {
     if (!fresh) continue;
     if (fresh.hasAttribute("data-live")) part.dataset.live = fresh.dataset.live;
     fill(part, fresh);
+    // The page was made in a state that its feed never saw, and may have left again in silence: look again.
+    if (fresh.dataset.changed && fresh.dataset.changed !== latestChange.get(part)) setTimeout(refresh, LOOK_AGAIN_MILLISECONDS, part);
   }
   followLiveParts();
 }

@@ -41,6 +41,7 @@ PAGES = [
         "GET /join",
         "GET /join/sign-in",
         "GET /join/sandbox",
+        "GET /join/dynamite/python.txt",
         "GET /bots",
         "GET /bots/{bot}",
         "GET /bots/{connecting}",

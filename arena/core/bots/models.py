@@ -60,6 +60,9 @@ class Bot(models.Model):
     last_seen = models.DateTimeField(null=True, blank=True)
     found_by_scan = models.BooleanField(default=False)
     working = models.BooleanField(default=False)
+    """Its owner has asked that it be left out of other people's practice."""
+    in_editor = models.BooleanField(default=False)
+    """It last played from the editor, and not from a kit."""
     unlisted = models.BooleanField(default=False)
     """Known only because its URL was given for a match."""
     approved = models.BooleanField(default=True)

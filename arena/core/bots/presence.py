@@ -37,8 +37,8 @@ def set_online(bots: QuerySet[Bot], online: bool) -> None:
             if not online:
                 # It may be another program that listens there next.
                 changing.filter(kind=Kind.HTTP).update(latency_ms=None)
+            feeds.changed(Topic.BOTS, *map(Topic.BOT.of, changing.values_list("pk", flat=True)))
             changing.update(online=online)
-            feeds.changed(Topic.BOTS)
 
 
 def note_latencies(latencies: Latencies, *, redraw: bool = True) -> None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from django.db.models import Q
+
 from arena.base import limits
 from arena.base.actors import Actor
 from arena.base.database import exclusive
@@ -51,6 +53,7 @@ def start_match(
     with exclusive():
         _grant(actor, match, players)
         _make_way(actor, match)
+        _end_slow_practice(actor, players)
         create_matches([(match, players)])
     return match
 
@@ -84,7 +87,13 @@ def set_pace(actor: Actor, match_id: int, pace: float | None) -> Match:
 
 def stop_match(actor: Actor, match_id: int) -> Match:
     with exclusive():
-        if _own_match(actor, match_id, "stop").rated:
+        match = public_match(match_id)
+        # It holds their bot, so an owner may stop it from any device, whoever started it.
+        if not (may_control(actor, match) or _plays_in(actor, match)):
+            raise Forbidden(
+                "Only its starter, the owner of a bot in it or the organiser may stop this match."
+            )
+        if match.rated:
             raise Conflict("This match belongs to a tournament: void it from the tournament's control page.")
         void_matches(Match.objects.open().filter(pk=match_id), "It was stopped.")
     return public_match(match_id)
@@ -108,7 +117,12 @@ def rerun_match(actor: Actor, match_id: int) -> Match:
 
 
 def may_control(actor: Actor, match: Match) -> bool:
-    return actor.is_organiser or bool(match.starter and match.starter == actor.visitor)
+    started = bool(match.starter and match.starter == actor.visitor)
+    return actor.is_organiser or started or (match.debug and _plays_in(actor, match))
+
+
+def _plays_in(actor: Actor, match: Match) -> bool:
+    return any(seat.bot_id in actor.bot_ids for seat in match.seats.all())
 
 
 def read_settings(actor: Actor, game: Game, given: Mapping[str, object]) -> Settings:
@@ -168,6 +182,15 @@ def _make_way(actor: Actor, match: Match) -> None:
             match.after = playing
     match.starter_ip = "" if actor.is_organiser else actor.ip
     _require_room(actor)
+
+
+def _end_slow_practice(actor: Actor, players: Sequence[Player]) -> None:
+    """On a bot that holds one match at a time, its owner's slow or paused match would keep their new one waiting."""
+    own = [it.bot for it in players if it.bot and it.bot.pk in actor.bot_ids and it.bot.capacity == 1]
+    theirs = Q(starter=actor.visitor) | Q(time_limited=False)
+    slow = Match.objects.open().filter(theirs, Q(debug=True) | Q(pace__isnull=False), priority=Priority.OWNER)
+    for bot in own:
+        void_matches(slow.played_by(bot.pk), "Its owner started another match.")
 
 
 def _require_room(actor: Actor) -> None:

@@ -161,6 +161,7 @@ def download_kit(request: Request, bot_id: int, kit: str) -> HttpResponse:
         raise Forbidden(f"A kit holds the bot's token, so sign in as the owner of {bot.name}.")
     game = get_game(bot.game)
     chosen = get_kit(game, kit)
+    Bot.objects.filter(pk=bot.pk, in_editor=True).update(in_editor=False)
     headers = {
         "Content-Disposition": content_disposition_header(True, chosen.filename),
         "Cache-Control": "no-store",

@@ -76,6 +76,7 @@ def edit(
     name: str | None = None,
     dialect: str | None = None,
     working: bool | None = None,
+    in_editor: bool | None = None,
 ) -> Bot:
     """Changes what is given."""
     with _changing(actor, bot_id, "edit it") as bot:
@@ -85,6 +86,8 @@ def edit(
             bot.dialect = get_game(bot.game).read_dialect(dialect)
         if working is not None:
             bot.working = working
+        if in_editor is not None:
+            bot.in_editor = in_editor
     return bot
 
 
@@ -135,6 +138,17 @@ def rejoin(actor: Actor, bot_id: int) -> Bot:
                 _retire_duplicates(bot.key, bot)
             policy.check_name(actor, bot)
     return bot
+
+
+def why_not_rejoin(actor: Actor, bot: Bot) -> str:
+    """So that a page offers no button that would be refused."""
+    room = Room.get()
+    try:
+        admission.check_room(actor, room, bot.game)
+        admission.check_owner(actor, room.event)
+    except Refusal as refusal:
+        return str(refusal)
+    return ""
 
 
 def _read_connection(actor: Actor, kind: str, url: str) -> Place | None:

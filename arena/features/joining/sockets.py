@@ -1,3 +1,4 @@
+from django.db.models import Count, Max, Q
 from django.urls import path
 from django.utils.crypto import salted_hmac
 
@@ -9,22 +10,25 @@ from arena.core.tournaments.entries import open_for_sign_up
 from games.contract import Message
 
 SHOWN = ("name", "version", "online", "working", "approved", "hidden", "banned", "retired", "url", "owner")
+# A stopped gauntlet leaves dozens of matches that were called off before their first round.
+BEGUN = ~Q(status=Status.QUEUED) & ~Q(status=Status.VOID, rounds_played=0)
 
 
-def _load(bot_id: int) -> Message:
-    """Changes only when the bot's page would, so that a room of owners does not refetch theirs at every match.
+def page_state(bot_id: int) -> Message:
+    """A hash of what the bot's page shows, so that a room of owners does not fetch their pages after every match.
 
-    It is a keyed hash, since anyone may listen.
+    It is keyed with the arena's secret, since anyone may listen to it.
     """
     bot = Bot.objects.filter(pk=bot_id).values_list(*SHOWN).first()
-    latest = bot and _latest_match(bot_id)
-    state = bot, latest, Bot.objects.ready().count(), [tournament.pk for tournament in open_for_sign_up()]
+    state = bot, bot and _matches(bot_id), Bot.objects.ready().count(), [it.pk for it in open_for_sign_up()]
     return {"changed": salted_hmac(__name__, repr(state), algorithm="sha256").hexdigest()[:16]}
 
 
-def _latest_match(bot_id: int) -> tuple[int, str] | None:
-    played = Match.objects.on_record().played_by(bot_id).exclude(status=Status.QUEUED)
-    return played.order_by("-pk").values_list("pk", "status").first()
+def _matches(bot_id: int) -> list[object]:
+    """Its latest, and how many are open."""
+    own = Match.objects.on_record().played_by(bot_id)
+    latest = own.filter(BEGUN).order_by("-pk").values_list("pk", "status").first()
+    return [latest, *own.open().order_by("status").values_list("status").annotate(Count("pk"), Max("pk"))]
 
 
-urlpatterns = [path("ws/bots/<int:bot_id>", feed(Topic.BOT, _load))]
+urlpatterns = [path("ws/bots/<int:bot_id>", feed(Topic.BOT, page_state))]

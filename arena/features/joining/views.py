@@ -13,12 +13,15 @@ from arena.core.bots import policy
 from arena.core.bots.models import Bot, Kind
 from arena.core.events.address import public_url
 from arena.core.events.models import Room
-from arena.core.matches.models import Match, Status
+from arena.core.matches.models import Match
 from arena.core.tournaments.entries import open_for_sign_up
+from arena.core.tournaments.models import Tournament
 from arena.features.joining import browser_tokens, editor, operations
 from arena.features.joining.guard import suggested_url
-from arena.features.kits.catalogue import kits_for
-from arena.features.kits.writing import first_program
+from arena.features.joining.sockets import BEGUN, page_state
+from arena.features.kits.catalogue import get_kit, kits_for
+from arena.features.kits.writing import first_program, write_kit
+from arena.features.training.scouting.operations import may_scout
 from arena.features.watching.pages import tables
 from arena.play.connected.tickets import bot_ticket
 from games.contract import Game
@@ -26,6 +29,8 @@ from games.registry import all_games, get_game
 
 LOBBY_PAGE = 100
 RECENT_MATCHES = 8
+# In Windows PowerShell, plain `curl` is another command.
+CURLS = {"unix": "curl", "windows": "curl.exe"}
 
 
 def join(request: Request) -> HttpResponse:
@@ -37,7 +42,6 @@ def join(request: Request) -> HttpResponse:
         "is_open": room.registration_open or actor.is_organiser,
         "games": games,
         "chosen": asked if asked in games else games[0],
-        "programs": {game.slug: first_program(game) for game in games},
         "suggested_url": suggested_url(actor),
         "found": operations.claimable(actor),
         "own": _own_bots(request),
@@ -79,13 +83,19 @@ def lobby(request: Request) -> HttpResponse:
 
 @never_cache
 def bot(request: Request, bot_id: int) -> HttpResponse:
+    # Read first: if the bot changes while the page is made, the page then knows that it is out of date.
+    changed = page_state(bot_id)["changed"]
     shown = policy.visible_bot(request.actor, bot_id)
     game, event = get_game(shown.game), Room.get().event
-    matches = Match.objects.on_record().played_by(shown.pk).exclude(status=Status.QUEUED)
+    matches = Match.objects.on_record().played_by(shown.pk).filter(BEGUN)
+    may_play = Room.get().guest_play or request.actor.is_organiser
     context: dict[str, Any] = {
         "bot": shown,
         "game": game,
-        "owns": request.actor.owns(shown.pk),
+        "may_run": request.actor.owns(shown.pk) and not policy.why_barred(shown),
+        "may_scout": may_scout(request.actor, shown),
+        "changed": changed,
+        "playable": may_play and shown in policy.opponents(game.slug, event),
         "is_past": policy.is_past(shown, event),
         "matches": matches.order_by("-pk").prefetch_related("seats")[:RECENT_MATCHES],
     }
@@ -98,9 +108,9 @@ def bot(request: Request, bot_id: int) -> HttpResponse:
             "arena_url": public_url(request),
             "suggested_url": suggested_url(request.actor, shown.url),
             "kits": kits_for(game),
-            "sign_ups": [
-                each for each in open_for_sign_up() if (each.game, each.event) == (game.slug, event)
-            ],
+            "curls": CURLS,
+            "cannot_rejoin": context["is_past"] and operations.why_not_rejoin(request.actor, shown),
+            "sign_ups": _sign_ups(shown) if policy.roster(event).contains(shown) else [],
         }
     elif shown in operations.claimable(request.actor):
         context["claimable"] = True
@@ -115,6 +125,24 @@ def edit_in_browser(request: Request, bot_id: int) -> HttpResponse:
     game = get_game(own.game)
     context = {"bot": own, "game": game, "ticket": bot_ticket(own), "program": first_program(game)}
     return render(request, "features/joining/editor.html", context | _practice(own, game))
+
+
+def briefing(request: Request, game_name: str, kit_name: str) -> HttpResponse:
+    """The rules and a kit as one text for a coding assistant. It goes to an outside site, so it holds no token."""
+    game = get_game(game_name)
+    kit = get_kit(game, kit_name)
+    source = write_kit(kit, game, "my bot", "http://ARENA", "TOKEN")
+    text = (
+        f"I am writing a bot that plays {game.title}. Below are the rules, and my {kit.title} file, {kit.filename}. "
+        "Help me improve the function at the top of the file that chooses a move. Use only the standard library, "
+        "and give me just the part to replace: the rest of the file talks to the arena and must stay as it is.\n\n"
+        f"{(game.folder / 'rules.md').read_text('utf-8')}\n# {kit.filename}\n\n```{kit.language}\n{source}```\n"
+    )
+    return HttpResponse(text, "text/plain; charset=utf-8")
+
+
+def _sign_ups(own: Bot) -> list[Tournament]:
+    return [each for each in open_for_sign_up() if (each.game, each.event) == (own.game, own.event)]
 
 
 def _own_bots(request: Request) -> list[Bot]:
@@ -136,6 +164,7 @@ urlpatterns = [
     page_at("join", join, name="join"),
     page_at("join/sign-in", sign_in, name="sign-in"),
     page_at("join/sandbox", editor.sandbox, name="sandbox"),
+    page_at("join/<str:game_name>/<str:kit_name>.txt", briefing),
     page_at("bots", lobby, name="lobby"),
     page_at("bots/<int:bot_id>", bot, name="bot"),
     page_at("bots/<int:bot_id>/editor", edit_in_browser, name="editor"),

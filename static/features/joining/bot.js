@@ -1,16 +1,29 @@
 // The owner's part of a bot's page.
-import { post, submit } from "/static/js/api.js";
+import { post, Refusal, submit } from "/static/js/api.js";
 import { setUpPractice } from "./practice.js";
 
 const practice = document.getElementById("practice");
 if (practice) setUpPractice(practice, (id) => location.assign(`/matches/${id}`));
 
-const kit = document.getElementById("kit");
-function showKit() {
-  for (const part of document.querySelectorAll("[data-kit]")) part.hidden = part.dataset.kit !== kit.value;
+for (const choice of document.querySelectorAll("#kit, #system")) {
+  const show = () => {
+    for (const part of document.querySelectorAll(`[data-${choice.id}]`)) part.hidden = part.dataset[choice.id] !== choice.value;
+  };
+  if (choice.id === "system" && navigator.userAgent.includes("Windows")) choice.value = "windows";
+  choice.addEventListener("change", show);
+  addEventListener("pageshow", show);
+  show();
 }
-kit?.addEventListener("change", showKit);
-addEventListener("pageshow", showKit);
+
+// Shown as text to copy, since browsers block a download over plain HTTP.
+for (const details of document.querySelectorAll("details[data-text]")) {
+  details.addEventListener("toggle", async () => {
+    if (!details.open) return;
+    const response = await fetch(details.dataset.text);
+    if (!response.ok) throw new Refusal("That could not be fetched. Reload this page.", response.status);
+    details.querySelector("pre").textContent = await response.text();
+  });
+}
 
 const codeRequest = document.getElementById("code-request");
 codeRequest?.addEventListener("submit", (event) => submit(event, async () => {

@@ -1,18 +1,19 @@
-// A text area made fit for code: line numbers, indentation, and a copy in the browser's storage after every key.
+// A text area made fit for code: line numbers, indentation, mistakes shown at their line, and a copy in the browser's storage after every key.
 import { toast } from "/static/js/api.js";
+import { el } from "/static/js/dom.js";
+import { syntaxErrorIn } from "./syntax.js";
 
 const INDENT = "  ";
-
-export const draftKey = (game) => `arena.code.draft.${game}`;
-export const botKey = (id) => `arena.code.bot.${id}`;
+const MILLISECONDS_BEFORE_A_CHECK = 350;
 
 export class CodeArea {
-  constructor(area) {
-    this.area = area;
-    this.gutter = area.previousElementSibling;
+  /** `key` names its place in the browser's storage, and `notice` is where a mistake is described. */
+  constructor(area, key, notice) {
+    Object.assign(this, { area, key, notice, gutter: area.previousElementSibling });
+    this.show(localStorage.getItem(key) ?? area.defaultValue);
     area.addEventListener("input", () => {
-      this.saveAs(this.key);
-      this.number();
+      this.save();
+      this.changed();
     });
     area.addEventListener("scroll", () => (this.gutter.scrollTop = area.scrollTop));
     area.addEventListener("keydown", (event) => this.indent(event));
@@ -24,14 +25,13 @@ export class CodeArea {
     return this.area.value;
   }
 
-  open(key, firstProgram) {
-    this.key = key;
-    this.show(localStorage.getItem(key) ?? firstProgram);
+  get isSaved() {
+    return localStorage.getItem(this.key) !== null;
   }
 
-  saveAs(key) {
+  save() {
     try {
-      localStorage.setItem(key, this.text);
+      localStorage.setItem(this.key, this.text);
     } catch {
       toast("This browser would not save your code. Copy it somewhere before you leave the page.");
     }
@@ -39,11 +39,26 @@ export class CodeArea {
 
   show(text) {
     this.area.value = text;
-    this.number();
+    this.changed();
   }
 
-  number() {
-    this.gutter.textContent = this.text.split("\n").map((_line, index) => index + 1).join("\n");
+  changed() {
+    this.point(null);
+    clearTimeout(this.checking);
+    this.checking = setTimeout(async () => {
+      const checked = this.text;
+      const mistake = await syntaxErrorIn(checked);
+      if (checked === this.text) this.point(mistake);
+    }, MILLISECONDS_BEFORE_A_CHECK);
+  }
+
+  /** Draws the line numbers, and marks a mistake's {line, message} until the next edit. */
+  point(mistake) {
+    const numbers = this.text.split("\n").map((_line, index) => index + 1);
+    this.gutter.replaceChildren(...numbers.map((line) => el(line === mistake?.line ? "mark" : "span", `${line}\n`)));
+    this.gutter.scrollTop = this.area.scrollTop;
+    this.notice.hidden = !mistake;
+    this.notice.textContent = mistake ? `Line ${mistake.line}: ${mistake.message}` : "";
   }
 
   indent(event) {

@@ -1,20 +1,18 @@
 // The join form: shows what the chosen game and way to connect need, and registers the bot.
 import { post, submit } from "/static/js/api.js";
 import { el } from "/static/js/dom.js";
-import { botKey, CodeArea, draftKey } from "./code.js";
 
 function setUp(form) {
-  const programs = JSON.parse(document.getElementById("programs").textContent);
-  const code = new CodeArea(form.querySelector("#code"));
   const { name, game, way, url, dialect } = form.elements;
+  let shownGame;
 
   const follow = () => {
     form.querySelector("bot-emblem").setAttribute("name", name.value.trim() || "?");
     for (const part of form.querySelectorAll("[data-way]")) part.hidden = part.dataset.way !== way.value;
-    if (code.key === draftKey(game.value)) return;
-    code.open(draftKey(game.value), programs[game.value]);
-    const dialects = form.querySelector("[name=game]:checked").dataset.dialects.split(" ");
-    dialect.replaceChildren(...dialects.map((each) => el("option", each)));
+    if (shownGame === game.value) return;
+    shownGame = game.value;
+    for (const part of form.querySelectorAll("[data-game]")) part.hidden = part.dataset.game !== game.value;
+    dialect.replaceChildren(...game.selectedOptions[0].dataset.dialects.split(" ").map((each) => el("option", each)));
   };
   follow();
   form.addEventListener("input", follow);
@@ -25,7 +23,6 @@ function setUp(form) {
     const picked = dialect.selectedIndex ? dialect.value : null;
     const connection = way.value === "http" ? { kind: "http", url: url.value, dialect: picked } : { kind: "socket" };
     const { id } = await post("/api/bots", { name: name.value, game: game.value, ...connection });
-    if (way.value === "editor") code.saveAs(botKey(id));
     location.assign(way.value === "editor" ? `/bots/${id}/editor` : `/bots/${id}`);
   }));
 }

@@ -4,14 +4,9 @@ import { post, submit } from "/static/js/api.js";
 export function setUpPractice(form, onStarted) {
   const { game, player, pace } = form.dataset;
   const settings = JSON.parse(document.getElementById("settings").textContent);
-  const slot = `arena.practice.${player}`;
   form.addEventListener("submit", (event) => submit(event, async (fields) => {
     const how = { paced: { pace: Number(pace) }, debug: { debug: true } }[fields.get("how")];
     const { id } = await post("/api/matches", { game, players: [player, fields.get("opponent")], settings, ...how });
-    // A bot plays one match at a time, so a slow or paused one would keep the new one waiting.
-    const lingering = localStorage.getItem(slot);
-    localStorage.setItem(slot, how ? id : "");
-    if (lingering && Number(lingering) < id) await post(`/api/matches/${lingering}/stop`).catch(console.info);
     onStarted(id);
   }));
 }

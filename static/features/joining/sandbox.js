@@ -101,8 +101,21 @@ function inWorker() {
 const program = URL.createObjectURL(new Blob([`(${inWorker})()`], { type: "text/javascript" }));
 let worker;
 
-addEventListener("message", ({ source, ports }) => {
+/** A worker reads its whole script before it runs any, and reports a syntax error with its line. The `throw` ends it there. */
+function check(code, port) {
+  const script = URL.createObjectURL(new Blob([`throw "readable";${code}`], { type: "text/javascript" }));
+  const reader = new Worker(script);
+  reader.onerror = (event) => {
+    event.preventDefault();
+    port.postMessage({ message: event.message, line: event.lineno });
+    reader.terminate();
+    URL.revokeObjectURL(script);
+  };
+}
+
+addEventListener("message", ({ source, data, ports }) => {
   if (source !== parent) return;
+  if (data) return check(data.check, ports[0]);
   worker?.terminate();
   worker = ports.length ? new Worker(program) : null;
   worker?.postMessage(null, [...ports]);

@@ -1,4 +1,5 @@
 import re
+import subprocess
 import sys
 import uuid
 
@@ -10,6 +11,7 @@ from games.registry import all_games
 from tests.support.bots import SocketBot, plays
 from tests.support.connected import Program
 from tests.support.server import Arena
+from tests.support.waiting import wait_for
 
 expect.set_options(timeout=30_000)
 
@@ -22,20 +24,20 @@ def event(tmp_path_factory):
         yield arena
 
 
-def join(page, server, game, way, code=None):
+def join(page, server, game, way):
     page.goto(f"{server.url}/join?game={game}")
     page.get_by_label("Your bot's name").fill(f"bot {uuid.uuid4().hex[:8]}")
     page.get_by_label(way).check()
-    if code:
-        page.get_by_label("Your program").fill(code)
     page.get_by_role("button", name="Join", exact=True).click()
     page.wait_for_url(re.compile("/bots/"))
     return page
 
 
 def editor(page, server, game, code=None):
-    join(page, server, game, "Write it here", code)
+    join(page, server, game, "Here in the browser")
     expect(page.locator("#link")).to_contain_text("Connected")
+    if code:
+        page.get_by_label("Your program").fill(code)
     return page
 
 
@@ -54,7 +56,7 @@ def from_the_tutorial(language):
 
 
 def test_from_the_join_page_on_a_phone_to_a_finished_match_with_a_downloaded_kit(event, new_page, tmp_path):
-    phone = join(new_page(viewport={"width": 390, "height": 844}), event, "dynamite", "It connects out")
+    phone = join(new_page(viewport={"width": 390, "height": 844}), event, "dynamite", "On my laptop")
     phone.get_by_role("button", name="Sign in on another device").click()
     expect(phone.locator(".sign-in-code")).not_to_be_empty()
 
@@ -62,18 +64,23 @@ def test_from_the_join_page_on_a_phone_to_a_finished_match_with_a_downloaded_kit
     laptop.goto(f"{event.url}/join")
     laptop.get_by_label("Sign-in code or token").fill(phone.locator(".sign-in-code").inner_text())
     laptop.get_by_role("button", name="Sign in").click()
-    with laptop.expect_download() as download:
-        laptop.get_by_role("link", name="Download bot.py").click()
-    source = download.value.path().read_text()
-    # The kit names the machine's network address, and this server listens on loopback only.
+    line = laptop.locator("pre:visible", has_text="curl").inner_text()
+    # The line names the machine's network address, and this server listens on loopback only.
+    line = re.sub(rf"http://[\w.]+:{event.port}", event.url, line)
+    subprocess.run(line, shell=True, cwd=tmp_path, check=True)
+    source = (tmp_path / "bot.py").read_text()
+    laptop.get_by_text("Or copy the source").first.click()
+    expect(laptop.locator("pre.source").first).to_have_text(source)
     source = re.sub(rf"http://[\w.]+:{event.port}", event.url, source)
     source = re.sub(r"def choose_move.*?choice\(MOVES\)\n", from_the_tutorial("python"), source, flags=re.S)
-    (tmp_path / download.value.suggested_filename).write_text(source)
+    (tmp_path / "bot.py").write_text(source)
+    assert subprocess.run(line, shell=True, cwd=tmp_path, capture_output=True).returncode
+    assert (tmp_path / "bot.py").read_text() == source
 
     with Program([sys.executable, "bot.py"], tmp_path):
         expect(phone.locator("#connected")).to_contain_text("Connected")
-        laptop.get_by_role("button", name="Working").click()
-        expect(phone.locator("#standing .badge")).to_have_text("Working")
+        laptop.get_by_role("button", name="Do not disturb").click()
+        expect(phone.locator("#standing .badge")).to_have_text("Do not disturb")
         laptop.get_by_label("Opponent").select_option("house:rock")
         laptop.get_by_role("button", name="Play a match").click()
         expect(laptop.locator("match-board")).to_have_attribute("data-status", "finished")
@@ -85,7 +92,7 @@ def test_from_the_join_page_on_a_phone_to_a_finished_match_with_a_downloaded_kit
 
 
 def test_an_owner_renames_retires_and_brings_back_a_bot_from_its_page(server, new_page):
-    page = join(new_page(), server, "rpsls", "It connects out")
+    page = join(new_page(), server, "rpsls", "On my laptop")
     name = f"renamed {uuid.uuid4().hex[:8]}"
     page.locator("summary", has_text="Name").click()
     page.get_by_label("Name", exact=True).fill(name)
@@ -115,14 +122,11 @@ def test_the_editors_first_program_plays_every_game_without_a_fault(server, new_
     assert (record["status"], record["players"][0]["faults"]) == ("finished", 0)
 
 
-def test_code_survives_a_reload_before_and_after_joining_and_is_never_sent(event, new_page):
+def test_code_survives_a_reload_and_is_never_sent(event, new_page):
     page, sent = new_page(), []
     page.on("request", lambda request: sent.append(request.post_data or request.url))
     page.on("websocket", lambda socket: socket.on("framesent", lambda text: sent.append(text)))
-    page.goto(f"{event.url}/join?game=dynamite")
-    page.get_by_label("Write it here").check()
-    page.get_by_label("Your program").fill(from_the_tutorial("javascript"))
-    editor(page, event, "dynamite")
+    editor(page, event, "dynamite", from_the_tutorial("javascript"))
     page.get_by_label("Your program").press("Control+End")
     page.keyboard.type("console.log('hello', {a: 1});")
     page.reload()
@@ -179,3 +183,58 @@ def test_a_program_reaches_neither_the_network_nor_the_pages_secrets(server, bro
         expect(page.locator("#console")).to_contain_text("From origin null, only arithmetic worked.")
         assert listener.calls == []
         assert "unsafe" not in page.reload().headers["content-security-policy"]
+
+
+@pytest.mark.parametrize(("width", "height"), [(1280, 800), (1366, 650), (390, 844)])
+def test_the_join_button_and_the_editors_console_need_no_scrolling(server, new_page, width, height):
+    page = new_page(viewport={"width": width, "height": height})
+    page.goto(f"{server.url}/join")
+    expect(page.get_by_role("button", name="Join", exact=True)).to_be_in_viewport(ratio=1)
+    editor(page, server, "dynamite")
+    expect(page.locator("#console")).to_be_in_viewport(ratio=1)
+
+
+def test_the_editor_marks_mistakes_as_they_are_typed_and_has_debug_gauntlet_and_download(event, new_page):
+    page = editor(new_page(), event, "dynamite", 'function chooseMove() {\n  return "ROCK" "PAPER";\n}')
+    expect(page.locator("#mistake")).to_contain_text("Line 2: ")
+    expect(page.locator(".code-editor mark")).to_have_text("2")
+    page.get_by_label("Your program").fill('function chooseMove() {\n  return "ROCK";\n')
+    expect(page.locator("#mistake")).to_contain_text("never closed")
+    code = 'function chooseMove({ mine }) {\n\n  return mine.length ? "PAPER" : missing;\n}'
+    page.get_by_label("Your program").fill(code)
+    page.get_by_role("button", name="Debug").click()
+    page.get_by_role("button", name="Step").click()
+    expect(page.locator("#mistake")).to_have_text("Line 3: ReferenceError: missing is not defined")
+    page.get_by_role("button", name=re.compile("Stop Debug match")).click()
+    expect(page.locator("match-board")).to_have_attribute("data-status", "void")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    assert download.value.path().read_text() == code
+    page.get_by_role("button", name="Run the gauntlet").click()
+    expect(page.locator("#gauntlet-summary")).to_contain_text("It came out ahead of rock", timeout=120_000)
+
+
+def test_an_editor_on_a_second_device_takes_the_bot_over_only_when_told_to(server, new_page):
+    first = editor(new_page(), server, "rpsls", 'const chooseMove = () => "SPOCK";')
+    bot = f"/bots/{first.url.split('/')[4]}"
+    wait_for(lambda: server.get(f"/api{bot}")["online"])
+    second = new_page(storage_state={"cookies": first.context.cookies(), "origins": []})
+    second.goto(server.url + bot)
+    second.get_by_role("link", name="Open the editor").click()
+    expect(second.locator("#link")).to_contain_text("only the starter")
+    assert {played["moves"][0] for played in play(first, server, "rpsls")["rounds"]} == {"SPOCK"}
+    second.get_by_role("button", name="Play from this tab").click()
+    expect(first.locator("#link")).to_contain_text("Disconnected")
+
+
+def test_a_page_made_while_a_bot_was_briefly_away_does_not_stay_offline(event, new_page):
+    page = editor(new_page(), event, "dynamite")
+    bot = f"/bots/{page.url.split('/')[4]}"
+    wait_for(lambda: event.get(f"/api{bot}")["online"])
+    owner = page.context.new_page()
+    now = owner.request.get(event.url + bot).text()
+    # As the server made it during a gap so short that its feed never saw it, and so will never speak of it.
+    away = re.sub(r'data-changed="\w+"', 'data-changed="away"', now).replace(">Ready<", ">Offline<")
+    owner.route(f"**{bot}", lambda route: route.fulfill(body=away, content_type="text/html"), times=2)
+    owner.goto(event.url + bot)
+    expect(owner.locator("#standing .badge")).to_have_text("Ready")

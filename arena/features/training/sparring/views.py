@@ -4,8 +4,10 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from arena.base.web.request import Request, page_at
+from arena.core.bots import policy
 from arena.core.bots.models import Bot
 from arena.core.events.models import Room, settings_of
+from arena.core.matches.models import Match, Status
 from arena.features.training.scouting.operations import may_scout
 from arena.features.training.sparring import operations
 from arena.features.training.sparring.records import gauntlet_record
@@ -14,10 +16,15 @@ from games.registry import get_game
 
 def gauntlet_page(request: Request, gauntlet_id: int) -> HttpResponse:
     gauntlet = operations.find_gauntlet(gauntlet_id)
+    owns = request.actor.owns(gauntlet.bot_id)
+    open_now = Match.objects.open().filter(bout__gauntlet=gauntlet)
     context = {
         "gauntlet": gauntlet_record(request.actor, gauntlet),
         "game": get_game(gauntlet.bot.game),
-        "owns": request.actor.owns(gauntlet.bot_id),
+        "owns": owns,
+        "bot": gauntlet.bot,
+        "may_run": owns and not policy.why_barred(gauntlet.bot),
+        "waits": owns and set(open_now.values_list("status", flat=True)) == {Status.QUEUED},
         "may_scout": may_scout(request.actor, gauntlet.bot),
     }
     return render(request, "features/training/sparring/gauntlet.html", context)

@@ -1,0 +1,1 @@
+"""What templates ask about an owner's bot."""
