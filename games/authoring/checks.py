@@ -224,7 +224,11 @@ def _play(
     _json(referee.rules.briefing(0, names), "`briefing`")
     while not referee.over and referee.rounds_played < rounds:
         asked = referee.to_move
-        table.play_round()
+        try:
+            table.play_round()
+        finally:
+            # A malformed state makes the reports fail, and is the better thing to name.
+            _inspect_state(referee.state, len(bots))
         for seat in asked:
             fault = referee.last_faults.get(seat)
             _require(not fault, f"The bot {names[seat]} made the illegal move {fault and fault.reply}.")
@@ -241,9 +245,8 @@ def _ended(referee: Referee) -> Referee:
     return referee
 
 
-def _inspect(referee: Referee) -> None:
-    """Calls all that the arena would call in this position."""
-    rules, state, seats = referee.rules, referee.state, range(referee.rules.seats)
+def _inspect_state(state: State, count: int) -> None:
+    seats = range(count)
     for name in ("moves", "scores"):
         _require(len(getattr(state, name)) == len(seats), f"A state's `{name}` must have one entry a seat.")
     _require(all(isinstance(score, int) for score in state.scores), f"Scores must be whole: {state.scores}.")
@@ -252,6 +255,12 @@ def _inspect(referee: Referee) -> None:
         and sorted(state.to_move) == sorted({*state.to_move} & {*seats}),
         f"`to_move` must be a tuple of seats, each once, not {state.to_move!r}.",
     )
+
+
+def _inspect(referee: Referee) -> None:
+    """Calls all that the arena would call in this position."""
+    rules, state, seats = referee.rules, referee.state, range(referee.rules.seats)
+    _inspect_state(state, len(seats))
     _require(isinstance(rules.details(state), dict), "`details` must return a dict.")
     _json(rules.details(state), "`details`")
     _json([state.moves, rules.public_moves(state)], "A state's `moves`")

@@ -11,22 +11,18 @@ export function draw(snapshot, { mostRows } = {}) {
   const rows = snapshot.players.map((player, seat) => el(
     "tr",
     el("td", el("span.rank", { "data-rank": player.rank }, player.rank)),
-    el("th", { scope: "row" }, el(
-      "span.player",
-      emblem(player.name),
-      player.name,
-      toMove?.includes(seat) && !hasEnded(snapshot) && el("span.badge.gold", "To move"),
-      faultMark(player),
-    )),
-    el("td", inWords(lastMove(seat) ?? null)),
-    secrets && el("td", inWords(secrets[seat])),
+    el("th", { scope: "row" }, el("span.player", emblem(player.name), player.name, faultMark(player))),
+    el("td", inWords(lastMove(seat) ?? null), " ", toMove?.includes(seat) && !hasEnded(snapshot) && el("span.badge.gold", "To move")),
     el("td.num.display", figure(scores[seat])),
   ));
-  const heads = el("tr", el("th", "Rank"), el("th", "Player"), el("th", "Last move"), secrets && el("th", "Its secrets"), el("th.num", "Score"));
+  const heads = el("tr", el("th", "Rank"), el("th", "Player"), el("th", "Last move"), el("th.num", "Score"));
+  // What each player alone saw comes with the match's end.
+  const named = (own, seat) => Object.fromEntries(Object.entries(own).map(([key, value]) => [`${snapshot.players[seat].name}'s ${key}`, value]));
+  const views = [position, ...(secrets ?? []).map(named)].filter((view) => Object.keys(view).length);
   const title = snapshot.game[0].toUpperCase() + snapshot.game.slice(1).replace(/[-_]/g, " ");
   return [
     topLine(snapshot, title, `Round ${figure(snapshot.rounds_played)}`),
-    Object.keys(position).length > 0 && el("div.plain-position", positionView(position)),
+    views.length > 0 && el("div.plain-position", views.map(positionView)),
     verdict(snapshot) && commentary(snapshot, verdict(snapshot)),
     el("table", el("thead", heads), el("tbody", rows.slice(0, mostRows))),
     faultList(snapshot),

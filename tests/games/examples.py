@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from games.authoring.packages import package_files
+from games.builtin.rps.game import GAME as RPS
 from games.contract import Game, HouseBot, Rules
 
 FOLDER = Path(__file__).parent / "example_files"
@@ -109,3 +110,13 @@ def install(folder, **games):
     lines = [f"{name} = {value}" for name, value in games.items()]
     (info / "entry_points.txt").write_text("\n".join(["[arena.games]", *lines]))
     return {"PYTHONPATH": os.pathsep.join([str(folder), str(Path(__file__).parents[2])])}
+
+
+class Quiet(RPS.rules):
+    """Tells nobody anything."""
+
+    def report(self, state, seat):
+        return None
+
+
+QUIET = replace(RPS, slug="quiet", title="Quiet", rules=Quiet)

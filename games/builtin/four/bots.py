@@ -91,7 +91,7 @@ class Champion(Planner):
     """Looks about seven moves ahead, and knows which rows will be its own when the grid fills up."""
 
     name = "champion"
-    positions = 6000
+    positions = 5000
 
 
 def _each(cells: int) -> list[int]:

@@ -43,7 +43,7 @@ function amongLegalMoves({ art, label = inWords, slots }, choose) {
       // A button that stays is kept, and with it the keyboard's focus.
       const button = before.find((each) => each.value === value) ?? el("button", { value, onclick: () => press(button, move) });
       button.replaceChildren(...(art ? [art(move), el("small", label(move))] : [label(move)]));
-      return Object.assign(button, { disabled: !legal.has(value), ariaPressed: null, ariaKeyShortcuts: keyFor(index) });
+      return Object.assign(button, { disabled: !legal.has(value), ariaPressed: null, ariaKeyShortcuts: keyFor(move, index) });
     });
     if (buttons.length !== before.length || buttons.some((button, index) => button !== before[index])) {
       controls.replaceChildren(el(art || slots ? "div.throws" : "div.legal-moves", buttons));
@@ -56,7 +56,7 @@ function amongLegalMoves({ art, label = inWords, slots }, choose) {
   }
 
   // A number key must not press a button that shows another number.
-  const keyFor = (index) => ((art || slots) && index < 9 ? String(index + 1) : null);
+  const keyFor = (move, index) => (/^\d$/.test(label(move)) ? label(move) : art && index < 9 ? String(index + 1) : null);
   onKey((key) => buttons.find((button) => button.ariaKeyShortcuts === key)?.click());
   addEventListener("click", ({ target }) => {
     const offered = target.closest?.("[data-offers]")?.dataset.offers;

@@ -53,7 +53,7 @@ function payoffs({ moves }) {
     el("b.seat-0", PAYOFF[first][second]),
     el("b.seat-1", PAYOFF[second][first]),
   );
-  const head = (seat, move) => el(`span.choice.seat-${seat}`, art(move));
+  const head = (seat, move) => el(`span.payoff-head.seat-${seat}`, art(move));
   return el(
     "div.payoffs",
     { role: "img", "aria-label": "Both cooperate: 3 each. Both defect: 1 each. Otherwise the defector gets 5, and the other 0." },

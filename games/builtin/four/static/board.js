@@ -8,7 +8,6 @@ const COLOURS = ["#e0402a", "#4aa8ff"];
 
 export const styles = [new URL("board.css", import.meta.url)];
 export const poster = () => [0, 1, 0].map(disc);
-export const label = (column) => String(column + 1);
 export const slots = [0, 1, 2, 3, 4, 5, 6];
 
 export function draw(snapshot) {
@@ -45,7 +44,7 @@ function side({ players, status, recent }, frame, seat) {
     el("div.tokens", emblem(player.name), disc(seat)),
     el("b.name", { title: player.name }, player.name),
     el("p.state", won ? el("span.badge.gold", icon("crown"), "Winner") : toMove && el("span.turn", "To move"), faultMark(player)),
-    el("ol.plain.columns", { "aria-label": "Its last columns" }, columns.map((each) => el("li", { "data-key": each.round }, label(each.moves[seat])))),
+    el("ol.plain.columns", { "aria-label": "Its last columns" }, columns.map((each) => el("li", { "data-key": each.round }, each.moves[seat]))),
   );
 }
 
@@ -65,7 +64,7 @@ function grid({ players }, frame) {
     "div.rack",
     { class: frame.line.length ? "decided" : null },
     el("div.holes", { role: "img", "aria-label": spoken }, cells),
-    el("div.numbers", { "aria-hidden": "true" }, slots.map((column) => el(column === played ? "b.played" : "b", label(column)))),
+    el("div.numbers", { "aria-hidden": "true" }, slots.map((column) => el(column === played ? "b.played" : "b", column))),
   );
 }
 
@@ -73,7 +72,7 @@ function story({ players }, frame) {
   if (!frame.round) return [`${players[0].name} v ${players[1].name}`, `${players[0].name} moves first.`];
   const seat = moverOf(frame);
   const [mover, other] = [players[seat], players[1 - seat]];
-  const column = label(frame.moves[seat]);
+  const column = frame.moves[seat];
   const headline = faultedIn(mover, frame.round) ? `A fault: ${mover.name}'s disc goes in column ${column}` : `${mover.name} plays column ${column}`;
   return [headline, `${other.name} is to move.`];
 }
