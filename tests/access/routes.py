@@ -77,6 +77,7 @@ PAGES = [
         "GET /results/matches.json",
         "GET /results/tournaments/{finished}/standings.csv",
         "GET /results/tournaments/{running}/matches.json",
+        "GET /results/tournaments/{finished}/rounds.csv",
         "POST /demo",
     ),
     *rows(

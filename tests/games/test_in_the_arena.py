@@ -99,10 +99,7 @@ def test_no_route_socket_or_other_seat_shows_a_hand_until_the_match_ends(served)
     with SocketClient(served, bot.token) as holder:
         holder.expect("welcome")
         wait_for(lambda: bot.listing()["online"])
-        guest = served.request(
-            "POST", "/api/parties", {"name": "Ada", "game": "cards", "bots": [bot.player]}
-        ).json()
-        assert "match" in guest, guest
+        guest = take_a_seat(served, {"name": "Ada", "game": "cards", "bots": [bot.player]})
         match_id, heard = guest["match"], []
         with (
             SocketClient(served, guest["ticket"]) as person,
@@ -147,6 +144,14 @@ def test_no_route_socket_or_other_seat_shows_a_hand_until_the_match_ends(served)
     assert json.loads(final)["recent"][0]["private"][1]["hand"] == hidden
     assert record["rounds"][0]["moves"][1] == hidden[0]
     assert served.get(f"/api/matches/{match_id}/replay/0")[0]["private"][1]["hand"] == hidden
+
+
+def take_a_seat(arena, party):
+    arena.request("GET", "/people")
+    csrf = {"X-CSRFToken": arena.http.cookies["arena_csrf"], "Origin": arena.url}
+    response = arena.http.post(f"{arena.url}/api/parties", json=party, headers=csrf)
+    assert response.ok, response.text
+    return response.json()
 
 
 def frames_until(viewer, wanted):

@@ -1,0 +1,67 @@
+"""What a game gets in the browser with no JavaScript of its own, and the two boards that use the general protocol."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.games.examples import install
+from tests.support.server import Arena
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("examples")
+    with Arena(folder / "home", **install(folder / "games")) as arena:
+        yield arena.start()
+
+
+def sit_down(new_page, arena, game, against):
+    page = new_page(viewport={"width": 390, "height": 844})
+    page.goto(f"{arena.url}/people?game={game}&against=house:{against}")
+    page.get_by_label("Your name").fill("Ada")
+    page.get_by_role("button", name="Take a seat").click()
+    return page
+
+
+def test_nim_gets_a_button_for_each_legal_move_and_a_board_with_its_position(served, new_page):
+    page = sit_down(new_page, served, "nim", "champion")
+    expect(page.locator("#choices button")).to_have_count(12)
+    expect(page.locator("match-board .position .value")).to_have_text(["3", "4", "5"])
+    page.get_by_role("button", name="heap 2, take 5").click()
+    expect(page.locator("match-board .position .value")).to_have_text(["3", "3", "0"])
+    expect(page.locator("#choices button")).to_have_count(6)
+
+
+def test_a_person_sees_their_own_hand_and_no_other_card(served, new_page):
+    page = sit_down(new_page, served, "cards", "random")
+    expect(page.locator(".secrets .value")).to_have_count(5)
+    page.locator("#choices button").first.click()
+    expect(page.locator(".secrets .value")).to_have_count(4)
+    expect(page.locator("match-board")).to_contain_text("face down")
+    expect(page.locator("match-board")).not_to_contain_text("card-")
+
+
+def test_a_column_is_played_by_its_key_or_on_the_grid_and_closes_when_full(served, new_page):
+    page = sit_down(new_page, served, "four", "copycat")
+    column = page.locator("#choices button").nth(2)
+    for discs, act in (
+        (2, column.click),
+        (4, lambda: page.keyboard.press("2")),
+        (6, page.locator(".hole").nth(2).click),
+    ):
+        expect(column).to_be_enabled()
+        act()
+        expect(page.locator('.hole[data-offers="2"] .piece')).to_have_count(discs)
+    expect(page.locator("#choices button").nth(3)).to_be_enabled()
+    expect(column).to_be_disabled()
+
+
+def test_a_dilemmas_replay_says_which_moves_were_noise(served, new_page):
+    match = served.play("dilemma", "ada=house:always-cooperate", "house:always-cooperate", noise=0.5)
+    rounds = served.get(f"/api/matches/{match['id']}?rounds=true")["rounds"]
+    number = 1 + [played["moves"] for played in rounds].index(["DEFECT", "COOPERATE"])
+    page = new_page()
+    page.goto(f"{served.url}/matches/{match['id']}#round={number}")
+    expect(page.locator("match-board .detail")).to_have_text("5 points to none. Noise flipped ada's move.")
+    expect(page.locator(".payoff.paid b")).to_have_text(["5", "0"])
