@@ -99,6 +99,8 @@ def test_no_route_socket_or_other_seat_shows_a_hand_until_the_match_ends(served)
     with SocketClient(served, bot.token) as holder:
         holder.expect("welcome")
         wait_for(lambda: bot.listing()["online"])
+        # Kits show an example deal, which has nothing to do with the match.
+        examples = everything_readable(served, 0, bot, "", only="/join|/bots/")
         guest = take_a_seat(served, {"name": "Ada", "game": "cards", "bots": [bot.player]})
         match_id, heard = guest["match"], []
         with (
@@ -129,9 +131,12 @@ def test_no_route_socket_or_other_seat_shows_a_hand_until_the_match_ends(served)
             seen["the live board"] = "".join(frames_until(viewer, lambda state: state["rounds_played"] == 1))
             assert "face down" in seen["the live board"]
             assert len(seen) > 100
-            assert [place for place, text in seen.items() if any(card in text for card in hidden)] == []
-            public = [text for place, text in seen.items() if place != "the person"]
-            assert not [card for card in DECK for text in public if card in text]
+            shown = {
+                place: {card for card in DECK if text.count(card) > examples.get(place, "").count(card)}
+                for place, text in seen.items()
+            }
+            assert len(shown["the person"]) == len(shown["the person"] - set(hidden)) == 5
+            assert [place for place, cards in shown.items() if cards] == ["the person"]
 
             for _ in range(4):
                 person.answer(own, last_legal(own["question"]))
@@ -161,7 +166,7 @@ def frames_until(viewer, wanted):
             return
 
 
-def everything_readable(arena, match_id, bot, party):
+def everything_readable(arena, match_id, bot, party, only=""):
     """Each GET route and feed of the access table, aimed at this match, as a guest, an owner and the organiser."""
 
     def aim(path):
@@ -173,11 +178,11 @@ def everything_readable(arena, match_id, bot, party):
     for who, token in (("guest", None), ("owner", bot.token), ("organiser", arena.token)):
         if who == "organiser":
             arena.http.get(arena.login_link())
-        for path in sorted(paths):
+        for path in sorted(path for path in paths if re.search(only, path)):
             response = arena.request("GET", path, token=None if path.startswith("/admin") else token)
             assert response.status_code < 500, path
             seen[f"{who} {path}"] = response.text
-    for path in set(map(aim, FEEDS)):
+    for path in () if only else set(map(aim, FEEDS)):
         with arena.socket(path) as feed:
             try:
                 seen[path] = feed.recv(30)
