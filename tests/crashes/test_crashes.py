@@ -10,6 +10,7 @@ from arena.core.matches.leases import LEASE_SECONDS
 from tests.crashes.bad_day import rehearse
 from tests.crashes.harness import kill, survive_kills
 from tests.support.bots import MISBEHAVIOURS, SocketBot, on_moves
+from tests.support.connected import SocketClient, enrol, start_match
 from tests.support.server import Arena
 from tests.support.tournaments import ScriptedBot, results, round_robin
 from tests.support.waiting import wait_for
@@ -43,6 +44,33 @@ def test_a_stepped_war_goes_on_from_its_battle_after_everything_is_killed(arena)
     arena.post(f"{path}/step", {"after": 5})
     wait_for(lambda: arena.get(path)["rounds_played"] == 6)
     assert [player["score"] for player in arena.get(path)["players"]] == [94, 94]
+
+
+@pytest.mark.parametrize("how", ["stopped", "killed"])
+def test_a_connected_bots_match_goes_on_from_its_last_stored_round(arena, how):
+    [bot] = enrol(arena.start(), "dynamite", "ada")
+    with SocketClient(arena, bot.token) as client:
+        path = start_match(arena, "dynamite", bot.player, "house:rock", points_to_win=8, deadline=60)
+        turn = client.first_turn()
+        for _ in range(5):
+            client.answer(turn, "PAPER")
+            turn = client.until("turn")
+        if how == "stopped":
+            arena.stop()
+            arena.start()
+        else:
+            wait_for(lambda: arena.get(path)["rounds_played"] == 5)
+            kill(arena, "both", random.Random(1))
+    with SocketClient(arena, bot.token, after=turn["id"]) as client:
+        client.answer(client.until("start"))
+        assert [client.expect("result")["scores"] for _ in range(5)] == [[won, 0] for won in range(1, 6)]
+        turn = client.expect("turn")
+        assert turn["round"] == 6
+        client.answer(turn, "DYNAMITE")
+        client.play("DYNAMITE")
+    match = arena.until_ended(path)
+    assert [played["moves"][0] for played in match["rounds"]] == ["PAPER"] * 5 + ["DYNAMITE"] * 3
+    assert (match["attempt"], match["players"][0]["faults"]) == (0, 0)
 
 
 def test_a_laptop_that_sleeps_past_its_leases_charges_no_bot(arena, bots):

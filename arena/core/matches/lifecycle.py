@@ -3,24 +3,29 @@
 Permissions are checked in `operations`, not here. Each change tells the workers and viewers once it is committed.
 """
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from arena.base import bus, limits
 from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
 from arena.base.bus.messages import Wake
-from arena.base.database import exclusive, insert_rows
+from arena.base.database import exclusive, insert_rows, update_rows
 from arena.base.errors import TooMany
 from arena.base.signals import matches_ended
 from arena.core.bots.models import Kind
 from arena.core.bots.players import Player
 from arena.core.events.models import Event
-from arena.core.matches.models import Claim, Match, Recording, Seat, Status, secret_seed
+from arena.core.matches.models import OPEN, Claim, Match, Recording, Seat, Status, secret_seed
+from arena.core.matches.rebuilding import rebuilt
+from arena.core.matches.records import standings_of
+from arena.core.matches.transcripts import load_transcript, pack
 from games.errors import Refusal
+from games.faults import Forfeit
 from games.registry import all_games, get_game
 
 MOST_RESTARTS = 3
@@ -67,8 +72,9 @@ def void_matches(matches: QuerySet[Match], why: str) -> list[Match]:
 def put_back(matches: QuerySet[Match], *, lost: str = "") -> None:
     """Takes matches from their worker and queues them again, with no fault for anyone.
 
-    `lost` names what the arena lost, if this was not an orderly stop. A stepped war resumes at its battle;
-    any other match starts again, since its bots keep state that is now unknown.
+    `lost` names what the arena lost, if this was not an orderly stop. A match goes on from its last stored round,
+    unless a listening bot in it keeps state, which is now unknown. Then it starts again, as one among house bots
+    that plays flat out does, since that is as quick.
     """
     with exclusive():
         taken = {match.pk: match for match in matches}
@@ -79,7 +85,14 @@ def put_back(matches: QuerySet[Match], *, lost: str = "") -> None:
             why = f"The arena lost {lost} {MOST_RESTARTS + 1} times in this match."
             void_matches(rows.open().filter(losses__gte=MOST_RESTARTS), why)
             rows.open().update(losses=F("losses") + 1)
-        afresh = rows.open().exclude(pk__in=[pk for pk, match in taken.items() if rests_between_steps(match)])
+        listening = set(
+            Seat.with_sealed.filter(match__in=taken, kind=Kind.HTTP).values_list("match", flat=True)
+        )
+        stateless = [slug for slug, game in all_games().items() if game.protocol.stateless]
+        goes_on = Q(computed=False) & (~Q(pk__in=listening) | Q(game__in=stateless))
+        # A fault at the start may be stored without the forfeit that follows from it.
+        Recording.objects.filter(match__in=rows.open().filter(rounds_played=0)).delete()
+        afresh = rows.open().exclude(goes_on)
         Recording.objects.filter(match__in=afresh).delete()
         Seat.with_sealed.filter(match__in=afresh).update(rank=1, score=0, faults=0, forfeited=False)
         # Its bots have seen the first rounds, so the same seed would show them the cards to come.
@@ -89,6 +102,37 @@ def put_back(matches: QuerySet[Match], *, lost: str = "") -> None:
         afresh.update(attempt=F("attempt") + 1, rounds_played=0, seconds=0)
         rows.open().update(status=Status.QUEUED)
         announce(taken)
+
+
+def forfeit(matches: QuerySet[Match], bot_id: int, reason: str) -> None:
+    """Ends, as this bot's forfeit, those of its open matches that have begun, at their last stored round.
+
+    A match that others can go on with is left to its worker, where the bot forfeits by not answering.
+    """
+    with exclusive():
+        begun = matches.filter(status__in=OPEN).filter(Q(rounds_played__gt=0) | Q(status=Status.RUNNING))
+        ended = [it for it in begun.filter(seats__bot=bot_id).distinct() if _forfeit(it, bot_id, reason)]
+        if ended:
+            announce(match.pk for match in ended)
+            transaction.on_commit(lambda: matches_ended.send_robust(Match, matches=ended))
+
+
+def _forfeit(match: Match, bot_id: int, reason: str) -> bool:
+    seats, transcript = list(match.seats.all()), load_transcript(match.pk)
+    gone = {each.seat for each in transcript.forfeits}
+    leaving = [seat.number for seat in seats if seat.bot_id == bot_id and seat.number not in gone]
+    transcript.forfeits += [Forfeit(len(transcript.moves), number, reason) for number in leaving]
+    referee, states = rebuilt(match, transcript)
+    deque(states, maxlen=0)
+    if not referee.over:
+        return False
+    Recording.objects.filter(match=match).delete()
+    Recording.objects.create(match=match, data=pack(transcript))
+    standings = zip(standings_of(referee), seats, strict=True)
+    update_rows(Seat, RESULT_COLUMNS, ((*standing, seat.pk) for standing, seat in standings))
+    match.status, match.ended_at = Status.FINISHED, timezone.now()
+    match.save(update_fields=["status", "ended_at"])
+    return True
 
 
 def rests_between_steps(match: Match) -> bool:

@@ -204,15 +204,13 @@ class Claim(models.Model):
     lease = models.ForeignKey(Lease, on_delete=models.CASCADE, related_name="claims")
     match = models.ForeignKey(Match, null=True, on_delete=models.PROTECT, related_name="claims")
     priority = models.PositiveSmallIntegerField()
-    failing = models.BooleanField(default=False)
-    """It was answering and has just stopped, which may be an outage."""
 
     class Meta:
         indexes = [models.Index(fields=["key", "priority", "match"], name="claims_of_bot")]
 
 
 class Absence(models.Model):
-    """A bot that an outage took away. Its rated matches wait until it is back."""
+    """A bot that an outage took away. Its rated matches wait while `back_at` is null."""
 
     exported = False
 

@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from arena.base.errors import NotFound
+from arena.base.names import listed
 from arena.base.records import OPTIONAL, Record
 from arena.core.matches.capacity import filled_by
 from arena.core.matches.models import Absence, Claim, Match, Seat, Status
@@ -15,6 +16,10 @@ from arena.core.matches.rebuilding import RulesChanged, rebuilt
 from games.contract import Message
 from games.referee import Referee
 from games.settings import Settings
+
+STARTED_AGAIN = (
+    "This match started again from the beginning, after an interruption that was charged to nobody."
+)
 
 
 class PlayerRecord(Record):
@@ -118,8 +123,14 @@ def snapshot(match: Match, seats: Sequence[Seat], board: Message) -> Snapshot:
         )
     ]
     seconds = round(match.seconds, 4)
+    note = match.note or (STARTED_AGAIN if match.attempt and not match.computed else "")
     return Snapshot(
-        match, seconds=seconds, rounds_played=board["round"], players=players, recent=board["recent"]
+        match,
+        seconds=seconds,
+        rounds_played=board["round"],
+        players=players,
+        recent=board["recent"],
+        note=note,
     )
 
 
@@ -152,8 +163,8 @@ def stored_snapshot(match: Match) -> Snapshot:
     except RulesChanged as error:
         return _result_alone(match, str(error))
     state = snapshot(match, list(match.seats.all()), board)
-    if match.status == Status.QUEUED:
-        state["note"] = _waiting_for(match)
+    if not match.ended:
+        state["note"] = _waiting_for(match) or state["note"]
     return state
 
 
@@ -184,11 +195,14 @@ def _result_alone(match: Match, why: str) -> Snapshot:
 
 
 def _waiting_for(match: Match) -> str:
-    if match.held:
+    queued, absent = match.status == Status.QUEUED, Absence.objects.filter(back_at=None).values("key")
+    if queued and match.held:
         return "Waiting for its tournament to resume."
-    absent = Absence.objects.filter(back_at=None).values("key")
-    if match.rated and match.seats.filter(bot__key__in=absent).exists():
-        return "Waiting for the network: most bots stopped answering at once."
+    away = list(match.seats.filter(bot__key__in=absent).values_list("name", flat=True))
+    if away and (match.rated or not queued):
+        return f"Waiting for the network to bring back {listed(away)}. Nobody is charged meanwhile."
+    if not queued:
+        return ""
     busy = list(match.seats.filter(bot__in=filled_by(Claim.objects.all())).values_list("name", flat=True))
     if busy:
         return f"Waiting for {', '.join(busy)}, busy in another match."

@@ -17,7 +17,7 @@ from arena.core.accounts.tokens import issue_owner_token
 from arena.core.bots import policy, presence
 from arena.core.bots.models import Bot, Kind
 from arena.core.events.models import Room
-from arena.core.matches.lifecycle import void_matches
+from arena.core.matches.lifecycle import forfeit, void_matches
 from arena.core.matches.models import Claim, Match, Status
 from arena.features.joining import admission
 from arena.features.joining.guard import Place, callable_ip, read_place
@@ -118,9 +118,10 @@ def declare_version(actor: Actor, bot_id: int, after: int | None = None) -> Bot:
 
 
 def retire(actor: Actor, bot_id: int) -> Bot:
-    """Its tournaments withdraw it by themselves."""
+    """It forfeits the matches that it has begun. Its tournaments withdraw it by themselves."""
     with _changing(actor, bot_id, "retire it") as bot:
         bot.retired = True
+        forfeit(Match.with_sealed.all(), bot.pk, "it was retired")
         void_matches(Match.objects.open().played_by(bot.pk).filter(rated=False), "A bot in it was retired.")
     return bot
 

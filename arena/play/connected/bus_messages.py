@@ -62,7 +62,17 @@ class Joined(NamedTuple):
     process: str
 
 
+class RollCall(NamedTuple):
+    """Asks these players for a sign of life. Those that give one come back in `Present`."""
+
+    players: list[str]
+
+
 # To the workers.
+
+
+class Present(NamedTuple):
+    players: list[str]
 
 
 class Answer(NamedTuple):

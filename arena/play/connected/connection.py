@@ -53,6 +53,7 @@ class Connection:
         """Of the network alone, in seconds."""
         self.showed_life = True
         """Whether it was heard from since `DatabaseSync` last looked. An open socket alone proves nothing."""
+        self.answered_roll_call = False
         self.invited_to: set[int] = set()
         self._on_request = on_request
         self._unsent: list[str] = []

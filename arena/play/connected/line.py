@@ -89,9 +89,15 @@ class SocketLine:
         self._outcomes = bytearray()
         """By message number: how each request ended."""
         self._request: Request | None = None
-        self._stopwatch = Stopwatch(loop, self._probe, self._time_out)
+        self._stopwatch = Stopwatch(loop, self._probe, self._on_time_up)
         self._connected = self._has_left = False
         self._closed = False
+        self.may_stay_open: Callable[[], bool] = lambda: False
+        """Asked when a request's time is up. If it says yes, the request is overdue until `end_overdue`."""
+        self._overdue, self._allowed = False, 0.0
+        self._late_answer: Message | None = None
+        if referee.rounds_played:
+            self._recall()
         _lines.setdefault(self._player, {})[self._key] = self
 
     def start(self, briefing: Message) -> bool:
@@ -106,20 +112,31 @@ class SocketLine:
 
     def ask(self, question: Message | None) -> bool:
         if not self._outcomes:
-            # A stepped war has new lines for each battle, and to the player each begins with `start`.
-            self._record(self._compose_start(self._referee.rules.briefing(self._seat, self._names)))
+            self._recall()
         keys = {"round": self._referee.rounds_played + 1, "deadline": self._deadline, "question": question}
         self._open("move", self._compose("turn", keys), self._deadline)
         return True
 
     def tell(self, report: Any) -> bool:
-        referee = self._referee
-        if referee.game.protocol.stateless:
+        if self._referee.game.protocol.stateless:
             self._history.keep_only_the_first()
-        move, scores = referee.state.moves[self._seat], referee.state.scores
-        keys = {"round": referee.rounds_played, "move": move, "report": report, "scores": scores}
-        self._record(self._compose("result", keys))
+        self._record(self._compose_result(self._referee, report))
         return False
+
+    def end_overdue(self, *, excused: bool) -> None:
+        """Gives an overdue request its time again, or has it time out. A late answer counts if it is excused."""
+        request, answer = self._request, self._late_answer
+        self._overdue, self._late_answer = False, None
+        if request is None:
+            return
+        if not excused:
+            self._time_out()
+            if answer:
+                bus.to_web(ToPlayer(self._player, messages.refusal(answer["id"], "late")))
+        elif answer:
+            self._conclude(request, ANSWERED, *self._judge(answer), 0)
+        else:
+            self._stopwatch.start(self._deadline)
 
     def close(self) -> None:
         if self._closed:
@@ -135,6 +152,25 @@ class SocketLine:
         except Exception:
             logger.exception("Match %s could not be ranked", self._match_id)
         self._send(self._compose("end", keys))
+
+    def _recall(self) -> None:
+        """For a line that opens in the middle of a match: the player is told the match again from `start`."""
+        now = self._referee
+        self._record(self._compose_start(now.rules.briefing(self._seat, self._names)))
+        if now.game.protocol.stateless:
+            return
+        # They are not sent now. The connection notices the gap, and asks for them a part at a time.
+        past = Referee(now.game, now.rules.settings, now.rules.seats, now.seed)
+        for _ in past.rebuild(now.transcript):
+            for seat, report in past.reports():
+                if seat == self._seat:
+                    text = orjson.dumps(self._compose_result(past, report)).decode()
+                    self._history.append(len(self._outcomes) - 1, text)
+
+    def _compose_result(self, referee: Referee, report: Any) -> Message:
+        move, scores = referee.state.moves[self._seat], referee.state.scores
+        keys = {"round": referee.rounds_played, "move": move, "report": report, "scores": scores}
+        return self._compose("result", keys)
 
     def _outcome(self) -> Message:
         referee = self._referee
@@ -202,7 +238,10 @@ class SocketLine:
         self._connected = True
         request = self._request
         if request and request.number == number and answer["type"] in (ANSWER_TO[request.phase], "fail"):
-            self._conclude(request, ANSWERED, *self._judge(answer), seconds)
+            if self._overdue:
+                self._late_answer = self._late_answer or answer
+            else:
+                self._conclude(request, ANSWERED, *self._judge(answer), seconds)
             return
         outcome = self._outcomes[number] if number < len(self._outcomes) else 0
         # A player that is sent its match again answers `start` again.
@@ -233,7 +272,7 @@ class SocketLine:
         part = max(RESENT_AT_ONCE // len(_lines[self._player]), FEWEST_RESENT_AT_ONCE)
         unsent = self._history.after(after)
         missed, more = list(islice(unsent, part)), any(unsent)
-        if not more and (request := self._request):
+        if not more and (request := self._request) and not self._late_answer:
             missed = [entry for entry in missed if entry[0] != request.number]
             missed.append((request.number, orjson.dumps(self._with_time_left(request)).decode()))
         if self._connected or self._has_left:
@@ -246,7 +285,7 @@ class SocketLine:
         )
 
     def _with_time_left(self, request: Request) -> Message:
-        if request.phase == "start" or not self._deadline:
+        if request.phase == "start" or not self._deadline or self._overdue:
             return request.message
         return request.message | {"deadline": round(self._deadline - self._stopwatch.seconds_used, 3)}
 
@@ -254,7 +293,7 @@ class SocketLine:
         self._connected, self._has_left = False, True
 
     def on_broke_limit(self, breach: BrokeLimit) -> None:
-        if self._request:
+        if self._request and not self._overdue:
             self._conclude(self._request, ANSWERED, None, Failure(breach.kind, breach.message))
 
     def _probe(self) -> None:
@@ -273,8 +312,15 @@ class SocketLine:
             self._connected = connected
             self._stopwatch.on_reply()
 
-    def _time_out(self, seconds: float) -> None:
+    def _on_time_up(self, seconds: float) -> None:
+        self._stopwatch.stop()
+        self._allowed, self._overdue = seconds, self.may_stay_open()
+        if not self._overdue:
+            self._time_out()
+
+    def _time_out(self) -> None:
         assert self._request is not None
+        seconds = self._allowed
         if self._connected:
             failure = Failure(FaultKind.TIMEOUT, f"No answer within {seconds:g} s.")
         else:

@@ -10,17 +10,29 @@ from arena.base.database import in_thread
 from arena.base.errors import TooMany
 from arena.play.connected import database_sync, messages
 from arena.play.connected.backlog import SECONDS_OF_PATIENCE, Backlog
-from arena.play.connected.bus_messages import Disconnected, Joined, Listening, Resent, StillWaiting, ToPlayer
+from arena.play.connected.bus_messages import (
+    Disconnected,
+    Joined,
+    Listening,
+    Present,
+    Resent,
+    RollCall,
+    StillWaiting,
+    ToPlayer,
+)
 from arena.play.connected.connection import Connection
 from arena.play.connected.identities import UNKNOWN, Identity, identify
 from arena.play.connected.messages import FLOOD, Dismissal, Place
 
 LONGEST_TOKEN = 200
+SECONDS_BETWEEN_REPORTS = 0.05
 _THIS_PROCESS = secrets.token_hex(4)
 
 _connections: dict[str, Connection] = {}
 _away: dict[str, Backlog] = {}
 """Of bots with many matches that have just lost their connection. Their deadlines still run one at a time."""
+_awaited: set[Connection] = set()
+"""Those that a roll call has asked for a sign of life."""
 _database_sync = database_sync.DatabaseSync(_THIS_PROCESS, _connections)
 
 
@@ -124,6 +136,27 @@ def _on_still_waiting(probe: StillWaiting) -> None:
         bus.reply(Listening(probe.player, probe.line, probe.number, False, seconds, queued))
 
 
+def _on_roll_call(call: RollCall) -> None:
+    called = [connection for player in call.players if (connection := _connections.get(player))]
+    for connection in called:
+        connection.answered_roll_call &= connection in _awaited
+        connection.ping()
+    if called and not _awaited:
+        asyncio.get_running_loop().call_later(SECONDS_BETWEEN_REPORTS, _report_present)
+    _awaited.update(called)
+
+
+def _report_present() -> None:
+    present = [it for it in _awaited if it.answered_roll_call]
+    _awaited.difference_update(present)
+    _awaited.intersection_update(_connections.values())
+    if present:
+        bus.to_workers(Present([it.identity.player for it in present]))
+    if _awaited:
+        asyncio.get_running_loop().call_later(SECONDS_BETWEEN_REPORTS, _report_present)
+
+
+bus.subscribe(RollCall, _on_roll_call)
 bus.subscribe(Joined, _on_joined)
 bus.subscribe(ToPlayer, _on_message)
 bus.subscribe(Resent, _on_resent)

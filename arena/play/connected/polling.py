@@ -122,7 +122,7 @@ async def _handle_poll(scope: Scope, body: bytes, receive: Receive) -> tuple[lis
         session = Session(token, players.join(identity, session_id, capacity, after, replies), replies)
         session.connection.invited_to = set(map(int, cursor[4].split("-")[1:])) if cursor else set()
     connection = session.connection
-    connection.showed_life = True
+    connection.showed_life = connection.answered_roll_call = True
     if session.idle_since:
         connection.note_round_trip(monotonic() - session.idle_since)
         session.idle_since = None

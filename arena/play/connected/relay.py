@@ -37,7 +37,9 @@ class Relay:
         self._fresh_connections = False
         self._after: str | None = None
         self._last_reply: Message = {}
-        self._welcomes = 0
+        self._welcomes = self._asked_round = 0
+        self._asks_blind = False
+        """The game asks every seat in every round, with no question."""
         self._inherited = False
         """An earlier run of the relay began this match, and may have passed on whatever is resent."""
 
@@ -99,9 +101,13 @@ class Relay:
             case "turn" if passed_on:
                 return _failed(Failure(FaultKind.CONNECTION_LOST, PERHAPS_ASKED))
             case "turn":
+                self._asked_round = message["round"]
                 move, failure = self._await(line.ask(message["question"]))
                 return _failed(failure) if failure else {"type": "move", "move": move}
             case "result" if not passed_on:
+                if self._asks_blind and message["round"] > self._asked_round:
+                    # The match was resumed. The bot expects to be asked for a move before each report.
+                    self._await(line.ask(None))
                 self._await(line.tell(message["report"]))
             case "end":
                 self._close_line()
@@ -110,6 +116,7 @@ class Relay:
     def _open_line(self, start: Message) -> None:
         self._close_line()
         game = get_game(start["game"])
+        self._asked_round, self._asks_blind = 0, not (game.rules.defines("question") or game.seat_matters)
         self._inherited = self._welcomes == 1 and bool(start.get("replayed"))
         self._line = HttpLine(
             self._loop,

@@ -29,7 +29,7 @@ async def serve_websocket(scope: Scope, receive: Receive, send: Send) -> None:
     sending = asyncio.create_task(writer.run())
     try:
         while (event := await receive())["type"] != "websocket.disconnect":
-            connection.showed_life = True
+            connection.showed_life = connection.answered_roll_call = True
             if event["type"] == "websocket.pong":
                 writer.on_pong()
             else:

@@ -114,8 +114,8 @@ DUE = _due_matches()
 
 
 def store_claims(lease: Lease, keys: dict[Match, set[str]]) -> None:
-    rows = ((key, lease.pk, match.pk, claim_priority(match), False) for match in keys for key in keys[match])
-    insert_rows(Claim, ("key", "lease_id", "match_id", "priority", "failing"), rows)
+    rows = ((key, lease.pk, match.pk, claim_priority(match)) for match in keys for key in keys[match])
+    insert_rows(Claim, ("key", "lease_id", "match_id", "priority"), rows)
 
 
 def _unblocked(matches: QuerySet[Match]) -> QuerySet[Match]:

@@ -5,7 +5,7 @@ other seat. A runner never blocks and never writes to the database. `states.py` 
 """
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from time import perf_counter
 from typing import Protocol, TypeVar
@@ -21,8 +21,9 @@ from arena.base.calls.loop import Loop, Timer
 from arena.core.bots.models import Kind
 from arena.core.matches.leases import LeaseLost
 from arena.core.matches.lifecycle import rests_between_steps
-from arena.core.matches.models import Match, Seat, Status
+from arena.core.matches.models import ENDED, Match, Seat, Status
 from arena.core.matches.records import board_of, snapshot
+from arena.play.connected.line import SocketLine
 from arena.play.workers.lending import Lender, LentLine
 from arena.play.workers.seating import open_lines
 from arena.play.workers.states import CALLED_OFF, IN_PLAY, TRANSITIONS, State
@@ -54,8 +55,8 @@ class Host(Protocol):
     def came_to_rest(self, runner: "Runner") -> None:
         """The match is paused, over or stopped, and can be stored."""
 
-    def lost_touch(self, runner: "Runner", seat: Seat, was_answering: bool) -> None:
-        """A bot in a rated match cannot be reached. The host may set `suspended` while it finds out why."""
+    def inquire(self, runner: "Runner", number: int) -> bool:
+        """A seat has fallen silent. If the host looks into why, it says so, and later calls `end_inquiry`."""
 
 
 class Runner:
@@ -64,8 +65,9 @@ class Runner:
         self.state = State.NEW
         self.lines: dict[int, Line] = {}
         self.stored = self.referee.transcript.lengths()
-        self.checkpoint_at = 0.0
-        self.suspended = False
+        self.checkpoint_at = self.asked_at = 0.0
+        self.silent: set[int] = set()
+        """The seats whose silence is being looked into. No round is scored meanwhile."""
         self.void_reason = ""
         self.heard: dict[int, float] = {}
         """The seats that have answered, with the time that their last call took."""
@@ -82,6 +84,10 @@ class Runner:
     def lets_go(self) -> bool:
         """Whether it gives up its lease and bots, once it has come to rest."""
         return self.state is not State.PAUSED or rests_between_steps(self.match)
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._awaited > 0
 
     def attempt(self, action: Callable[[], T]) -> T | None:
         """Runs anything that involves the game's or a house bot's code. If that fails, this match alone is void."""
@@ -105,11 +111,19 @@ class Runner:
         if self.match.pace != pace:
             self.match.pace = self._pace = pace
             self._cancel("pace")
-        if status == Status.VOID:
+        if status in ENDED:
             # A call without a deadline, or to a person, could keep the bots from the next match for long.
             self.stop(at_once=self.match.debug or any(seat.kind == Kind.HUMAN for seat in self.seats))
         elif not self.match.computed:
             self.go_on()
+
+    def end_inquiry(self, excused: Collection[int]) -> None:
+        """An excused seat's open request gets its whole time again. The others' silence is a fault."""
+        silent, self.silent = self.silent, set()
+        for number in silent:
+            if isinstance(line := self.lines[number], SocketLine):
+                self.attempt(partial(line.end_overdue, excused=number in excused))
+        self.go_on()
 
     def stop(self, void_reason: str = "", *, at_once: bool = False) -> None:
         self.void_reason = self.void_reason or void_reason
@@ -117,7 +131,7 @@ class Runner:
             self._enter(State.STOPPING)
             queueing = (line for line in self.lines.values() if isinstance(line, HttpLine | LentLine))
             self._awaited -= sum(line.drop_unsent() for line in queueing)
-        if self.state is State.STOPPING and (at_once or not self._awaited):
+        if self.state is State.STOPPING and (at_once or self.silent or not self._awaited):
             self._rest(State.STOPPED)
             self.close()
 
@@ -153,7 +167,7 @@ class Runner:
             self._start()
         if self.state is State.STOPPING:
             self.stop()
-        if self.suspended:
+        if self.silent:
             return
         if self.state is State.ASKING and not self._awaited:
             self._score()
@@ -178,10 +192,13 @@ class Runner:
     def _start(self) -> None:
         self.count_time()
         self._enter(State.STARTING)
-        self._shown_at = self._loop.now
+        self._shown_at = self.asked_at = self._loop.now
         if self.match.computed:
             return
         self.lines = open_lines(self._host.lender, self.match, self.seats, self.referee, self._on_answer)
+        for number, line in self.lines.items():
+            if isinstance(line, SocketLine):
+                line.may_stay_open = partial(self._on_silence, number)
         if not self.referee.rounds_played:
             names = [seat.name for seat in self.seats]
             for number, line in self.lines.items():
@@ -206,6 +223,7 @@ class Runner:
 
     def _ask(self) -> None:
         self._enter(State.ASKING)
+        self.asked_at = self._loop.now
         state, rules, asked = self.referee.state, self.referee.rules, self.referee.to_move
         self._moves, self._milliseconds = [None] * rules.seats, [0] * rules.seats
         for number, line in self.lines.items():
@@ -229,10 +247,15 @@ class Runner:
             self.stop(GAME_FAILED, at_once=True)
         else:
             self.referee.fault(number, phase, seconds, failure)
-            if failure.kind in UNREACHABLE and self.match.rated and seat.bot and self.state in IN_PLAY:
-                self._host.lost_touch(self, seat, number in self.heard or seat.bot.online)
+            if failure.kind in UNREACHABLE and seat.kind == Kind.HTTP:
+                self._on_silence(number)
         if not self._awaited:
             self.go_on()
+
+    def _on_silence(self, number: int) -> bool:
+        if inquiring := self.state in IN_PLAY and self._host.inquire(self, number):
+            self.silent.add(number)
+        return inquiring
 
     def _score(self) -> None:
         self._enter(State.BETWEEN_ROUNDS)

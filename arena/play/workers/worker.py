@@ -21,6 +21,7 @@ from arena.core.matches.leases import HeldLease, LeaseLost, end_expired_leases
 from arena.core.matches.lifecycle import put_back, rests_between_steps, void_matches
 from arena.core.matches.models import Match, Seat, Status
 from arena.core.tournaments import slow_bots
+from arena.play.workers.attendance import SECONDS_BETWEEN_CALLS
 from arena.play.workers.claims import Places, Queue
 from arena.play.workers.lending import Lender
 from arena.play.workers.outages import OutageWatch
@@ -69,8 +70,8 @@ class Worker:
         self._tables = Tables()
         self._speeds = Speeds()
         self.lender = Lender(self.loop, self.lease, self._act_for)
-        self._outages = OutageWatch(self.loop, self.lease, self._put_back)
-        self.lost_touch = self._outages.suspect
+        self._outages = OutageWatch(self.loop, self._start_again, self.runners.values())
+        self.inquire = self._outages.inquire
         # Dictionaries as ordered sets.
         self._ready: dict[Runner, None] = {}
         self._resting: dict[Runner, None] = {}
@@ -81,6 +82,7 @@ class Worker:
         bus.subscribe(Watched, self._show_to_first_viewer)
         self._every(SECONDS_BETWEEN_TICKS, self._tick)
         self._every(SECONDS_BETWEEN_CHECKPOINTS, self._checkpoint)
+        self._every(SECONDS_BETWEEN_CALLS, self._outages.watch)
         if reserved:
             self._every(SECONDS_BETWEEN_A_COMMANDS_LOOKS, self.wake)
 
@@ -99,6 +101,10 @@ class Worker:
                 runner.go_on()
             if self._resting and not self._more_results_soon():
                 self._store([])
+
+    def store_all(self) -> None:
+        """Before an orderly stop, so that no round has to be played twice."""
+        self._store(self._unstored())
 
     def close(self, *, lost: str = "") -> None:
         bus.unsubscribe(Wake, self.wake)
@@ -123,6 +129,7 @@ class Worker:
 
     def came_to_rest(self, runner: Runner) -> None:
         self._ready.pop(runner, None)
+        self._outages.drop_inquiry(runner)
         self._resting[runner] = None
 
     def _claim(self) -> None:
@@ -144,6 +151,8 @@ class Worker:
             seats[seat.match_id].append(seat)
         shares = slow_bots.clock_shares(matches)
         for match in matches:
+            # Rebuilding many long matches after a restart takes a while.
+            self._held_lease.check()
             self._begin(match, seats[match.pk], shares.get(match.pk, {}))
 
     def _begin(self, match: Match, seats: list[Seat], clock_shares: dict[int, float]) -> None:
@@ -220,15 +229,17 @@ class Worker:
             for runner in self._resting
         )
 
-    def _checkpoint(self) -> None:
-        playing = [
+    def _unstored(self) -> list[Runner]:
+        return [
             runner
             for runner in self.runners.values()
             if runner.stored[0] < runner.referee.rounds_played
             and not rests_between_steps(runner.match)
             and runner not in self._resting
         ]
-        playing = heapq.nsmallest(MATCHES_PER_CHECKPOINT, playing, key=lambda it: it.checkpoint_at)
+
+    def _checkpoint(self) -> None:
+        playing = heapq.nsmallest(MATCHES_PER_CHECKPOINT, self._unstored(), key=lambda it: it.checkpoint_at)
         for runner in playing:
             runner.checkpoint_at = self.loop.now
         if playing:
@@ -263,7 +274,7 @@ class Worker:
             if any(runner.lines for runner in done):
                 bus.to_workers(Wake(only_to_claim=True))
 
-    def _put_back(self, runner: Runner) -> None:
+    def _start_again(self, runner: Runner) -> None:
         self._drop(runner)
         put_back(Match.with_sealed.filter(pk=runner.match.pk, lease=self.lease), lost="the network")
 
@@ -298,10 +309,11 @@ def work(holder: str, prepare: Callable[[Worker], None], until: Callable[[], obj
             worker = Worker(holder)
             prepare(worker)
             worker.run(until)
+            worker.store_all()
             lost = ""
         except LeaseLost:
             logger.warning(
-                "A worker lost its lease, as after a stall, a sleep or an import. Its matches start again."
+                "A worker lost its lease, as after a stall, a sleep or an import. Its matches are queued again."
             )
         except DatabaseError as error:
             logger.error("%s", storage_refusal(error) or error, exc_info=not storage_refusal(error))

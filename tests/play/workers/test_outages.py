@@ -1,12 +1,15 @@
+import time
 from contextlib import ExitStack
 from itertools import combinations
 
 import pytest
 
+from arena.base.actors import OPERATOR
 from arena.core.bots.players import Player
 from arena.core.matches.lifecycle import create_matches
-from arena.core.matches.models import Absence, Match, Priority, Seat
+from arena.core.matches.models import Absence, Claim, Match, Priority, Seat
 from arena.core.matches.records import public_match, stored_snapshot
+from arena.features.joining.operations import rejoin, retire
 from arena.play.workers import outages
 from games.registry import get_game
 from tests.support.bots import MISBEHAVIOURS, SocketBot, on_moves, plays, unused_url
@@ -47,7 +50,7 @@ def test_when_most_bots_fail_together_play_waits_and_nobody_is_charged(servers, 
     bots = listed(servers)
     first, *_ = rated(*(combinations(bots, 2) if matches == "a full round robin" else [bots[:2]]))
     fail(servers, "never answers")
-    play(lambda: Absence.objects.exists() and not Match.objects.filter(status="running").exists())
+    play(Absence.objects.exists)
     assert "network" in stored_snapshot(public_match(first.pk))["note"]
     recover(servers)
     play()
@@ -66,7 +69,7 @@ def test_half_the_bots_failing_is_their_own_fault(servers, play):
     assert not Match.objects.filter(attempt__gt=0).exists()
 
 
-def test_one_machine_cannot_bring_about_an_outage_with_many_bots(database, play):
+def test_bots_that_hang_up_together_have_shown_that_the_network_works(database, play):
     with ExitStack() as stack:
         servers = [
             stack.enter_context(SocketBot(MISBEHAVIOURS["hangs up"][0], "127.0.0.30")) for _ in range(4)
@@ -75,6 +78,40 @@ def test_one_machine_cannot_bring_about_an_outage_with_many_bots(database, play)
         rated(bots[:2], bots[2:])
         play()
     assert Seat.objects.filter(forfeited=True).count() == 4
+
+
+def test_bots_that_stay_away_while_their_machines_are_up_forfeit_in_the_end(servers, play, monkeypatch):
+    monkeypatch.setattr(outages, "PATIENCE_WHILE_THEIR_MACHINES_ARE_UP", 1)
+    [match] = rated(listed(servers[:2]))
+    fail(servers, "never answers")
+    play(Absence.objects.exists)
+    play()
+    assert Seat.objects.filter(forfeited=True).count() == 2 and not public_match(match.pk).attempt
+    assert not Absence.objects.exists()
+
+
+def test_the_organiser_can_end_a_hold(servers, play):
+    rated(listed(servers[:2]))
+    fail(servers, "never answers")
+    play(Absence.objects.exists)
+    Absence.objects.all().delete()
+    began = time.monotonic()
+    play()
+    assert Seat.objects.filter(forfeited=True).count() == 2
+    assert time.monotonic() - began < outages.GRACE
+
+
+def test_a_bot_that_retires_in_mid_match_forfeits_it(servers, play):
+    servers[1].behaviour = plays("dynamite", "PAPER", delay=0.2)
+    ada, bob = listed(servers[:2])
+    [match] = rated([ada, bob])
+    play(lambda: public_match(match.pk).rounds_played)
+    retire(OPERATOR, ada.pk)
+    rejoin(OPERATOR, ada.pk)
+    play(lambda: not Claim.objects.exists())
+    board = stored_snapshot(public_match(match.pk))
+    assert board["status"] == "finished" and 0 < board["rounds_played"] < 30
+    assert [(it["rank"], it["forfeit_reason"]) for it in board["players"]] == [(2, "it was retired"), (1, "")]
 
 
 def test_bots_that_were_never_up_simply_forfeit(database, play):
