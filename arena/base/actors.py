@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from arena.base.errors import Forbidden
 
+STUDENT = "student:"
+"""How the `visitor` of somebody on the class list begins."""
+
 
 @dataclass(frozen=True)
 class Actor:
@@ -13,6 +16,15 @@ class Actor:
     is_organiser: bool = False
     bot_ids: frozenset[int] = frozenset()
     """The bots whose tokens it holds."""
+
+    @property
+    def is_student(self) -> bool:
+        return self.visitor.startswith(STUDENT)
+
+    @property
+    def counted_as(self) -> str:
+        """What limits go by: a student's personal link, or else the address, since a guest can drop a cookie."""
+        return self.visitor if self.is_student else self.ip
 
     def owns(self, bot_id: int | None) -> bool:
         return self.is_organiser or bot_id in self.bot_ids

@@ -7,6 +7,9 @@ from arena.base.rates import Rate
 
 NAME_LENGTH = 40
 TITLE_LENGTH = 80
+ANNOUNCEMENT_LENGTH = 200
+CLASS_CELL_LENGTH = 200
+CLASS_SIZE = 2_000
 REQUEST_BYTES = 1024 * 1024
 SOCKET_MESSAGE_BYTES = 64 * 1024
 
@@ -35,6 +38,7 @@ DOWNLOADS = Rate(30, "downloads")
 REGISTRATIONS = Rate(120, "registrations and moves")
 SIGN_INS = Rate(20, "sign-ins")
 SIGN_IN_CODES = Rate(20, "sign-in codes")
+WRONG_CODES = Rate(20, "wrong door codes and personal links")
 PASSWORDS = Rate(20, "admin sign-ins")
 CONNECTING = Rate(3_000, "connections from one address")
 RECONNECTING = Rate(120, "connections by one player")

@@ -1,4 +1,4 @@
-"""Counts requests against a rate, in each process. It goes by address, since a guest can simply drop a cookie."""
+"""Rate limits for each student or address. Kept per process."""
 
 import math
 import threading
@@ -30,7 +30,7 @@ class Rate:
 
     def used(self, actor: Actor) -> float:
         """How much of its allowance the actor has used, and not yet got back."""
-        return max(paid_until.get((self, actor.ip), 0) - time.monotonic(), 0) / self._cost
+        return max(paid_until.get((self, actor.counted_as), 0) - time.monotonic(), 0) / self._cost
 
     def _owe(self, actor: Actor, amount: float, *, on_credit: bool) -> float:
         """Returns the seconds until the actor can afford it."""
@@ -38,10 +38,10 @@ class Rate:
             return 0
         now, cost = time.monotonic(), amount * self._cost
         with _lock:
-            owed = max(paid_until.pop((self, actor.ip), now) - now, 0)
+            owed = max(paid_until.pop((self, actor.counted_as), now) - now, 0)
             wait = owed + cost - 60
             # Put back at the end, so that the first entry is the one longest unused.
-            paid_until[self, actor.ip] = now + owed + (cost if wait <= 0 or on_credit else 0)
+            paid_until[self, actor.counted_as] = now + owed + (cost if wait <= 0 or on_credit else 0)
             while paid_until[oldest := next(iter(paid_until))] < now:
                 del paid_until[oldest]
         return wait

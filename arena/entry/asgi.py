@@ -8,6 +8,7 @@ from django.urls import re_path
 from arena.base.layout import modules_named
 from arena.base.web.gate import Gate, turn_away
 from arena.base.web.request_queue import RequestQueue
+from arena.features.classes.socket_door import SocketDoor
 
 _django = RequestQueue(get_asgi_application())  # type: ignore[arg-type]
 _modules = list(modules_named("sockets"))
@@ -18,7 +19,7 @@ application = Gate(
     ProtocolTypeRouter(
         {
             "http": URLRouter([*_waiting, re_path("", _django)]),  # type: ignore[arg-type]
-            "websocket": URLRouter([*_sockets, re_path("", turn_away)]),  # type: ignore[arg-type]
+            "websocket": SocketDoor(URLRouter([*_sockets, re_path("", turn_away)])),  # type: ignore[arg-type]
         }
     )
 )

@@ -1,4 +1,5 @@
 // What every page does.
+import "./announcement.js";
 import { Refusal, toast } from "./api.js";
 import { addCopyButtons, copy } from "./copy.js";
 import "./countdown.js";

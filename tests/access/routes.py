@@ -23,6 +23,8 @@ class Row(NamedTuple):
     """It is how a program gets one."""
     uncovers: str = ""
     """What stops being a secret by it."""
+    signs_in: bool = False
+    """It is a link that stores a session."""
 
 
 def rows(allowed, *requests):
@@ -273,9 +275,34 @@ API = [
     ),
 ]
 
-ROUTES = PAGES + ADMIN + API
+CLASSES = [
+    Row("GET /class/{students_link}", ANYONE, signs_in=True),
+    Row("GET /class/wrong", NOBODY),
+    *rows(
+        ORGANISER,
+        "GET /admin/class/",
+        "GET /admin/class/cards/",
+        "GET /results/class/links.csv",
+        "GET /results/class/results.csv",
+        "GET /results/class/results.xlsx?tournament={finished}",
+        "GET /api/class",
+        "DELETE /api/class",
+        "DELETE /api/class/{student}",
+        "POST /api/class/{student}/link",
+        "GET /api/room/door",
+    ),
+    Row("POST /api/class", ORGANISER, {"text": "name,id\nAda,1"}),
+    Row("PATCH /api/class", ORGANISER, {"class_only": True}),
+    Row("PATCH /api/class/{student}", ORGANISER, {"banned": True}),
+    Row("PUT /api/room/door", ORGANISER, {"code": "open sesame"}),
+    Row("PUT /api/room/announcement", ORGANISER, {"text": "Pizza"}),
+    Row("PUT /api/events/{event}/countdown", ORGANISER, {"minutes": 5, "tournament": "{signing_up}"}),
+]
+
+ROUTES = PAGES + ADMIN + API + CLASSES
 
 FEEDS = [
+    "/ws/announcement",
     "/ws/bots",
     "/ws/bots/{bot}",
     "/ws/front",

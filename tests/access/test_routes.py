@@ -69,7 +69,8 @@ def test_each_route_admits_only_whom_the_table_names_and_shows_no_secret_to_othe
                 faults.append(f"fails: {outcome.text[-200:]}")
             if not allowed and not outcome.refused:
                 faults.append("is not refused")
-            if outcome.changed and (method == "GET" or outcome.status >= 400 or not allowed):
+            reads = method == "GET" and not row.signs_in
+            if outcome.changed and (reads or outcome.status >= 400 or not allowed):
                 faults.append("changes what is stored")
             wrong += [f"{row.request}, {who} {ask.__name__}, {outcome.status}: {fault}" for fault in faults]
             seen.update(leaks(world, "guest", outcome.text))

@@ -12,6 +12,7 @@ from arena.base.addresses import parse_address, resolve
 from arena.core.accounts.models import Token
 from arena.core.accounts.tokens import issue_link_path, issue_organiser_token
 from arena.core.bots.models import Bot, Kind
+from arena.core.events.models import Student
 from arena.core.matches.models import Match
 from arena.core.tournaments.models import Entrant, Tournament
 from arena.features.organiser.room_check import check_code
@@ -80,7 +81,10 @@ def build(babbler_url, absent_url, webhook_url):
     webhook = make(organiser, "/api/webhooks", url=webhook_url)
     party = make(owner, "/api/parties", name="<x-y>{{7*7}}", game="rpsls", friends=1)
     signing_up = tournament("k", connecting["player"], *labelled, sign_up_seconds=3600)
+    student = Student.objects.create(name=typed("s", markup=True), number="id-1815", email="ada@example.org")
     values |= {
+        "student": student.pk,
+        "students_link": student.secret,
         "event": event,
         "empty_event": empty_event,
         "bot": bot["id"],
@@ -119,6 +123,10 @@ def build(babbler_url, absent_url, webhook_url):
         ("the organiser's token", tokens["organiser"], []),
         *[("a token's hash", digest, []) for digest in Token.objects.values_list("digest", flat=True)],
         ("a webhook's address", parse_address(webhook_url).host, ["organiser"]),
+        *[
+            ("a student's details", it, ["organiser"])
+            for it in (student.number, student.email, student.secret)
+        ],
         ("a webhook's secret", webhook["secret"], []),
         ("the secret key", settings.SECRET_KEY, []),
         *[("a seed in use", str(seed), []) for seed in seeds],

@@ -14,6 +14,9 @@ KIB, MIB = 2**10, 2**20
 WORDING = {
     "NAME_LENGTH": (1, "| the name of a bot or player | {} characters |"),
     "TITLE_LENGTH": (1, "| the name of an event or tournament | {} characters |"),
+    "ANNOUNCEMENT_LENGTH": (1, "| an announcement | {} characters |"),
+    "CLASS_SIZE": (1, "| a class list | {} people"),
+    "CLASS_CELL_LENGTH": (1, "people, and {} characters in a cell |"),
     "REQUEST_BYTES": (MIB, "| a request's body | {} MiB |"),
     "SOCKET_MESSAGE_BYTES": (KIB, "| a websocket message | {} KiB |"),
     "BOTS_PER_OWNER": (1, "| bots of one owner | {}, unless"),

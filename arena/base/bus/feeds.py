@@ -18,6 +18,7 @@ OneOf = NewType("OneOf", str)
 
 class Topic(StrEnum):
     ROOM = auto()
+    ANNOUNCEMENT = auto()
     FRONT = auto()
     SCAN = auto()
     RATINGS = auto()

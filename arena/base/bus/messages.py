@@ -18,6 +18,12 @@ class Renamed(NamedTuple):
     name: str
 
 
+class Announced(NamedTuple):
+    """To web processes: a line from the organiser for the connected bots."""
+
+    text: str
+
+
 class BusDown(NamedTuple):
     """To workers, every few seconds while other machines cannot be reached."""
 

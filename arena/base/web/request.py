@@ -14,6 +14,8 @@ MOST_DIGITS = 18
 
 class Request(HttpRequest):
     actor: Actor
+    announcement: str
+    """The organiser's. A request that did not get past the door code has none."""
 
 
 def number_in(request: HttpRequest, key: str) -> int | None:

@@ -15,8 +15,11 @@ from arena.base.web.refusals import refusal_for, refuse
 from arena.base.web.request import Request
 from arena.core.accounts.models import Token
 from arena.core.accounts.tokens import digest, find_token
+from arena.core.events.models import Student
 
 VISITOR_COOKIE = "arena_visitor"
+# Signing out forgets all that begins with "token".
+STUDENTS_LINK = "token of a student"
 A_YEAR = 365 * 24 * 3600
 READS = ("GET", "HEAD", "OPTIONS")
 HEAVY_READER_SECONDS = 0.5
@@ -30,23 +33,32 @@ def keep_token(request: Request, secret: str) -> None:
     request.session["tokens"] = sorted({*request.session.get("tokens", ()), digest(secret)})
 
 
+def keep_student(request: Request, student: Student) -> None:
+    """Makes this browser the student's, for as long as their link is good."""
+    request.session.cycle_key()
+    request.session[STUDENTS_LINK] = student.secret
+
+
+def identify(request: Request, new_cookie: str = "") -> Actor:
+    ip = request.META.get("REMOTE_ADDR", "")
+    if (secret := _bearer(request)) is not None:
+        return _token_holder(secret, ip)
+    return _browser(request, digest(request.COOKIES.get(VISITOR_COOKIE) or new_cookie)[:32], ip)
+
+
 class IdentifyActor:
     def __init__(self, get_response: Callable[[Request], HttpResponse]) -> None:
         self.get_response = get_response
 
     def __call__(self, request: Request) -> HttpResponse:
-        ip = request.META.get("REMOTE_ADDR", "")
-        request.actor = Actor(ip=ip)
-        scheme, _, secret = request.headers.get("Authorization", "").strip().partition(" ")
-        new_cookie = ""
+        request.actor = Actor(ip=request.META.get("REMOTE_ADDR", ""))
+        has_token = _bearer(request) is not None
+        new_cookie = "" if has_token or request.COOKIES.get(VISITOR_COOKIE) else secrets.token_hex(16)
         try:
-            if scheme.lower() == "bearer":
-                request.actor = _token_holder(secret, ip)
+            request.actor = identify(request, new_cookie)
+            if has_token:
                 # A page of another site cannot send this header, which is all that the CSRF check is for.
                 request._dont_enforce_csrf_checks = True  # type: ignore[attr-defined]
-            else:
-                cookie = request.COOKIES.get(VISITOR_COOKIE) or (new_cookie := secrets.token_hex(16))
-                request.actor = _browser(request, digest(cookie)[:32], ip)
             if request.method in READS:
                 limits.SLOW_READING.spend(request.actor, 0)
             else:
@@ -74,6 +86,11 @@ class IdentifyActor:
         return response
 
 
+def _bearer(request: Request) -> str | None:
+    scheme, _, secret = request.headers.get("Authorization", "").strip().partition(" ")
+    return secret if scheme.lower() == "bearer" else None
+
+
 def _token_holder(secret: str, ip: str) -> Actor:
     token = find_token(secret)
     if token is None:
@@ -87,4 +104,7 @@ def _token_holder(secret: str, ip: str) -> Actor:
 
 def _browser(request: Request, visitor: str, ip: str) -> Actor:
     held = Token.objects.filter(use=Token.Use.OWNER, digest__in=request.session.get("tokens", ()))
+    link = not request.user.is_staff and request.session.get(STUDENTS_LINK)
+    if link and (student := Student.objects.filter(secret=link).first()):
+        visitor = student.visitor
     return Actor(visitor, ip, request.user.is_staff, frozenset(held.values_list("bot", flat=True)))

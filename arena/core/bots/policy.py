@@ -15,12 +15,12 @@ from collections.abc import Collection
 
 from django.db.models import Q
 
-from arena.base.actors import Actor
+from arena.base.actors import STUDENT, Actor
 from arena.base.database import find
 from arena.base.errors import Conflict, Forbidden, NotFound
 from arena.base.names import same_name
 from arena.core.bots.models import Bot, BotQuerySet, Kind
-from arena.core.events.models import Event, Room
+from arena.core.events.models import Event, Room, Student
 
 BANNED, RETIRED, UNLISTED = Q(banned=True), Q(retired=True), Q(unlisted=True)
 BARRED = BANNED | RETIRED
@@ -108,6 +108,20 @@ def require_guest_play(actor: Actor) -> None:
     """For any play without a bot of the actor's own."""
     if not actor.is_organiser and not Room.get().guest_play:
         raise Forbidden("The organiser has closed guest play.")
+
+
+def needs_no_door_code(actor: Actor, event: Event | None) -> bool:
+    """The organiser, the class, and the owners of this event's bots, unless they are banned."""
+    if actor.is_organiser or actor.is_student:
+        return not is_banned_student(actor)
+    return bool(actor.bot_ids) and entered(event).filter(~BANNED, pk__in=actor.bot_ids).exists()
+
+
+def is_banned_student(actor: Actor) -> bool:
+    return (
+        actor.is_student
+        and Student.objects.filter(pk=actor.visitor.removeprefix(STUDENT), banned=True).exists()
+    )
 
 
 def check_sign_up(bot: Bot, event: Event | None) -> None:

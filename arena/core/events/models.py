@@ -1,12 +1,14 @@
-"""Events, and the switches of the room that they are held in."""
+"""Events, the switches of the room that they are held in, and the class that attends them."""
 
+import secrets
 from typing import Any, Self
 
 from django.db import models
 from django.utils import timezone
 
+from arena.base.actors import STUDENT
 from arena.base.database import find
-from arena.base.limits import TITLE_LENGTH
+from arena.base.limits import ANNOUNCEMENT_LENGTH, CLASS_CELL_LENGTH, NAME_LENGTH, TITLE_LENGTH
 from games.registry import all_games
 
 
@@ -15,6 +17,8 @@ class Event(models.Model):
     game = models.CharField(max_length=40)
     settings = models.JSONField(default=dict, blank=True)
     ends_at = models.DateTimeField(null=True, blank=True)
+    closes_entries = models.BooleanField(default=False)
+    """From `ends_at` on, only the organiser enters or renames a bot."""
     needs_approval = models.BooleanField(default=False)
     entries_per_owner = models.PositiveSmallIntegerField(null=True, blank=True)
     scouting_open = models.BooleanField(default=False)
@@ -34,6 +38,10 @@ class Event(models.Model):
     def seconds_left(self) -> int | None:
         return max(round((self.ends_at - timezone.now()).total_seconds()), 0) if self.ends_at else None
 
+    @property
+    def entries_closed(self) -> bool:
+        return bool(self.closes_entries and self.ends_at and self.ends_at <= timezone.now())
+
 
 def settings_of(event: Event | None, game: str) -> dict[str, Any]:
     """An event's settings are for its own game only."""
@@ -48,6 +56,15 @@ class Room(models.Model):
     registration_open = models.BooleanField(default=True)
     guest_play = models.BooleanField(default=True)
     advertised_host = models.CharField(max_length=255, blank=True)
+    door_code = models.CharField(max_length=NAME_LENGTH, blank=True, default="")
+    """It outlasts the event, so that opening the next one does not open the arena to everyone."""
+    class_only = models.BooleanField(default=False)
+    """Entering a bot takes a personal link."""
+    announcement = models.CharField(max_length=ANNOUNCEMENT_LENGTH, blank=True, default="")
+
+    @property
+    def takes_entries(self) -> bool:
+        return self.registration_open and not (self.event and self.event.entries_closed)
 
     @property
     def frozen(self) -> bool:
@@ -70,6 +87,32 @@ def chosen_event(event_id: int | None) -> Event | None:
     if event_id is None:
         return Room.get().event
     return find_event(event_id) if event_id else None
+
+
+def new_link_secret() -> str:
+    """Short enough to type from a card, and without characters that look alike."""
+    return "".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(14))
+
+
+class Student(models.Model):
+    """Somebody on the class list. Only the organiser sees any of it."""
+
+    name = models.CharField(max_length=CLASS_CELL_LENGTH)
+    number = models.CharField(max_length=CLASS_CELL_LENGTH, blank=True)
+    """The id that the list gives."""
+    email = models.CharField(max_length=CLASS_CELL_LENGTH, blank=True)
+    team = models.CharField(max_length=CLASS_CELL_LENGTH, blank=True)
+    secret = models.CharField(max_length=40, unique=True, default=new_link_secret)
+    """Of the personal link. Unlike a token it is stored as it is, so that the cards can be printed again."""
+    banned = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    @property
+    def visitor(self) -> str:
+        """As `Actor.visitor` and `Bot.owner` have it."""
+        return f"{STUDENT}{self.pk}"
 
 
 class RoomCheck(models.Model):

@@ -82,7 +82,7 @@ class Match(models.Model):
     starter = models.CharField(max_length=40, blank=True)
     """The visitor who may step and stop it."""
     starter_ip = models.CharField(max_length=45, blank=True)
-    """Empty for the organiser. Limits go by it, since a visitor can drop their cookie."""
+    """Its starter's `Actor.counted_as`, which limits go by. Empty for the organiser."""
     rated = models.BooleanField(default=False)
     sealed = models.BooleanField(default=False)
     """A rated match that had not ended when its event's standings were frozen."""

@@ -180,7 +180,7 @@ def _make_way(actor: Actor, match: Match) -> None:
             playing.pace = None
             _save(playing, "pace")
             match.after = playing
-    match.starter_ip = "" if actor.is_organiser else actor.ip
+    match.starter_ip = "" if actor.is_organiser else actor.counted_as
     _require_room(actor)
 
 
@@ -195,11 +195,11 @@ def _end_slow_practice(actor: Actor, players: Sequence[Player]) -> None:
 
 def _require_room(actor: Actor) -> None:
     # Only matches that a visitor started one at a time count, and not while they are paused without a worker.
-    own = Match.objects.open().filter(starter_ip=actor.ip).exclude(starter="")
+    own = Match.objects.open().filter(starter_ip=actor.counted_as).exclude(starter="")
     going = own.exclude(status=Status.PAUSED, lease=None)
     if not actor.is_organiser and going.count() >= limits.OPEN_MATCHES_PER_ADDRESS:
         raise TooMany(
-            f"Your address has {limits.OPEN_MATCHES_PER_ADDRESS} matches going. Let some finish first."
+            f"You or your address have {limits.OPEN_MATCHES_PER_ADDRESS} matches going. Let some finish first."
         )
 
 

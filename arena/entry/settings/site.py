@@ -35,6 +35,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "arena.core.accounts.middleware.IdentifyActor",
+    "arena.features.classes.door.Door",
 ]
 
 ROOT_URLCONF = "arena.entry.root_urls"

@@ -179,6 +179,7 @@ def _rename(actor: Actor, bot: Bot, typed: str) -> None:
         return
     if _name_is_fixed(actor, bot):
         raise Forbidden(f"The organiser approved it as {bot.name}, so only they may rename it.")
+    admission.check_rename(actor, bot)
     bot.name = name
     policy.check_name(actor, bot)
 

@@ -16,7 +16,7 @@ from arena.core.events.models import Room
 from arena.core.matches.models import Match
 from arena.core.tournaments.entries import open_for_sign_up
 from arena.core.tournaments.models import Tournament
-from arena.features.joining import browser_tokens, editor, operations
+from arena.features.joining import admission, browser_tokens, editor, operations
 from arena.features.joining.guard import suggested_url
 from arena.features.joining.sockets import BEGUN, page_state
 from arena.features.kits.catalogue import get_kit, kits_for
@@ -39,7 +39,7 @@ def join(request: Request) -> HttpResponse:
     asked = get_game(name) if (name := request.GET.get("game")) else None
     context = {
         "room": room,
-        "is_open": room.registration_open or actor.is_organiser,
+        "why_closed": admission.why_closed(actor, room),
         "games": games,
         "chosen": asked if asked in games else games[0],
         "suggested_url": suggested_url(actor),

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from arena.base import bus, limits
 from arena.base.actors import Actor
+from arena.base.bus.messages import Announced
 from arena.base.database import in_thread
 from arena.base.errors import TooMany
 from arena.play.connected import database_sync, messages
@@ -122,6 +123,12 @@ def _on_message(message: ToPlayer) -> None:
         backlog.drop(message.line)
 
 
+def _on_announced(announced: Announced) -> None:
+    for connection in _connections.values():
+        if connection.identity.bot_id:
+            connection.send(messages.write("announcement", message=f"The organiser says: {announced.text}"))
+
+
 def _on_resent(resent: Resent) -> None:
     if connection := _connections.get(resent.player):
         connection.on_resent(resent)
@@ -157,6 +164,7 @@ def _report_present() -> None:
 
 
 bus.subscribe(RollCall, _on_roll_call)
+bus.subscribe(Announced, _on_announced)
 bus.subscribe(Joined, _on_joined)
 bus.subscribe(ToPlayer, _on_message)
 bus.subscribe(Resent, _on_resent)

@@ -45,13 +45,14 @@ def _enrol(player: FoundPlayer, room: Room) -> None:
     if bot is None and (bot := _known_by_id(player, room)) and (bot.online or not known_only_from_scan(bot)):
         return
     if bot is None or bot.unlisted:
-        if not room.registration_open:
+        # A bot that merely listens has shown neither the door code nor a personal link.
+        if not room.takes_entries or room.door_code or room.class_only:
             return
         bot = bot or Bot(kind=Kind.HTTP, game=player.game)
         bot.name, bot.event, bot.unlisted, bot.found_by_scan = player.name, room.event, False, True
         bot.approved = not (room.event and room.event.needs_approval)
     if known_only_from_scan(bot):
-        if _pinged_name(bot) != player.name:
+        if _pinged_name(bot) != player.name and not (room.event and room.event.entries_closed):
             bot.name = player.name
         bot.url, bot.key = player.address.url, player.key
     bot.ping_id = player.ping_id

@@ -1,9 +1,11 @@
 import segno
 from django import template
 from django.utils.html import format_html
+from django.utils.http import urlencode
 from django.utils.safestring import SafeString, mark_safe
 
 from arena.core.events import address
+from arena.core.events.models import Room
 
 register = template.Library()
 
@@ -14,7 +16,15 @@ def public_url(context: template.Context) -> str:
 
 
 @register.simple_tag
-def qr_code(url: str) -> SafeString:
+def door_code() -> str:
+    """Whoever sees a page has come through the door."""
+    return Room.get().door_code
+
+
+@register.simple_tag
+def qr_code(url: str, carries_door_code: bool = True) -> SafeString:
+    if carries_door_code and (code := door_code()):
+        url += ("&" if "?" in url else "?") + urlencode({"door": code})
     picture = segno.make_qr(url, error="m").svg_inline(omitsize=True, border=2, dark="#1d1640")
     return format_html(
         '<div class="qr" role="img" aria-label="QR code for {}">{}</div>', url, mark_safe(picture)

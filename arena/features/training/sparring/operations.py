@@ -60,7 +60,7 @@ def start_gauntlet(
         earlier = Match.objects.open().filter(bout__gauntlet__bot=challenger.bot)
         void_matches(earlier, "A new gauntlet took its place.")
         if not actor.is_organiser:
-            _count_against(actor.ip, [match for match, _ in drafts])
+            _count_against(actor.counted_as, [match for match, _ in drafts])
         gauntlet = Gauntlet.objects.create(bot=challenger.bot)
         Bout.objects.bulk_create(
             Bout(gauntlet=gauntlet, match=match, opponent=opponent)
@@ -72,7 +72,9 @@ def start_gauntlet(
 def _count_against(ip: str, matches: Sequence[Match]) -> None:
     most = limits.OPEN_GAUNTLET_MATCHES_PER_ADDRESS
     if Match.objects.open().filter(starter_ip=ip, bout__isnull=False).count() + len(matches) > most:
-        raise TooMany(f"One address can have {most:,} gauntlet matches waiting. Let some finish first.")
+        raise TooMany(
+            f"One person or address can have {most:,} gauntlet matches waiting. Let some finish first."
+        )
     for match in matches:
         match.starter_ip = ip
 

@@ -1,0 +1,171 @@
+from ninja import Router
+
+from arena.base.records import Record
+from arena.base.web.bodies import Body
+from arena.base.web.request import Request
+from arena.core.events.address import public_url
+from arena.core.events.models import Room, Student
+from arena.features.classes import announcements, countdown, door, sheets, students
+
+router = Router(tags=["classes"])
+
+
+class ClassText(Body):
+    text: str
+    preview: bool = False
+
+
+class ClassChanges(Body):
+    class_only: bool
+
+
+class Ban(Body):
+    banned: bool
+
+
+class NewDoorCode(Body):
+    code: str | None = None
+
+
+class CountdownPlan(Body):
+    minutes: float | None = None
+    closes_entries: bool = False
+    tournament: int | None = None
+    enter_everyone: bool = True
+
+
+class NewAnnouncement(Body):
+    text: str
+
+
+class Person(Record):
+    """`number` is the id from the class list."""
+
+    name: str
+    number: str
+    email: str
+    team: str
+
+
+class StudentRecord(Person):
+    id: int
+    banned: bool
+    link: str
+
+
+class ClassRecord(Record):
+    class_only: bool
+    students: list[StudentRecord]
+
+
+class LoadedPerson(Person):
+    """`outcome` is `new`, `changed` or `same`."""
+
+    outcome: str
+
+
+class LoadedList(Record):
+    people: list[LoadedPerson]
+    not_in_the_list: list[str]
+    ignored_columns: list[str]
+
+
+class DoorCode(Record):
+    code: str
+
+
+class CountdownRecord(Record):
+    seconds_left: int | None
+    closes_entries: bool
+    tournament: int | None
+
+
+class AnnouncementRecord(Record):
+    text: str
+
+
+@router.get("/class")
+def get_class(request: Request) -> ClassRecord:
+    """For the organiser: everyone on the class list, with their personal links."""
+    request.actor.require_organiser("see the class list")
+    site = public_url(request)
+    return ClassRecord(Room.get(), students=[_record(student, site) for student in Student.objects.all()])
+
+
+@router.post("/class")
+def load_class(request: Request, body: ClassText) -> LoadedList:
+    """`text` is a CSV file or pasted cells. Loading again updates people. With `preview` nothing is stored."""
+    loading = students.load(request.actor, body.text, preview=body.preview)
+    return LoadedList(
+        people=[LoadedPerson(student, outcome=outcome) for outcome, student in loading.changes],
+        not_in_the_list=[student.name for student in loading.left_as_they_are],
+        ignored_columns=loading.ignored_columns,
+    )
+
+
+@router.patch("/class")
+def edit_class(request: Request, body: ClassChanges) -> ClassRecord:
+    """With `class_only`, entering a bot takes a personal link. Loading the first list turns it on."""
+    students.set_class_only(request.actor, body.class_only)
+    return get_class(request)
+
+
+@router.delete("/class")
+def remove_class(request: Request) -> ClassRecord:
+    """Removes everyone. Their bots and results stay."""
+    students.remove(request.actor)
+    return get_class(request)
+
+
+@router.patch("/class/{int:student_id}")
+def ban_student(request: Request, student_id: int, body: Ban) -> StudentRecord:
+    """Bans a person and all their bots, or lifts that."""
+    return _record(students.set_banned(request.actor, student_id, body.banned), public_url(request))
+
+
+@router.delete("/class/{int:student_id}")
+def remove_student(request: Request, student_id: int) -> ClassRecord:
+    students.remove(request.actor, student_id)
+    return get_class(request)
+
+
+@router.post("/class/{int:student_id}/link")
+def replace_link(request: Request, student_id: int) -> StudentRecord:
+    """Revokes the person's link and their bots' tokens. The new link signs them in to their bots again."""
+    return _record(students.replace_link(request.actor, student_id), public_url(request))
+
+
+@router.get("/room/door")
+def get_door_code(request: Request) -> DoorCode:
+    request.actor.require_organiser("read the door code")
+    return DoorCode(code=Room.get().door_code)
+
+
+@router.put("/room/door")
+def set_door_code(request: Request, body: NewDoorCode) -> DoorCode:
+    """Without a `code` it makes one up. An empty one opens the door."""
+    return DoorCode(code=door.set_code(request.actor, body.code))
+
+
+@router.put("/events/{int:event_id}/countdown")
+def plan_countdown(request: Request, event_id: int, body: CountdownPlan) -> CountdownRecord:
+    """What happens at its end. With `enter_everyone`, the tournament first takes every bot that is online."""
+    event = countdown.plan(
+        request.actor,
+        event_id,
+        minutes=body.minutes,
+        closes_entries=body.closes_entries,
+        tournament_id=body.tournament,
+        enter_everyone=body.enter_everyone,
+    )
+    return CountdownRecord(event, tournament=body.tournament or None)
+
+
+@router.put("/room/announcement")
+def announce(request: Request, body: NewAnnouncement) -> AnnouncementRecord:
+    """To every page, the wall and every connected bot. An empty `text` takes it down."""
+    return AnnouncementRecord(text=announcements.announce(request.actor, body.text))
+
+
+def _record(student: Student, site: str) -> StudentRecord:
+    return StudentRecord(student, link=sheets.link_of(student, site))
