@@ -100,7 +100,7 @@ part("step").addEventListener("click", () => post(`/api/matches/${board.latest.i
 part("clear").addEventListener("click", () => output.replaceChildren());
 part("copy-code").addEventListener("click", () => copy(code.text));
 part("download-code").addEventListener("click", () => {
-  el("a", { href: `data:text/javascript;charset=utf-8,${encodeURIComponent(code.text)}`, download: "bot.js" }).click();
+  el("a", { href: URL.createObjectURL(new Blob([code.text], { type: "text/javascript" })), download: "bot.js" }).click();
 });
 
 // Leaving this page would take the bot out of its matches.
