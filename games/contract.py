@@ -6,12 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from games.dice import Dice
 from games.errors import Refusal, unknown
 from games.general.bots import free_bots
 from games.general.protocol import GeneralProtocol
 from games.house import HouseBot
 from games.protocol import Call, Protocol
-from games.rules import Message, Move, Rules, State, dice_for
+from games.rules import Message, Move, Rules, State
 from games.settings import TIME_LIMITS, Setting, Settings, read_settings
 
 __all__ = ["Call", "Game", "HouseBot", "Message", "Move", "Protocol", "Rules", "State"]
@@ -79,7 +80,7 @@ class Game:
         """The rules of one match, ready for `opening`."""
         rules = self.rules(settings, seats)
         if self.chance:
-            rules.dice = dice_for(seed, 0)
+            rules.dice = Dice(seed)
         return rules
 
     def read_settings(self, given: Mapping[str, object]) -> Settings:

@@ -30,6 +30,7 @@ class Encoder:
         if not self.moves:
             raise Refusal(f"{game.title} does not list its moves: its rules need `possible_moves`.")
         self._numbers = {_key(move): number for number, move in enumerate(self.moves)}
+        self._plain = {move: number for number, move in enumerate(self.moves) if type(move) in (str, int)}
         # A position may grow, as a pile of cards does, so its room is measured in a few random matches.
         self.size = 0
         for seed in range(SAMPLE_MATCHES):
@@ -45,7 +46,11 @@ class Encoder:
             return []
         allowed = referee.rules.legal_moves(referee.state, seat)
         try:
-            return range(len(self.moves)) if allowed is None else [self._numbers[_key(it)] for it in allowed]
+            return (
+                list(range(len(self.moves)))
+                if allowed is None
+                else [self._numbers[_key(it)] for it in allowed]
+            )
         except KeyError as error:
             raise BrokenGame(f"`possible_moves` must list the legal move {error.args[0].decode()}.") from None
 
@@ -70,10 +75,17 @@ class Encoder:
         return [*found, *self._flattened(rules.details(state)), *self._flattened(rules.private(state, seat))]
 
     def _past_move(self, move: Move) -> list[float]:
-        number = self._numbers.get(_key(move), -1)
+        number = self._number(move)
         if len(self.moves) > MOST_MARKED_MOVES:
             return [number + 1]
-        return [float(each == number) for each in range(len(self.moves))]
+        marks = [0.0] * len(self.moves)
+        if number >= 0:
+            marks[number] = 1
+        return marks
+
+    def _number(self, move: Move) -> int:
+        """Its action, or -1."""
+        return self._plain.get(move, -1) if type(move) in (str, int) else self._numbers.get(_key(move), -1)
 
     def _flattened(self, value: Any) -> Iterator[float]:
         """Every number in a JSON value. A word counts as its action's number, and anything else as -1."""
@@ -81,7 +93,7 @@ class Encoder:
             for part in value.values() if isinstance(value, dict) else value:
                 yield from self._flattened(part)
         else:
-            yield value if isinstance(value, int | float) else self._numbers.get(_key(value), -1)
+            yield value if isinstance(value, int | float) else self._number(value)
 
 
 def _key(move: Move) -> bytes:

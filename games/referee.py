@@ -16,7 +16,7 @@ from games.contract import Game, Message, Move, Rules, State
 from games.errors import IllegalMove
 from games.faults import EXCERPT_LENGTH, Failure, Fault, Forfeit, Phase
 from games.ranking import shared_ranks
-from games.rules import dice_for, find_move
+from games.rules import find_move
 from games.settings import Settings
 from games.transcript import Transcript
 
@@ -117,7 +117,7 @@ class Referee:
         if self._lists_moves:
             moves, played = self._judge(moves)
         if self.game.chance:
-            self.rules.dice = dice_for(self.seed, self.rounds_played + 1)
+            self.rules.dice.begin_round(self.rounds_played + 1)
         state = self.state = self.rules.play(self.state, played)
         self._asked, self.to_move, self.over = self.to_move, state.to_move, not state.to_move
         self.transcript.moves.append(moves)

@@ -8,9 +8,9 @@ a question on each of its turns, and a report after each round.
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from random import Random
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
+from games.dice import Dice
 from games.errors import BrokenGame
 from games.settings import Settings
 
@@ -53,8 +53,8 @@ class Rules(ABC, Generic[S]):
         return getattr(cls, method) is not getattr(Rules, method)
 
     @cached_property
-    def dice(self) -> Random:
-        """All the luck of `opening` and `play`. The referee seeds it afresh before each, from the match's seed."""
+    def dice(self) -> Dice:
+        """All the luck of `opening` and `play`. It is a `random.Random`, seeded from the match's seed and the round."""
         raise BrokenGame("Its rules roll `self.dice`, so its `Game` needs `chance=True`.")
 
     # How it is played.
@@ -134,11 +134,6 @@ class Rules(ABC, Generic[S]):
     def features(self, state: S, seat: int) -> Sequence[float] | None:
         """What a seat sees, as a fixed count of numbers. `None` for the recent moves, scores and position."""
         return None
-
-
-def dice_for(seed: int, number: int) -> Random:
-    """The luck of one round. The text is hashed, so one round's rolls tell nothing of another's."""
-    return Random(f"{seed}/chance/{number}")
 
 
 def find_move(given: Move, allowed: Sequence[Move]) -> Move:

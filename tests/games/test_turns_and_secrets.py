@@ -1,12 +1,14 @@
 """The referee in games with turns, legal moves, chance and secrets."""
 
 import json
+from collections import Counter
 from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from games.dice import Dice
 from games.errors import IllegalMove
 from games.play import play as play_whole
 from games.referee import Referee
@@ -127,6 +129,15 @@ def test_nothing_for_others_shows_a_card_before_it_is_played_face_up(seed, seats
             seen = public + json.dumps([report, referee.rules.question(referee.state, seat)])
             assert {card for card in DECK if card in seen} & set().union(*hidden) <= hidden[seat]
         assert not [card for card in set().union(*hidden) if card in public]
+
+
+def test_dice_are_fair_and_roll_as_they_did_for_matches_already_stored():
+    dice = Dice(7)
+    assert [dice.randint(1, 6) for _ in range(8)] == [3, 1, 6, 6, 4, 3, 3, 2]
+    rolls = Counter(dice.randint(1, 6) for _ in range(6000))
+    assert sorted(rolls) == [1, 2, 3, 4, 5, 6]
+    assert all(900 < count < 1100 for count in rolls.values())
+    assert 0.48 < sum(dice.random() for _ in range(5000)) / 5000 < 0.52
 
 
 def test_ranks_and_fault_messages_give_no_hand_away():
