@@ -1,4 +1,4 @@
-"""Plays kaggle-environments' rps between two URL agents, and prints the rounds a second of each match."""
+"""Plays kaggle-environments' rps between two URLs or files, and prints the rounds a second of each match."""
 
 import json
 import sys

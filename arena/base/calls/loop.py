@@ -96,6 +96,10 @@ class Loop:
         self._watched[sock.fileno()] = on_readable
         self._poller.register(sock.fileno(), READ)
 
+    def unwatch(self, sock: HasFileno) -> None:
+        if self._watched.pop(sock.fileno(), None):
+            self._poller.unregister(sock.fileno())
+
     def begin_transfer(self, curl: pycurl.Curl, on_transferred: OnTransferred) -> None:
         self._transfers[curl] = on_transferred
         self._multi.add_handle(curl)

@@ -18,6 +18,7 @@ class Kind(models.TextChoices):
     HTTP = "http"
     SOCKET = "socket"
     HUMAN = "human"
+    FILE = "file"
 
 
 class BotQuerySet(models.QuerySet["Bot"]):
@@ -100,6 +101,11 @@ class Bot(models.Model):
     def at_once(self) -> int:
         """How many matches it is given at once."""
         return 1 if (self.move_ms or 0) > SLOW_MOVE_MS else self.capacity
+
+    @property
+    def code_hash(self) -> str:
+        """A file is a new bot in each command, whose key ends with the hash of its code."""
+        return self.key.rpartition(":")[2] if self.kind == Kind.FILE else ""
 
     @property
     def player(self) -> str:

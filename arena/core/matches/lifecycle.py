@@ -29,7 +29,7 @@ from games.faults import Forfeit
 from games.registry import all_games, get_game
 
 MOST_RESTARTS = 3
-PLAYER_COLUMNS = ("match_id", "number", "name", "kind", "bot_id", "bot_version", "dialect")
+PLAYER_COLUMNS = ("match_id", "number", "name", "kind", "bot_id", "bot_version", "code_hash", "dialect")
 RESULT_COLUMNS = ("rank", "score", "faults", "forfeited")
 
 
@@ -44,6 +44,8 @@ def create_matches(drafts: Sequence[tuple[Match, Sequence[Player]]]) -> list[Mat
         for match, players in drafts:
             if match.reserved_for_id:
                 _require_reachable_by_a_command(players)
+            elif files := [player.name for player in players if player.bot and player.bot.kind == Kind.FILE]:
+                raise Refusal(f"{files[0]} is a file, which only a command can play.")
             house_only = all(player.bot and not player.bot.is_remote for player in players)
             match.rules_version = get_game(match.game).version
             match.computed = house_only and not match.pace and not match.stepped
@@ -158,5 +160,5 @@ def _seats(match: Match, players: Sequence[Player]) -> Iterator[tuple[object, ..
     opening = get_game(match.game).new_rules(match.settings, len(players), match.seed).opening()
     for number, player in enumerate(players):
         bot = player.bot
-        who = (str(bot.kind), bot.pk, bot.version) if bot else (Kind.HUMAN.value, None, 1)
+        who = (str(bot.kind), bot.pk, bot.version, bot.code_hash) if bot else (Kind.HUMAN.value, None, 1, "")
         yield match.pk, number, player.name, *who, player.dialect, 1, opening.scores[number], 0, False

@@ -162,6 +162,8 @@ class Seat(models.Model):
     kind = models.CharField(max_length=8, choices=Kind)
     bot = models.ForeignKey(Bot, null=True, blank=True, on_delete=models.PROTECT, related_name="seats")
     bot_version = models.PositiveIntegerField(default=1)
+    code_hash = models.CharField(max_length=64, blank=True, default="")
+    """Of a bot that is a file."""
     dialect = models.CharField(max_length=20, blank=True)
     """In place of the bot's own."""
 

@@ -30,6 +30,7 @@ class PlayerRecord(Record):
     forfeited: bool
     kind: str
     bot: int | None
+    code_hash: str
 
 
 class RoundRecord(Record):
@@ -108,7 +109,7 @@ def match_records(matches: QuerySet[Match]) -> Iterator[MatchRecord]:
     """For thousands of matches. It reads seats as tuples, since making models of them would take most of the time."""
     # Matches are read before seats, so that none shows as finished with the scores from before its end.
     found = list(matches)
-    columns = ("match_id", "name", "kind", "bot_id", "rank", "score", "faults", "forfeited")
+    columns = ("match_id", "name", "kind", "bot_id", "rank", "score", "faults", "forfeited", "code_hash")
     seats = defaultdict(list)
     for seat in Seat.with_sealed.filter(match__in=matches.values("pk")).values_list(*columns, named=True):
         seats[seat.match_id].append(seat)

@@ -5,7 +5,10 @@ import os
 import re
 from collections.abc import Iterable
 
+from arena.features.files.submissions import is_whole
 from games.errors import Refusal
+
+PLAYER = "a file, run:COMMAND, a URL or house:NAME, optionally led by LABEL="
 
 
 def add_game(parser: argparse.ArgumentParser) -> None:
@@ -15,15 +18,25 @@ def add_game(parser: argparse.ArgumentParser) -> None:
 
 
 def add_players(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "players", metavar="PLAYER", nargs="+", help="house:NAME or a URL, optionally led by LABEL="
-    )
+    parser.add_argument("players", metavar="PLAYER", nargs="+", help=f"{PLAYER}, or a folder of files")
 
 
 def add_play_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--set", metavar="KEY=VALUE", action="append", default=[], help="change a setting")
-    parser.add_argument("--seed", metavar="N", help="the same seed and house bots give the same result")
+    parser.add_argument(
+        "--seed", metavar="N", help="the same seed, files and house bots give the same result"
+    )
+    add_run_with(parser)
     add_json(parser)
+
+
+def add_run_with(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--run-with",
+        metavar="PREFIX",
+        default="",
+        help="a sandbox or container to run each file in; {folder} stands for the file's folder",
+    )
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
@@ -49,7 +62,8 @@ def port(text: str) -> int:
 
 def split_players(words: Iterable[str]) -> list[str]:
     """Players may be parted by spaces, commas or both."""
-    return [player.strip() for word in words for player in word.split(",") if player.strip()]
+    parts = (part for word in words for part in ([word] if is_whole(word) else word.split(",")))
+    return [player.strip() for player in parts if player.strip()]
 
 
 def split_settings(pairs: Iterable[str]) -> dict[str, str]:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from arena.entry.cli import arguments
 from arena.entry.cli.commands.tournament import play_here
 from arena.entry.cli.main import Parser, run_command
+from arena.features.files.submissions import LANGUAGES
 from games.builtin.rpsls.game import GAME
 from games.errors import Refusal
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 HEADINGS = ("player", "match wins", "game wins")
 
-NOT_JUST_A_NAME = re.compile(r".*[=:/]|(\d+\.){3}\d+$")
+NOT_JUST_A_NAME = re.compile(rf".*[=:/\\]|(\d+\.){{3}}\d+$|.*({'|'.join(map(re.escape, LANGUAGES))})$")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -34,11 +35,12 @@ def _run(argv: Sequence[str] | None) -> int:
         nargs="+",
         action="extend",
         required=True,
-        help="a name, which is dealt a house strategy; or NAME=house:STRATEGY, or NAME=URL",
+        help="a name, which is dealt a house strategy; or NAME=house:STRATEGY, NAME=URL, a file or a folder/",
     )
     parser.add_argument("--best-of", metavar="N", help="games in a match (default 5)")
     parser.add_argument("--repeats", metavar="N", help="meetings of each pair (default 1)")
     parser.add_argument("--seed", metavar="N", help="the same seed and house bots give the same result")
+    arguments.add_run_with(parser)
     parser.add_argument("-v", "--verbose", action="store_true", help="tell every game")
     args = parser.parse_args(argv)
 
@@ -49,8 +51,13 @@ def _run(argv: Sequence[str] | None) -> int:
     from arena.core.tournaments.overview import Overview
 
     players = deal_strategies(arguments.split_players(args.players), Random(args.seed))
-    tournament = play_here(
-        GAME.slug, players, {"best_of": args.best_of}, options={"repeats": args.repeats}, seed=args.seed
+    tournament, _ = play_here(
+        GAME.slug,
+        players,
+        {"best_of": args.best_of},
+        options={"repeats": args.repeats},
+        seed=args.seed,
+        run_with=args.run_with,
     )
     if tournament.status != Stage.FINISHED:
         raise Refusal(tournament.note)

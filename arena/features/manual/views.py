@@ -12,6 +12,7 @@ FOR_AUTHORS = (
     "first-bot",
     "joining",
     "starter-kits",
+    "files",
     "http-bots",
     "general-protocol",
     "distributed-play",

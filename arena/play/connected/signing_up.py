@@ -10,11 +10,11 @@ from games.errors import Refusal
 SECONDS_TO_WAIT = 10
 
 
-def remembered_token(arena: str, game: str, name: str) -> str:
+def remembered_token(arena: str, game: str, name: str, organiser_token: str = "") -> str:
     """The token from an earlier registration of this bot there, or from a new one."""
     path = private_file(_file_name(arena, game, name))
     if not path.read_text():
-        path.write_text(register(arena, game, name))
+        path.write_text(register(arena, game, name, organiser_token))
     return path.read_text()
 
 
@@ -22,9 +22,11 @@ def forget_token(arena: str, game: str, name: str) -> None:
     private_file(_file_name(arena, game, name)).unlink()
 
 
-def register(arena: str, game: str, name: str) -> str:
+def register(arena: str, game: str, name: str, organiser_token: str = "") -> str:
     with requests.Session() as session:
         session.trust_env = False
+        if organiser_token:
+            session.headers["Authorization"] = f"Bearer {organiser_token}"
         try:
             body = {"name": name, "game": game, "kind": "socket"}
             response = session.post(

@@ -108,7 +108,7 @@ class Lender:
         on_answer: OnAnswer,
     ) -> Line:
         """A seat's line, which lends out its bot wherever that helps."""
-        contested = seat.bot is not None and seat.bot.at_once == 1
+        contested = seat.bot is not None and seat.kind != Kind.FILE and seat.bot.at_once == 1
         if match.rated or not contested or not get_game(match.game).protocol.stateless:
             return open_line(on_answer)
         with_people = any(other.kind == Kind.HUMAN for other in seats)

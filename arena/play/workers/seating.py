@@ -22,6 +22,9 @@ from games.table import Table
 RESTING_TABLES = 64
 MEETINGS_RECALLED = 20
 
+file_lines: dict[int, Callable[..., Line]] = {}
+"""By bot, how to reach the files that a command has started. In a server it stays empty, so no server runs code."""
+
 
 class Tables:
     """Keeps the tables of paused wars, so that a step need not rebuild all the battles before it."""
@@ -64,6 +67,8 @@ def open_lines(
                 answered,
                 in_tournament=scored,
             )
+        if bot.kind == Kind.FILE:
+            return file_lines[bot.pk](referee, match.pk, match.seed, seat.number, names, deadline, answered)
         return HttpLine(
             lender.loop,
             referee.game.protocol,

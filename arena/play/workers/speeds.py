@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from arena.core.bots import presence
-from arena.core.bots.models import SLOW_MOVE_MS, Bot
+from arena.core.bots.models import SLOW_MOVE_MS, Bot, Kind
 from arena.core.matches.models import Claim
 from arena.play.workers.runner import Runner
 from arena.play.workers.states import IN_PLAY
@@ -42,7 +42,8 @@ class Speeds:
             for seat in runner.lines:
                 bot_id = runner.seats[seat].bot_id
                 taken = [times[seat] for moves, times in rounds if moves[seat] is not None]
-                if bot_id and taken:
+                # A file plays each match in a process of its own.
+                if bot_id and taken and runner.seats[seat].kind != Kind.FILE:
                     sample = self._samples.setdefault(bot_id, Sample(now - max(1, sum(taken) / 1000)))
                     sample.moves += len(taken)
                     sample.milliseconds += sum(taken)

@@ -65,6 +65,7 @@ class Worker:
         self.lease = self._held_lease.lease
         self.loop = LeasedLoop(self._held_lease)
         self.runners: dict[int, Runner] = {}
+        self._at_once, self._seconds_to_gather = AT_ONCE, SECONDS_TO_GATHER_RESULTS
         self.matches_dropped = 0
         self._queue = Queue(self.lease, reserved=reserved)
         self._tables = Tables()
@@ -124,6 +125,11 @@ class Worker:
         self._may_claim = True
         self._may_have_changed |= not (message and message.only_to_claim)
 
+    def limit_to(self, matches: int) -> None:
+        """For a command whose matches each take processes. Results wait longer, so that they still come in batches."""
+        self._at_once = AT_ONCE._replace(rated=matches, casual=matches)
+        self._seconds_to_gather = 5 * SECONDS_TO_GATHER_RESULTS
+
     def wants_time(self, runner: Runner) -> None:
         self._ready[runner] = None
 
@@ -138,9 +144,9 @@ class Worker:
         rated = sum(match.rated and not match.computed for match in playing)
         places = Places(
             # Topped up in batches, since a claim costs about the same for one match as for many.
-            AT_ONCE.computed - computed if computed <= AT_ONCE.computed * 3 / 4 else 0,
-            AT_ONCE.rated - rated,
-            AT_ONCE.casual - (len(playing) - computed - rated),
+            self._at_once.computed - computed if computed <= self._at_once.computed * 3 / 4 else 0,
+            self._at_once.rated - rated,
+            self._at_once.casual - (len(playing) - computed - rated),
         )
         matches = self._queue.claim(places, connected=not self._outages.bus_is_down)
         self._may_claim = bool(matches)
@@ -215,16 +221,15 @@ class Worker:
             return 0
         if self._resting:
             return (
-                self._stored_at + SECONDS_TO_GATHER_RESULTS - self.loop.now
-                if self._more_results_soon()
-                else 0
+                self._stored_at + self._seconds_to_gather - self.loop.now if self._more_results_soon() else 0
             )
         return 1
 
     def _more_results_soon(self) -> bool:
         """Among house bots, or with many matches in play, results come by the hundred and are stored in batches."""
-        crowded = len(self.runners) - len(self._resting) >= MATCHES_WORTH_GATHERING
-        return self.loop.now - self._stored_at < SECONDS_TO_GATHER_RESULTS and all(
+        enough = min(MATCHES_WORTH_GATHERING, self._at_once.rated / 2)
+        crowded = len(self.runners) - len(self._resting) >= enough
+        return self.loop.now - self._stored_at < self._seconds_to_gather and all(
             runner.match.rated and (bool(self._ready) if runner.match.computed else crowded)
             for runner in self._resting
         )

@@ -3,24 +3,33 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from arena.entry.cli import arguments, output
+from arena.entry.cli import arguments, files, output
+from arena.features.files.submissions import Submission, read_submissions
 
 if TYPE_CHECKING:
     from arena.play.checks.report import Report
 
 REPLY_WIDTH = 60
+MOVES_OF_A_FILE = 5
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
     arguments.add_game(parser)
-    parser.add_argument("url", metavar="URL", help="where the bot listens, such as localhost:6001")
+    parser.add_argument(
+        "url",
+        metavar="PLAYER",
+        help="a file, a folder of files, run:COMMAND, or a URL such as localhost:6001",
+    )
     parser.add_argument("--dialect", metavar="D", default="", help="by default json")
+    arguments.add_run_with(parser)
     arguments.add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from arena.entry.boot import boot
 
+    if submissions := read_submissions(args.url):
+        return _check_files(args, submissions)
     boot()
     from arena.base.actors import OPERATOR
     from arena.play.checks.operations import check_url
@@ -32,6 +41,29 @@ def run(args: argparse.Namespace) -> int:
     else:
         _tell(report)
     return int(not report.passed)
+
+
+def _check_files(args: argparse.Namespace, submissions: list[Submission]) -> int:
+    from arena.features.files.trial import check_all
+    from games.registry import get_game
+
+    game, alone = get_game(args.game), len(submissions) == 1
+    lines_shown = files.LINES_SHOWN_OF_A_MATCH if alone else 0
+    with output.progress_bar("Checking"):
+        records = check_all(game, submissions, args.run_with, lines_shown, MOVES_OF_A_FILE)
+    if args.json:
+        output.print_json(records[0] if alone else records)
+    elif alone:
+        [record] = records
+        if calls := record["calls"]:
+            output.print_columns(
+                ("request", "reply", "ms"), ((it["request"], it["reply"], it["milliseconds"]) for it in calls)
+            )
+        verdict = "can" if record["passed"] else "cannot"
+        print(f"\n{record['name']} {verdict} play {game.title}. {record['problem']}".rstrip())
+    else:
+        output.print_columns(("bot", "check"), ((it["name"], it["problem"] or "passed") for it in records))
+    return int(not all(record["passed"] for record in records))
 
 
 def _tell(report: "Report") -> None:

@@ -8,13 +8,13 @@ import argparse
 from contextlib import suppress
 from typing import Any
 
-from arena.entry.cli import arguments, output
-from games.competition.sequential import MOST_TRIALS
+from arena.entry.cli import arguments, files, output
+from games.competition.sequential import MOST_TRIALS, Verdict
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
     arguments.add_game(parser)
-    parser.add_argument("old", metavar="OLD", help="a URL or house:NAME, optionally led by LABEL=")
+    parser.add_argument("old", metavar="OLD", help=arguments.PLAYER)
     parser.add_argument("new", metavar="NEW", help="the same for the other bot")
     parser.add_argument(
         "--against", metavar="WHOM", default="both", help="each-other, house or both (default)"
@@ -22,6 +22,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--max-trials", metavar="N", default=MOST_TRIALS, help="give up after this many (default %(default)s)"
     )
+    parser.add_argument("--fail-if-worse", action="store_true", help="exit with 1 if the old bot is better")
     arguments.add_play_options(parser)
 
 
@@ -32,11 +33,16 @@ def run(args: argparse.Namespace) -> int:
     from arena.features.training.sparring.comparison import Comparison
     from arena.play.workers.inline import command_worker
 
-    with command_worker() as worker, output.progress_bar("Comparing") as show:
+    typed, settings = (args.old, args.new), arguments.split_settings(args.set)
+    with (
+        command_worker() as worker,
+        files.lineup(worker, args.game, typed, settings, args.run_with) as chosen,
+        output.progress_bar("Comparing") as show,
+    ):
         comparison = Comparison(
             args.game,
-            (args.old, args.new),
-            arguments.split_settings(args.set),
+            files.one_each(chosen, typed),
+            settings,
             against=args.against,
             most_trials=args.max_trials,
             seed=args.seed,
@@ -57,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
         output.print_json(comparison.record())
     else:
         _tell(comparison.record())
-    return 0
+    return int(args.fail_if_worse and test.verdict() == Verdict.OLD)
 
 
 def _tell(record: dict[str, Any]) -> None:

@@ -1,18 +1,31 @@
 """Play a bot against every house bot, and show where it is weak."""
 
 import argparse
-from typing import Any
+import secrets
+import time
+from pathlib import Path
+from typing import Any, NoReturn
 
-from arena.entry.cli import arguments, output
+from arena.entry.cli import arguments, files, output
+from arena.features.files.submissions import read_submissions
+from games.errors import Refusal
+from games.settings import Setting
+
+SHARE = Setting("fail-under", "Percent of the matches", 50, 0, 100, whole=False)
+SECONDS_BETWEEN_LOOKS = 0.2
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
     arguments.add_game(parser)
-    parser.add_argument(
-        "player", metavar="URL", help="the bot: a URL or house:NAME, optionally led by LABEL="
-    )
+    parser.add_argument("player", metavar="PLAYER", help=arguments.PLAYER)
     parser.add_argument(
         "--matches", metavar="N", help="against each house bot; by default 3 to 20, by the game"
+    )
+    parser.add_argument("--watch", action="store_true", help="play again on each save, and show what changed")
+    parser.add_argument(
+        "--fail-under",
+        metavar="PERCENT",
+        help="exit with 1 if it wins less of its matches; a draw is half a win",
     )
     arguments.add_play_options(parser)
 
@@ -20,7 +33,18 @@ def describe(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from arena.entry.boot import boot
 
+    least = SHARE.read(args.fail_under.strip().removesuffix("%")) if args.fail_under else 0
     boot()
+    if args.watch:
+        _watch(args)
+    record = _play(args)
+    (output.print_json if args.json else _tell)(record)
+    if too_weak := _percent_won(record) < least:
+        files.report(f"It won {_percent_won(record):.1f}% of its matches, which is under {least:g}%.")
+    return int(record["status"] != "finished" or too_weak)
+
+
+def _play(args: argparse.Namespace) -> dict[str, Any]:
     from arena.base.actors import OPERATOR
     from arena.core.matches.models import Match
     from arena.features.training.sparring.operations import start_gauntlet
@@ -28,11 +52,16 @@ def run(args: argparse.Namespace) -> int:
     from arena.play.workers.inline import command_worker, play
 
     settings = arguments.split_settings(args.set)
-    with command_worker() as worker, output.progress_bar("Gauntlet") as show:
+    with (
+        command_worker() as worker,
+        files.lineup(worker, args.game, [args.player], settings, args.run_with) as chosen,
+        output.progress_bar("Gauntlet") as show,
+    ):
+        [player] = files.one_each(chosen, [args.player])
         gauntlet = start_gauntlet(
             OPERATOR,
             args.game,
-            args.player,
+            player,
             settings,
             matches=args.matches,
             seed=args.seed,
@@ -46,12 +75,66 @@ def run(args: argparse.Namespace) -> int:
             return played == planned
 
         play(worker, ended)
-    record = gauntlet_record(OPERATOR, gauntlet)
-    if args.json:
-        output.print_json(record)
-    else:
-        _tell(record)
-    return int(record["status"] != "finished")
+    return gauntlet_record(OPERATOR, gauntlet)
+
+
+def _watch(args: argparse.Namespace) -> NoReturn:
+    """Each run has the same seed, so that a change in the results comes from the code."""
+    watched = [file for submission in read_submissions(args.player) or () for file in submission.files]
+    if not watched:
+        raise Refusal("--watch needs a player that is a file, or a command that names one.")
+    args.seed = args.seed or str(secrets.randbits(59))
+    earlier = None
+    while True:
+        saved = _saves(watched)
+        try:
+            record = _play(args)
+        except Refusal as refusal:
+            files.report(str(refusal))
+        else:
+            if args.json:
+                output.print_json(record)
+            else:
+                _tell(record) if earlier is None else _tell_changes(earlier, record)
+            earlier = record
+        print(end="" if args.json else "\nWaiting for the next save. Ctrl-C stops.\n\n", flush=True)
+        while _saves(watched) == saved:
+            time.sleep(SECONDS_BETWEEN_LOOKS)
+        time.sleep(SECONDS_BETWEEN_LOOKS)  # An editor may save in several steps.
+
+
+def _saves(watched: list[Path]) -> dict[Path, int]:
+    """When these files were last written, and those of their kind beside them, which they may import."""
+    try:
+        beside = (each for file in watched for each in file.parent.iterdir() if each.suffix == file.suffix)
+        return {file: file.stat().st_mtime_ns for file in beside if file.suffix or file in watched}
+    except OSError:
+        return {}
+
+
+def _percent_won(record: dict[str, Any]) -> float:
+    return float(100 * (record["wins"] + record["draws"] / 2) / (record["planned"] or 1))
+
+
+def _tell_changes(earlier: dict[str, Any], record: dict[str, Any]) -> None:
+    def summary(row: dict[str, Any]) -> tuple[str, object, int]:
+        return f"{row['wins']}-{row['draws']}-{row['losses']}", row["score"], row["faults"]
+
+    print(
+        f"Gauntlet {record['id']}: it won {_percent_won(record):.0f}%, and before {_percent_won(earlier):.0f}%.\n"
+    )
+    before = {row["name"]: summary(row) for row in earlier["opponents"]}
+    changes = [
+        (
+            row["name"],
+            *(f"{old} -> {new}" for old, new in zip(before[row["name"]], summary(row), strict=True)),
+        )
+        for row in record["opponents"]
+        if summary(row) != before[row["name"]] and row["score"] is not None
+    ]
+    if changes:
+        output.print_columns(("opponent", "won-drawn-lost", "mean score", "faults"), changes)
+    print(record["note"] or ("" if changes else "No result changed."), end="\n" * (not changes))
 
 
 def _tell(record: dict[str, Any]) -> None:

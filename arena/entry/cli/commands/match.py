@@ -3,7 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from arena.entry.cli import arguments, output, rounds_file
+from arena.entry.cli import arguments, files, output, rounds_file
 
 if TYPE_CHECKING:
     from arena.core.matches.models import Match
@@ -41,8 +41,15 @@ def _play(args: argparse.Namespace) -> "Match":
     from arena.play.workers.inline import command_worker, play
 
     players, settings = arguments.split_players(args.players), arguments.split_settings(args.set)
-    with command_worker() as worker:
-        match = start_match(OPERATOR, args.game, players, settings, seed=args.seed, reserved_for=worker.lease)
+    with (
+        command_worker() as worker,
+        files.lineup(
+            worker, args.game, players, settings, args.run_with, lines_shown=files.LINES_SHOWN_OF_A_MATCH
+        ) as chosen,
+    ):
+        match = start_match(
+            OPERATOR, args.game, chosen.players, settings, seed=args.seed, reserved_for=worker.lease
+        )
         with output.progress_bar(" v ".join(seat.name for seat in match.seats.all()[:4])) as show:
 
             def ended() -> bool:
@@ -89,7 +96,7 @@ def _tell(match: "Match") -> None:
     for seat in seats:
         for fault in [fault for fault in transcript.faults if fault.seat == seat.number][:FAULTS_SHOWN]:
             when = f"{game.round_name} {fault.round}" if fault.round else "start"
-            reply = f" It answered: {printable(fault.reply)[:80]}" if fault.reply else ""
+            reply = f" It answered: {printable(fault.reply)[:160]}" if fault.reply else ""
             print(f"{seat.name}, {when}: {fault.kind}. {fault.message}{reply}")
     for forfeit in transcript.forfeits:
         print(f"{seats[forfeit.seat].name} forfeits: {forfeit.reason}.")

@@ -4,7 +4,8 @@ import argparse
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from arena.entry.cli import arguments, output
+from arena.entry.cli import arguments, files, output
+from arena.features.files.submissions import Submission
 from games.errors import Refusal
 
 if TYPE_CHECKING:
@@ -39,18 +40,24 @@ def run(args: argparse.Namespace) -> int:
     from arena.core.tournaments.models import Stage
     from arena.core.tournaments.records import tournament_record
 
-    tournament = play_here(
+    tournament, left_out = play_here(
         args.game,
         arguments.split_players(args.players),
         arguments.split_settings(args.set),
         format=args.format,
         options={name: getattr(args, name) for name in OPTIONS if getattr(args, name) is not None},
         seed=args.seed,
+        run_with=args.run_with,
     )
     if args.json:
-        output.print_json(tournament_record(tournament, reveal=True))
+        problems = [{"name": it.name, "problem": it.problem} for it in left_out]
+        output.print_json(
+            tournament_record(tournament, reveal=True) | ({"left_out": problems} if problems else {})
+        )
     else:
         _tell(tournament)
+        if left_out:
+            print(f"\nLeft out, since they cannot play: {', '.join(it.name for it in left_out)}.")
     return int(tournament.status != Stage.FINISHED)
 
 
@@ -62,8 +69,9 @@ def play_here(
     format: str = "round-robin",
     options: Mapping[str, object],
     seed: str | None,
-) -> "Tournament":
-    """Plays it to its end in this process, under a progress bar."""
+    run_with: str,
+) -> tuple["Tournament", list[Submission]]:
+    """Plays it to its end in this process, under a progress bar. It also returns the files that were left out."""
     from arena.base.actors import OPERATOR
     from arena.base.awake import kept_awake
     from arena.core.matches.models import Status
@@ -76,9 +84,13 @@ def play_here(
     if get_format(format).is_practice:
         raise Refusal("A ladder has no end, so it is run from the admin panel. Choose another format.")
     plan = operations.Plan(format, settings, options)
-    with kept_awake(), command_worker() as worker:
+    with (
+        kept_awake(),
+        command_worker() as worker,
+        files.lineup(worker, game, players, settings, run_with, leave_out_broken=True) as chosen,
+    ):
         tournament = operations.create_tournament(
-            OPERATOR, game, players, plan, seed=seed, reserved_for=worker.lease, at_once=True
+            OPERATOR, game, chosen.players, plan, seed=seed, reserved_for=worker.lease, at_once=True
         )
         stored = Tournament.objects.filter(pk=tournament.pk)
         expected = format_of(tournament, entrants_of(tournament)).size().matches
@@ -106,13 +118,16 @@ def play_here(
         finally:
             if stored.exclude(status__in=OVER).exists():
                 operations.cancel(OPERATOR, tournament.pk)
-    return stored.get()
+    return stored.get(), chosen.left_out
 
 
 def _tell(tournament: "Tournament") -> None:
     from django.db.models import Count
 
+    from arena.base.names import printable
+    from arena.core.bots.models import Kind
     from arena.core.matches.models import Seat
+    from arena.core.matches.transcripts import load_transcript
     from arena.core.tournaments.overview import Overview
 
     view = Overview(tournament, reveal=True)
@@ -129,4 +144,11 @@ def _tell(tournament: "Tournament") -> None:
     )
     forfeits = Seat.with_sealed.filter(match__fixture__tournament=tournament, forfeited=True)
     for name, count in forfeits.order_by("name").values_list("name").annotate(Count("pk")):
-        print(f"\n{name} forfeited {count} match{'es' * (count != 1)}. `arena check` finds out why.")
+        seat = forfeits.filter(name=name)[0]
+        faults = [it for it in load_transcript(seat.match_id).faults if it.seat == seat.number]
+        advice = "`arena check` finds out why."
+        if faults and seat.kind == Kind.FILE:
+            advice = printable(
+                f"In match {seat.match_id}, round {faults[0].round}: {faults[0].message} {faults[0].reply}"
+            )
+        print(f"\n{name} forfeited {count} match{'es' * (count != 1)}. {advice}")

@@ -1,0 +1,124 @@
+"""Tries a bot's program before it counts: whether it loads, and then a few rounds against a house bot."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+
+from arena.base.calls.loop import Loop
+from arena.base.names import printable, tell_apart
+from arena.features.files.line import FileLine
+from arena.features.files.programs import MOST_IDLE_PROCESSES, Program, Programs
+from arena.features.files.submissions import Submission
+from games.contract import Game, Message, Move
+from games.faults import Failure, Phase
+from games.referee import FAULTED_MOVES_TO_FORFEIT
+from games.settings import Settings
+from games.table import Table
+
+OPPONENT = "random"
+
+
+class Trial:
+    """It runs on the programs' loop until it is `over`. With no `moves` to ask for, it only loads the program."""
+
+    def __init__(self, programs: Programs, submission: Submission, settings: Settings, moves: int) -> None:
+        self.submission, self.over = submission, bool(submission.problem)
+        self.answers: list[tuple[Phase, float, Move, Failure | None]] = []
+        if submission.problem:
+            return
+        game, names = programs.game, [submission.name, OPPONENT]
+        program = self.program = Program(programs, submission)
+        self._moves_wanted = moves
+        self._table = Table(game, settings, names, {1: game.house_bot(OPPONENT)}, 0)
+        self._referee = self._table.referee
+        self._line = FileLine(program, self._referee, 0, 0, 0, names, settings["deadline"], self._on_answer)
+        if not self._line.start(self._referee.rules.briefing(0, names)):
+            self._go_on()
+
+    @property
+    def problem(self) -> str:
+        """Why it cannot play at all. A bot that faults only now and then can."""
+        moves = [answer for answer in self.answers if answer[0] == "move"] or self.answers
+        opening = [failure for *_, failure in moves[:FAULTED_MOVES_TO_FORFEIT]]
+        return in_words(opening[0]) if opening and opening[0] and all(opening) else self.submission.problem
+
+    def record(self) -> Message:
+        """For `arena check`, which passes no fault at all."""
+        problem = next(
+            (in_words(failure) for *_, failure in self.answers if failure), self.submission.problem
+        )
+        calls = [
+            {
+                "request": phase,
+                "reply": "" if failure else "ready" if phase == "start" else printable(str(move)),
+                "milliseconds": round(seconds * 1000, 1),
+                "fault": failure and failure.kind,
+            }
+            for phase, seconds, move, failure in self.answers
+        ]
+        return {
+            "name": self.submission.name,
+            "passed": not problem,
+            "problem": printable(problem),
+            "calls": calls,
+        }
+
+    def _on_answer(self, phase: Phase, seconds: float, move: Move, failure: Failure | None) -> None:
+        if phase == "move":
+            faults = self._referee.fault_counts[0]
+            self._moves_wanted -= 1
+            self._play_round(move)
+            if self._referee.fault_counts[0] > faults:
+                illegal = self._referee.last_faults[0]
+                failure = Failure(illegal.kind, illegal.message, reply=repr(move))
+        elif failure:
+            self._moves_wanted = 0
+        self.answers.append((phase, seconds, move, failure))
+        self._go_on()
+
+    def _play_round(self, move: Move) -> None:
+        self._table.play_round([move, None])
+        for seat, report in self._referee.reports():
+            if seat == 0:
+                self._line.tell(report)
+
+    def _go_on(self) -> None:
+        referee = self._referee
+        while self._moves_wanted and not referee.over:
+            if 0 in referee.to_move:
+                self._line.ask(referee.rules.question(referee.state, 0))
+                return
+            self._play_round(None)
+        self._line.close()
+        self.over = True
+
+
+def try_out(
+    programs: Programs, submissions: Sequence[Submission], settings: Settings, moves: int
+) -> list[Trial]:
+    """The finished trial of each, under distinct names."""
+    trials: list[Trial] = []
+    for submission, name in zip(submissions, tell_apart(it.name for it in submissions), strict=True):
+        trials.append(Trial(programs, replace(submission, name=name), settings, moves))
+        programs.loop.run_until(lambda: sum(not trial.over for trial in trials) < MOST_IDLE_PROCESSES)
+    programs.loop.run_until(lambda: all(trial.over for trial in trials))
+    for process, program in list(programs.idle.items()):
+        # What it remembers of the trial must not reach its real matches.
+        if moves and program.submission.plays_one_match():
+            programs.stop(process)
+    return trials
+
+
+def check_all(
+    game: Game, submissions: Sequence[Submission], run_with: str, lines_shown: int, moves: int
+) -> list[Message]:
+    with closing(Loop()) as loop, closing(Programs(loop, game, run_with, lines_shown)) as programs:
+        trials = try_out(programs, submissions, game.read_settings({}), moves)
+    return [{"game": game.slug, **trial.record()} for trial in trials]
+
+
+def in_words(failure: Failure) -> str:
+    """A mistake's own words, with its file and line, say more than the kind of fault."""
+    if failure.reply and not failure.message.startswith(("The program", "The bot's code")):
+        return f"{failure.message} It answered: {failure.reply}"
+    return failure.reply or failure.message

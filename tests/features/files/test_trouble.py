@@ -1,0 +1,133 @@
+"""Whatever goes wrong with a file costs that bot alone, and is said plainly."""
+
+import json
+import re
+import shutil
+import signal
+
+import psutil
+import pytest
+
+from arena.base.layout import shipped_folder
+from tests.features.files.samples import PAPER, SHORT, before_paper, moves_of
+from tests.support.connected import Program
+from tests.support.server import SCRIPTS, wait_for
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "words"),
+    [
+        ("a.py", before_paper("theirs[-1]"), "a.py, line 3: IndexError"),
+        (
+            "a é.js",
+            "function chooseMove({ mine }) {\n  return mine.length ? 'PAPER' : missing();\n}",
+            "a é.js, line 2: ReferenceError",
+        ),
+        ("a.rb", "def choose_move(mine, *)\n  mine.last.size && 'PAPER'\nend", "a.rb, line 2: NoMethodError"),
+        ("a.py", before_paper("if not mine: return {'ROCK'}"), "The reply is no move"),
+        ("a.py", before_paper("time.sleep(0 if mine else 3.5)"), "No answer within 3 s"),
+    ],
+)
+def test_a_mistake_is_one_fault_with_its_file_and_line(arena, write, name, code, words):
+    result = arena.run("match", "dynamite", write(name, code), "house:rock", *SHORT, "--set", "deadline=3")
+    assert result.returncode == 0 and "round 1: " in result.stdout and words in result.stdout
+    assert "round 2" not in result.stdout and "after 6 rounds" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "words"),
+    [
+        ("a.py", "x = 1\ndef choose_move(:", "SyntaxError: invalid syntax (a.py, line 2)"),
+        ("a.py", "\nimport missing_package", "a.py, line 2: ModuleNotFoundError"),
+        ("a.py", "def chose_move(): pass", "a.py has no function named choose_move"),
+        ("a.js", "\nfunction chooseMove( {;", "a.js, line 2: SyntaxError"),
+        ("a.rb", "def choose_move\n 1 +* 2\nend", "a.rb, line 2: SyntaxError"),
+        ("a.rb", "", "a.rb has no method named choose_move"),
+        ("a.go", "package main", "a.go is no whole kit"),
+        ("a.txt", PAPER, "run:COMMAND"),
+    ],
+)
+def test_a_file_that_cannot_load_is_refused_with_the_cause(arena, write, name, code, words):
+    result = arena.run("match", "dynamite", write(name, code), "house:rock")
+    assert result.returncode == 2 and words in result.stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize("command", ["match", "tournament", "compare", "gauntlet", "check"])
+def test_a_missing_file_is_said_to_be_missing(arena, command):
+    result = arena.run(
+        command, "dynamite", "bot.py", *["house:rock"] * (command not in ("gauntlet", "check"))
+    )
+    assert result.returncode == 2 and "There is no file bot.py" in result.stderr
+
+
+def test_a_folder_is_a_field_in_which_each_bots_trouble_is_its_own(arena, write):
+    write("class/Zoe\u0308 Ng, A_123_assignsubmission_file_/work/bot.py", "from parts import choose_move")
+    write("class/Zoe\u0308 Ng, A_123_assignsubmission_file_/work/parts.py", PAPER)
+    write("class/__MACOSX/._bot.py", "")
+    write("class/broken.py", "def choose_move(:")
+    write("class/never moves.py", before_paper("1 / 0"))
+    write("class/empty/notes.pdf", "")
+    write("class/crash.py", before_paper("len(mine) == 4 and os._exit(1)"))
+    write("class/loop.py", before_paper("while len(mine) == 4: time.sleep(1)"))
+    folder = write("class/flood.py", before_paper("while len(mine) == 4: print('x' * 1000)")).parent
+    result = arena.run(
+        "tournament", "dynamite", folder, "house:rock", "--set", "max_rounds=9,deadline=1", "--json"
+    )
+    record = json.loads(result.stdout)
+    assert [it["name"] for it in record["left_out"]] == ["broken", "empty", "never moves"]
+    assert "never moves is left out. never moves.py, line 3: ZeroDivisionError" in result.stderr
+    assert (record["standings"][0]["name"], record["standings"][0]["wins"]) == ("Zoë Ng, A", 3)
+    players = [player for match in record["matches"] for player in match["players"]]
+    assert {player["name"] for player in players if player["faults"]} == {"crash", "loop", "flood"}
+    assert len(result.stderr) < 100_000
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL, None])
+def test_no_child_outlives_the_command(arena, write, tmp_path, ending):
+    code = "import os, subprocess\nprint('pids', os.getpid(), subprocess.Popen(['sleep', '100']).pid)\n"
+    path = write("a.py", code + before_paper("time.sleep(100)" if ending else "pass"))
+    command = [
+        SCRIPTS / "arena",
+        "match",
+        "dynamite",
+        path,
+        "house:rock",
+        "--set",
+        "deadline=60,max_rounds=3",
+    ]
+    with Program(command, tmp_path, **arena.environment) as program:
+        pids = [int(pid) for pid in program.says(r"pids (\d+) (\d+)", times=2)]
+        if ending:
+            program.process.send_signal(ending)
+        program.process.wait(60)
+
+    def is_running(pid):
+        try:
+            return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    wait_for(lambda: not any(map(is_running, pids)))
+
+
+def test_a_child_gets_none_of_arenas_settings(arena, write):
+    arena.environment |= {"ARENA_TOKEN": "secret", "OWN_KEY": "theirs"}
+    code = before_paper(
+        "print([it for it in os.environ if it.startswith(('ARENA', 'DJANGO', 'DATABASE', 'OWN_'))])"
+    )
+    assert "[a] ['OWN_KEY']" in arena.run("check", "dynamite", write("a.py", code)).stderr
+
+
+def test_the_documented_sandbox_shows_a_bot_only_its_own_folder(arena, write):
+    if not shutil.which("bwrap"):
+        pytest.skip("bubblewrap is not installed")
+    prefix = re.search(r"--run-with '(bwrap.*?)'", (shipped_folder("docs") / "files.md").read_text(), re.S)[1]
+    sees_more = f"os.path.exists('{write('secret.txt', '')}') or os.access('.', os.W_OK)"
+    match = (
+        "match",
+        "dynamite",
+        write("ada/bot.py", before_paper(f"if {sees_more}: return 'SCISSORS'")),
+        "house:rock",
+    )
+    assert moves_of(arena.run_json(*match, *SHORT))[0] == "SCISSORS"
+    assert moves_of(arena.run_json(*match, *SHORT, "--run-with", prefix))[0] == "PAPER"
