@@ -25,7 +25,9 @@ MOST_STEPS = 100
 Matrix = NDArray[np.floating[Any]]
 Counts = NDArray[np.int32]
 Result = Sequence[tuple[int, int]]
-"""A match, as each seat's player (numbered from 0) and rank."""
+"""A match, as each seat's player (numbered from 0) and rank. The rank is `FORFEITED` for a seat that forfeited."""
+FORFEITED = 10_000
+"""Below every rank. Two that both forfeit have both lost, which tells nothing about which is the stronger."""
 
 
 class Rating(NamedTuple):
@@ -40,6 +42,7 @@ class Tally:
 
     wins: Counts
     draws: Counts
+    losses: Counts
     weighted_wins: Matrix
     weighted_draws: Matrix
     matches: Counts
@@ -66,7 +69,7 @@ def tally(players: int, results: Iterable[Result]) -> Tally:
     by_size = defaultdict(list)
     for result in results:
         by_size[len(result)].append(result)
-    wins, draws = np.zeros((2, players, players), np.int32)
+    wins, draws, both_lost = np.zeros((3, players, players), np.int32)
     weighted_wins, weighted_draws = np.zeros((2, players, players))
     matches = np.zeros(players, np.int32)
     # Whole numbers are added first, and then sizes in order, so that no rounding depends on the matches' order.
@@ -77,7 +80,12 @@ def tally(players: int, results: Iterable[Result]) -> Tally:
             player, rank = np.broadcast_to(seated[:, [seat]], seated.shape), ranks[:, [seat]]
             # One house bot may take several seats, and learns nothing from itself.
             rival = player != seated
-            for counts, outcome in ((won, rival & (rank < ranks)), (drawn, rival & (rank == ranks))):
+            level, lost = rival & (rank == ranks), rank == FORFEITED
+            for counts, outcome in (
+                (won, rival & (rank < ranks)),
+                (drawn, level & ~lost),
+                (both_lost, level & lost),
+            ):
                 np.add.at(counts, (player[outcome], seated[outcome]), 1)
             first_seat = rival[:, :seat].all(axis=1)
             np.add.at(matches, seated[first_seat, seat], 1)
@@ -88,7 +96,7 @@ def tally(players: int, results: Iterable[Result]) -> Tally:
         draws += drawn
         weighted_wins += weight * won
         weighted_draws += weight * drawn
-    return Tally(wins, draws, weighted_wins, weighted_draws, matches)
+    return Tally(wins, draws, wins.T + both_lost, weighted_wins, weighted_draws, matches)
 
 
 def fit(tally: Tally) -> Fit:

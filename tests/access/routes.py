@@ -246,6 +246,7 @@ API = [
         "POST /api/tournaments/{signing_up}/start",
         "POST /api/tournaments/{signing_up}/close-sign-up",
         "POST /api/tournaments/{signing_up}/entrants/{entrant}/withdraw",
+        "POST /api/tournaments/{corrected}/undo/{step}",
         "POST /api/tournaments/{running}/pause",
         "POST /api/tournaments/{running}/resume",
         "POST /api/tournaments/{running}/carry-on",

@@ -108,6 +108,9 @@ def build(babbler_url, absent_url, webhook_url):
         "token": Token.objects.get(bot=rival["id"]).pk,
         "content_type": ContentType.objects.get_for_model(Match).pk,
     }
+    values["corrected"] = corrected = tournament("m", *labelled, "house:rock", pace=0.05)
+    last = Entrant.objects.filter(tournament=corrected).last().pk
+    values["step"] = make(organiser, f"/api/tournaments/{corrected}/entrants/{last}/withdraw")["undo"]
     tokens = {"owner": bot["token"], "other owner": rival["token"], "organiser": issue_organiser_token()}
     seeds = [
         *Match.objects.open().values_list("seed", flat=True),

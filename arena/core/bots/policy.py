@@ -33,6 +33,16 @@ def roster(event: Event | None) -> BotQuerySet:
     return Bot.objects.filter(Q(kind=Kind.HOUSE) | Q(event=event)).exclude(CONCEALED | RETIRED)
 
 
+def eligible(event: Event | None) -> BotQuerySet:
+    """The bots that may enter the event's tournaments: the roster, and the hidden ones."""
+    return roster(event) | entered(event).filter(~BANNED, approved=True)
+
+
+def belongs_to(bot: Bot, event: Event | None) -> bool:
+    """House bots, and those known only by a URL, are at home in every event."""
+    return not bot.is_remote or bot.unlisted or bot.event == event
+
+
 def entered(event: Event | None) -> BotQuerySet:
     """The bots that have joined the event and hold a name in it, whether or not the roster shows them."""
     return Bot.objects.filter(event=event).exclude(UNLISTED | RETIRED | Q(kind=Kind.HOUSE))
@@ -125,7 +135,7 @@ def is_banned_student(actor: Actor) -> bool:
 
 
 def check_sign_up(bot: Bot, event: Event | None) -> None:
-    if not roster(event).contains(bot):
+    if not eligible(event).contains(bot):
         why = "is not on this event's roster" if bot.approved else "waits for the organiser's approval"
         raise Forbidden(f"{bot.name} {why}.")
 

@@ -7,6 +7,7 @@ from arena.base.records import Record
 from arena.base.web.bodies import Body
 from arena.base.web.paging import Paging, one_page
 from arena.base.web.request import Request
+from arena.core.events.models import chosen_event
 from arena.core.matches import operations
 from arena.core.matches.models import Match, Status
 from arena.core.matches.records import MatchRecord, match_record, public_match
@@ -92,10 +93,13 @@ def list_matches(
     game: str | None = None,
     status: Status | None = None,
     bot: int | None = None,
+    event: int | None = None,
 ) -> list[MatchRecord]:
-    """Newest first."""
+    """Newest first. An `event` of 0 is play outside events."""
     wanted = {"game": game and get_game(game).slug, "status": status}
     matches = Match.objects.on_record().filter(**{key: value for key, value in wanted.items() if value})
+    if event is not None:
+        matches = matches.filter(event=chosen_event(event))
     if bot:
         matches = matches.played_by(bot)
     page = one_page(request, response, matches.order_by("-pk").prefetch_related("seats"), paging)

@@ -10,8 +10,10 @@ from arena.base.errors import Conflict
 from arena.base.records import Record
 from arena.base.web.bodies import Body
 from arena.base.web.paging import Paging, one_page
+from arena.base.web.repeats import once_per_key
 from arena.base.web.request import Request
-from arena.core.tournaments import entries, operations, playing_again, timing
+from arena.core.tournaments import entries, operations, playing_again, timing, undoing
+from arena.core.tournaments.changes import Effect
 from arena.core.tournaments.history import entrants_of, find_tournament
 from arena.core.tournaments.models import BEFORE_START, Tournament
 from arena.core.tournaments.operations import Plan
@@ -33,6 +35,7 @@ class TournamentChanges(Body):
     options: dict[str, Any] | None = None
     pace: float | None = None
     connect_out_only: bool | None = None
+    one_per_owner: bool | None = None
     grace_seconds: int | None = None
 
     def applied_to(self, plan: Plan) -> Plan:
@@ -116,6 +119,7 @@ def list_formats(request: Request) -> list[FormatRecord]:
 
 
 @router.post("/tournaments")
+@once_per_key
 def create_tournament(request: Request, body: NewTournament) -> TournamentRecord:
     """It starts at once; after `sign_up_seconds` of sign-up, if given; or with `start` false, when told to."""
     signs_up = body.sign_up_seconds is not None
@@ -205,7 +209,7 @@ def _add_plain_action(name: str, operation: Any) -> None:
 
     # Ninja takes a route's name, summary and description from these.
     act.__name__, act.__doc__ = f"{name.replace('-', '_')}_tournament", operation.__doc__
-    router.post(f"{ONE}/{name}")(act)
+    router.post(f"{ONE}/{name}")(once_per_key(act))
 
 
 for _name, _operation in operations.PLAIN_ACTIONS.items():
@@ -213,6 +217,7 @@ for _name, _operation in operations.PLAIN_ACTIONS.items():
 
 
 @router.post(f"{ONE}/playoff")
+@once_per_key
 def create_playoff(request: Request, tournament_id: int, body: Playoff) -> TournamentRecord:
     """A new tournament, not yet started, among the `top` of this one. By default it is a single elimination."""
     request.actor.require_organiser("create a tournament")
@@ -226,9 +231,13 @@ def add_entrants(request: Request, tournament_id: int, body: Players) -> Tournam
 
 
 @router.post(ONE + "/entrants/{int:entrant_id}/withdraw")
-def withdraw_entrant(request: Request, tournament_id: int, entrant_id: int) -> TournamentRecord:
-    """The id is `entrant` in the standings."""
-    return tournament_record(entries.withdraw(request.actor, tournament_id, entrant_id))
+def withdraw_entrant(
+    request: Request, tournament_id: int, entrant_id: int, preview: bool = False
+) -> TournamentRecord:
+    """The id is `entrant` in the standings. With `preview` nothing changes, and `effect` says what would."""
+    return _with_effect(
+        tournament_id, entries.withdraw(request.actor, tournament_id, entrant_id, preview), preview
+    )
 
 
 @router.post(f"{ONE}/seeding")
@@ -249,20 +258,34 @@ def unregister_bot(request: Request, tournament_id: int, body: Registration) -> 
 
 
 @router.post(f"{ONE}/replay")
-def play_again(request: Request, tournament_id: int, body: PlayAgain) -> TournamentRecord:
+def play_again(
+    request: Request, tournament_id: int, body: PlayAgain, preview: bool = False
+) -> TournamentRecord:
     """Voids and replays `matches`, or all in play `since` a time, or with neither the void ones.
 
-    Whatever depended on them goes too; `voided` counts it all.
+    Whatever depended on them goes too; `voided` counts it all. With `preview` nothing changes.
     """
     if body.matches is not None and body.since:
         raise Refusal("Give `matches` or `since`, not both.")
     if body.since:
-        voided = playing_again.play_again_since(request.actor, tournament_id, body.since)
+        effect = playing_again.play_again_since(request.actor, tournament_id, body.since, preview)
     elif body.matches is not None:
-        voided = playing_again.play_again(request.actor, tournament_id, body.matches)
+        effect = playing_again.play_again(request.actor, tournament_id, body.matches, preview)
     else:
-        voided = playing_again.play_void_again(request.actor, tournament_id)
-    return TournamentRecord(**tournament_record(find_tournament(tournament_id)), voided=voided)
+        effect = playing_again.play_void_again(request.actor, tournament_id, preview)
+    return _with_effect(tournament_id, effect, preview)
+
+
+@router.post(ONE + "/undo/{int:step_id}")
+def undo_step(request: Request, tournament_id: int, step_id: int, preview: bool = False) -> TournamentRecord:
+    """Takes back the latest withdrawal or replay, whose reply gave the id as `undo`. With `preview` nothing changes."""
+    return _with_effect(tournament_id, undoing.undo(request.actor, tournament_id, step_id, preview), preview)
+
+
+def _with_effect(tournament_id: int, effect: Effect, preview: bool) -> TournamentRecord:
+    tournament = find_tournament(tournament_id)
+    record, step = tournament_record(tournament, matches=not preview), undoing.next_to_undo(tournament)
+    return TournamentRecord(**record, voided=effect.voided, effect=effect.words, undo=step and step.pk)
 
 
 def _own_bot(request: Request, body: Registration) -> int:

@@ -20,12 +20,14 @@ from arena.core.tournaments.models import (
     OVER,
     SECONDS_BETWEEN_CLOCK_SAVES,
     UNDER_WAY,
+    Entrant,
     Fixture,
     Stage,
     Tournament,
 )
 from arena.core.tournaments.operations import begin, wait
-from arena.core.tournaments.scheduling import IDS_PER_QUERY, advance, end_early, set_stage
+from arena.core.tournaments.scheduling import IDS_PER_QUERY, advance, end_early, save, set_stage
+from arena.core.tournaments.waiting import heard_from_again, stop_waiting_for, wait_for
 from games.errors import Refusal
 
 logger = logging.getLogger(__name__)
@@ -57,7 +59,8 @@ def on_tick(**_: Any) -> None:
 
 def _check(tournament: Tournament) -> None:
     barred = tournament.entrants.filter(bot__in=Bot.objects.filter(policy.BARRED), withdrawal=0)
-    if barred.exists() or _is_abandoned(tournament) or _wait_is_over(tournament):
+    back = heard_from_again(tournament)
+    if barred.exists() or back.exists() or _is_abandoned(tournament) or _wait_is_over(tournament):
         with exclusive():
             tournament.refresh_from_db()
             if tournament.status in OVER:
@@ -65,7 +68,10 @@ def _check(tournament: Tournament) -> None:
             if _is_abandoned(tournament):
                 end_early(tournament, Stage.CANCELLED, "The command that was playing it has stopped.")
             elif barred:
-                leave(tournament, list(barred))
+                _withdraw_barred(tournament, list(barred))
+            if back.exists():
+                stop_waiting_for(tournament, back)
+                save(tournament)
             if _wait_is_over(tournament):
                 _end_wait(tournament)
     if tournament.status == Stage.RUNNING and tournament.options.get("open") and others_online(tournament):
@@ -77,6 +83,18 @@ def _check(tournament: Tournament) -> None:
         unchanged = Tournament.objects.filter(pk=tournament.pk, running_since=tournament.running_since)
         unchanged.update(banked_seconds=tournament.seconds, running_since=timezone.now())
     _advance_if_due(tournament)
+
+
+def _withdraw_barred(tournament: Tournament, barred: Sequence[Entrant]) -> None:
+    """A retired bot goes only once its matches in play have ended, so that its owner cannot void one by retiring."""
+    in_play = tournament.matches_with_sealed.filter(status=Status.RUNNING)
+    for entrant in barred:
+        entrant.retired = not Bot.objects.filter(policy.BANNED, pk=entrant.bot_id).exists()
+    playing = [it for it in barred if it.retired and in_play.played_by(it.bot_id).exists()]
+    if playing:
+        wait_for(tournament, [entrant.number for entrant in playing])
+    if len(playing) < len(barred):
+        leave(tournament, [entrant for entrant in barred if entrant not in playing])
 
 
 def _advance_if_due(tournament: Tournament) -> None:
@@ -125,6 +143,6 @@ def _end_wait(tournament: Tournament) -> None:
     elif not checked and tournament.grace_seconds:
         wait(tournament, Stage.READY_CHECK, tournament.grace_seconds)
     else:
-        note = f"Left out as not ready: {', '.join(it.name for it in missing)}." if missing else ""
+        tournament.left_out = [[it.bot_id, it.label if it.bot.unlisted else ""] for it in missing]
         leave(tournament, missing)
-        begin(tournament, note)
+        begin(tournament)

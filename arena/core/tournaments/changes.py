@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from arena.base.actors import Actor
 from arena.base.database import exclusive
@@ -18,6 +19,17 @@ STAGE_WORDS = {
     Stage.FINISHED: "is finished",
     Stage.CANCELLED: "was cancelled",
 }
+
+
+class Effect(NamedTuple):
+    """What a change does to matches, for the organiser to read before agreeing to it."""
+
+    voided: int
+    words: str
+
+
+def counted(matches: int) -> str:
+    return f"{matches:,} match{'es' * (matches != 1)}"
 
 
 @contextmanager

@@ -1,20 +1,30 @@
 """Who is in a tournament: entering, seeding and withdrawing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+
+from django.db.models import Max
 
 from arena.base import limits
 from arena.base.actors import Actor
 from arena.base.database import exclusive, find, update_rows
 from arena.base.errors import Conflict, Forbidden, NotFound
-from arena.base.names import tell_apart
+from arena.base.names import listed, tell_apart
 from arena.core.bots import policy
 from arena.core.bots.models import Bot, Kind
 from arena.core.bots.players import Player, read_players
-from arena.core.tournaments.changes import changing
-from arena.core.tournaments.history import entrants_of, find_tournament, format_of, read_schedule
+from arena.core.tournaments.changes import Effect, changing, counted
+from arena.core.tournaments.history import (
+    ScheduledMatch,
+    entrants_of,
+    find_tournament,
+    format_of,
+    history_of,
+    read_schedule,
+)
 from arena.core.tournaments.models import BEFORE_START, UNDER_WAY, Entrant, Stage, Tournament
-from arena.core.tournaments.playing_again import reschedule
-from arena.core.tournaments.scheduling import advance, save
+from arena.core.tournaments.owners import owner_marks, sharing_an_owner
+from arena.core.tournaments.scheduling import advance, reschedule, save
+from arena.core.tournaments.undoing import remember
 from games.contract import Game
 from games.errors import Refusal
 from games.registry import get_game
@@ -27,21 +37,33 @@ def add_entrants(actor: Actor, tournament_id: int, typed_players: Sequence[str])
         raise Refusal("Choose a bot to add, or give its URL.")
     players = read_entrants(get_game(find_tournament(tournament_id).game), typed_players, actor)
     with changing(actor, tournament_id, "add entrants to", BEFORE_START + UNDER_WAY) as tournament:
-        if tournament.status in UNDER_WAY and not tournament.format_class.admits_latecomers:
-            raise Conflict("The bracket is drawn, so nobody can join this knockout any more.")
         enter(tournament, players)
+        # Asked with the newcomers counted in, since they may give a Swiss tournament one more round.
+        if tournament.status in UNDER_WAY and (why := _why_no_late_entry(tournament)):
+            raise Conflict(why)
         advance(tournament)
     return tournament
 
 
-def withdraw(actor: Actor, tournament_id: int, entrant_id: int) -> Tournament:
+def withdraw(actor: Actor, tournament_id: int, entrant_id: int, preview: bool = False) -> Effect:
+    """With `preview` it only says what it would do."""
     with changing(actor, tournament_id, "withdraw a bot from", BEFORE_START + UNDER_WAY) as tournament:
         entrant = find(
             tournament.entrants.filter(pk=entrant_id),
             f"There is no entrant {entrant_id} in {tournament.name}.",
         )
-        leave(tournament, [entrant])
-    return tournament
+        if entrant.withdrawal:
+            return Effect(0, f"{entrant.name} is withdrawn already.")
+        unplayed = _unplayed(read_schedule(tournament.fixtures.all()), [entrant])
+        if not preview:
+            if tournament.status in UNDER_WAY:
+                remember(tournament, unplayed, entrant)
+            leave(tournament, [entrant])
+    return Effect(
+        len(unplayed),
+        f"{entrant.name} plays no more, which voids {counted(len(unplayed))} not yet finished: "
+        f"{tournament.format_class.without_an_opponent}.",
+    )
 
 
 def reseed(actor: Actor, tournament_id: int, entrant_ids: Sequence[int]) -> Tournament:
@@ -100,9 +122,26 @@ def others_online(tournament: Tournament) -> list[Bot]:
     """The online bots of players that could be added to the tournament, as many as there is room for."""
     entrants = entrants_of(tournament)
     taken = {entrant.bot.key for entrant in entrants}
-    online = policy.roster(tournament.event).filter(game=tournament.game, online=True).exclude(key="")
-    by_key = {bot.key: bot for bot in online.order_by("pk") if _kind_is_admitted(tournament, bot)}
-    return [bot for key, bot in by_key.items() if key not in taken][: limits.ENTRANTS - len(entrants)]
+    online = policy.eligible(tournament.event).filter(game=tournament.game, online=True).exclude(key="")
+    found: list[Entrant] = []
+    for bot in online.order_by("pk"):
+        if bot.key not in taken and admissible(tournament, [*entrants, *found], [bot]):
+            found.append(Entrant(bot=bot))
+    return [entrant.bot for entrant in found][: limits.ENTRANTS - len(entrants)]
+
+
+def admissible(tournament: Tournament, entrants: Sequence[Entrant], bots: Iterable[Bot]) -> list[Bot]:
+    """Those of `bots` that are not in yet, and that its rules would let in."""
+    present = [entrant.bot for entrant in entrants if not entrant.withdrawal]
+    taken = {bot.key or bot.pk for bot in present}
+    marks = {mark for bot in present for mark in owner_marks(bot)} if tournament.one_per_owner else set()
+    return [
+        bot
+        for bot in bots
+        if (bot.key or bot.pk) not in taken
+        and _kind_is_admitted(tournament, bot)
+        and not marks & owner_marks(bot)
+    ]
 
 
 def read_entrants(game: Game, typed_players: Sequence[str], actor: Actor) -> list[Player]:
@@ -112,7 +151,9 @@ def read_entrants(game: Game, typed_players: Sequence[str], actor: Actor) -> lis
 
 
 def enter(tournament: Tournament, players: Sequence[Player]) -> None:
+    """A bot that was withdrawn gets its own row back."""
     entrants = entrants_of(tournament)
+    players = [player for player in players if not _reinstate(entrants, player)]
     _check_count(len(entrants) + len(players))
     present = {it.bot.key: it.name for it in entrants if it.bot.key and not it.withdrawal}
     names = tell_apart([it.name for it in entrants] + [player.name for player in players])[len(entrants) :]
@@ -125,7 +166,7 @@ def enter(tournament: Tournament, players: Sequence[Player]) -> None:
         added.append(
             Entrant(tournament=tournament, bot=bot, number=number, label=label, dialect=player.dialect)
         )
-    check_size(tournament, entrants + added)
+    check_field(tournament, entrants + added)
     Entrant.objects.bulk_create(added)
     save(tournament)
 
@@ -138,13 +179,14 @@ def leave(tournament: Tournament, leaving: Sequence[Entrant]) -> None:
         save(tournament)
         return
     leaving = [entrant for entrant in leaving if not entrant.withdrawal]
-    for order, entrant in enumerate(leaving, tournament.entrants.filter(withdrawal__gt=0).count() + 1):
-        tournament.entrants.filter(pk=entrant.pk).update(withdrawal=order)
-    numbers = {entrant.number for entrant in leaving}
+    for order, entrant in enumerate(
+        leaving, tournament.entrants.aggregate(last=Max("withdrawal"))["last"] + 1
+    ):
+        tournament.entrants.filter(pk=entrant.pk).update(
+            withdrawal=order, retired=entrant.retired, awaited_since=None
+        )
     schedule = read_schedule(tournament.fixtures.all())
-    unplayed = {
-        it.fixture.key for it in schedule if it.fixture.is_open and numbers.intersection(it.fixture.entrants)
-    }
+    unplayed = {scheduled.fixture.key for scheduled in _unplayed(schedule, leaving)}
     reschedule(tournament, schedule, unplayed, set(), "One of its bots was withdrawn from the tournament.")
 
 
@@ -161,12 +203,43 @@ def admitted_bot(tournament: Tournament, bot: Bot | None) -> Bot:
     return bot
 
 
-def check_size(tournament: Tournament, entrants: Sequence[Entrant]) -> None:
+def check_field(tournament: Tournament, entrants: Sequence[Entrant]) -> None:
+    if tournament.one_per_owner and (shared := sharing_an_owner(entrants)):
+        names = listed([entrant.name for entrant in shared[0]])
+        raise Conflict(
+            f"{tournament.name} takes one bot from each owner, and {names} share an owner or an address."
+        )
     matches = format_of(tournament, entrants).size().matches
     if matches > limits.TOURNAMENT_MATCHES:
         raise Refusal(
             f"That makes {matches:,} matches, and a tournament has at most {limits.TOURNAMENT_MATCHES:,}."
         )
+
+
+def _why_no_late_entry(tournament: Tournament) -> str:
+    history = history_of(read_schedule(tournament.fixtures.all()))
+    return format_of(tournament, entrants_of(tournament)).why_no_late_entry(history)
+
+
+def _unplayed(schedule: Sequence[ScheduledMatch], entrants: Sequence[Entrant]) -> list[ScheduledMatch]:
+    numbers = {entrant.number for entrant in entrants}
+    return [it for it in schedule if it.fixture.is_open and numbers.intersection(it.fixture.entrants)]
+
+
+def _reinstate(entrants: Sequence[Entrant], player: Player) -> bool:
+    """Takes back the withdrawn entrant that is this player, if any. One house bot can enter under many names."""
+    bot = player.bot
+    for it in entrants:
+        if (
+            bot
+            and it.withdrawal
+            and (it.bot.key == bot.key if bot.key else (it.bot, it.name) == (bot, player.name))
+        ):
+            it.bot, it.withdrawal, it.retired = admitted_bot(it.tournament, bot), 0, False
+            it.save(update_fields=["bot", "withdrawal", "retired"])
+            it.undo_steps.all().delete()
+            return True
+    return False
 
 
 def _kind_is_admitted(tournament: Tournament, bot: Bot) -> bool:

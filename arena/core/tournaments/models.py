@@ -30,6 +30,8 @@ class Stage(models.TextChoices):
 BEFORE_START = (Stage.DRAFT, Stage.SIGN_UP, Stage.READY_CHECK)
 UNDER_WAY = (Stage.RUNNING, Stage.PAUSED)
 OVER = (Stage.FINISHED, Stage.CANCELLED)
+CORRECTABLE = (*UNDER_WAY, Stage.FINISHED)
+"""The stages at which matches can be played again, and steps undone."""
 FROZEN = models.Q(frozen=True)
 
 
@@ -60,6 +62,7 @@ class Tournament(models.Model):
         "self", null=True, blank=True, on_delete=models.SET_NULL, related_name="+"
     )
     connect_out_only = models.BooleanField(default=False)
+    one_per_owner = models.BooleanField(default=False)
     grace_seconds = models.PositiveIntegerField(default=0)
     """How long the ready check after a timed sign-up waits. With 0 there is none."""
     command_lease = models.BigIntegerField(null=True, blank=True)
@@ -69,6 +72,10 @@ class Tournament(models.Model):
     """Outside the admin panel use `shown_status`."""
     note = models.CharField(max_length=200, blank=True)
     """Explains the last change of stage to viewers, such as why it did not start."""
+    left_out = models.JSONField(default=list, blank=True)
+    """The id and the label of each bot that was not ready. Names are looked up late, since one may be hidden."""
+    ranking_version = models.PositiveSmallIntegerField(default=1)
+    """See `RANKING_VERSION`. It is set at the start, and the default is for tournaments from the first release."""
     closes_at = models.DateTimeField(null=True, blank=True)
     """When the sign-up or the ready check ends."""
     revision = models.PositiveIntegerField(default=0)
@@ -143,6 +150,10 @@ class Entrant(models.Model):
     """In place of the bot's own."""
     withdrawal = models.PositiveSmallIntegerField(default=0)
     """1 for the first to withdraw after the start, 2 for the second... and 0 while it takes part."""
+    retired = models.BooleanField(default=False)
+    """It left because its owner retired the bot, and not by the organiser's decision."""
+    awaited_since = models.DateTimeField(null=True, blank=True)
+    """If set, its matches are held until the bot has been heard from after this time."""
 
     class Meta:
         ordering = ["tournament_id", "number"]
@@ -150,6 +161,11 @@ class Entrant(models.Model):
     @cached_property
     def name(self) -> str:
         return self.label if self.label and not self.bot.hidden else self.bot.shown_name
+
+    @property
+    def player(self) -> str:
+        """How to enter it in another tournament, under the same label."""
+        return f"{self.label}={self.bot.player}" if self.label else self.bot.player
 
     @property
     def unready(self) -> str:
@@ -175,3 +191,35 @@ class Fixture(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tournament", "key"], name="one_match_a_fixture")]
+
+
+class UndoStep(models.Model):
+    """What it takes to undo a withdrawal, or the voiding of matches."""
+
+    tournament = models.ForeignKey(Tournament, on_delete=models.CASCADE, related_name="undo_steps")
+    entrant = models.ForeignKey(Entrant, null=True, on_delete=models.CASCADE, related_name="undo_steps")
+    """The one that was withdrawn, if this is a withdrawal."""
+    last_match = models.BigIntegerField(default=0)
+    """The id of the tournament's newest match before the step."""
+    ended_at = models.DateTimeField(null=True)
+    """When the tournament had finished, if it had."""
+    note = models.CharField(max_length=200, blank=True)
+
+    @property
+    def title(self) -> str:
+        if self.entrant:
+            return f"the withdrawal of {self.entrant.name}"
+        count = self.fixtures.exclude(ended_at=None).count()
+        return f"the voiding of {count:,} result{'s' * (count != 1)}"
+
+
+class VoidedFixture(models.Model):
+    """A fixture as it was before an `UndoStep` took it away."""
+
+    step = models.ForeignKey(UndoStep, on_delete=models.CASCADE, related_name="fixtures")
+    key = models.CharField(max_length=40)
+    round = models.PositiveIntegerField()
+    numbers = models.JSONField()
+    match = models.ForeignKey(Match, null=True, on_delete=models.CASCADE, related_name="+")
+    ended_at = models.DateTimeField(null=True)
+    """When its match had finished, if it had."""

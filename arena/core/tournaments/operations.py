@@ -1,7 +1,7 @@
 """What the organiser does with a tournament as a whole."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import timedelta
 
 from django.utils import timezone
@@ -15,21 +15,22 @@ from arena.base.limits import TITLE_LENGTH
 from arena.base.names import printable
 from arena.core.bots import policy
 from arena.core.bots.players import Player
-from arena.core.events.models import Event, Room
-from arena.core.matches.lifecycle import announce
+from arena.core.events.models import Event, Room, settings_of
 from arena.core.matches.models import Absence, Lease
 from arena.core.matches.operations import PACE, read_seed
 from arena.core.tournaments.changes import changing
-from arena.core.tournaments.entries import admitted_bot, check_size, enter, read_entrants
+from arena.core.tournaments.entries import admitted_bot, check_field, enter, read_entrants
 from arena.core.tournaments.history import entrants_of, find_tournament
 from arena.core.tournaments.models import BEFORE_START, UNDER_WAY, Entrant, Stage, Tournament
 from arena.core.tournaments.overview import Overview
 from arena.core.tournaments.scheduling import advance, end_early, save, set_stage
+from arena.core.tournaments.waiting import stop_waiting_for, update_holds
+from games.competition.formats.contract import RANKING_VERSION
 from games.competition.formats.elimination import SingleElimination
 from games.competition.formats.registry import get_format
 from games.errors import Refusal
 from games.registry import get_game
-from games.settings import Setting
+from games.settings import Setting, read_settings
 
 SIGN_UP = Setting("sign-up", "Seconds of sign-up", 300, 0.1, 7 * 86_400, whole=False)
 GRACE = Setting("grace", "Seconds of grace", 60, 0, 3600)
@@ -47,12 +48,11 @@ class Plan:
     pace: float | None = None
     connect_out_only: bool = False
     grace_seconds: int = 0
+    one_per_owner: bool = False
 
     @classmethod
     def of(cls, it: Tournament) -> "Plan":
-        return cls(
-            it.format, it.settings, it.options, it.name, it.pace, it.connect_out_only, it.grace_seconds
-        )
+        return cls(**{each.name: getattr(it, each.name) for each in fields(cls)})
 
 
 def create_tournament(
@@ -92,7 +92,7 @@ def create_from_top(actor: Actor, source_id: int, top: int, plan: Plan) -> Tourn
             raise Conflict(
                 "Its standings are frozen, and the seeding would give them away. Reveal them first."
             )
-        best = [row.entrant for row in overview.rows if not row.standing.withdrawn][: int(TOP.read(top))]
+        best = [row.entrant for row in overview.qualifying_order][: int(TOP.read(top))]
         return _create_from(source, plan, best, seeded_from=source)
 
 
@@ -101,9 +101,11 @@ def playoff_plan(source: Tournament) -> Plan:
 
 
 def clone(actor: Actor, tournament_id: int) -> Tournament:
-    """The same plan and entrants, not yet started, with new dice."""
+    """The same plan, not yet started, in the current event. It leaves out the bots of other events."""
     with changing(actor, tournament_id, "clone", list(Stage)) as source:
-        copy = _create_from(source, Plan.of(source), [it for it in entrants_of(source) if not it.withdrawal])
+        event = Room.get().event
+        present = [it for it in entrants_of(source) if not it.withdrawal and policy.belongs_to(it.bot, event)]
+        copy = _create_from(source, Plan.of(source), present)
         copy.name = f"{source.name.removesuffix(' (copy)')[: TITLE_LENGTH - 7]} (copy)"
         save(copy)
     return copy
@@ -115,7 +117,7 @@ def edit(actor: Actor, tournament_id: int, plan: Plan) -> Tournament:
         entrants = entrants_of(tournament)
         for entrant in entrants:
             admitted_bot(tournament, entrant.bot)
-        check_size(tournament, entrants)
+        check_field(tournament, entrants)
         save(tournament)
     return tournament
 
@@ -169,24 +171,24 @@ def start(actor: Actor, tournament_id: int) -> Tournament:
 def pause(actor: Actor, tournament_id: int) -> Tournament:
     """Matches in play go on to their end, and no other starts."""
     with changing(actor, tournament_id, "pause", UNDER_WAY) as tournament:
-        _hold(tournament, True)
         set_stage(tournament, Stage.PAUSED)
+        update_holds(tournament)
     return tournament
 
 
 def resume(actor: Actor, tournament_id: int) -> Tournament:
     with changing(actor, tournament_id, "resume", UNDER_WAY) as tournament:
-        _hold(tournament, False)
         set_stage(tournament, Stage.RUNNING)
+        update_holds(tournament)
         advance(tournament)
     return tournament
 
 
 def carry_on(actor: Actor, tournament_id: int) -> Tournament:
-    """Stops waiting for the bots that an outage took away. Those still gone forfeit their matches."""
+    """Stops waiting for the bots that are offline. Those still gone forfeit their matches."""
     with changing(actor, tournament_id, "carry on with", UNDER_WAY) as tournament:
         Absence.objects.filter(key__in=tournament.entrants.values("bot__key")).delete()
-        announce([])
+        stop_waiting_for(tournament, tournament.entrants.all())
         save(tournament)
     return tournament
 
@@ -217,9 +219,10 @@ PLAIN_ACTIONS = {
 """The operations that take no argument, by the names of their API routes."""
 
 
-def begin(tournament: Tournament, note: str = "") -> None:
+def begin(tournament: Tournament) -> None:
     _require_two_entrants(tournament)
-    set_stage(tournament, Stage.RUNNING, note)
+    tournament.ranking_version = RANKING_VERSION
+    set_stage(tournament, Stage.RUNNING)
     advance(tournament)
 
 
@@ -234,11 +237,6 @@ def _require_two_entrants(tournament: Tournament) -> None:
     count = tournament.entrants.count()
     if count < 2 and not tournament.format_class.is_practice:
         raise Refusal(f"A tournament needs at least 2 entrants, not {count}.")
-
-
-def _hold(tournament: Tournament, held: bool) -> None:
-    tournament.matches_with_sealed.open().update(held=held)
-    announce([])
 
 
 def _create_from(
@@ -256,11 +254,14 @@ def _create_from(
 def _apply(tournament: Tournament, plan: Plan) -> None:
     game, format = get_game(tournament.game), get_format(plan.format)
     tournament.format = format.slug
-    tournament.settings = game.read_settings(plan.settings)
+    usual = settings_of(tournament.event, game.slug)
+    known = [replace(setting, default=usual.get(setting.name, setting.default)) for setting in game.settings]
+    tournament.settings = read_settings(known, plan.settings)
     tournament.options = format.read_options(game, plan.options)
     tournament.name = _read_name(tournament, plan.name)
     tournament.pace = None if plan.pace is None else PACE.read(plan.pace)
     tournament.connect_out_only = plan.connect_out_only
+    tournament.one_per_owner = plan.one_per_owner
     tournament.grace_seconds = int(GRACE.read(plan.grace_seconds))
 
 

@@ -4,6 +4,7 @@ Sealed matches are left out with all that followed from them: there is no later 
 series, and no finish.
 """
 
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from django.utils import timezone
 
 from arena.base.cache import Cache
 from arena.base.names import listed
+from arena.core.bots.models import Bot
 from arena.core.matches.capacity import filled_by
 from arena.core.matches.models import Absence, Claim, Status
 from arena.core.tournaments import slow_bots
@@ -18,7 +20,7 @@ from arena.core.tournaments.forecast import Forecast
 from arena.core.tournaments.history import ScheduledMatch, entrants_of, format_of, history_of, read_schedule
 from arena.core.tournaments.models import BEFORE_START, FROZEN, OVER, UNDER_WAY, Entrant, Stage, Tournament
 from games.competition.formats.contract import Format
-from games.competition.formats.standings import Standing
+from games.competition.formats.standings import Standing, by, head_to_head, ranked
 
 FIXTURES_WORTH_CACHING = 1500
 FEWEST_FOR_A_RATE = 5
@@ -106,11 +108,56 @@ class Overview:
         return [entrant for entrant in self.entrants if entrant.bot.key in keys and not entrant.withdrawal]
 
     @cached_property
-    def podium(self) -> list[Row]:
-        if self.status != Stage.FINISHED:
+    def awaited(self) -> list[Entrant]:
+        """The entrants whose matches are held until they have been heard from."""
+        if not (awaited := [entrant for entrant in self.entrants if entrant.awaited_since]):
             return []
-        medalled = [row for row in self.rows if row.standing.rank <= 3 and not row.standing.withdrawn]
-        return medalled[:MOST_ON_A_PODIUM]
+        needed = {n for it in self.schedule if it.status == Status.QUEUED for n in it.fixture.entrants}
+        return [entrant for entrant in awaited if entrant.number in needed]
+
+    @cached_property
+    def podium(self) -> list[Row]:
+        """It is empty if nobody earned the title."""
+        earned = [row for row in self.rows if row.standing.completed and not row.standing.withdrawn]
+        if self.status != Stage.FINISHED or not earned or earned[0].standing.rank > 1:
+            return []
+        return [row for row in earned if row.standing.rank <= 3][:MOST_ON_A_PODIUM]
+
+    @cached_property
+    def qualifying_order(self) -> list[Row]:
+        """The order for a play-off. Head-to-head parts equals here even in a game whose standings leave it out."""
+        staying = [replace(row.standing) for row in self.rows if not row.standing.withdrawn]
+        order = ranked(staying, by(lambda it: -it.rank), head_to_head(history_of(self.schedule)))
+        return [Row(self.entrant(standing.entrant), standing) for standing in order]
+
+    @cached_property
+    def tie_at_the_cut(self) -> tuple[list[Entrant], list[Entrant]]:
+        """Before a play-off starts: of the bots that nothing separates, those that are in and those that are out."""
+        if self.status not in BEFORE_START or not self.tournament.seeded_from:
+            return [], []
+        entered = {(entrant.bot_id, entrant.name) for entrant in self.entrants}
+        order = Overview(self.tournament.seeded_from).qualifying_order
+        cut = max((it.rank for entrant, it in order if (entrant.bot_id, entrant.name) in entered), default=0)
+        level = [entrant for entrant, it in order if it.rank == cut]
+        out = [entrant for entrant in level if (entrant.bot_id, entrant.name) not in entered]
+        return [entrant for entrant in level if out and entrant not in out], out
+
+    @cached_property
+    def note(self) -> str:
+        sentences = [self.tournament.note]
+        if left_out := self.tournament.left_out:
+            bots = Bot.objects.in_bulk([bot_id for bot_id, _ in left_out])
+            names = [Entrant(bot=bots[pk], label=label).name for pk, label in left_out if pk in bots]
+            sentences.append(f"Left out as not ready: {', '.join(names)}.")
+        inside, outside = ([entrant.name for entrant in side] for side in self.tie_at_the_cut)
+        if outside:
+            sentences.append(
+                f"Nothing separates {listed(inside + outside)} at the cut, not even head-to-head. "
+                f"Unless the organiser decides otherwise, it goes on without {listed(outside)}."
+            )
+        if self.status == Stage.FINISHED and not self.podium:
+            sentences.append("Nobody earned the title.")
+        return " ".join(filter(None, sentences))
 
     @cached_property
     def rules(self) -> list[str]:
@@ -132,6 +179,9 @@ class Overview:
         if self.absent:
             names = listed([entrant.name for entrant in self.absent])
             return f"The network failed. Waiting for {names} to come back; nobody forfeits meanwhile."
+        if self.awaited:
+            names = listed([entrant.name for entrant in self.awaited])
+            return f"Waiting for {names} to come online; nobody forfeits meanwhile."
         if self.void:
             numbers = listed([str(scheduled.match_id) for scheduled in self.void])
             return f"Waiting for the organiser to replay void match{'es' * (len(self.void) > 1)} {numbers}."
@@ -177,4 +227,5 @@ def _read(tournament: Tournament, format: Format, reveal: bool) -> Results:
         hidden = sealed | format.dependents(sealed, history_of(schedule))
         schedule = [scheduled for scheduled in schedule if scheduled.fixture.key not in hidden]
     played = sum(scheduled.fixture.result is not None for scheduled in schedule)
-    return Results(schedule, format.standings(history_of(schedule)), played, bool(sealed))
+    rank = format.final_standings if tournament.status == Stage.FINISHED and not sealed else format.standings
+    return Results(schedule, rank(history_of(schedule)), played, bool(sealed))

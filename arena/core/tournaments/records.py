@@ -19,6 +19,7 @@ class StandingRecord(Record):
     points: float
     byes: int
     withdrawn: bool
+    tie_break: str
     seed: int
     entrant: int
     bot: int | None
@@ -36,6 +37,7 @@ class TournamentSummary(Record):
     event: int | None
     seeded_from: int | None
     connect_out_only: bool
+    one_per_owner: bool
     grace_seconds: int
     closes_at: datetime | None
     ended_at: datetime | None
@@ -52,13 +54,15 @@ class TournamentState(TournamentSummary):
 
 
 class TournamentRecord(TournamentState):
-    """`matches` is left out on request. `voided` comes after playing again."""
+    """`matches` is left out on request. The last three come only from the routes that void matches."""
 
     seconds: float
     seconds_left: float | None
     rules: list[str]
     matches: list[MatchRecord] = OPTIONAL
     voided: int = OPTIONAL
+    effect: str = OPTIONAL
+    undo: int | None = OPTIONAL
 
 
 def tournament_record(
@@ -83,7 +87,6 @@ def live_state(overview: Overview) -> TournamentState:
     return TournamentState(
         overview,
         **summary(overview.tournament, overview.status),
-        note=overview.tournament.note,
         matches_played=overview.played,
         matches_expected=overview.expected,
         playing=[scheduled.match_id for scheduled in overview.playing],

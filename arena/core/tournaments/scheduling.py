@@ -78,6 +78,7 @@ def add_to_schedule(
 ) -> None:
     """Stores fixtures, with a queued match for each that is no bye."""
     players = {it.number: Player(it.name, it.bot, it.dialect) for it in entrants}
+    awaited = {it.number for it in entrants if it.awaited_since}
     chained = meetings_are_chained(tournament)
     last_meeting = {frozenset(it.fixture.entrants): it.match_id for it in earlier} if chained else {}
     rows = []
@@ -86,7 +87,9 @@ def add_to_schedule(
         matches = create_matches(
             [
                 (
-                    _unsaved_match(tournament, fixture, last_meeting.get(frozenset(fixture.entrants))),
+                    _unsaved_match(
+                        tournament, fixture, last_meeting.get(frozenset(fixture.entrants)), awaited
+                    ),
                     [players[number] for number in fixture.entrants],
                 )
                 for fixture in played
@@ -102,12 +105,41 @@ def add_to_schedule(
 def unschedule(tournament: Tournament, schedule: Sequence[ScheduledMatch], why: str) -> None:
     """Drops fixtures, and voids their matches. The caller saves the tournament."""
     if schedule:
-        # A void match shows its seed, which must not foretell the house bots' dice when it is played again.
+        # A void match shows its seed, which must not foretell any dice when it is played again.
         tournament.seed = _derived_seed(tournament.seed, "again")
     for start in range(0, len(schedule), IDS_PER_QUERY):
         part = schedule[start : start + IDS_PER_QUERY]
         tournament.fixtures.filter(key__in=[scheduled.fixture.key for scheduled in part]).delete()
         void_matches(Match.with_sealed.filter(pk__in=[it.match_id for it in part if it.match_id]), why)
+
+
+def reschedule(
+    tournament: Tournament, schedule: Sequence[ScheduledMatch], again: set[str], dropped: set[str], why: str
+) -> None:
+    """Voids both sets of fixtures. Those in `again` get a new match, and the format pairs the `dropped` anew."""
+    entrants = entrants_of(tournament)
+    format, undone = format_of(tournament, entrants), again | dropped
+    unschedule(tournament, [it for it in schedule if it.fixture.key in undone], why)
+    reseated = (format.reseat(it.fixture) for it in schedule if it.fixture.key in again)
+    kept = [it for it in schedule if it.fixture.key not in undone]
+    add_to_schedule(tournament, entrants, [fixture for fixture in reseated if fixture], kept)
+    save(tournament)
+    advance(tournament)
+
+
+def with_dependents(
+    tournament: Tournament, history: Sequence[Fixture], keys: set[str]
+) -> tuple[set[str], set[str]]:
+    """What voiding these takes: the fixtures to play again as they are, and those whose pairing is then in doubt."""
+    keys = set(keys)
+    if meetings_are_chained(tournament):
+        pairs = set()
+        for fixture in history:
+            if fixture.key in keys or frozenset(fixture.entrants) in pairs:
+                pairs.add(frozenset(fixture.entrants))
+                keys.add(fixture.key)
+    dropped = format_of(tournament, entrants_of(tournament)).dependents(keys, history)
+    return keys - dropped, dropped
 
 
 def end_early(tournament: Tournament, stage: Stage, why: str) -> None:
@@ -154,7 +186,7 @@ def _runs_without_a_rematch(fixtures: Sequence[Fixture]) -> Iterator[Sequence[Fi
     yield list(run.values())
 
 
-def _unsaved_match(tournament: Tournament, fixture: Fixture, after: int | None) -> Match:
+def _unsaved_match(tournament: Tournament, fixture: Fixture, after: int | None, awaited: set[int]) -> Match:
     practice = tournament.format_class.is_practice
     return Match(
         game=tournament.game,
@@ -164,7 +196,7 @@ def _unsaved_match(tournament: Tournament, fixture: Fixture, after: int | None) 
         rated=True,
         pace=tournament.pace,
         priority=Priority.LADDER if practice else Priority.TOURNAMENT,
-        held=tournament.status == Stage.PAUSED,
+        held=tournament.status == Stage.PAUSED or not awaited.isdisjoint(fixture.entrants),
         after_id=after,
         reserved_for_id=tournament.command_lease,
     )

@@ -6,6 +6,7 @@ from ninja import Query, Router
 from arena.base.records import Record
 from arena.base.web.bodies import Body
 from arena.base.web.paging import Paging, one_page
+from arena.base.web.repeats import once_per_key
 from arena.base.web.request import Request
 from arena.core.bots.models import Bot
 from arena.core.bots.records import BotRecord
@@ -58,6 +59,10 @@ class Moderation(Changes):
     approved: bool | None = None
     hidden: bool | None = None
     banned: bool | None = None
+
+
+class Approval(Body):
+    bots: list[int] | None = None
 
 
 class PhoneCheck(Body):
@@ -128,6 +133,7 @@ def list_events(request: Request, response: HttpResponse, paging: Query[Paging])
 
 
 @router.post("/events")
+@once_per_key
 def open_event(request: Request, body: NewEvent) -> EventRecord:
     """It becomes the current event. `minutes` sets the countdown; `bring_along` keeps the present roster."""
     return event_record(operations.open_event(request.actor, body.given(), bring_along=body.bring_along))
@@ -178,8 +184,9 @@ def list_all_bots(
 
 
 @router.post("/moderation/approve-all", tags=["moderation"])
-def approve_all(request: Request) -> Approved:
-    return Approved(approved=moderation.approve_all(request.actor))
+def approve_all(request: Request, body: Approval | None = None) -> Approved:
+    """All that await approval, or only those among `bots`."""
+    return Approved(approved=moderation.approve_all(request.actor, body.bots if body else None))
 
 
 @router.post("/bots/{int:bot_id}/moderation", tags=["moderation"])

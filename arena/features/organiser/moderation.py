@@ -1,6 +1,9 @@
 """The organiser's say over bots and matches. None of it changes who won a match."""
 
+from collections.abc import Collection
+
 from django.db import transaction
+from django.db.models import Q
 
 from arena.base import bus
 from arena.base.actors import Actor
@@ -13,7 +16,7 @@ from arena.core.bots.models import Bot, BotQuerySet
 from arena.core.events.models import Room
 from arena.core.matches.lifecycle import void_matches
 from arena.core.matches.models import Match
-from arena.core.tournaments.models import Fixture
+from arena.core.tournaments.models import Fixture, Tournament
 from arena.core.tournaments.playing_again import play_again
 from arena.features.organiser.operations import tell_the_room
 
@@ -34,6 +37,7 @@ def moderate(
         shown_before = bot.shown_name
         if name is not None:
             bot.name = read_name(name)
+            policy.check_name(actor, bot)
             bot.entries.update(label="")
         for field, value in {"approved": approved, "hidden": hidden, "banned": banned}.items():
             if value is not None:
@@ -41,6 +45,9 @@ def moderate(
         bot.save(update_fields=["name", "approved", "hidden", "banned"])
         if bot.shown_name != shown_before:
             bot.seats.update(name=bot.shown_name)
+            # The first release wrote the names of the bots that it left out into the note.
+            named = Tournament.objects.filter(note__startswith="Left out", note__contains=shown_before)
+            named.update(note="Some bots were left out as not ready.")
             transaction.on_commit(lambda: bus.to_workers(Renamed(bot.pk, bot.shown_name)))
         if banned:
             # Its tournaments withdraw it by themselves, each by its format's rule.
@@ -55,11 +62,12 @@ def awaiting_approval() -> BotQuerySet:
     return Bot.objects.filter(policy.AWAITING_APPROVAL, event=Room.get().event)
 
 
-def approve_all(actor: Actor) -> int:
+def approve_all(actor: Actor, only: Collection[int] | None = None) -> int:
+    """`only` names the bots that the organiser has seen, so that one that joins just then is not approved unseen."""
     actor.require_organiser("approve bots")
     with exclusive():
         tell_the_room()
-        return awaiting_approval().update(approved=True)
+        return awaiting_approval().filter(Q() if only is None else Q(pk__in=only)).update(approved=True)
 
 
 def void_match(actor: Actor, match_id: int) -> int:
@@ -70,5 +78,5 @@ def void_match(actor: Actor, match_id: int) -> int:
         if not match.exists():
             raise NotFound(f"There is no match {match_id}.")
         if fixture := Fixture.objects.filter(match=match_id).first():
-            return play_again(actor, fixture.tournament_id, [match_id])
+            return play_again(actor, fixture.tournament_id, [match_id]).voided
         return len(void_matches(match, "The organiser voided it."))

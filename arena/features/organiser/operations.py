@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
+from django.db.models import Q
 from django.utils import timezone
 
 from arena.base.actors import Actor
@@ -14,11 +15,13 @@ from arena.base.errors import Conflict
 from arena.base.limits import TITLE_LENGTH
 from arena.base.names import printable
 from arena.core.bots import policy
-from arena.core.bots.models import Bot, Kind
+from arena.core.bots.models import Bot, BotQuerySet, Kind
 from arena.core.events.address import read_host
 from arena.core.events.models import Event, Room, find_event
 from arena.core.matches.models import Match
-from arena.core.tournaments.models import BEFORE_START, Tournament
+from arena.core.tournaments.models import BEFORE_START, UNDER_WAY, Stage, Tournament
+from arena.core.tournaments.scheduling import end_early, set_stage
+from arena.features.organiser.models import FormerEntry
 from games.errors import Refusal
 from games.registry import get_game
 from games.settings import Setting
@@ -28,7 +31,7 @@ ENTRIES = Setting("entries_per_owner", "Bots per owner", 1, 1, 1000)
 
 
 def open_event(actor: Actor, details: Mapping[str, Any], *, bring_along: bool = False) -> Event:
-    """It becomes the current one. `bring_along` moves the roster and the unstarted tournaments into it."""
+    """It becomes the current one. `bring_along` takes in the present bots and unstarted tournaments of its game."""
     actor.require_organiser("create an event")
     event = Event()
     _apply(event, {"name": "", **details})
@@ -36,11 +39,12 @@ def open_event(actor: Actor, details: Mapping[str, Any], *, bring_along: bool = 
         event.save()
         if bring_along:
             earlier = Room.get().event
-            Bot.objects.filter(event=earlier).exclude(policy.UNLISTED).exclude(kind=Kind.HOUSE).update(
+            bots = Bot.objects.filter(event=earlier, game=event.game)
+            _move(bots.exclude(policy.UNLISTED).exclude(kind=Kind.HOUSE), event)
+            Tournament.objects.filter(event=earlier, game=event.game, status__in=BEFORE_START).update(
                 event=event
             )
-            Tournament.objects.filter(event=earlier, status__in=BEFORE_START).update(event=event)
-        set_room(actor, {"event": event.pk})
+        set_room(actor, {"event": event.pk, "registration_open": True})
     return event
 
 
@@ -58,11 +62,7 @@ def delete_event(actor: Actor, event_id: int) -> None:
     actor.require_organiser("delete an event")
     with exclusive():
         event = find_event(event_id)
-        if (
-            Match.with_sealed.filter(event=event).exists()
-            or event.tournaments.exists()
-            or event.bots.exists()
-        ):
+        if holds_records(event):
             raise Conflict(f"{event.name} has bots, matches or tournaments, and stays as their record.")
         event.delete()
         tell_the_room()
@@ -76,6 +76,7 @@ def set_room(actor: Actor, changes: Mapping[str, Any]) -> Room:
             room.event = find_event(changes["event"]) if changes["event"] else None
             if room.event and room.event.is_demo:
                 raise Conflict("A demo cannot be the current event.")
+            _leave_other_events(room.event)
         if "advertised_host" in changes:
             room.advertised_host = read_host(changes["advertised_host"])
         room.registration_open = changes.get("registration_open", room.registration_open)
@@ -85,8 +86,43 @@ def set_room(actor: Actor, changes: Mapping[str, Any]) -> Room:
     return room
 
 
+def bots_of(event: Event | None) -> BotQuerySet:
+    """With those that have since been taken along to another."""
+    return Bot.objects.filter(
+        Q(event=event) | Q(pk__in=FormerEntry.objects.filter(event=event).values("bot"))
+    )
+
+
+def holds_records(event: Event) -> bool:
+    return (
+        bots_of(event).exists()
+        or event.tournaments.exists()
+        or Match.with_sealed.filter(event=event).exists()
+    )
+
+
 def tell_the_room() -> None:
     feeds.changed(Topic.ROOM, Topic.BOTS, Topic.MATCHES, Topic.TOURNAMENTS, Topic.RATINGS)
+
+
+def _leave_other_events(event: Event | None) -> None:
+    """Ends what would go on unseen in other events, and takes back this event's bots from them."""
+    unseen = Tournament.objects.exclude(event=event).filter(command_lease=None)
+    for tournament in unseen.filter(status__in=UNDER_WAY):
+        if tournament.format_class.is_practice:
+            end_early(tournament, Stage.FINISHED, "The ladder ended with its event.")
+    for tournament in unseen.filter(status__in=[Stage.SIGN_UP, Stage.READY_CHECK]):
+        set_stage(tournament, Stage.DRAFT, "Its event was closed before it started.")
+    if event:
+        _move(Bot.objects.filter(former_entries__event=event).exclude(event=event), event)
+
+
+def _move(bots: BotQuerySet, event: Event) -> None:
+    leaving = bots.exclude(event=None).values_list("pk", "event")
+    FormerEntry.objects.bulk_create(
+        [FormerEntry(bot_id=pk, event_id=left) for pk, left in leaving], ignore_conflicts=True
+    )
+    bots.update(event=event)
 
 
 def _apply(event: Event, changes: Mapping[str, Any]) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import render
 
@@ -14,6 +13,8 @@ from arena.core.events.models import Event, Room, find_event
 from arena.core.tournaments.models import Stage, Tournament
 from arena.features.organiser import room_check
 from arena.features.organiser.moderation import awaiting_approval
+from arena.features.organiser.next_step import next_step
+from arena.features.organiser.operations import bots_of, holds_records
 from games.contract import Game
 from games.registry import all_games
 from games.settings import Setting
@@ -27,15 +28,17 @@ def home(request: Request) -> HttpResponse:
     host = advertised_host(request)
     joined = policy.roster(room.event).exclude(kind=Kind.HOUSE)
     tournaments = Tournament.objects.filter(event=room.event)
+    awaiting = list(awaiting_approval().order_by("pk"))
+    checks = [check for check in room_check.latest_checks() if check.host == host]
     context = {
+        "next": next_step(room.event, joined=joined.count(), awaiting=len(awaiting), checked=bool(checks)),
         "room": room,
         "event": room.event,
         "warning": room_check.address_warning(request),
-        "checks": [check for check in room_check.latest_checks() if check.host == host],
+        "checks": checks,
         "joined": joined.count(),
         "online": joined.filter(online=True).count(),
-        "awaiting": awaiting_approval().order_by("pk")[:ON_THE_HOME_PAGE],
-        "awaiting_count": awaiting_approval().count(),
+        "awaiting": awaiting,
         "tournaments": tournaments.order_by("-pk")[:ON_THE_HOME_PAGE],
         "played": tournaments.filter(status=Stage.FINISHED).exists(),
     }
@@ -43,8 +46,9 @@ def home(request: Request) -> HttpResponse:
 
 
 def events(request: Request) -> HttpResponse:
-    listed = Event.objects.filter(is_demo=False).annotate(bot_count=Count("bots")).order_by("-pk")
-    return render(request, "features/organiser/events.html", {"events": listed, "current": Room.get().event})
+    listed = Event.objects.filter(is_demo=False).order_by("-pk")
+    rows = [(event, bots_of(event).count(), holds_records(event)) for event in listed]
+    return render(request, "features/organiser/events.html", {"events": rows, "current": Room.get().event})
 
 
 def event_form(request: Request, event_id: int | None = None) -> HttpResponse:
@@ -56,7 +60,6 @@ def event_form(request: Request, event_id: int | None = None) -> HttpResponse:
         "current": current,
         "slug": slug,
         "games": game_choices(slug, event.settings if event else {}),
-        "on_roster": policy.roster(current).exclude(kind=Kind.HOUSE).count(),
     }
     return render(request, "features/organiser/event_form.html", context)
 

@@ -11,10 +11,11 @@ from django.views.decorators.http import require_safe
 from arena.base.web.request import Request
 from arena.core.bots import policy
 from arena.core.bots.models import Bot
-from arena.core.events.models import Room, settings_of
-from arena.core.tournaments import entries, operations, playing_again, timing
-from arena.core.tournaments.history import find_tournament
-from arena.core.tournaments.models import BEFORE_START, UNDER_WAY
+from arena.core.events.models import Event, Room, settings_of
+from arena.core.tournaments import entries, operations, timing, undoing
+from arena.core.tournaments.history import find_tournament, history_of
+from arena.core.tournaments.models import BEFORE_START, CORRECTABLE, UNDER_WAY
+from arena.core.tournaments.owners import sharing_an_owner
 from arena.features.organiser.panel import game_choices, with_values
 from arena.features.watching.tournaments.diagrams import TournamentView
 from arena.features.watching.tournaments.views import match_list
@@ -42,12 +43,12 @@ def plan_page(request: Request, tournament_id: int | None = None) -> HttpRespons
                 it.slug,
                 it.title,
                 it.tagline,
-                with_values(it.own_options, plan.options if it.slug == plan.format else {}),
+                with_values(it.options_for(games[slug]), plan.options if it.slug == plan.format else {}),
                 [game.slug for game in games.values() if game.most_seats >= it.fewest_seats],
             )
             for it in FORMATS.values()
         ],
-        "rosters": [(each, _roster(each)) for each in games],
+        "rosters": [(each, _roster(each, event)) for each in games],
     }
     return render(request, "features/organiser/tournaments/plan.html", context)
 
@@ -56,7 +57,6 @@ def plan_page(request: Request, tournament_id: int | None = None) -> HttpRespons
 def control_page(request: Request, tournament_id: int) -> HttpResponse:
     tournament = find_tournament(tournament_id)
     view = TournamentView(tournament, reveal=True)
-    entered = {entrant.bot_id for entrant in view.entrants if not entrant.withdrawal}
     waiting, under_way = tournament.status in BEFORE_START, tournament.status in UNDER_WAY
     context = {
         "view": view,
@@ -64,14 +64,19 @@ def control_page(request: Request, tournament_id: int) -> HttpResponse:
         "api": f"/api/tournaments/{tournament.pk}",
         "waiting": waiting,
         "under_way": under_way,
-        "can_play_again": tournament.status in playing_again.CAN_PLAY_AGAIN,
-        "admits": waiting or (under_way and view.format.admits_latecomers),
-        "candidates": [bot for bot in _roster(tournament.game) if bot.pk not in entered],
+        "can_play_again": tournament.status in CORRECTABLE,
+        "can_start": len(view.entrants) > 1 or view.format.is_practice,
+        "no_late_entry": under_way and view.format.why_no_late_entry(history_of(view.schedule)),
+        "candidates": entries.admissible(
+            tournament, view.entrants, _roster(tournament.game, tournament.event)
+        ),
+        "shared_owners": sharing_an_owner(view.entrants),
+        "undo": undoing.next_to_undo(tournament),
         "others_online": json.dumps([bot.player for bot in entries.others_online(tournament)]),
         "void_matches": tournament.matches_with_sealed.filter(
             pk__in=[it.match_id for it in view.void[:VOID_SHOWN] if it.match_id]
         ),
-        "top": min(int(operations.TOP.default), len(view.entrants)),
+        "top": min(int(operations.TOP.default), len(view.format.active)),
     }
     if waiting and view.expected:
         context["advice"] = timing.advice(tournament, view.entrants)
@@ -96,5 +101,5 @@ def _offers(view: TournamentView, minutes: str) -> dict[str, Any]:
     }
 
 
-def _roster(game_slug: str) -> QuerySet[Bot]:
-    return policy.roster(Room.get().event).filter(game=game_slug).order_by("strategy", "name")
+def _roster(game_slug: str, event: Event | None) -> QuerySet[Bot]:
+    return policy.eligible(event).filter(game=game_slug).order_by("strategy", "name")

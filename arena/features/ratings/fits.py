@@ -5,7 +5,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from django.db.models import Count, Max, Sum
+from django.db.models import Case, Count, IntegerField, Max, Sum, When
 
 from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
@@ -77,11 +77,11 @@ def tell_viewers(matches: list[Match], **_: Any) -> None:
 
 
 def _progress() -> tuple[Any, ...]:
-    """Changes whenever any match ends, is voided or is revealed, and is read from indexes alone."""
+    """Changes whenever any match ends, is voided, restored or revealed, and is read from indexes alone."""
     return (
         Match.with_sealed.order_by("-pk").values_list("pk", "created_at").first(),
         Match.with_sealed.filter(status__in=OPEN).count(),
-        Match.with_sealed.filter(status=Status.VOID).count(),
+        Match.with_sealed.filter(status=Status.VOID).aggregate(Sum("pk")),
         Match.with_sealed.filter(sealed=True).count(),
     )
 
@@ -91,7 +91,8 @@ def _read(game: str, event_id: int | None, checksum: dict[str, Any]) -> Fitted:
     from games.competition import ratings
 
     seats = Seat.objects.filter(match__in=rated_matches(game, event_id), bot__isnull=False)
-    rows = list(seats.order_by("match_id").values_list("match_id", "bot_id", "bot_version", "rank"))
+    rank = Case(When(forfeited=True, then=ratings.FORFEITED), default="rank", output_field=IntegerField())
+    rows = list(seats.order_by("match_id").values_list("match_id", "bot_id", "bot_version", rank))
     versions = _versions_to_rate({row[1:3] for row in rows})
     numbers = {version: number for number, version in enumerate(versions)}
     seatings = (

@@ -91,7 +91,7 @@ class Leaderboard:
         groups = fit.groups.tolist()
         largest = max(Counter(groups).items(), key=lambda group: group[1], default=(0, 0))[0]
         scores = zip(
-            *(it.tolist() for it in (tally.wins.sum(1), tally.draws.sum(1), tally.wins.sum(0))), strict=True
+            *(it.tolist() for it in (tally.wins.sum(1), tally.draws.sum(1), tally.losses.sum(1))), strict=True
         )
         self.matches = fitted.matches
         self.has_versions = len(latest) < len(fitted.versions)
@@ -110,7 +110,7 @@ class Leaderboard:
 
     def score(self, row: Row, rival: Row) -> Score:
         tally, pair = self._fitted.tally, (row.number, rival.number)
-        return Score(int(tally.wins[pair]), int(tally.draws[pair]), int(tally.wins[pair[::-1]]))
+        return Score(int(tally.wins[pair]), int(tally.draws[pair]), int(tally.losses[pair]))
 
 
 def game_to_rate(typed: str, event: Event | None) -> Game:

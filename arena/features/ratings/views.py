@@ -27,6 +27,9 @@ def ratings(request: Request) -> HttpResponse:
     leaderboard = Leaderboard(game.slug, event, all_versions=all_versions)
     page = Paginator(leaderboard.rows, ROWS_PER_PAGE).get_page(request.GET.get("page"))
     rows = list(page)
+    # The matrix's columns are paged apart from its rows, so that any two bots can be compared.
+    rivals = Paginator(leaderboard.rows, ROWS_PER_PAGE, orphans=ROWS_PER_PAGE // 2)
+    columns = rivals.get_page(request.GET.get("against", page.number))
     scope = _scope(event, game.slug)
     context = {
         "event": event,
@@ -36,10 +39,13 @@ def ratings(request: Request) -> HttpResponse:
         "all_versions": all_versions,
         "leaderboard": leaderboard,
         "page": page,
+        "columns": columns,
+        "column_pages": list(rivals),
         "scope": scope,
         "plotted": _plotted(rows),
         "matrix": [
-            (row, [_cell(scope, row, rival, leaderboard.score(row, rival)) for rival in rows]) for row in rows
+            (row, [_cell(scope, row, rival, leaderboard.score(row, rival)) for rival in columns])
+            for row in rows
         ],
     }
     return render(request, "features/ratings/leaderboard.html", context)

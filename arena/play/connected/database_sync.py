@@ -94,7 +94,9 @@ class DatabaseSync:
         invitations = await in_thread(tournaments.invitations)
         results = await in_thread(self._finishes.since_last_look)
         for connection in bots.values():
-            own = [it for it in invitations if it.concerns(connection.identity)]
+            # A bot is invited once, so not until it is approved and may accept.
+            may_enter = not connection.identity.awaits_approval
+            own = [it for it in invitations if may_enter and it.concerns(connection.identity)]
             for announcement in own:
                 if announcement.tournament_id not in connection.invited_to:
                     connection.send(announcement.text)

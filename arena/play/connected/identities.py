@@ -24,6 +24,7 @@ class Identity:
     bot_id: int | None = None
     token_id: int | None = None
     event_id: int | None = None
+    awaits_approval: bool = False
 
 
 def identify(secret: str) -> Identity:
@@ -60,7 +61,7 @@ def _of_token(token: Token | None) -> Identity:
         raise Dismissal(
             "token", f"{bot.name} is set to listen for the arena. On its page, set it to connect out."
         )
-    return Identity(player_key(bot.pk), bot.name, bot.game, bot.pk, token.pk, bot.event_id)
+    return Identity(player_key(bot.pk), bot.name, bot.game, bot.pk, token.pk, bot.event_id, not bot.approved)
 
 
 def _of_seat(match_id: int, number: int) -> Identity:

@@ -46,7 +46,12 @@ def _enrol(player: FoundPlayer, room: Room) -> None:
         return
     if bot is None or bot.unlisted:
         # A bot that merely listens has shown neither the door code nor a personal link.
-        if not room.takes_entries or room.door_code or room.class_only:
+        if (
+            not room.takes_entries
+            or room.door_code
+            or room.class_only
+            or (room.event and room.event.game != player.game)
+        ):
             return
         bot = bot or Bot(kind=Kind.HTTP, game=player.game)
         bot.name, bot.event, bot.unlisted, bot.found_by_scan = player.name, room.event, False, True

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-Section = Literal["winners", "losers", "final"]
+Section = Literal["winners", "losers", "third", "final"]
 
 
 class Source(NamedTuple):
@@ -26,8 +26,11 @@ class Slot(NamedTuple):
 
 
 @lru_cache(maxsize=32)
-def single_bracket(entrants: int) -> tuple[Slot, ...]:
-    return tuple(slot for slots in _winners_rounds(entrants) for slot in slots)
+def single_bracket(entrants: int, third_place: bool = False) -> tuple[Slot, ...]:
+    rounds = _winners_rounds(entrants)
+    if third_place:
+        rounds.insert(-1, _round("third", 1, [Source(slot.key, won=False) for slot in rounds[-2]]))
+    return tuple(slot for slots in rounds for slot in slots)
 
 
 @lru_cache(maxsize=32)

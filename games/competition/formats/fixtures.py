@@ -11,6 +11,8 @@ class Entrant(NamedTuple):
     """1 for the first to withdraw, 2 for the second... and 0 while it takes part."""
     available: bool = True
     """It could play right now. Only a ladder asks: the other formats wait."""
+    retired: bool = False
+    """Its own owner withdrew it, which must not take a result away from any opponent."""
 
 
 class Placing(NamedTuple):

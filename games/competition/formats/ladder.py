@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from games.competition.formats.contract import Format, meetings
+from games.competition.formats.contract import Format, in_every_seat, meetings
 from games.competition.formats.fixtures import Fixture, History, Size
-from games.competition.formats.standings import Standing, ranked, tally
+from games.competition.formats.standings import Standing, by, ranked
 from games.settings import Setting
 
 SHARE_IN_PLAY = 2 / 3
@@ -45,29 +45,30 @@ class Ladder(Format):
             number += 1
             seats -= 2
             due.append(Fixture(str(number), number, (first, second)))
-        return due
+        return [it for fixture in due for it in in_every_seat(fixture)] if self.balances_seats else due
 
     def standings(self, history: History) -> list[Standing]:
-        sums = tally(self.entrants, history, self.game.draw_worth)
-        return ranked(
-            sums.values(),
-            lambda it: (
-                not it.withdrawn,
-                bool(it.played),
-                (it.points + 1) / (it.played + 2),
-                it.score / max(it.played, 1),
-            ),
-        )
+        average = by(lambda it: it.score / max(it.played, 1), f"{self.game.score_name} per match")
+        share = by(lambda it: (it.points + 1) / (it.played + 2), "points per match")
+        main, tie_break = (average, share) if self.by_score else (share, average)
+        present = by(lambda it: (not it.withdrawn, bool(it.played)))
+        return ranked(self._sums(history).values(), present, main._replace(tie_break=""), tie_break)
+
+    def round_title(self, fixture: Fixture) -> str:
+        return "Practice"
 
     def size(self) -> Size:
         return Size(0, 0)
 
     def explain(self) -> list[str]:
+        average = f"{self.game.score_name} per match"
+        share = "points per match, with one made-up win and one loss so that a lucky match does not lead"
+        main, tie_break = (average, share) if self.by_score else (share, average)
         return [
             "Matches go on until the organiser stops them, among the bots that are online and ready. "
-            "Those with the fewest recent matches play first, against whoever they have met least.",
+            "Those with the fewest recent matches play first, against whoever they have met least."
+            + " Each pair plays two matches, with the seats swapped."
+            * self.balances_seats,
             self.explain_points(),
-            "Bots are ranked by points per match, counting one made-up win and one loss "
-            "so that a single lucky match does not top the table.",
-            f"The tie-break is {self.game.score_name} per match. Equals share a rank.",
+            f"Bots are ranked by {main}, then by {tie_break}. Equals share a rank.",
         ]

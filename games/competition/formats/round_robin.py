@@ -1,10 +1,12 @@
 """Everyone against everyone."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from games.competition.formats.contract import Format
+from games.competition.formats.contract import Format, meetings
 from games.competition.formats.fixtures import Fixture, History, Size
 from games.competition.formats.standings import Standing
+from games.contract import Game
 from games.settings import Setting
 
 
@@ -12,13 +14,28 @@ class RoundRobin(Format):
     slug = "round-robin"
     title = "Round robin"
     tagline = "Everyone plays everyone. The fairest, and the longest."
-    own_options = (Setting("repeats", "Meetings of each pair", 1, 1, 1000, sets_length=True),)
+    without_an_opponent = "no match against a withdrawn bot counts"
+    own_options = (
+        Setting("repeats", "Meetings of each pair", 1, 1, 1000, sets_length=True),
+        Setting("by_score", "Rank by total score, not by wins", 0, 0, 1),
+    )
+
+    @classmethod
+    def options_for(cls, game: Game) -> tuple[Setting, ...]:
+        repeats, by_score = cls.own_options
+        return repeats, replace(by_score, default=int(game.ranked_by_score))
+
+    @property
+    def repeats(self) -> int:
+        """Seats swap with each meeting, so where they matter the number is made even."""
+        repeats: int = self.options["repeats"]
+        return repeats + repeats % 2 * self.balances_seats
 
     def due(self, history: History) -> list[Fixture]:
         made = {fixture.key for fixture in history}
         rounds = list(circle(self.active))
         due = []
-        for repeat in range(self.options["repeats"]):
+        for repeat in range(self.repeats):
             for number, pairs in enumerate(rounds, repeat * len(rounds) + 1):
                 for low, high in pairs:
                     if (key := f"{low}v{high}.{repeat + 1}") not in made:
@@ -26,28 +43,40 @@ class RoundRobin(Format):
         return due
 
     def standings(self, history: History) -> list[Standing]:
-        return super().standings(self._counted(history))
+        return super().standings([*self._counted(history), *self._walkovers(history)])
 
     def matches_left(self, history: History) -> int:
-        return self.size().matches - sum(fixture.result is not None for fixture in self._counted(history))
+        active = set(self.active)
+        return super().matches_left([fixture for fixture in history if active.issuperset(fixture.entrants)])
 
     def size(self) -> Size:
-        count, repeats = len(self.active), self.options["repeats"]
+        count, repeats = len(self.active), self.repeats
         return Size(repeats * count * (count - 1) // 2, repeats * max(count - 1 + count % 2, 0))
 
     def explain(self) -> list[str]:
-        repeats = self.options["repeats"]
-        times = {1: "once", 2: "twice"}.get(repeats, f"{repeats} times")
+        times = {1: "once", 2: "twice"}.get(self.repeats, f"{self.repeats} times")
         return [
-            f"Everyone plays everyone else {times}.",
+            f"Everyone plays everyone else {times}{', as often in each seat' * self.balances_seats}.",
             self.explain_points(),
-            self.explain_tie_break(),
-            "If a bot withdraws, none of its matches count, so nobody gains by having met it early.",
+            self.explain_ranking(),
+            "If the organiser withdraws a bot, none of its matches count, so nobody gains by having met it early. "
+            "If its owner retires it, its results stand, and each opponent that it has not met gets a bye.",
         ]
 
     def _counted(self, history: History) -> History:
-        active = set(self.active)
-        return [fixture for fixture in history if active.issuperset(fixture.entrants)]
+        counted = {entrant.number for entrant in self.entrants if entrant.retired or not entrant.withdrawal}
+        return [fixture for fixture in history if counted.issuperset(fixture.entrants)]
+
+    def _walkovers(self, history: History) -> list[Fixture]:
+        """A bye for each match that a retired entrant will never play."""
+        retired = [entrant.number for entrant in self.entrants if entrant.retired]
+        met = meetings(history if retired else [])
+        return [
+            Fixture("walkover", 0, (number,))
+            for gone in retired
+            for number in self.active
+            for _ in range(self.repeats - met[gone, number])
+        ]
 
 
 def circle(numbers: Sequence[int]) -> Iterator[list[tuple[int, int]]]:

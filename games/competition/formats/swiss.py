@@ -2,13 +2,13 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from heapq import merge
 from itertools import chain, combinations
 
-from games.competition.formats.contract import Format, meetings, next_round
+from games.competition.formats.contract import InRounds, meetings
 from games.competition.formats.fixtures import Fixture, History, Size
-from games.competition.formats.standings import Standing
+from games.competition.formats.standings import Criterion, Standing, by
 from games.settings import Setting
 
 BYE = 0
@@ -17,27 +17,28 @@ BYE = 0
 Pair = tuple[int, int]
 
 
-class Swiss(Format):
+class Swiss(InRounds):
     slug = "swiss"
     title = "Swiss"
     tagline = "A few rounds, each against a bot on equal points. Nobody is knocked out."
     own_options = (Setting("rounds", "Rounds", 0, 0, 100, sets_length=True),)
-    survives_withdrawal = True
 
     @property
     def rounds(self) -> int:
         """By default, enough to leave one unbeaten."""
         return int(self.options["rounds"]) or max(len(self.entrants) - 1, 1).bit_length()
 
-    def due(self, history: History) -> list[Fixture]:
-        number = next_round(history)
-        if number is None or number > self.rounds or len(self.active) < 2:
-            return []
+    def pair(self, number: int, history: History) -> list[Fixture]:
         standings = [standing for standing in self.standings(history) if not standing.withdrawn]
-        return [
-            Fixture(f"{number}.{board}", number, tuple(entrant for entrant in pair if entrant != BYE))
-            for board, pair in enumerate(Pairing(standings, meetings(history)).pairs(), 1)
-        ]
+        # Pairs go by match points even where the standings go by score.
+        standings.sort(key=lambda standing: -standing.points)
+        fixtures = []
+        for board, pair in enumerate(Pairing(standings, meetings(history)).pairs(), 1):
+            seats = tuple(entrant for entrant in pair if entrant != BYE)
+            fixtures.append(Fixture(f"{number}.{board}", number, seats))
+            if self.balances_seats:
+                fixtures.append(Fixture(f"{number}.{board}/2", number, seats[::-1]))
+        return fixtures
 
     def dependents(self, keys: Collection[str], history: History) -> set[str]:
         rounds = [fixture.round for fixture in history if fixture.key in keys]
@@ -45,17 +46,34 @@ class Swiss(Format):
         return {fixture.key for fixture in history if earliest is not None and fixture.round > earliest}
 
     def size(self) -> Size:
-        return Size(self.rounds * (len(self.active) // 2), self.rounds)
+        waves = self.rounds * (1 + self.balances_seats)
+        return Size(waves * (len(self.active) // 2), waves)
 
     def explain(self) -> list[str]:
+        buchholz = "Buchholz, the sum of their opponents' match points"
+        bye = f"with no {self.game.score_name}" if self.is_first_version else "that costs no tie-break"
         return [
             f"{self.rounds} round{'s' * (self.rounds > 1)}. Bots on equal points meet, "
-            "and no pair meets again while that can be avoided.",
+            "and no pair meets again while that can be avoided."
+            + " Each pair plays two matches, with the seats swapped."
+            * self.balances_seats,
             self.explain_points(),
-            f"A bye is a win with no {self.game.score_name}. "
-            "Nobody gets a second before everyone has had one.",
-            self.explain_tie_break(),
+            f"A bye is a win {bye}. Nobody gets a second before everyone has had one.",
+            self.explain_ranking(*[buchholz] * self.has_extra_tie_breaks),
         ]
+
+    def _first_tie_breaks(self, history: History, sums: Mapping[int, Standing]) -> list[Criterion]:
+        """Buchholz. A bye is an opponent with the bot's own points, and a match that an opponent missed is a draw."""
+        if not self.has_extra_tie_breaks:
+            return []
+        paired = Counter(number for fixture in history for number in fixture.entrants)
+        most = max(paired.values(), default=0)
+        buchholz = dict.fromkeys(sums, 0.0)
+        for fixture in history:
+            if not fixture.is_open:
+                for number, opponent in zip(fixture.entrants, reversed(fixture.entrants), strict=True):
+                    buchholz[number] += sums[opponent].points + (most - paired[opponent]) / 2
+        return [by(lambda standing: round(buchholz[standing.entrant], 6), "Buchholz")]
 
 
 class Pairing:

@@ -3,6 +3,7 @@
 //   <form data-call="PATCH /api/room" [data-then="/next/{id}"]>   sends its fields, and its button's data-add
 //   <button data-call="POST /api/..." [data-send='{"a": 1}']>     or data-send alone, inside a data-route
 //   data-confirm asks first; data-ask="key" asks data-question for one more value; data-show="key" shows the reply's;
+//   data-preview asks first, in the words of the route's own preview; data-clear empties the form afterwards;
 //   data-done is said in place of showing the page afresh.
 import { request, toast } from "/static/js/api.js";
 import { addCopyButtons } from "/static/js/copy.js";
@@ -67,12 +68,20 @@ function lastTimeItWas(localTime) {
   return setBack > 0 && second.getTimezoneOffset() !== first.getTimezoneOffset() && second <= Date.now() ? second : first;
 }
 
+let visit = Math.random();
+addEventListener("pageshow", ({ persisted }) => persisted && (visit = Math.random()));
+
 async function perform(control, route, body) {
   if (control.ariaBusy === "true") return;
   control.ariaBusy = "true";
   const live = control.closest("[data-live]");
   try {
-    const reply = await request(...route.split(" "), body);
+    const [method, pattern] = route.split(" ");
+    const path = pattern.replace(/\{(\w+)\}/, (_, key) => body[key]);
+    if ("preview" in control.dataset && !confirm((await request(method, `${path}?preview=true`, body)).effect)) return;
+    // A press that leads to another page counts once, however long the reply or that page takes to come.
+    const reply = await request(method, control.dataset.then ? `${path}?once=${visit}` : path, body);
+    if ("clear" in control.dataset) control.reset();
     if (control.dataset.show) await showOnce(control.dataset.showTitle, reply[control.dataset.show]);
     if (control.dataset.then) location.assign(control.dataset.then.replace("{id}", reply?.id));
     else if (control.dataset.done) toast(control.dataset.done, "success");
@@ -82,6 +91,18 @@ async function perform(control, route, body) {
     control.ariaBusy = null;
   }
 }
+
+/** The server knows only UTC. Each time is shown by the organiser's own clock, with the name of its zone. */
+function showLocalTimes() {
+  const format = new Intl.DateTimeFormat([], { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", timeZoneName: "short" });
+  for (const time of document.querySelectorAll("time[datetime]")) time.textContent = format.format(new Date(time.dateTime));
+  for (const label of document.querySelectorAll("[data-zone]")) {
+    label.textContent = `(${format.formatToParts().find(({ type }) => type === "timeZoneName").value})`;
+  }
+}
+
+showLocalTimes();
+document.addEventListener("live:updated", showLocalTimes);
 
 function showOnce(title, secret) {
   const dialog = el("dialog", el("form.stack", { method: "dialog" },

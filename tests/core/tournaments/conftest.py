@@ -13,7 +13,7 @@ def create(database):
     def create(players=4, format="round-robin", game="dynamite", *, start=True, seed=1, **plan):
         if isinstance(players, int):
             players = [f"p{number}=house:random" for number in range(1, players + 1)]
-        plan = operations.Plan(format, **{"settings": SHORT[game]} | plan)
+        plan = operations.Plan(format, **{"settings": SHORT.get(game, {})} | plan)
         return operations.create_tournament(OPERATOR, game, players, plan, seed=seed, at_once=start)
 
     return create
@@ -23,6 +23,18 @@ def create(database):
 def record(client):
     """A tournament as a guest reads it from the API."""
     return lambda tournament: client.get(f"/api/tournaments/{tournament.pk}").json()
+
+
+@pytest.fixture
+def send(organiser):
+    """Calls a route below /api/tournaments as the organiser."""
+
+    def send(path, body=None, method="post", status=200):
+        response = getattr(organiser, method)(f"/api/tournaments{path}", body or {}, "application/json")
+        assert response.status_code == status, response.content
+        return response.json()
+
+    return send
 
 
 @pytest.fixture

@@ -7,16 +7,6 @@ from arena.core.tournaments.models import Tournament
 THREE = ["house:rock", "house:random", "house:random"]
 
 
-@pytest.fixture
-def send(organiser):
-    def send(path, body=None, method="post", status=200):
-        response = getattr(organiser, method)(f"/api/tournaments{path}", body or {}, "application/json")
-        assert response.status_code == status, response.content
-        return response.json()
-
-    return send
-
-
 def test_a_tournament_made_by_the_api_has_the_published_record(send, play, client):
     made = send("", {"game": "rpsls", "players": THREE, "format": "round-robin", "settings": {"best_of": 3}})
     play()
@@ -67,7 +57,7 @@ def test_the_api_runs_a_tournament_from_draft_to_playoff(send, play, organiser):
     playoff = send(f"{path}/playoff", {"top": 2, "options": {"series": 5}})
     assert (playoff["format"], playoff["options"], len(playoff["standings"])) == (
         "single-elimination",
-        {"series": 5},
+        {"series": 5, "third_place": 0},
         2,
     )
     send(f"/{playoff['id']}", method="delete")
@@ -86,3 +76,13 @@ def test_an_owner_signs_up_with_a_token_and_can_do_nothing_else(send, connected_
 @pytest.mark.parametrize("path", ["/api/tournaments/7", "/tournaments/7", f"/tournaments/{10**30}"])
 def test_a_tournament_that_does_not_exist_is_not_found(database, client, path):
     assert client.get(path).status_code == 404
+
+
+def test_a_request_that_is_repeated_with_its_key_creates_nothing_more(send, play):
+    body = {"game": "rpsls", "players": THREE}
+    assert [send(f"?once={key}", body)["id"] for key in "aa"] == [Tournament.objects.get().pk] * 2
+    play()
+    first = Tournament.objects.get().pk
+    for route in ("clone", "playoff"):
+        assert len({send(f"/{first}/{route}?once={key}")["id"] for key in "aab"}) == 2
+    assert Tournament.objects.count() == 5

@@ -170,7 +170,7 @@ def test_a_play_void_agains_what_depended_on_the_match_and_plays_it_with_new_dic
     tournament = create(4, format, game, options=options)
     play()
     before = record(tournament)
-    assert playing_again.play_again(OPERATOR, tournament.pk, [before["matches"][0]["id"]]) == voided
+    assert playing_again.play_again(OPERATOR, tournament.pk, [before["matches"][0]["id"]]).voided == voided
     assert record(tournament)["status"] == "running"
     assert Match.objects.filter(status="void").count() == voided
     play()
@@ -189,7 +189,7 @@ def test_all_matches_since_a_time_are_replayed_and_the_earlier_stand(create, pla
     earlier, since = set(tournament.matches.finished()), timezone.now()
     release()
     play()
-    assert playing_again.play_again_since(OPERATOR, tournament.pk, since) == 4
+    assert playing_again.play_again_since(OPERATOR, tournament.pk, since).voided == 4
     assert set(tournament.matches.finished()) == earlier
     with pytest.raises(Refusal, match="No match has been in play"):
         playing_again.play_again_since(OPERATOR, tournament.pk, since + timedelta(days=1))

@@ -94,13 +94,13 @@ def test_a_ready_check_starts_it_as_soon_as_the_last_bot_is_ready(open_tournamen
     assert after_a_tick(tournament).status == "running"
 
 
-def test_when_the_grace_is_over_it_starts_without_those_not_ready(create, connected_bot):
+def test_when_the_grace_is_over_it_starts_without_those_not_ready(create, connected_bot, record):
     tournament = create(
         [connected_bot("ada", online=False).player, "house:rock", "house:random"], start=False
     )
     tournament = after_its_time(operations.hold_ready_check(OPERATOR, tournament.pk))
     assert (tournament.status, names(tournament)) == ("running", ["rock", "random"])
-    assert tournament.note == "Left out as not ready: ada."
+    assert record(tournament)["note"] == "Left out as not ready: ada."
 
 
 def test_a_ready_check_calls_bots_that_were_given_by_url(arena):

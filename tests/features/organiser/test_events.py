@@ -3,7 +3,7 @@ import pytest
 from arena.core.events.models import Event
 from arena.core.matches.models import Match
 from arena.core.tournaments.models import Tournament
-from tests.support.records import new_bot
+from tests.support.records import new_bot, record
 
 
 def roster(client):
@@ -96,3 +96,51 @@ def test_closing_guest_play_closes_the_demo_to_guests(call, client):
     assert client.post("/demo").status_code == 403
     demo = call("POST", "/events/demo")
     call("PATCH", "/room", {"event": demo["id"]}, 409)
+
+
+def test_a_new_event_ends_the_old_ladder_and_sign_up_and_opens_registration(call):
+    call("POST", "/events", {"game": "dynamite"})
+    plan = {"game": "dynamite", "players": ["house:rock", "house:random"]}
+    call("POST", "/tournaments", plan | {"format": "ladder"})
+    call("POST", "/tournaments", plan | {"sign_up_seconds": 600})
+    call("PATCH", "/room", {"registration_open": False})
+    call("POST", "/events", {"game": "rps"})
+    assert [it["status"] for it in call("GET", "/tournaments")] == ["draft", "finished"]
+    assert not Match.objects.open().exists()
+    assert call("GET", "/room")["registration_open"]
+
+
+def test_bringing_along_takes_only_the_events_game_and_leaves_the_old_list_whole(call, client, organiser):
+    first = call("POST", "/events", {"game": "dynamite"})["id"]
+    new_bot("ada", event_id=first), new_bot("bob", "rps", event_id=first)
+    call("POST", "/tournaments", {"game": "dynamite", "start": False})
+    call("POST", "/events", {"game": "rps", "bring_along": True})
+    assert roster(client) == ["bob"]
+    assert call("GET", "/tournaments")[0]["event"] == first
+    assert len(organiser.get(f"/admin/bots/bot/?event={first}").context["cl"].result_list) == 2
+    call("PATCH", "/room", {"event": first})
+    assert sorted(roster(client)) == ["ada", "bob"]
+
+
+def test_a_clone_in_a_new_event_leaves_the_old_events_bots_behind(call):
+    ada = new_bot("ada", event_id=call("POST", "/events", {"game": "dynamite"})["id"])
+    old = call("POST", "/tournaments", {"game": "dynamite", "players": [ada.player, "house:rock"]})
+    event = call("POST", "/events", {"game": "dynamite"})["id"]
+    clone = call("POST", f"/tournaments/{old['id']}/clone")
+    assert (clone["event"], [it["name"] for it in clone["standings"]]) == (event, ["rock"])
+
+
+def test_a_tournament_takes_the_events_settings_where_it_gives_none(call):
+    call("POST", "/events", {"game": "dynamite", "settings": {"points_to_win": 77, "dynamite_count": 7}})
+    body = {"game": "dynamite", "start": False, "settings": {"Dynamite count": 3}}
+    settings = call("POST", "/tournaments", body)["settings"]
+    assert (settings["points_to_win"], settings["dynamite_count"]) == (77, 3)
+
+
+def test_the_list_of_matches_can_keep_to_one_event(call, client):
+    event = call("POST", "/events", {"game": "dynamite"})["id"]
+    ada, bob = new_bot("ada"), new_bot("bob")
+    outside, inside = record(ada, bob), record(ada, bob, event=Event.objects.get())
+    for chosen, match in ((event, inside), (0, outside)):
+        assert client.get(f"/matches?event={chosen}").context["page"].matches == [match]
+        assert [it["id"] for it in client.get(f"/api/matches?event={chosen}").json()] == [match.pk]

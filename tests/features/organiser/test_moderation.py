@@ -107,3 +107,9 @@ def test_hiding_a_bot_reaches_the_match_that_it_is_playing(call, worker, play):
         play(lambda: worker.runners)
         call("POST", f"/bots/{bot.pk}/moderation", {"hidden": True})
         assert [seat.name for seat in worker.runners[match["id"]].seats] == [f"Hidden bot {bot.pk}", "rock"]
+
+
+@pytest.mark.parametrize("name", ["Ada", "ada\ufe0f", "ROCK"])
+def test_a_bot_cannot_be_renamed_to_a_name_that_is_taken(call, name):
+    new_bot("Ada")
+    assert "is taken" in call("POST", f"/bots/{new_bot('bob').pk}/moderation", {"name": name}, 409)["detail"]

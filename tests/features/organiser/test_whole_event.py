@@ -44,7 +44,6 @@ def test_sixteen_bots_go_from_sign_up_through_swiss_and_a_knockout_to_the_podium
 
     wall.goto(f"{arena.url}/projector")
     organiser.goto(arena.login_link())
-    press("Admin", "link")
     press("Create an event", "link")
     organiser.get_by_label("Name", exact=True).fill("Friday cup")
     organiser.get_by_label("Count down").fill("60")
@@ -98,7 +97,7 @@ def test_sixteen_bots_go_from_sign_up_through_swiss_and_a_knockout_to_the_podium
         organiser.goto(knockout)
         organiser.get_by_role("button", name="Start", exact=True).click()
         on_the_wall("The standings are frozen")
-        expect(organiser.get_by_text("Next: a knockout")).to_be_visible(timeout=PATIENCE)
+        expect(organiser.locator(".page-head .badge.finished")).to_be_visible(timeout=PATIENCE)
         expect(wall.locator(".standings tbody tr")).to_have_count(8, timeout=PATIENCE)
         expect(wall.get_by_label("Podium")).to_have_count(0)
         press("Today", "link")

@@ -6,78 +6,29 @@ from random import Random
 
 import networkx
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from games.competition.formats.contract import meetings
-from games.competition.formats.fixtures import Entrant, Fixture, Placing
+from games.competition.formats.fixtures import Entrant, Fixture
 from games.competition.formats.registry import get_format
 from games.errors import Refusal
-from games.ranking import shared_ranks
-from games.registry import get_game
-
-SIZES = range(2, 65)
-KNOCKOUTS = ["single-elimination", "double-elimination"]
-FINITE = ["round-robin", "swiss", "tables", *KNOCKOUTS]
-
-seeded = settings(derandomize=True, deadline=None, max_examples=60, database=None)
-
-
-def make(slug, entrants, game="attrition", **options):
-    format, game = get_format(slug), get_game(game)
-    if isinstance(entrants, int):
-        entrants = [Entrant(number) for number in range(1, entrants + 1)]
-    return format(game, format.read_options(game, options), entrants, seed=1)
-
-
-def placed(scores):
-    return tuple(Placing(rank, score) for rank, score in zip(shared_ranks(scores), scores, strict=True))
-
-
-def by_luck(fixture):
-    dice = Random(f"{fixture.key} {fixture.entrants}")
-    return placed([dice.randrange(4) for _ in fixture.entrants])
-
-
-def by_seed(fixture):
-    return placed([1000 - number for number in fixture.entrants])
-
-
-def always_level(fixture):
-    return placed([5] * len(fixture.entrants))
-
-
-def all_forfeit(fixture):
-    return (Placing(2, 0, True),) * len(fixture.entrants)
-
-
-def play(format, judge=by_luck, history=(), dice=None, steps=10_000):
-    """Plays on from a history. With dice, open fixtures end a few at a time in any order."""
-    history = list(history)
-    for _ in range(steps):
-        history += format.due(history)
-        open_ones = [index for index, fixture in enumerate(history) if fixture.is_open]
-        if not open_ones:
-            break
-        for index in dice.sample(open_ones, dice.randint(1, len(open_ones))) if dice else open_ones:
-            history[index] = history[index]._replace(result=judge(history[index]))
-    return history
-
-
-def withdraw(format, history, number):
-    order = 1 + max(entrant.withdrawal for entrant in format.entrants)
-    entrants = [it._replace(withdrawal=order) if it.number == number else it for it in format.entrants]
-    format = type(format)(format.game, format.options, entrants, format.seed)
-    reseated = [format.reseat(fixture) if fixture.is_open else fixture for fixture in history]
-    return format, [fixture for fixture in reseated if fixture]
-
-
-def table(format, history):
-    return [(it.entrant, it.rank, it.wins, it.draws, it.losses, it.score) for it in format.standings(history)]
-
-
-def duel(first, second, *scores):
-    return Fixture(f"{first}v{second}", 1, (first, second), placed(scores))
+from tests.games.competition.made_up import (
+    FINITE,
+    KNOCKOUTS,
+    SIZES,
+    all_forfeit,
+    always_level,
+    by_luck,
+    by_seed,
+    duel,
+    make,
+    placed,
+    play,
+    seeded,
+    table,
+    withdraw,
+)
 
 
 @pytest.mark.parametrize("slug", FINITE)
@@ -169,7 +120,7 @@ def test_no_match_of_a_bot_that_withdrew_from_a_round_robin_counts():
 
 def test_a_draw_is_half_a_win_and_the_tie_break_is_total_score():
     history = [duel(1, 2, 7, 3), duel(3, 4, 5, 5), duel(3, 2, 5, 5)]
-    ranks = [(it.entrant, it.rank, it.points) for it in make("swiss", 4, "dynamite").standings(history)]
+    ranks = [(it.entrant, it.rank, it.points) for it in make("round-robin", 4, "dynamite").standings(history)]
     assert ranks == [(3, 1, 1), (1, 2, 1), (2, 3, 0.5), (4, 4, 0.5)]
 
 
@@ -220,10 +171,10 @@ def test_without_upsets_the_top_two_seeds_meet_in_the_final_and_the_best_get_the
 
 
 @pytest.mark.parametrize(("slug", "lives"), [("single-elimination", 1), ("double-elimination", 2)])
-@pytest.mark.parametrize("judge", [by_luck, always_level, all_forfeit])
-def test_a_knockout_always_ends_with_all_but_the_champion_out_of_lives(slug, lives, judge):
+@pytest.mark.parametrize(("judge", "version"), [(by_luck, 2), (always_level, 2), (all_forfeit, 1)])
+def test_a_knockout_always_ends_with_all_but_the_champion_out_of_lives(slug, lives, judge, version):
     for size in SIZES:
-        format = make(slug, size, series=1 + size % 4)
+        format = make(slug, size, version=version, series=1 + size % 4)
         history = play(format, judge)
         lost = Counter(tie.loser for tie in format.ties(history) if tie.decided_by != "bye")
         champion, *others = format.standings(history)

@@ -81,3 +81,10 @@ def test_a_bot_in_two_seats_plays_one_match_and_learns_nothing_from_itself():
 
 def test_no_matches_give_no_ratings():
     assert fitted(0, []).points.size == 0
+
+
+def test_a_double_forfeit_is_two_losses_and_moves_no_rating():
+    both_lose = [[(0, ratings.FORFEITED), (1, ratings.FORFEITED)]]
+    tally = ratings.tally(2, both_lose)
+    assert (tally.losses.tolist(), tally.draws.sum(), tally.wins.sum()) == ([[0, 1], [1, 0]], 0, 0)
+    assert fitted(2, beats(0, 1, 3) + both_lose * 9).rating(0) == fitted(2, beats(0, 1, 3)).rating(0)

@@ -80,3 +80,15 @@ def test_frozen_results_are_broadcast_only_once_they_are_revealed(server, new_bo
         server.python(seal.format(bot.id, False))
         revealed = client.expect("standings")
         assert (revealed["tournament"], revealed["standings"][0]["name"]) == (frozen, bot.name)
+
+
+def test_a_bot_that_is_approved_during_sign_up_is_invited_then(server, new_bot, connect):
+    bot = new_bot()
+    server.post(f"/api/bots/{bot.id}/moderation", {"approved": False})
+    path, client = announce(server), connect(bot.token)
+    client.send("register", tournament=int(path.rpartition("/")[2]))
+    assert "waits for the organiser" in client.expect("refused")["message"]
+    server.post(f"/api/bots/{bot.id}/moderation", {"approved": True})
+    client.send("register", tournament=client.expect("tournament")["tournament"])
+    client.expect("registered")
+    server.post(f"{path}/cancel")

@@ -6,6 +6,7 @@ from django.contrib.auth.models import Group, User
 from django.http import HttpRequest
 
 from arena.core.accounts.models import Token
+from arena.features.organiser.admin.lists import time_column
 
 # Every admin account is an organiser, so there are no permissions to group.
 admin.site.unregister([Group, User])
@@ -15,7 +16,7 @@ User._meta.verbose_name, User._meta.verbose_name_plural = "organiser", "organise
 
 @admin.register(User)
 class OrganiserAdmin(UserAdmin):  # type: ignore[type-arg]
-    list_display = ("username", "is_active", "last_login")
+    list_display = ("username", "is_active", time_column("last_login", "Last signed in"))
     list_filter = search_fields = ()
     add_form_template = "admin/change_form.html"
     fieldsets = [(None, {"fields": ("username", "password", "is_active")})]
@@ -30,7 +31,8 @@ class OrganiserAdmin(UserAdmin):  # type: ignore[type-arg]
 class TokenAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     """Lists tokens so that they can be revoked, by deleting them."""
 
-    list_display = fields = ("use", "bot", "created_at")
+    fields = ("use", "bot")
+    list_display = (*fields, time_column("created_at", "Created"))
     list_filter = ("use",)
     list_select_related = ("bot",)
 

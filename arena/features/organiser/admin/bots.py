@@ -8,7 +8,9 @@ from django.utils.html import format_html
 
 from arena.core.bots import policy
 from arena.core.bots.models import Bot, Kind
+from arena.core.events.models import Event
 from arena.features.organiser.admin.lists import EventFilter, GameFilter, ListOnly
+from arena.features.organiser.operations import bots_of
 from games.registry import all_games
 
 STATES = {
@@ -32,10 +34,15 @@ class StateFilter(admin.SimpleListFilter):
         return queryset.filter(state[1]) if state else queryset
 
 
+class BotEventFilter(EventFilter):
+    def within(self, queryset: QuerySet[Bot], event: Event | None) -> QuerySet[Bot]:
+        return queryset & bots_of(event)
+
+
 @admin.register(Bot)
 class BotAdmin(ListOnly):
     list_display = ("player", "game", "address", "state", "controls")
-    list_filter = (StateFilter, GameFilter, EventFilter)
+    list_filter = (StateFilter, GameFilter, BotEventFilter)
     search_fields = ("name", "url", "owner_ip")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Bot]:

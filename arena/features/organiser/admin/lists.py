@@ -5,11 +5,22 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.template.loader import render_to_string
 from django.urls import URLPattern
 
 from arena.base.web.request import number_in
 from arena.core.events.models import Event, chosen_event
 from games.registry import all_games
+
+
+def time_column(field: str, title: str) -> Any:
+    """A column that admin.js shows by the organiser's own clock, with its zone."""
+
+    @admin.display(description=title, ordering=field)
+    def when(row: object) -> str:
+        return render_to_string("features/organiser/time.html", {"moment": getattr(row, field)})
+
+    return when
 
 
 class ListOnly(admin.ModelAdmin):  # type: ignore[type-arg]
@@ -59,4 +70,7 @@ class EventFilter(admin.SimpleListFilter):
         return [*((str(event.pk), event.name) for event in events), ("0", "Outside events")]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        return queryset.filter(event=chosen_event(number_in(request, "event"))) if self.value() else queryset
+        return self.within(queryset, chosen_event(number_in(request, "event"))) if self.value() else queryset
+
+    def within(self, queryset: QuerySet[Any], event: Event | None) -> QuerySet[Any]:
+        return queryset.filter(event=event)

@@ -1,35 +1,36 @@
 """Matches in the admin panel, sealed ones too. A result can be voided, but never edited or deleted."""
 
 from django.contrib import admin
-from django.contrib.humanize.templatetags.humanize import naturaltime
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest
+from django.template.loader import render_to_string
 from django.utils.html import format_html, format_html_join
 
 from arena.base.web.request import MOST_DIGITS
 from arena.core.bots.models import Bot
-from arena.core.matches.models import Match, Seat, Status
-from arena.core.tournaments.models import Fixture
-from arena.features.organiser.admin.lists import EventFilter, GameFilter, ListOnly
+from arena.core.matches.models import Match, Seat
+from arena.core.tournaments.models import CORRECTABLE, Fixture
+from arena.features.organiser.admin.lists import EventFilter, GameFilter, ListOnly, time_column
 
 SEATS_SHOWN = 3
-VOID_BUTTON = (
-    '<button type="button" class="small danger" '
-    'data-call="POST /api/matches/{}/void" data-confirm="{}">{}</button>'
-)
 
 
 @admin.register(Match)
 class MatchAdmin(ListOnly):
-    list_display = ("number", "game", "players", "state", "when", "controls")
+    list_display = ("number", "game", "players", "state", time_column("when", "When"), "controls")
     list_filter = ("status", GameFilter, EventFilter, "rated")
     sortable_by = ()
     search_fields = ("pk",)
     search_help_text = "A match's number, or a bot's name"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
-        in_tournament = Exists(Fixture.objects.filter(match=OuterRef("pk")))
-        return Match.with_sealed.annotate(in_tournament=in_tournament).prefetch_related("seats")
+        fixture = Fixture.objects.filter(match=OuterRef("pk"))
+        return Match.with_sealed.prefetch_related("seats").annotate(
+            tournament=Subquery(fixture.values("tournament")),
+            correctable=Exists(fixture.filter(tournament__status__in=CORRECTABLE)),
+            when=Coalesce("ended_at", "created_at"),
+        )
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Match], search_term: str
@@ -58,14 +59,6 @@ class MatchAdmin(ListOnly):
         shown = format_html_join(" ", '<span class="badge {}">{}</span>', badges)
         return format_html('{} <span class="small muted">{}</span>', shown, match.note)
 
-    def when(self, match: Match) -> str:
-        return naturaltime(match.ended_at or match.created_at)
-
     @admin.display(description="Change")
     def controls(self, match: Match) -> str:
-        if match.in_tournament:  # type: ignore[attr-defined]
-            question = f"Void match {match.pk} and all that depended on it, and play them again?"
-            return format_html(VOID_BUTTON, match.pk, question, "Void and replay")
-        if match.status == Status.VOID:
-            return ""
-        return format_html(VOID_BUTTON, match.pk, f"Void match {match.pk}? This cannot be undone.", "Void")
+        return render_to_string("features/organiser/match_controls.html", {"match": match})

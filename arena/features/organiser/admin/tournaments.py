@@ -9,7 +9,7 @@ from django.urls import URLPattern, path
 from django.utils.html import format_html
 
 from arena.core.tournaments.models import Entrant, Tournament
-from arena.features.organiser.admin.lists import ListOnly
+from arena.features.organiser.admin.lists import ListOnly, time_column
 from arena.features.organiser.tournament_pages import control_page, plan_page
 
 
@@ -22,7 +22,7 @@ class TournamentAdmin(ListOnly):
         "entrant_count",
         "status",
         "standings",
-        "created_at",
+        time_column("created_at", "Created"),
     )
     list_display_links = ("name",)  # type: ignore[assignment]
     list_filter = ("status", "event")

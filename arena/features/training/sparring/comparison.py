@@ -2,6 +2,7 @@
 
 A trial is either a match between the two, or one each against the same house bots on the same seed. The kind, the
 opponents and the seats are drawn afresh every time, so that trials are independent even between bots with no dice.
+Where the seat matters, a trial is played once from each seat.
 """
 
 from collections import Counter
@@ -9,10 +10,10 @@ from collections.abc import Mapping, Sequence
 
 from arena.base.actors import OPERATOR
 from arena.base.errors import Conflict
-from arena.core.bots.players import read_players
+from arena.core.bots.players import Player, read_players
 from arena.core.matches.lifecycle import create_matches
 from arena.core.matches.models import Lease, Match, Seat, Status
-from arena.features.training.sparring.drafts import Sparring
+from arena.features.training.sparring.drafts import Sparring, seated
 from games.competition.sequential import MOST_TRIALS, SequentialTest, Verdict
 from games.contract import Message
 from games.errors import Refusal, unknown
@@ -50,7 +51,9 @@ class Comparison:
         self._sparring = Sparring(game, game.read_settings(settings), seed, reserved_for)
         self._tallies: dict[str, Counter[str]] = {kind: Counter() for kind in kinds}
         self._faults: Counter[str] = Counter()
-        self._kind, self._old_is_first = "", True
+        self._kind = ""
+        self._seats: dict[str, list[tuple[int, int]]] = {}
+        """Where each side sits in the present trial, as a place in `_matches` and a seat."""
         self._matches: list[Match] = []
 
     @property
@@ -60,16 +63,26 @@ class Comparison:
     def begin_trial(self) -> None:
         sparring = self._sparring
         dice = sparring.dice(self.test.trials)
-        self._kind, seed = dice.choice(list(self._tallies)), dice.getrandbits(63)
+        self._kind = dice.choice(list(self._tallies))
+        self._seats = {"old": [], "new": []}
+        drafts: list[tuple[Match, list[Player]]] = []
         if self._kind == EACH_OTHER:
-            tables = [dice.sample([self.old, self.new], 2)]
+            first = dice.randrange(2)
+            for turn in sparring.seats(2):
+                seat = (first + turn) % 2
+                self._seats["old"].append((len(drafts), seat))
+                self._seats["new"].append((len(drafts), 1 - seat))
+                drafts.append(sparring.draft(seated(self.old, seat, [self.new]), dice.getrandbits(63)))
         else:
             house = dice.choices(
                 sparring.house, k=min(MOST_HOUSE_BOTS_AT_A_TABLE, sparring.game.most_seats - 1)
             )
-            tables = [[self.old, *house], [self.new, *house]]
-        self._old_is_first = tables[0][0] is self.old
-        self._matches = create_matches([sparring.draft(players, seed) for players in tables])
+            for seat in sparring.seats(len(house) + 1):
+                seed = dice.getrandbits(63)
+                for side, player in (("old", self.old), ("new", self.new)):
+                    self._seats[side].append((len(drafts), seat))
+                    drafts.append(sparring.draft(seated(player, seat, house), seed))
+        self._matches = create_matches(drafts)
 
     def trial_has_ended(self) -> bool:
         return not Match.objects.open().filter(pk__in=[match.pk for match in self._matches]).exists()
@@ -78,15 +91,19 @@ class Comparison:
         seats = list(Seat.objects.filter(match__in=self._matches).select_related("match"))
         if void := next((seat.match for seat in seats if seat.match.status == Status.VOID), None):
             raise Conflict(f"The comparison cannot go on: match {void.pk} is void. {void.note}")
-        first, second = seats if self._kind == EACH_OTHER else (seat for seat in seats if seat.number == 0)
-        old, new = (first, second) if self._old_is_first else (second, first)
-        for side, seat in (("old", old), ("new", new)):
-            self._faults[side] += seat.faults
-            if seat.forfeited and seat.match.rounds_played <= FAULTED_MOVES_TO_FORFEIT:
-                raise Conflict(
-                    f"{seat.name} could not play match {seat.match_id}. `arena check` names the cause."
+        by_place = {(seat.match_id, seat.number): seat for seat in seats}
+        merits = dict.fromkeys(self._seats, 0)
+        for side, places in self._seats.items():
+            for seat in (by_place[self._matches[index].pk, number] for index, number in places):
+                self._faults[side] += seat.faults
+                if seat.forfeited and seat.match.rounds_played <= FAULTED_MOVES_TO_FORFEIT:
+                    raise Conflict(
+                        f"{seat.name} could not play match {seat.match_id}. `arena check` names the cause."
+                    )
+                merits[side] += (
+                    seat.score if self._sparring.game.ranked_by_score else _opponents_outranked(seat, seats)
                 )
-        lead = _opponents_outranked(new, seats) - _opponents_outranked(old, seats)
+        lead = merits["new"] - merits["old"]
         self.test.add(lead)
         self._tallies[self._kind]["new" if lead > 0 else "old" if lead < 0 else "level"] += 1
 

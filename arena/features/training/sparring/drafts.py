@@ -31,6 +31,10 @@ class Sparring:
         """Seeded anew for each number: an ended match shows its seed, which must not give away the next."""
         return Random(f"{self._seed}/{number}")
 
+    def seats(self, players: int) -> range:
+        """The seats that the bot on trial takes in turn: all of them in a game where the seat matters."""
+        return range(players if self.game.seat_matters else 1)
+
     def draft(self, players: Sequence[Player], seed: int) -> tuple[Match, list[Player]]:
         match = Match(
             game=self.game.slug,
@@ -42,3 +46,7 @@ class Sparring:
         )
         names = tell_apart(player.name for player in players)
         return match, [replace(player, name=name) for player, name in zip(players, names, strict=True)]
+
+
+def seated(player: Player, seat: int, others: Sequence[Player]) -> list[Player]:
+    return [*others[:seat], player, *others[seat:]]

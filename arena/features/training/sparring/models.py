@@ -15,9 +15,11 @@ class Gauntlet(models.Model):
 
 
 class Bout(models.Model):
-    """A match of a gauntlet. The challenger has seat 0."""
+    """A match of a gauntlet."""
 
     gauntlet = models.ForeignKey(Gauntlet, on_delete=models.CASCADE, related_name="bouts")
     match = models.OneToOneField(Match, on_delete=models.CASCADE, related_name="bout")
     opponent = models.CharField(max_length=40, blank=True)
     """A house bot, or empty for all of them at one table."""
+    seat = models.PositiveSmallIntegerField(default=0)
+    """The challenger's."""

@@ -13,7 +13,7 @@ from arena.core.bots.players import read_players
 from arena.core.matches.lifecycle import create_matches, void_matches
 from arena.core.matches.models import Lease, Match, Status
 from arena.core.matches.operations import read_settings
-from arena.features.training.sparring.drafts import Sparring
+from arena.features.training.sparring.drafts import Sparring, seated
 from arena.features.training.sparring.models import Bout, Gauntlet
 from games.contract import Game
 from games.errors import Refusal
@@ -37,7 +37,7 @@ def start_gauntlet(
     seed: int | str | None = None,
     reserved_for: Lease | None = None,
 ) -> Gauntlet:
-    """Queues `matches` against each house bot. It takes the place of any gauntlet that the bot is running."""
+    """Queues `matches` against each house bot, in each seat if that matters. It replaces the bot's running gauntlet."""
     game = get_game(game_name)
     [challenger] = read_players(game, [typed_player], actor)
     if challenger.bot is None:
@@ -49,10 +49,12 @@ def start_gauntlet(
     if game.most_seats > len(sparring.house):
         tables[""] = sparring.house
     # Each opponent is met once before any is met twice, so that early results already cover them all.
-    opponents = list(tables) * repeats
+    meetings = [
+        (name, seat) for name, others in tables.items() for seat in sparring.seats(len(others) + 1)
+    ] * repeats
     drafts = [
-        sparring.draft([challenger, *tables[opponent]], sparring.dice(number).getrandbits(63))
-        for number, opponent in enumerate(opponents)
+        sparring.draft(seated(challenger, seat, tables[opponent]), sparring.dice(number).getrandbits(63))
+        for number, (opponent, seat) in enumerate(meetings)
     ]
     limits.MATCHES.spend(actor)
     with exclusive():
@@ -63,8 +65,8 @@ def start_gauntlet(
             _count_against(actor.counted_as, [match for match, _ in drafts])
         gauntlet = Gauntlet.objects.create(bot=challenger.bot)
         Bout.objects.bulk_create(
-            Bout(gauntlet=gauntlet, match=match, opponent=opponent)
-            for match, opponent in zip(create_matches(drafts), opponents, strict=True)
+            Bout(gauntlet=gauntlet, match=match, opponent=opponent, seat=seat)
+            for match, (opponent, seat) in zip(create_matches(drafts), meetings, strict=True)
         )
     return gauntlet
 

@@ -6,6 +6,8 @@ from dataclasses import asdict
 from statistics import fmean
 from typing import NamedTuple
 
+from django.db.models import F
+
 from arena.base.actors import Actor
 from arena.base.names import listed
 from arena.base.records import Record
@@ -69,22 +71,28 @@ class GauntletRecord(Tally):
 def gauntlet_record(actor: Actor, gauntlet: Gauntlet) -> GauntletRecord:
     game, seats = get_game(gauntlet.bot.game), Seat.objects.filter(match__bout__gauntlet=gauntlet)
     bouts = list(
-        gauntlet.bouts.order_by("match").values_list("match", "opponent", "match__status", "match__note")
+        gauntlet.bouts.order_by("match").values_list(
+            "match", "opponent", "seat", "match__status", "match__note"
+        )
     )
     standings: defaultdict[int, list[Message]] = defaultdict(list)
     for seat in seats.values("match", "name", "rank", "score", "faults", "forfeited"):
         standings[seat["match"]].append(dict(seat))
     against = defaultdict(list)
-    for match, opponent, status, _ in bouts:
+    for match, opponent, number, status, _ in bouts:
+        standings[match].insert(0, standings[match].pop(number))
         against[opponent].append(_result(match, status, *standings[match]))
     rows = [_row(game, opponent, results) for opponent, results in against.items()]
-    statuses = [status for _, _, status, _ in bouts]
+    statuses = [status for *_, status, _ in bouts]
     running = any(status in OPEN for status in statuses)
     habits = []
     if not running:
         rows.sort(key=_weakest_first)
         if may_scout(actor, gauntlet.bot):
-            habits = [asdict(claim) for claim in report_on(game.slug, seats.filter(number=0)).patterns]
+            habits = [
+                asdict(claim)
+                for claim in report_on(game.slug, seats.filter(number=F("match__bout__seat"))).patterns
+            ]
     totals = {key: sum(row[key] for row in rows) for key in ("wins", "draws", "losses", "faults", "forfeits")}
     return GauntletRecord(
         id=gauntlet.pk,

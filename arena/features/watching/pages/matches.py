@@ -5,7 +5,7 @@ from django.shortcuts import render
 
 from arena.base.web.request import Request, number_in
 from arena.core.bots import policy
-from arena.core.events.models import Room
+from arena.core.events.models import Event, Room, chosen_event
 from arena.core.matches.models import Match, Status
 from arena.core.matches.operations import may_control
 from arena.core.matches.records import public_match
@@ -47,6 +47,8 @@ def matches(request: Request) -> HttpResponse:
     game = get_game(name) if (name := request.GET.get("game")) else None
     if game:
         found = found.filter(game=game.slug)
+    if (event_id := number_in(request, "event")) is not None:
+        found = found.filter(event=chosen_event(event_id))
     show = request.GET.get("show", "").strip().lower()
     if show and show not in SHOWN_STATUSES:
         raise unknown("list", show, SHOWN_STATUSES)
@@ -61,6 +63,8 @@ def matches(request: Request) -> HttpResponse:
         "games": all_games().values(),
         "game": game,
         "show": show,
+        "events": Event.objects.filter(is_demo=False).order_by("-pk"),
+        "event_id": event_id,
         "names": [seated.get(bot_id, f"bot {bot_id}") for bot_id in bot_ids],
     }
     return render(request, "features/watching/pages/matches.html", context)

@@ -20,13 +20,13 @@ LARGEST_RESULTS_GRID = 32
 MOST_SEATS_IN_ROUNDS = 400
 MATCHES_SHOWN_IN_PLAY = 8
 
-LAST_ROUNDS = ("Final", "Semi-finals", "Quarter-finals")
 SECTION_TITLES = {"winners": "Winners' bracket", "losers": "Losers' bracket", "final": "Grand final"}
 DECISIONS = {
     "score": "on total score",
     "extra match": "in an extra match",
     "seed": "as the better seed",
     "walkover": "by walkover",
+    "double forfeit": "both forfeited",
 }
 
 
@@ -133,18 +133,20 @@ class TournamentView(Overview):
 
     @cached_property
     def bracket(self) -> list[tuple[str, list[Column]]]:
-        """Its sections, each with a title unless it is the only one."""
+        """Its sections. Only those of a double elimination have titles."""
         if not isinstance(self.format, Elimination) or len(self.entrants) < 2:
             return []
         ties = self.format.ties(history_of(self.schedule))
         schedule = {scheduled.fixture.key: scheduled for scheduled in self.schedule}
         alone = ties[-1].slot.section == "winners"
         sections = []
-        for section, own in groupby(ties, lambda tie: tie.slot.section):
+        for section, own in groupby(
+            sorted(ties, key=lambda tie: tie.slot.section == "third"), lambda tie: tie.slot.section
+        ):
             rounds = [list(each) for _, each in groupby(own, lambda tie: tie.slot.round)]
             columns = [
                 Column(
-                    _round_title(section, number, len(rounds), alone),
+                    _in_plural(self.format.title_of(each[0].slot)),
                     [self._tie_card(tie, [schedule[match.key] for match in tie.matches]) for tie in each],
                     joins=len(each) > 1 and len(rounds[number]) < len(each),
                 )
@@ -227,7 +229,5 @@ def _liveliest(schedule: list[ScheduledMatch]) -> str:
     return next((status for status in ("void", "running", "queued") if status in statuses), "")
 
 
-def _round_title(section: str, number: int, rounds: int, alone: bool) -> str:
-    if section == "final":
-        return "Final" if number == 1 else "Rematch"
-    return LAST_ROUNDS[rounds - number] if alone and rounds - number < len(LAST_ROUNDS) else f"Round {number}"
+def _in_plural(title: str) -> str:
+    return f"{title}s" if title.endswith("-final") else title

@@ -14,6 +14,10 @@ document.addEventListener("click", ({ target }) => {
   button.dataset.send = JSON.stringify({ entrants });
 }, true);
 
+document.addEventListener("change", ({ target }) => {
+  if (target.name === "game") target.form.elements.by_score.checked = "byScore" in target.dataset;
+});
+
 /** Starts the time field at the present, so that only the minutes need changing. */
 function suggestTheTime() {
   const field = document.querySelector("[name=since]");

@@ -1,0 +1,41 @@
+"""No double press in the admin panel does a second thing, and the grave buttons ask first."""
+
+from playwright.sync_api import expect
+
+PATIENCE = 30_000
+
+
+def test_each_button_acts_once_however_it_is_pressed(arena, new_page):
+    arena.start().post("/api/events", {"game": "dynamite", "needs_approval": True})
+    for name in ("ada", "bob"):
+        arena.request("POST", "/api/bots", {"name": name, "game": "dynamite", "kind": "socket"})
+    page, questions = new_page(timezone_id="Asia/Tokyo", locale="en-GB"), []
+    page.set_default_timeout(PATIENCE)
+    page.on("dialog", lambda dialog: (questions.append(dialog.message), dialog.dismiss()))
+    page.goto(arena.login_link())
+
+    def button(name):
+        return page.get_by_role("button", name=name, exact=True).first
+
+    button("Approve").dblclick(delay=100)
+    expect(button("Approve all 1")).to_be_visible(timeout=PATIENCE)
+    button("Freeze the standings").dblclick(delay=100)
+    for name in ("Reveal the results", "Hide", "Ban"):
+        button(name).click()
+    assert [question.split()[0] for question in questions][-3:] == ["Show", "Hide", "Ban"]
+    [bob] = arena.request("GET", "/api/moderation/bots?awaiting=true", token=arena.token).json()
+    assert (bob["name"], bob["hidden"], bob["banned"]) == ("bob", False, False)
+    assert arena.get("/api/events/1")["frozen"]
+
+    # The next page never comes, so the second press is a deliberate one.
+    page.goto(f"{arena.url}/admin/tournaments/tournament/add/")
+    page.route("**/change/", lambda route: route.fulfill(status=204))
+    page.locator("[value='house:rock']:enabled").check()
+    page.locator("[value='house:random']:enabled").check()
+    for _ in range(2):
+        with page.expect_request("**/change/"):
+            button("Create and start now").click()
+    assert len(arena.get("/api/tournaments")) == 1
+
+    page.goto(f"{arena.url}/admin/tournaments/tournament/")
+    expect(page.locator("time")).to_contain_text("GMT+9")
