@@ -206,7 +206,11 @@ API = [
         "POST /api/bots/{bot}/token",
     ),
     Row("GET /api/bots/{connecting}/kits/python-websocket", ONLY_THE_OWNER),
-    Row("POST /api/bots/by-url", ORGANISER, {"url": "{webhook_url}", "game": "dynamite", "name": "new"}),
+    Row(
+        "POST /api/bots/by-url",
+        ORGANISER,
+        {"url": "{webhook_url}", "game": "dynamite", "name": "new", "offline": True},
+    ),
     Row("POST /api/checks", ORGANISER, {"url": "{bot_url}", "game": "dynamite"}),
     # Matches
     Row("POST /api/matches", ANYONE, MATCH),

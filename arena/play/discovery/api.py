@@ -14,6 +14,7 @@ class BotAtUrl(Body):
     url: str
     game: str | None = None
     name: str | None = None
+    offline: bool = False
 
 
 class ScanRecord(Record):
@@ -42,5 +43,7 @@ def start_scan(request: Request) -> ScanRecord:
 @router.post("/bots/by-url")
 def add_by_url(request: Request, body: BotAtUrl) -> list[BotRecord]:
     """For the organiser. `game` and `name` are taken from the bot's `/ping` when they are left out."""
-    bots = operations.add_by_url(request.actor, body.url, body.game or "", body.name or "")
+    bots = operations.add_by_url(
+        request.actor, body.url, body.game or "", body.name or "", offline=body.offline
+    )
     return [BotRecord(bot, request.actor) for bot in bots]

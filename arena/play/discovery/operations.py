@@ -15,7 +15,7 @@ from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
 from arena.base.database import exclusive, in_background
 from arena.base.limits import NAME_LENGTH
-from arena.base.names import read_name
+from arena.base.names import listed, read_name
 from arena.core.bots import presence
 from arena.core.bots.models import Bot, Kind
 from arena.core.events.models import Room
@@ -86,8 +86,11 @@ def start_discovery() -> None:
     in_background(_keep_rechecking)
 
 
-def add_by_url(actor: Actor, url: str, game: str = "", name: str = "") -> list[Bot]:
-    """A bot for each game that its `/ping` names, or for the game given. One added before is updated."""
+def add_by_url(actor: Actor, url: str, game: str = "", name: str = "", *, offline: bool = False) -> list[Bot]:
+    """A bot for each game that its `/ping` names, or for the game given. One added before is updated.
+
+    With `offline`, a bot of the given game is added even if nothing listens there yet.
+    """
     actor.require_organiser("add a bot by its URL")
     address = parse_address(url)
     name = name.strip() and read_name(name)
@@ -95,15 +98,14 @@ def add_by_url(actor: Actor, url: str, game: str = "", name: str = "") -> list[B
     target = Target(replace(address, dialect=""), server_of(resolve(address).key))
     result = next((results[0] for results in list(ping_idle([target], SECONDS_TO_ANSWER))), None)
     stated = result.ping.games if result and result.ping else {}
+    if result and not result.connected and not (offline and slug):
+        raise Refusal(f"{address.url} does not answer. Start the bot, and check its address and firewall.")
+    if slug and stated and slug not in stated and result and result.ping and not result.ping.assumed:
+        titles = listed([get_game(each).title for each in stated])
+        raise Refusal(f"The bot at {address.url} says that it plays {titles}, not {get_game(slug).title}.")
     places = {slug: stated.get(slug, address)} if slug else stated
     if not places:
-        why = (
-            "is in a match"
-            if result is None
-            else "names no game at /ping"
-            if result.connected
-            else "does not answer"
-        )
+        why = "names no game at /ping" if result else "is in a match"
         raise Refusal(f"{address.url} {why}. To add it anyway, say which it plays: {', '.join(all_games())}.")
     speakers = [each for each in places if address.dialect in get_game(each).protocol.dialects]
     if address.dialect and not speakers:

@@ -22,6 +22,8 @@ class Ping:
     id: str
     games: dict[str, Address]
     """Where the server plays each of the arena's games."""
+    assumed: bool = False
+    """The reply named no games, so `games` is only what such a reply usually means."""
 
 
 def read_ping(address: Address, body: bytes) -> Ping | None:
@@ -41,7 +43,7 @@ def read_ping(address: Address, body: bytes) -> Ping | None:
             games[get_game(game).slug] = _below(address, prefix)
         except (Refusal, ValueError):
             continue
-    return Ping(name, _text(reply.get("id"))[:LONGEST_ID], games)
+    return Ping(name, _text(reply.get("id"))[:LONGEST_ID], games, stated is not reply.get("games"))
 
 
 def _text(value: object) -> str:

@@ -40,6 +40,7 @@ def recheck() -> None:
     entered = Entrant.objects.filter(
         withdrawal=0, tournament__command_lease=None, tournament__status__in=BEFORE_START + UNDER_WAY
     )
+    due |= Q(pk__in=entered.filter(awaited_since__isnull=False).values("bot"))
     bots = watched_bots() | Bot.objects.filter(~policy.BANNED, kind=Kind.HTTP, pk__in=entered.values("bot"))
     check = PresenceCheck(bots.filter(due))
     for results in ping_idle(check.targets, SECONDS_TO_ANSWER):

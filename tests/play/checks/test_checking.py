@@ -37,7 +37,7 @@ def test_only_the_owner_may_press_the_button_and_replies_stay_text(database, cli
     with SocketBot(on_moves(lambda request: reply(b"<script>alert(1)</script>"))) as server:
         [bot], [other] = (
             add_by_url(OPERATOR, server.url, "dynamite"),
-            add_by_url(OPERATOR, unused_url(), "rps"),
+            add_by_url(OPERATOR, unused_url(), "rps", offline=True),
         )
         server.requests.clear()
         for headers in ({}, {"Authorization": f"Bearer {issue_owner_token(other)}"}):

@@ -110,11 +110,20 @@ def test_the_organiser_adds_a_bot_by_its_url_once(organiser):
     assert (again["id"], again["name"], again["dialect"]) == (first["id"], "Ada L", "form")
 
 
-def test_a_bot_that_is_down_can_be_added_by_naming_its_game(organiser):
+def test_a_bot_that_is_down_is_added_only_when_that_is_asked_for(organiser):
     url = unused_url()
-    assert "does not answer. To add it anyway" in add(organiser, url=url).json()["detail"]
-    assert "dialect 'xml'" in add(organiser, url=f"{url}#xml", game="rps").json()["detail"]
-    assert [bot["online"] for bot in add(organiser, url=url, game="rps").json()] == [False]
+    for body in ({}, {"game": "rps"}, {"offline": True}):
+        assert "does not answer" in add(organiser, url=url, **body).json()["detail"]
+    assert "dialect 'xml'" in add(organiser, url=f"{url}#xml", game="rps", offline=True).json()["detail"]
+    assert [bot["online"] for bot in add(organiser, url=url, game="rps", offline=True).json()] == [False]
+
+
+def test_a_bot_is_not_filed_under_a_game_that_its_ping_does_not_name(organiser):
+    with SocketBot(plays("dynamite", "ROCK", name="ada")) as server:
+        assert (
+            "plays Dynamite, not Attrition"
+            in add(organiser, url=server.url, game="attrition").json()["detail"]
+        )
 
 
 def test_a_guest_cannot_have_a_url_called(client):

@@ -238,3 +238,10 @@ def test_on_a_mac_a_scan_that_is_given_no_route_names_the_permission(database, m
         state = wait_for(lambda: (state := operations.scan_state())["status"] != "scanning" and state)
     advice = " ".join(state["advice"])
     assert ("Local Network" in advice, "firewall" in advice) == (named, not named)
+
+
+def test_during_an_event_a_scan_adds_no_bot_of_another_game(lan):
+    Room.objects.create(event=Event.objects.create(name="Cup", game="dynamite"))
+    lan.player(1, "ada")
+    lan.scan()
+    assert roster("name") == []
