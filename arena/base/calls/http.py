@@ -88,6 +88,10 @@ class HttpLine:
         """The bot has shown that it needs a connection for each call."""
         return self._client.fresh_connections
 
+    @property
+    def is_calling(self) -> bool:
+        return bool(self._calls)
+
     def start(self, briefing: Message) -> bool:
         return self._queue("start", self._protocol.start(briefing, self._dialect))
 

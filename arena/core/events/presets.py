@@ -1,15 +1,24 @@
-"""Ready-made settings for an event."""
+"""An event's settings: ready-made ones for it, and how its matches inherit them."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 
+from arena.core.events.models import Event, settings_of
 from games.contract import Game
 from games.errors import unknown
-from games.settings import Settings
+from games.settings import Settings, read_settings
 from games.typical import typical_match
 
 ROUNDS_FOR_LANGUAGE_MODELS = 30
 SECONDS_FOR_A_MODELS_CALL = 30
 SECONDS_FOR_A_MODELS_ROUND = 10
+
+
+def settings_in(event: Event | None, game: Game, given: Mapping[str, object]) -> Settings:
+    """Every setting: as given, or else as the event has it, or else the game's default."""
+    usual = settings_of(event, game.slug)
+    return read_settings([replace(it, default=usual.get(it.name, it.default)) for it in game.settings], given)
 
 
 @cache

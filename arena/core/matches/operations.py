@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from django.db.models import Q
 
 from arena.base import limits
-from arena.base.actors import Actor
+from arena.base.actors import OPERATOR, Actor
 from arena.base.database import exclusive
 from arena.base.errors import Conflict, Forbidden, TooMany
 from arena.core.bots import policy
 from arena.core.bots.players import Player, read_players
-from arena.core.events.models import Room, settings_of
+from arena.core.events.models import Room
+from arena.core.events.presets import settings_in
 from arena.core.matches.lifecycle import announce, create_matches, void_matches
 from arena.core.matches.models import Lease, Match, Priority, Status, secret_seed
 from arena.core.matches.records import public_match
@@ -126,9 +127,11 @@ def _plays_in(actor: Actor, match: Match) -> bool:
 
 
 def read_settings(actor: Actor, game: Game, given: Mapping[str, object]) -> Settings:
-    settings = game.read_settings(given)
+    """What is not given is as the event has it. A command goes by the game's own defaults."""
+    event = None if actor is OPERATOR else Room.get().event
+    settings = settings_in(event, game, given)
     if not actor.is_organiser:
-        allowed = game.read_settings(settings_of(Room.get().event, game.slug))
+        allowed = settings_in(event, game, {})
         for limit in TIME_LIMITS:
             most = max(limit.default, allowed[limit.name])
             if settings[limit.name] > most:

@@ -30,7 +30,7 @@ UNMEASURED_LATENCY_MS = 20
 # The arena's own work on a laptop. It matters only among very quick bots, or very many.
 SECONDS_PER_MATCH = 0.002
 SECONDS_PER_MATCH_WITH_CALLS = 0.02
-SECONDS_PER_MOVE = {Kind.HOUSE: 0.00002, Kind.SOCKET: 0.00005, Kind.HTTP: 0.0002}
+SECONDS_PER_MOVE = {Kind.HOUSE: 0.00002, Kind.SOCKET: 0.00005, Kind.FILE: 0.00005, Kind.HTTP: 0.0002}
 EARLIER_MATCHES = 200
 FEWEST_EARLIER_MATCHES = 10
 # A bot's total must be this near the longest for it to be named as setting the length.
@@ -133,7 +133,8 @@ class Forecast:
         bot, settings, typical = entrant.bot, self._tournament.settings, self._typical
         if not bot.is_remote:
             return Speed(0, 0, math.inf)
-        trip = (UNMEASURED_LATENCY_MS if bot.latency_ms is None else bot.latency_ms) / 1000
+        unmeasured = 0 if bot.kind == Kind.FILE else UNMEASURED_LATENCY_MS
+        trip = (unmeasured if bot.latency_ms is None else bot.latency_ms) / 1000
         calls = typical.calls if bot.kind == Kind.HTTP else 1
         trip_charged = min(trip, NETWORK_SECONDS_CHARGED) if bot.kind == Kind.HTTP else 0
         if bot.kind == Kind.HTTP:

@@ -15,7 +15,8 @@ from arena.base.limits import TITLE_LENGTH
 from arena.base.names import printable
 from arena.core.bots import policy
 from arena.core.bots.players import Player
-from arena.core.events.models import Event, Room, settings_of
+from arena.core.events.models import Event, Room
+from arena.core.events.presets import settings_in
 from arena.core.matches.models import Absence, Lease
 from arena.core.matches.operations import PACE, read_seed
 from arena.core.tournaments.changes import changing
@@ -30,7 +31,7 @@ from games.competition.formats.elimination import SingleElimination
 from games.competition.formats.registry import get_format
 from games.errors import Refusal
 from games.registry import get_game
-from games.settings import Setting, read_settings
+from games.settings import Setting
 
 SIGN_UP = Setting("sign-up", "Seconds of sign-up", 300, 0.1, 7 * 86_400, whole=False)
 GRACE = Setting("grace", "Seconds of grace", 60, 0, 3600)
@@ -254,9 +255,7 @@ def _create_from(
 def _apply(tournament: Tournament, plan: Plan) -> None:
     game, format = get_game(tournament.game), get_format(plan.format)
     tournament.format = format.slug
-    usual = settings_of(tournament.event, game.slug)
-    known = [replace(setting, default=usual.get(setting.name, setting.default)) for setting in game.settings]
-    tournament.settings = read_settings(known, plan.settings)
+    tournament.settings = settings_in(tournament.event, game, plan.settings)
     tournament.options = format.read_options(game, plan.options)
     tournament.name = _read_name(tournament, plan.name)
     tournament.pace = None if plan.pace is None else PACE.read(plan.pace)

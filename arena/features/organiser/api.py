@@ -36,6 +36,7 @@ class EventChanges(Changes):
     name: str | None = None
     game: str = ""
     settings: dict[str, Any] = {}
+    preset: str = ""
     minutes: float | None = None
     needs_approval: bool = False
     entries_per_owner: int | None = None

@@ -18,6 +18,7 @@ from arena.core.bots import policy
 from arena.core.bots.models import Bot, BotQuerySet, Kind
 from arena.core.events.address import read_host
 from arena.core.events.models import Event, Room, find_event
+from arena.core.events.presets import read_preset, settings_in
 from arena.core.matches.models import Match
 from arena.core.tournaments.models import BEFORE_START, UNDER_WAY, Stage, Tournament
 from arena.core.tournaments.scheduling import end_early, set_stage
@@ -126,11 +127,15 @@ def _move(bots: BotQuerySet, event: Event) -> None:
 
 
 def _apply(event: Event, changes: Mapping[str, Any]) -> None:
-    if "game" in changes or "settings" in changes:
+    if "game" in changes or "settings" in changes or "preset" in changes:
         game = get_game(changes.get("game", event.game))
         kept = event.settings if game.slug == event.game else {}
         event.game = game.slug
-        event.settings = game.read_settings(changes.get("settings", kept))
+        if preset := changes.get("preset"):
+            event.settings = read_preset(game, preset)
+            event.settings = settings_in(event, game, changes.get("settings", {}))
+        else:
+            event.settings = game.read_settings(changes.get("settings", kept))
     if "name" in changes:
         event.name = printable(changes["name"] or "") or f"{event.game_title} afternoon"
         if len(event.name) > TITLE_LENGTH:

@@ -1,5 +1,6 @@
 """The admin panel's own pages. They only show: their buttons and forms call the API."""
 
+import json
 from collections.abc import Mapping, Sequence
 
 from django.http import HttpResponse
@@ -10,6 +11,7 @@ from arena.core.bots import policy
 from arena.core.bots.models import Kind
 from arena.core.events.address import advertised_host, host_choices, public_url
 from arena.core.events.models import Event, Room, find_event
+from arena.core.events.presets import for_language_models
 from arena.core.tournaments.models import Stage, Tournament
 from arena.features.organiser import room_check
 from arena.features.organiser.moderation import awaiting_approval
@@ -59,7 +61,10 @@ def event_form(request: Request, event_id: int | None = None) -> HttpResponse:
         "event": event,
         "current": current,
         "slug": slug,
-        "games": game_choices(slug, event.settings if event else {}),
+        "games": [
+            (game, settings, json.dumps(game.read_settings({})), json.dumps(for_language_models(game)))
+            for game, settings in game_choices(slug, event.settings if event else {})
+        ],
     }
     return render(request, "features/organiser/event_form.html", context)
 

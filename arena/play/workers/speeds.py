@@ -6,6 +6,7 @@ A bot answers its matches in turn, so a slow one gains nothing by holding many, 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+from arena.base.calls.http import HttpLine
 from arena.core.bots import presence
 from arena.core.bots.models import SLOW_MOVE_MS, Bot, Kind
 from arena.core.matches.models import Claim
@@ -79,10 +80,14 @@ class Speeds:
 
 
 def _can_wait(runner: Runner) -> bool:
-    """It may have to start again. If it were well under way, a bot could escape a loss by slowing down."""
-    match = runner.match
-    barely_begun = runner.referee.rounds_played <= 1 + typical_match(match.game, match.settings).rounds / 50
-    return barely_begun and not match.starter and runner.state in IN_PLAY
+    """A match with a listening bot would start again. Were it well under way, slowing down could undo a loss."""
+    match, listening = runner.match, [line for line in runner.lines.values() if isinstance(line, HttpLine)]
+    if match.starter or runner.state not in IN_PLAY or any(line.is_calling for line in listening):
+        return False
+    return (
+        not listening
+        or runner.referee.rounds_played <= 1 + typical_match(match.game, match.settings).rounds / 50
+    )
 
 
 def _differs(old: float | None, new: float) -> bool:

@@ -4,7 +4,7 @@
 //   <button data-call="POST /api/..." [data-send='{"a": 1}']>     or data-send alone, inside a data-route
 //   data-confirm asks first; data-ask="key" asks data-question for one more value; data-show="key" shows the reply's;
 //   data-preview asks first, in the words of the route's own preview; data-clear empties the form afterwards;
-//   data-done is said in place of showing the page afresh.
+//   data-fill='{"a": 1}' sets the fields of its fieldset; data-done is said in place of showing the page afresh.
 import { request, toast } from "/static/js/api.js";
 import { addCopyButtons } from "/static/js/copy.js";
 import { el } from "/static/js/dom.js";
@@ -23,6 +23,11 @@ document.addEventListener("click", ({ target }) => {
   const body = JSON.parse(send);
   if (ask && (body[ask] = prompt(question, answer)) === null) return;
   perform(button, call ?? button.closest("[data-route]").dataset.route, body);
+});
+
+document.addEventListener("click", ({ target }) => {
+  const { fill = "{}" } = target.dataset ?? {};
+  for (const [name, value] of Object.entries(JSON.parse(fill))) target.closest("fieldset").elements[name].value = value;
 });
 
 document.addEventListener("submit", (event) => {

@@ -8,6 +8,11 @@ def test_a_teacher_loads_a_class_locks_the_door_and_is_heard(arena, new_page):
     teacher, student, guest = new_page(), new_page(), new_page()
     expect.set_options(timeout=30_000)
     teacher.goto(arena.login_link())
+    teacher.goto(f"{arena.url}/admin/events/1/")
+    teacher.get_by_role("button", name="Bots that ask a language model").click()
+    teacher.get_by_role("button", name="Save").click()
+    teacher.wait_for_url("**/admin/")
+    assert arena.get("/api/events/1")["settings"]["deadline"] == 30
     teacher.goto(f"{arena.url}/admin/class/")
     saved = {
         "name": "class.csv",
