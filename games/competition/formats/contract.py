@@ -138,6 +138,8 @@ class Format(ABC):
 
     def explain_ranking(self, *first_tie_breaks: str) -> str:
         total = f"the total of {self.game.score_name} in all matches"
+        if not self.by_score and not self.has_extra_tie_breaks:
+            return f"The tie-break is {total}. Equals share a rank."
         main, last = (total, "match points") if self.by_score else ("match points", total)
         tie_breaks = [
             *first_tie_breaks,

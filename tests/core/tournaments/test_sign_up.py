@@ -151,5 +151,5 @@ def test_offers_fit_the_minutes_given_and_use_most_of_them(slow_field):
     assert (shorter.settings["max_rounds"], shorter.seconds) == (500, pytest.approx(350, 0.01))
     assert (swiss.format, swiss.seconds) == ("swiss", pytest.approx(300, 0.01))
     [longer] = timing.offers(slow_field, entrants_of(slow_field), 40)
-    assert longer.options == {"repeats": 3}
+    assert longer.options == {"repeats": 3, "by_score": 0}
     assert timing.offers(slow_field, entrants_of(slow_field), 0.01) == []
