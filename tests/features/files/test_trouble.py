@@ -64,7 +64,7 @@ def test_a_folder_is_a_field_in_which_each_bots_trouble_is_its_own(arena, write)
     write("class/Zoe\u0308 Ng, A_123_assignsubmission_file_/work/bot.py", "from parts import choose_move")
     write("class/Zoe\u0308 Ng, A_123_assignsubmission_file_/work/parts.py", PAPER)
     write("class/__MACOSX/._bot.py", "")
-    write("class/broken.py", "def choose_move(:")
+    write("class/random.py", "def choose_move(:")
     write("class/never moves.py", before_paper("1 / 0"))
     write("class/empty/notes.pdf", "")
     write("class/crash.py", before_paper("len(mine) == 4 and os._exit(1)"))
@@ -74,7 +74,7 @@ def test_a_folder_is_a_field_in_which_each_bots_trouble_is_its_own(arena, write)
         "tournament", "dynamite", folder, "house:rock", "--set", "max_rounds=9,deadline=1", "--json"
     )
     record = json.loads(result.stdout)
-    assert [it["name"] for it in record["left_out"]] == ["broken", "empty", "never moves"]
+    assert [it["name"] for it in record["left_out"]] == ["empty", "never moves", "random"]
     assert "never moves is left out. never moves.py, line 3: ZeroDivisionError" in result.stderr
     assert (record["standings"][0]["name"], record["standings"][0]["wins"]) == ("Zoë Ng, A", 3)
     players = [player for match in record["matches"] for player in match["players"]]

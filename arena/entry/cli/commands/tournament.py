@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from arena.entry.cli import arguments, files, output
+from arena.entry.cli import arguments, files, output, rounds_file
 from arena.features.files.submissions import Submission
 from games.errors import Refusal
 
@@ -31,6 +31,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     for name, meaning in OPTIONS.items():
         parser.add_argument(f"--{name.replace('_', '-')}", metavar="N", help=meaning)
     arguments.add_play_options(parser)
+    rounds_file.add_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -49,6 +50,7 @@ def run(args: argparse.Namespace) -> int:
         seed=args.seed,
         run_with=args.run_with,
     )
+    rounds_file.write(args.rounds_csv, tournament.matches_with_sealed)
     if args.json:
         problems = [{"name": it.name, "problem": it.problem} for it in left_out]
         output.print_json(
