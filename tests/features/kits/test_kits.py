@@ -2,11 +2,14 @@ import re
 import socket
 import sys
 from contextlib import ExitStack
+from dataclasses import replace
 
 import pytest
 import requests
 
 from arena.features.kits.catalogue import KITS, get_kit, kits_for
+from arena.features.kits.writing import write_kit
+from games.contract import Protocol
 from games.errors import Refusal
 from games.registry import all_games, get_game
 from tests.support.connected import Program, enroller, run_kit, start_match
@@ -167,6 +170,38 @@ def test_the_listening_python_kit_starts_without_dns(tmp_path):
 
     with run_kit(tmp_path, "rps", "python", edit=edit) as kit:
         kit.says("Listening on port")
+
+
+def test_on_a_mac_an_unreachable_arena_is_put_down_to_the_local_network_permission(server, tmp_path):
+    as_on_a_mac = """import random, errno, http.client, socket, sys
+def refuse(*_): raise OSError(errno.EHOSTUNREACH, "No route to host")
+sys.platform, socket.create_connection = "darwin", refuse"""
+    with run_kit(
+        tmp_path,
+        "rps",
+        "python",
+        arena=server,
+        edit=lambda source: source.replace("import random", as_on_a_mac),
+    ) as kit:
+        kit.says("(?s)No route to host.*Local Network")
+
+
+class OwnProtocol(Protocol):
+    ask = read_move = check_move = read_call = write_move = None
+
+
+def test_a_protocol_with_no_kits_gets_general_ones_that_connect_out(tmp_path):
+    game = replace(get_game("attrition"), protocol=OwnProtocol(), folder=tmp_path)
+    assert kits_for(game) == list(KITS)
+    for kit in KITS:
+        assert re.search(
+            r"(?i)choose_?move\(.*turn", write_kit(kit, game, "ada", "http://127.0.0.1:9", "token")
+        )
+        with pytest.raises(Refusal, match="only connects out"):
+            write_kit(kit, game, "ada")
+    bot = {}
+    exec(write_kit(KITS[0], game, "ada", "http://127.0.0.1:9", "token").partition("# ----")[0], bot)
+    assert 1 <= bot["choose_move"]({"soldiers": 100}, [], {}) <= 100
 
 
 SOFTWIRE_BOT = """

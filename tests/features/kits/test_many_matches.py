@@ -6,7 +6,7 @@ import pytest
 
 from tests.features.kits.counting import EDITS, counting
 from tests.features.kits.held import assert_counted, held_match, throw_rock
-from tests.features.kits.links import Link
+from tests.support.blocking_link import Link
 from tests.support.connected import SocketClient, enroller, run_kit, start_match
 from tests.support.server import Arena, wait_for
 

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.support.blocking_link import Link
 from tests.support.bots import SocketBot, plays
 from tests.support.connected import PollingClient, SocketClient, last_fault, run_kit, start_match
 from tests.support.waiting import wait_for
@@ -197,7 +198,8 @@ def test_all_kinds_of_player_meet_in_one_match(server, new_bot, tmp_path):
         run_kit(
             tmp_path / "a", "attrition", "python-websocket", arena=server, token=by_socket.token
         ) as first,
-        run_kit(tmp_path / "b", "attrition", "python", arena=server, token=by_polling.token) as second,
+        Link(server, websockets=False) as blocking,
+        run_kit(tmp_path / "b", "attrition", "python", arena=blocking, token=by_polling.token) as second,
         SocketBot(plays("attrition", 2)) as listening,
     ):
         first.says("Connected")
