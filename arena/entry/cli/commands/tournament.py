@@ -16,6 +16,8 @@ OPTIONS = {
     "rounds": "swiss and tables: rounds",
     "series": "eliminations: matches per tie, as a best of",
     "table_size": "tables: most bots at one",
+    "third_place": "single-elimination: 1 to play for third place",
+    "by_score": "round-robin: 1 to rank by total score, 0 by wins",
 }
 
 
