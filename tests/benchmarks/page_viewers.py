@@ -8,19 +8,22 @@ import threading
 import time
 from collections import defaultdict
 from contextlib import contextmanager
-from itertools import cycle
+from itertools import chain, cycle
 
 import requests
 from websockets.asyncio.client import connect
 
-PAGES = ["/tournaments/ID", "/matches/ID"] * 3 + ["/tournaments/ID", "/", "/matches", "/projector"]
+PAGES = ["/tournaments/ID", "/matches/ID"] * 3 + ["/tournaments/ID", "/tournaments/ID", "/", "/matches"]
 
 
 @contextmanager
 def page_viewers(arena, count):
     """Gives the seconds that each fetch took, by page and under `all`. They begin once a match is in play."""
     seconds, stop = defaultdict(list), threading.Event()
-    viewers = [Viewer(arena, page, number, seconds) for number, page in zip(range(count), cycle(PAGES))]
+    pages = chain(["/projector"], cycle(PAGES))
+    viewers = [
+        Viewer(arena, page, number, seconds) for number, page in zip(range(count), pages, strict=False)
+    ]
     failures = []
 
     async def watch():

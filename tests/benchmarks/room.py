@@ -77,11 +77,12 @@ def play_gauntlet(arena, player, settings):
     number = arena.post("/api/gauntlets", {"game": "dynamite", "player": player, "settings": settings})["id"]
     while arena.get(f"/api/gauntlets/{number}")["status"] == "running":
         time.sleep(0.5)
-    return {"seconds": time.perf_counter() - began, "matches": arena.get("/api/matches?limit=100")}
+    return {"seconds": time.perf_counter() - began, "matches": arena.get("/api/matches?per_page=1000")}
 
 
 def measure(options):
-    settings = {"max_rounds": options.rounds} if options.rounds else {}
+    given = {"max_rounds": options.rounds, "clock": options.clock}
+    settings = {key: value for key, value in given.items() if value}
     with ExitStack() as stack:
         stack.enter_context(slow_network(options.milliseconds / 1000, options.jitter, options.loss))
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -127,6 +128,7 @@ if __name__ == "__main__":
     parser.add_argument("--loss", type=float, default=0, help="as a fraction of the packets")
     parser.add_argument("--viewers", type=int, default=0)
     parser.add_argument("--rounds", type=int, default=0, help="the most in a match; by default the game's")
+    parser.add_argument("--clock", type=float, default=0, help="in seconds; by default the game's")
     parser.add_argument("--inside", action="store_true", help=argparse.SUPPRESS)
     chosen = vars(parser.parse_args())
     print(json.dumps(measure(SimpleNamespace(**chosen)) if chosen.pop("inside") else vars(run(**chosen))))

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.play.connected.test_many_matches import first_turns, outcomes, play_out, start_matches
 from tests.support.connected import PollingClient, SocketClient, enrol, start_match
 from tests.support.server import Arena, services
 from tests.support.services import missing_services
@@ -41,3 +42,15 @@ def test_polls_may_go_to_each_web_process_in_turn(webs):
             client.answer(turn, "PAPER")
             assert turn["round"] == client.expect("result")["round"] == number
     assert webs[0].until_ended(path)["players"][0]["faults"] == 0
+
+
+def test_many_matches_follow_a_session_that_moves_at_every_poll(webs):
+    (bot,) = enrol(webs[0], "dynamite", "busy poller")
+    with PollingClient(webs[0], bot.token, others=webs[1:], capacity=5) as client:
+        client.expect("welcome")
+        paths = start_matches(webs[0], bot, 5, points_to_win=10)
+        for turn in first_turns(client, 5):
+            client.answer(turn, "PAPER")
+        rounds, _ = play_out(client, 5)
+    assert list(rounds.values()) == [list(range(1, 11))] * 5
+    assert outcomes(webs[0], paths) == {(10, 0, False): 5}
