@@ -59,6 +59,10 @@ class Conversations:
         self._short_of_room = False
         self._roll_called_at = self._all_asked_at = 0.0
 
+    @property
+    def count(self) -> int:
+        return len(self._open)
+
     def places(self) -> list[Place]:
         """The last message that the player has of each match."""
         numbers = {line: it.number for line, it in self._open.items()} | self._had_before

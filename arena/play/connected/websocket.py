@@ -13,6 +13,11 @@ from arena.play.connected.messages import Dismissal
 from games.contract import Message
 
 MESSAGES_PER_FRAME = 250
+# A frame costs as much as several moves, and matches drift apart until each move has a frame to itself. So a bot with
+# many matches gets its next frame after a pause, which is longer the more bots are pausing: 18 ms when thirty are.
+MATCHES_WORTH_A_PAUSE = 4
+SECONDS_PER_PAUSING_BOT = 0.0006
+LONGEST_PAUSE = 0.05
 HELLO = 'Begin with {"type":"hello","version":1,"token":TOKEN}.'
 
 
@@ -74,6 +79,8 @@ def _data_of(event: Message) -> bytes:
 class Writer:
     """Sends all that a turn of the event loop has left for the player, in one frame if the player takes several."""
 
+    _pausing = 0
+
     def __init__(self, connection: Connection, send: Send, *, can_ping: bool) -> None:
         self._connection, self._send, self._can_ping = connection, send, can_ping
         self._pinged_at: float | None = None
@@ -91,8 +98,17 @@ class Writer:
                 await self._send(
                     {"type": "websocket.send", "text": "\n".join(texts[first : first + per_frame])}
                 )
+            if connection.conversations.count >= MATCHES_WORTH_A_PAUSE:
+                await self._pause()
         players.leave(connection)
         await self._send({"type": "websocket.close"})
+
+    async def _pause(self) -> None:
+        Writer._pausing += 1
+        try:
+            await asyncio.sleep(min(Writer._pausing * SECONDS_PER_PAUSING_BOT, LONGEST_PAUSE))
+        finally:
+            Writer._pausing -= 1
 
     def on_pong(self) -> None:
         pinged_at, self._pinged_at = self._pinged_at, None

@@ -8,7 +8,7 @@ from tests.support.server import services
 from tests.support.waiting import wait_for
 
 # Entrants, throws and pace. A worker's places run out when matches wait, as they do for slow bots.
-LIMITED_BY = {"the processor": (24, 20_000, None), "a worker's 100 places": (41, 10, 2)}
+LIMITED_BY = {"the processor": (24, 20_000, None), "a worker's 600 places": (100, 10, 2)}
 
 
 def rounds_a_second(count, entrants, throws, pace):

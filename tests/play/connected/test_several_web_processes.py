@@ -1,6 +1,8 @@
+from collections import defaultdict
+
 import pytest
 
-from tests.play.connected.test_many_matches import first_turns, outcomes, play_out, start_matches
+from tests.play.connected.test_many_matches import outcomes, start_matches
 from tests.support.connected import PollingClient, SocketClient, enrol, start_match
 from tests.support.server import Arena, services
 from tests.support.services import missing_services
@@ -49,8 +51,14 @@ def test_many_matches_follow_a_session_that_moves_at_every_poll(webs):
     with PollingClient(webs[0], bot.token, others=webs[1:], capacity=5) as client:
         client.expect("welcome")
         paths = start_matches(webs[0], bot, 5, points_to_win=10)
-        for turn in first_turns(client, 5):
-            client.answer(turn, "PAPER")
-        rounds, _ = play_out(client, 5)
+        rounds, ended = defaultdict(list), 0
+        while ended < 5:
+            # Each move has the open requests sent again, and a second answer to one is refused.
+            message = client.until("start", "turn", "result", "end")
+            ended += message["type"] == "end"
+            if message["type"] == "result":
+                rounds[message["match"]].append(message["round"])
+            elif message["type"] != "end":
+                client.answer(message, "PAPER")
     assert list(rounds.values()) == [list(range(1, 11))] * 5
     assert outcomes(webs[0], paths) == {(10, 0, False): 5}
