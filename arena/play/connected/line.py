@@ -6,6 +6,7 @@ process holds the player can ask for what it missed, and neither a lost bus mess
 
 import logging
 import secrets
+from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
@@ -39,6 +40,7 @@ logger = logging.getLogger(__name__)
 # Shared among a player's lines, so that a bot with many matches is not sent all their history at once.
 RESENT_AT_ONCE = 1000
 FEWEST_RESENT_AT_ONCE = 10
+ENDS_KEPT = 2000
 SECONDS_FOR_THE_HOLDER = 10
 PERSONS_DEADLINE = 120
 SECONDS_FOR_A_PERSON_TO_SIT = 300
@@ -55,6 +57,8 @@ class Request(NamedTuple):
 
 _lines: dict[str, dict[str, "SocketLine"]] = {}
 """This worker's open lines, by player and key."""
+_ends: OrderedDict[str, ToPlayer] = OrderedDict()
+"""Of the lines that closed last, for a player that was away just then."""
 
 
 class SocketLine:
@@ -151,7 +155,10 @@ class SocketLine:
             keys = self._outcome()
         except Exception:
             logger.exception("Match %s could not be ranked", self._match_id)
-        self._send(self._compose("end", keys))
+        text = self._send(self._compose("end", keys))
+        _ends[self._key] = ToPlayer(self._player, text, self._key, len(self._outcomes) - 1)
+        if len(_ends) > ENDS_KEPT:
+            _ends.popitem(last=False)
 
     def _recall(self) -> None:
         """For a line that opens in the middle of a match: the player is told the match again from `start`."""
@@ -340,6 +347,13 @@ def _subscribe(kind: type[bus.M], method: Callable[[SocketLine, bus.M], object])
     bus.subscribe(kind, handle)
 
 
+def _resend_ends(request: Resend) -> None:
+    for key, number in request.after.items():
+        if (end := _ends.get(key)) and end.player == request.player and end.number > number:
+            bus.to_web(end)
+
+
+bus.subscribe(Resend, _resend_ends)
 _subscribe(Answer, SocketLine.on_answer)
 _subscribe(Resend, SocketLine.on_resend)
 _subscribe(Listening, SocketLine.on_listening)

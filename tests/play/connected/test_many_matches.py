@@ -160,6 +160,17 @@ def test_a_bot_that_comes_back_with_no_capacity_plays_its_matches_one_by_one(ser
     assert outcomes(server, paths) == {(3, 0, False): 4}
 
 
+def test_a_bot_is_told_of_a_match_that_ended_while_it_was_away(server, new_bot):
+    bot = new_bot("dynamite")
+    with connected(server, bot, SocketClient, 2) as client:
+        (path,) = start_matches(server, bot, 1, points_to_win=1)
+        (turn,) = first_turns(client, 1)
+        client.answer(turn, "PAPER")
+        server.until_ended(path)
+    with connected(server, bot, SocketClient, 2, after=[turn["id"]]) as client:
+        assert client.expect("end")["ranks"] == [1, 2]
+
+
 def test_a_poll_need_not_wait(server, new_bot):
     with PollingClient(server, new_bot().token, capacity=2, wait=0) as client:
         client.expect("welcome")

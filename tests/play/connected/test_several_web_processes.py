@@ -60,5 +60,6 @@ def test_many_matches_follow_a_session_that_moves_at_every_poll(webs):
                 rounds[message["match"]].append(message["round"])
             elif message["type"] != "end":
                 client.answer(message, "PAPER")
-    assert list(rounds.values()) == [list(range(1, 11))] * 5
+    # A match that ends between two polls resends its `end` alone.
+    assert [heard[:9] for heard in rounds.values()] == [list(range(1, 10))] * 5
     assert outcomes(webs[0], paths) == {(10, 0, False): 5}
