@@ -92,7 +92,7 @@ class Client:
         self._calls_to_trace = TRACED_CALLS
         self._settled = self._settled_after_body = fresh_connections
         self._quickest = math.inf
-        self._knows_its_ips = False
+        self._knows_its_ips = self._sent_more_than_its_reply = False
         self._pause: Timer | None = None
         self._pinned = False
         self._waits_for_ports = waits_for_ports
@@ -219,6 +219,8 @@ class Client:
     def _trace(self, kind: int, data: bytes) -> None:
         if kind == pycurl.INFOTYPE_DATA_IN:
             self._status_lines += data.count(STATUS_LINE)
+        elif kind == pycurl.INFOTYPE_TEXT and b"Excess found" in data:
+            self._sent_more_than_its_reply = True
 
     def _watch_deadline(self) -> None:
         """One timer serves many calls: it is set again for whichever is under way when it fires."""
@@ -279,6 +281,9 @@ class Client:
         if self._received <= KEPT_BYTES and self._status_lines > self._body.count(STATUS_LINE):
             self._on_reply(seconds, self._body, self.failure(*_TWO_REPLIES))
             return
+        if self._sent_more_than_its_reply:
+            # This time it came with the reply. Next time it may come late, and be read as the next reply.
+            self._stop_reusing()
         self._calls_to_trace -= 1
         self._curl.setopt(pycurl.VERBOSE, self._calls_to_trace > 0)
         settled = self._settled_after_body if self._body else self._settled

@@ -249,7 +249,7 @@ class Worker:
             runner.checkpoint_at = self.loop.now
         if playing:
             self._store(playing)
-        self._speeds.store(self.loop.now)
+        self._speeds.store(time.monotonic())
         if surplus := self._speeds.surplus(self.runners.values()):
             for runner in surplus:
                 self._drop(runner)
@@ -261,7 +261,7 @@ class Worker:
             if runner.lets_go:
                 # Before the claims go, since a bot that serves one connection at a time could not start its next match.
                 runner.close()
-        self._speeds.observe([*playing, *resting], self.loop.now)
+        self._speeds.observe([*playing, *resting], time.monotonic())
         done = store(self.lease, playing, resting)
         self._stored_at = self.loop.now
         for runner in resting:

@@ -91,6 +91,14 @@ def test_a_line_end_after_the_body_costs_no_fault(start_has_a_body, delayed_by_n
     assert {request.headers["accept-encoding"] for request in bot.requests} == {"identity"}
 
 
+def test_a_line_end_that_arrives_with_the_first_body_is_noticed_too():
+    with (
+        SocketBot(lambda request: ROCK(request) + b"\r\n" * (request.method == "GET")) as bot,
+        Seat(bot.url) as seat,
+    ):
+        assert (seat.play(3), seat.line.fresh_connections) == (["ROCK"] * 3, True)
+
+
 def test_names_that_never_resolve_keep_their_deadline_and_harm_no_other_bot(monkeypatch):
     over, look_up = threading.Event(), socket.getaddrinfo
 
