@@ -54,10 +54,17 @@ export function commentary(snapshot, headline, detail) {
 /** Whether a player's move in this round was a fault. */
 export const faultedIn = (player, round) => player.last_fault?.round === round && player.last_fault.phase === "move";
 
-/** A short mark for a player who faulted or forfeited. `faultList` has the whole story. */
+/** A short mark for the viewer's own seat, and for a player who faulted or forfeited. `faultList` has the whole story. */
 export function faultMark(player) {
-  if (player.forfeited) return el("span.fault-mark", icon("flag"), "forfeit");
-  return player.faults > 0 && el("span.fault-mark", icon("warning"), player.last_fault?.kind ?? "fault");
+  const kind = player.kind === "human" ? "missed a move" : player.last_fault?.kind ?? "fault";
+  const trouble = player.forfeited ? [icon("flag"), "forfeit"] : player.faults > 0 && [icon("warning"), kind];
+  return [player.you && el("span.badge.gold.you", "You"), trouble && el("span.fault-mark", trouble)];
+}
+
+/** Why a player forfeited, to follow "forfeited: ". */
+export function forfeitReason({ kind, forfeit_reason: reason, last_fault: fault }) {
+  if (kind !== "human") return reason;
+  return fault?.phase === "start" ? "they did not take their seat in time" : "they missed three moves in a row";
 }
 
 /** Each troubled player's latest fault by name, the newest first. */
@@ -71,9 +78,11 @@ export function faultList({ players }, roundName = "round", most = 4) {
   );
 }
 
-function faultStory({ forfeited, forfeit_reason: reason, faults, last_fault: fault }, roundName) {
-  const forfeit = forfeited ? ` forfeited: ${reason}.` : "";
+function faultStory(player, roundName) {
+  const { forfeited, faults, last_fault: fault } = player;
+  const forfeit = forfeited ? ` forfeited: ${forfeitReason(player)}.` : "";
   if (!fault) return forfeit;
+  if (player.kind === "human") return forfeit || ` missed ${faults > 1 ? `${count(faults, "move")}, the last` : "a move"} in ${roundName} ${figure(fault.round)}.`;
   const when = fault.phase === "start" ? "at the start" : `in ${roundName} ${figure(fault.round)}`;
   const tally = faults > 1 ? `${figure(faults)} faults, the last` : "a fault";
   return `${forfeit}${forfeited ? " It" : ""} had ${tally} ${when} (${fault.kind}). ${fault.message}`;

@@ -1,4 +1,5 @@
 // <match-board match="7"> follows a match and draws it. Without `match`, it draws what `show` is given.
+// With seat="0", that player is marked as the viewer's own.
 //
 // The drawing is the game's own, in /static/games/SLUG/board.js, which exports:
 //   draw(snapshot, {mostRows})  the board's elements, built afresh; only what differs reaches the page
@@ -7,6 +8,7 @@
 //   label(move)     optional: a move in words, for its button
 //   slots           optional: the moves that always have a button, legal or not
 //   range(question) optional: what a person may choose, where a move is a number
+//   spent(frame, seat) optional: the moves that a person has run out of
 //   poster()        optional: pictures that stand for the game
 //   charts          optional: {key: title} for each per-seat list in a frame that a replay should chart
 // A click on an element with data-offers="MOVE AS JSON" makes that move for a person whose turn it is.
@@ -78,6 +80,7 @@ customElements.define("match-board", class extends HTMLElement {
 
   hear(snapshot) {
     this.latest = snapshot;
+    if (this.hasAttribute("seat")) snapshot.players[this.getAttribute("seat")].you = true;
     if (!this.held) this.show(snapshot);
     this.dispatchEvent(new CustomEvent("snapshot", { detail: snapshot, bubbles: true }));
   }

@@ -1,6 +1,7 @@
 // What every page does.
 import "./announcement.js";
 import { Refusal, toast } from "./api.js";
+import "./call-back.js";
 import { addCopyButtons, copy } from "./copy.js";
 import "./countdown.js";
 import "./emblem.js";

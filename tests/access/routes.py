@@ -229,6 +229,7 @@ API = [
     Row("POST /api/parties", ANYONE, {"name": "Ada", "game": "dynamite", "bots": ["house:rock"]}),
     Row("POST /api/parties/{party}/join", ANYONE, {"name": "Bob"}),
     Row("POST /api/parties/{party}/start", ONLY_THE_OWNER, then=400),
+    Row("POST /api/parties/{party}/without", ONLY_THE_OWNER, {"seats": [1]}),
     Row("POST /api/parties/{party}/stop", ONLY_THE_OWNER),
     Row("POST /api/parties/{party}/leave", ONLY_THE_OWNER, then=409),
     # Tournaments

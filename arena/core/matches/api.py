@@ -21,6 +21,7 @@ class NewMatch(Body):
     players: list[str]
     settings: dict[str, Any] | None = None
     pace: float | None = None
+    hurry: bool = False
     stepped: bool = False
     debug: bool = False
     seed: int | str | None = None
@@ -33,6 +34,7 @@ class Step(Body):
 
 class Pace(Body):
     pace: float | None
+    hurry: bool = False
 
 
 class SettingRecord(Record):
@@ -70,7 +72,8 @@ def list_games(request: Request) -> list[GameRecord]:
 def start_match(request: Request, body: NewMatch) -> MatchRecord:
     """A player is `house:NAME`, `bot:ID` or, for the organiser, a URL; each may be led by `LABEL=`.
 
-    `pace` is rounds a second, and null is flat out. A `stepped` match waits for each step.
+    `pace` is rounds a second, and null is flat out. With `hurry` it is kept only for the big moments.
+    A `stepped` match waits for each step.
     """
     match = operations.start_match(
         request.actor,
@@ -78,6 +81,7 @@ def start_match(request: Request, body: NewMatch) -> MatchRecord:
         body.players,
         body.settings,
         pace=body.pace,
+        hurry=body.hurry,
         stepped=body.stepped,
         debug=body.debug,
         seed=body.seed,
@@ -119,7 +123,7 @@ def step_match(request: Request, match_id: int, body: Step) -> MatchRecord:
 
 @router.post("/matches/{int:match_id}/pace")
 def set_pace(request: Request, match_id: int, body: Pace) -> MatchRecord:
-    return match_record(operations.set_pace(request.actor, match_id, body.pace))
+    return match_record(operations.set_pace(request.actor, match_id, body.pace, body.hurry))
 
 
 @router.post("/matches/{int:match_id}/stop")

@@ -5,6 +5,7 @@ Permissions are checked in `operations`, not here. Each change tells the workers
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
@@ -29,6 +30,7 @@ from games.faults import Forfeit
 from games.registry import all_games, get_game
 
 MOST_RESTARTS = 3
+ABANDONED_AFTER = timedelta(hours=1)
 PLAYER_COLUMNS = ("match_id", "number", "name", "kind", "bot_id", "bot_version", "code_hash", "dialect")
 RESULT_COLUMNS = ("rank", "score", "faults", "forfeited")
 
@@ -135,6 +137,14 @@ def _forfeit(match: Match, bot_id: int, reason: str) -> bool:
     match.status, match.ended_at = Status.FINISHED, timezone.now()
     match.save(update_fields=["status", "ended_at"])
     return True
+
+
+def void_abandoned() -> None:
+    idle = Match.with_sealed.filter(
+        status=Status.PAUSED, debug=False, stepped_at__lt=timezone.now() - ABANDONED_AFTER
+    )
+    if idle.exists():
+        void_matches(idle, "Nobody played it for an hour.")
 
 
 def rests_between_steps(match: Match) -> bool:

@@ -89,12 +89,18 @@ class Match(models.Model):
 
     pace = models.FloatField(null=True, blank=True)
     """Rounds a second, or null for flat out."""
+    hurries = models.BooleanField(default=False)
+    """With a pace: it hurries through quiet stretches, and slows down for big moments."""
     rounds_allowed = models.PositiveIntegerField(null=True, blank=True)
     """A stepped match pauses after this many rounds. Null for one that plays on."""
+    stepped_at = models.DateTimeField(null=True, blank=True)
+    """When a stepped match was last asked for a round."""
     debug = models.BooleanField(default=False)
     """No deadline and no clock."""
     time_limited = models.BooleanField(default=False)
     """It uses other people's bots, and so must let go of them in time."""
+
+    with_people = models.BooleanField(default=False)
 
     priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.OWNER)
     computed = models.BooleanField(default=False)

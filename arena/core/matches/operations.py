@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from django.db.models import Q
+from django.utils import timezone
 
 from arena.base import limits
 from arena.base.actors import OPERATOR, Actor
@@ -31,6 +32,7 @@ def start_match(
     settings: Mapping[str, object] | None = None,
     *,
     pace: float | None = None,
+    hurry: bool = False,
     stepped: bool = False,
     debug: bool = False,
     seed: int | str | None = None,
@@ -45,11 +47,12 @@ def start_match(
         event=Room.get().event,
         starter=actor.visitor,
         pace=None if pace is None else PACE.read(pace),
+        hurries=hurry,
         debug=debug,
         reserved_for=reserved_for,
     )
     if stepped or debug:
-        match.rounds_allowed, match.status = 0, Status.PAUSED
+        match.rounds_allowed, match.status, match.stepped_at = 0, Status.PAUSED, timezone.now()
     players = read_players(game, typed_players, actor)
     with exclusive():
         _grant(actor, match, players)
@@ -71,18 +74,19 @@ def step_match(actor: Actor, match_id: int, after: int, rounds: int = 1) -> Matc
         if match.status == Status.PAUSED and match.rounds_played == after:
             if not match.lease_id:
                 _require_room(actor)
-            match.rounds_allowed = after + rounds
+            match.rounds_allowed, match.stepped_at = after + rounds, timezone.now()
             match.status = Status.RUNNING if match.lease_id else Status.QUEUED
-            _save(match, "rounds_allowed", "status")
+            _save(match, "rounds_allowed", "stepped_at", "status")
     return match
 
 
-def set_pace(actor: Actor, match_id: int, pace: float | None) -> Match:
+def set_pace(actor: Actor, match_id: int, pace: float | None, hurry: bool = False) -> Match:
     with exclusive():
         match = _own_match(actor, match_id, "change the pace of")
         if not match.ended:
             match.pace = None if pace is None else PACE.read(pace)
-            _save(match, "pace")
+            match.hurries = hurry
+            _save(match, "pace", "hurries")
     return match
 
 
@@ -158,6 +162,7 @@ def _grant(actor: Actor, match: Match, players: Sequence[Player]) -> None:
     own_run = actor.is_organiser or len(borrowed) < len(remote)
     match.priority = Priority.OWNER if own_run else Priority.GUEST
     match.time_limited = bool(borrowed)
+    match.with_people = any(player.bot is None for player in players)
     if match.debug and (borrowed or not own_run):
         raise Forbidden("A debug match has no deadline, so it is for your own bots and house bots only.")
     policy.check_match(actor, remote)
@@ -165,7 +170,10 @@ def _grant(actor: Actor, match: Match, players: Sequence[Player]) -> None:
 
 
 def _make_way(actor: Actor, match: Match) -> None:
-    """A visitor has one stepped match, one debug match and, as a guest, one match that plays by itself."""
+    """A visitor has one stepped match, one debug match and, as a guest, one match that plays by itself.
+
+    A match in which people play is theirs to end.
+    """
     if not actor.visitor:
         return
     earlier = Match.objects.open().filter(starter=actor.visitor)
@@ -173,15 +181,13 @@ def _make_way(actor: Actor, match: Match) -> None:
         void_matches(
             earlier.filter(rounds_allowed__isnull=False, debug=match.debug), "A new one took its place."
         )
-    elif match.priority == Priority.GUEST:
-        earlier = earlier.filter(rounds_allowed=None, priority=Priority.GUEST)
+    elif match.priority == Priority.GUEST and not match.with_people:
+        earlier = earlier.filter(rounds_allowed=None, priority=Priority.GUEST, with_people=False)
         void_matches(earlier.filter(status=Status.QUEUED), "Its starter chose another match before it began.")
         # One under way is not thrown away: it runs to its end flat out, and the new one waits for it.
         if playing := earlier.first():
-            if playing.seats.filter(bot=None).exists():
-                void_matches(earlier, "Its starter left for another match.")
-            playing.pace = None
-            _save(playing, "pace")
+            playing.pace, playing.hurries = None, False
+            _save(playing, "pace", "hurries")
             match.after = playing
     match.starter_ip = "" if actor.is_organiser else actor.counted_as
     _require_room(actor)

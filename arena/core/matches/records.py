@@ -11,7 +11,7 @@ from arena.base.errors import NotFound
 from arena.base.names import listed
 from arena.base.records import OPTIONAL, Record
 from arena.core.matches.capacity import filled_by
-from arena.core.matches.models import Absence, Claim, Match, Seat, Status
+from arena.core.matches.models import ENDED, Absence, Claim, Match, Seat, Status
 from arena.core.matches.rebuilding import RulesChanged, rebuilt
 from games.contract import Message
 from games.referee import Referee
@@ -46,6 +46,7 @@ class MatchHeading(Record):
     rounds_played: int
     seconds: float
     pace: float | None
+    hurries: bool
     stepped: bool
     debug: bool
     rated: bool
@@ -75,13 +76,18 @@ class PublicFault(Record):
 class PlayerOnBoard(PlayerRecord):
     last_fault: PublicFault | None
     forfeit_reason: str
+    out: bool
 
 
 class Snapshot(MatchHeading):
-    """What a board draws. The keys of each round in `recent` depend on the game."""
+    """What a board draws. The keys of each round in `recent` depend on the game.
+
+    `waiting_for` has the seats that are slow to answer, in a match that is stepped or has people in it.
+    """
 
     players: list[PlayerOnBoard]
     recent: list[Message]
+    waiting_for: list[int]
     rules_changed: bool = OPTIONAL
 
 
@@ -116,7 +122,9 @@ def match_records(matches: QuerySet[Match]) -> Iterator[MatchRecord]:
     return (_record(match, seats[match.pk]) for match in found if seats[match.pk])
 
 
-def snapshot(match: Match, seats: Sequence[Seat], board: Message) -> Snapshot:
+def snapshot(
+    match: Match, seats: Sequence[Seat], board: Message, waiting_for: Sequence[int] = ()
+) -> Snapshot:
     players = [
         PlayerOnBoard(seat, rank=rank, score=score, faults=faults, forfeited=left, bot=seat.bot_id, **trouble)
         for seat, (rank, score, faults, left), trouble in zip(
@@ -124,7 +132,9 @@ def snapshot(match: Match, seats: Sequence[Seat], board: Message) -> Snapshot:
         )
     ]
     seconds = round(match.seconds, 4)
-    note = match.note or (STARTED_AGAIN if match.attempt and not match.computed else "")
+    slow_bots = [seats[number].name for number in waiting_for if seats[number].bot_id]
+    note = match.note or (f"Waiting for {listed(slow_bots)} to answer." if slow_bots else "")
+    note = note or (STARTED_AGAIN if match.attempt and not match.computed else "")
     return Snapshot(
         match,
         seconds=seconds,
@@ -132,16 +142,20 @@ def snapshot(match: Match, seats: Sequence[Seat], board: Message) -> Snapshot:
         players=players,
         recent=board["recent"],
         note=note,
+        waiting_for=list(waiting_for),
     )
 
 
 def board_of(referee: Referee) -> Message:
     """The part of a snapshot that follows from the moves."""
-    troubles = []
+    troubles, still_in = [], set(referee.still_in)
     for seat in range(referee.rules.seats):
         fault, forfeit = referee.last_faults.get(seat), referee.forfeits.get(seat)
         shown = fault and PublicFault(fault)
-        troubles.append({"last_fault": shown, "forfeit_reason": forfeit.reason if forfeit else ""})
+        out = seat not in still_in and not referee.over
+        troubles.append(
+            {"last_fault": shown, "forfeit_reason": forfeit.reason if forfeit else "", "out": out}
+        )
     return {
         "round": referee.rounds_played,
         "standings": standings_of(referee),
@@ -171,7 +185,7 @@ def stored_snapshot(match: Match) -> Snapshot:
 
 def snapshot_order(state: Message) -> tuple[Any, ...]:
     """Grows as a match goes on, so that a slow read never replaces a newer push."""
-    return state["attempt"], state["status"] in (Status.FINISHED, Status.VOID), state["rounds_played"]
+    return state["attempt"], state["status"] in ENDED, state["rounds_played"], bool(state["waiting_for"])
 
 
 @lru_cache(maxsize=256)
@@ -187,7 +201,7 @@ def _result_alone(match: Match, why: str) -> Snapshot:
     board = {
         "round": match.rounds_played,
         "standings": [(seat.rank, seat.score, seat.faults, seat.forfeited) for seat in seats],
-        "troubles": [{"last_fault": None, "forfeit_reason": ""}] * len(seats),
+        "troubles": [{"last_fault": None, "forfeit_reason": "", "out": False}] * len(seats),
         "recent": [frame],
     }
     state = snapshot(match, seats, board)

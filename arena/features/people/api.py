@@ -23,6 +23,10 @@ class NewParty(Name):
     settings: dict[str, Any] = {}
 
 
+class Seats(Body):
+    seats: list[int]
+
+
 class PartyRecord(Record):
     code: str
     game: str
@@ -63,6 +67,12 @@ def leave_party(request: Request, code: str) -> PartyRecord:
 def start_party(request: Request, code: str) -> PartyRecord:
     """For the host: a match among the bots and those who have come."""
     return _record(request, operations.start(request.actor, code))
+
+
+@router.post("/parties/{code}/without")
+def start_party_without(request: Request, code: str, body: Seats) -> PartyRecord:
+    """For the host, before the first round: frees the seats of people who have not come, and starts with the rest."""
+    return _record(request, operations.go_on_without(request.actor, code, body.seats))
 
 
 @router.post("/parties/{code}/stop")

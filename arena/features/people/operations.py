@@ -11,7 +11,7 @@ from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
 from arena.base.database import exclusive, find
 from arena.base.errors import Conflict, Forbidden
-from arena.base.names import printable, read_name
+from arena.base.names import listed, printable, read_name
 from arena.core.bots import policy
 from arena.core.bots.players import read_players
 from arena.core.matches.lifecycle import void_matches
@@ -114,6 +114,28 @@ def start(actor: Actor, code: str) -> Party:
         Person.objects.bulk_update(people, ["seat"])
         _tell(party)
     return party
+
+
+def go_on_without(actor: Actor, code: str, seats: Sequence[int]) -> Party:
+    """For the host, when people have not come to a new match. It frees their seats, and starts with the rest."""
+    with exclusive():
+        party = find_party(code)
+        if actor.visitor != party.host:
+            raise Forbidden("Only the host may start without somebody.")
+        missing = party.people.filter(seat__in=seats).exclude(visitor=party.host)
+        if not (party.match and party.playing and missing.exists()):
+            return party
+        if party.match.rounds_played:
+            raise Conflict("The match has begun. End it, or wait until they forfeit.")
+        void_matches(
+            Match.objects.filter(pk=party.match_id), f"{listed([it.name for it in missing])} did not come."
+        )
+        missing.delete()
+        party.match = None
+        party.save(update_fields=["match"])
+        party.people.update(seat=None)
+        _tell(party)
+        return start(actor, code) if party.people.count() + len(party.bots) >= 2 else party
 
 
 def stop(actor: Actor, code: str) -> Party:

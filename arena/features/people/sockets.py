@@ -8,7 +8,8 @@ from games.contract import Message
 
 def _load(code: str) -> Message:
     party = find_party(code)
-    return {"people": [person.name for person in party.people.all()], "match": party.match_id}
+    people = [person.name for person in party.people.all()]
+    return {"people": people, "match": party.match_id, "playing": party.playing}
 
 
 urlpatterns = [path("ws/people/<slug:code>", feed(Topic.PARTY, _load))]

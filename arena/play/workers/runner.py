@@ -30,12 +30,15 @@ from arena.play.workers.states import CALLED_OFF, IN_PLAY, TRANSITIONS, State
 from games.contract import Move
 from games.faults import Failure, FaultKind, Phase
 from games.table import Table
+from games.tempo import Tempo
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 GAME_FAILED = "The game or a house bot failed. The arena's terminal has the details."
+BOTS_MAY_BE_TAKEN = "This match has had its bot for a long time. It will end if somebody else wants that bot."
 SECONDS_BETWEEN_SNAPSHOTS = 0.1
+SECONDS_UNTIL_SLOW = 0.4
 SECONDS_PER_SLICE = 0.002
 # A match on other people's bots goes flat out this long before its time is up, so as to finish and not be void.
 SECONDS_TO_HURRY = 90
@@ -75,7 +78,7 @@ class Runner:
         self._awaited = 0
         self._moves: list[Move] = []
         self._milliseconds: list[int] = []
-        self._pace = match.pace
+        self._pace, self._tempo = match.pace, Tempo(self.referee)
         self._last_asked = self._shown_at = self._counted_at = 0.0
         self._timers: dict[str, Timer] = {}
         self.topic = Topic.MATCH.of(match.pk)
@@ -105,15 +108,17 @@ class Runner:
         """Does whatever can be done now. Safe to call at any time."""
         self.attempt(self._go_on)
 
-    def follow(self, status: str, pace: float | None, rounds_allowed: int | None, sealed: bool) -> None:
+    def follow(
+        self, status: str, pace: float | None, hurries: bool, rounds_allowed: int | None, sealed: bool
+    ) -> None:
         """Takes up what was changed in the database since the match was claimed."""
         self.match.sealed, self.match.rounds_allowed = sealed, rounds_allowed
-        if self.match.pace != pace:
-            self.match.pace = self._pace = pace
+        if (self.match.pace, self.match.hurries) != (pace, hurries):
+            self.match.pace, self.match.hurries, self._pace = pace, hurries, pace
             self._cancel("pace")
         if status in ENDED:
             # A call without a deadline, or to a person, could keep the bots from the next match for long.
-            self.stop(at_once=self.match.debug or any(seat.kind == Kind.HUMAN for seat in self.seats))
+            self.stop(at_once=self.match.debug or self.match.with_people)
         elif not self.match.computed:
             self.go_on()
 
@@ -154,9 +159,10 @@ class Runner:
         if not self.match.sealed:
             self.count_time()
             self.referee.revealed = self.match.ended
-            self.attempt(
-                lambda: feeds.push(self.topic, snapshot(self.match, self.seats, board_of(self.referee)))
-            )
+            self.attempt(self._push_snapshot)
+
+    def _push_snapshot(self) -> None:
+        feeds.push(self.topic, snapshot(self.match, self.seats, board_of(self.referee), self._slow_seats()))
 
     def _enter(self, state: State) -> None:
         assert state in TRANSITIONS[self.state], f"{self.state} cannot lead to {state}"
@@ -203,22 +209,42 @@ class Runner:
             names = [seat.name for seat in self.seats]
             for number, line in self.lines.items():
                 self._awaited += line.start(self.referee.rules.briefing(number, names))
+        if self.lines and (self.match.stepped or self.match.with_people):
+            self._show_slow_seats()
         if self.match.time_limited:
-            self._after("hurry", limits.BORROWED_BOT_SECONDS - SECONDS_TO_HURRY, self._hurry)
+            self._after("time short", limits.BORROWED_BOT_SECONDS - SECONDS_TO_HURRY, self._time_is_short)
         if feeds.is_watched(self.topic):
             self.show()
+
+    def _show_slow_seats(self) -> None:
+        self._after("slow", SECONDS_UNTIL_SLOW, self._show_slow_seats)
+        if self._slow_seats():
+            self.show()
+
+    def _slow_seats(self) -> list[int]:
+        """Those that somebody at the board is waiting for."""
+        referee = self.referee
+        if "slow" not in self._timers or self._loop.now - self.asked_at < SECONDS_UNTIL_SLOW:
+            return []
+        if self.state is State.STARTING:
+            asked = [n for n in self.lines if not (self.seats[n].bot_id and referee.game.protocol.stateless)]
+            return [n for n in asked if n not in self.heard and not referee.fault_counts[n]]
+        faulted = {n for n, fault in referee.last_faults.items() if fault.round > referee.rounds_played}
+        owing = referee.to_move if self.state is State.ASKING else ()
+        return [n for n in owing if n in self.lines and self._moves[n] is None and n not in faulted]
 
     def _at_step_limit(self) -> bool:
         allowed = self.match.rounds_allowed
         return allowed is not None and self.referee.rounds_played >= allowed
 
     def _is_due(self, pace: float) -> bool:
-        due, now = self._last_asked + 1 / pace, self._loop.now
+        interval = self._tempo.seconds_on_this_round(pace) if self.match.hurries else 1 / pace
+        due, now = self._last_asked + interval, self._loop.now
         if now < due and not self.match.stepped:
             self._after("pace", due - now, self.go_on)
             return False
         # Counted from when it was due, so that the timers' lateness does not add up.
-        self._last_asked = max(due, now - 1 / pace)
+        self._last_asked = max(due, now - interval)
         return True
 
     def _ask(self) -> None:
@@ -284,7 +310,12 @@ class Runner:
         if feeds.is_watched(self.topic) and "show" not in self._timers and not self._at_step_limit():
             self._after("show", self._shown_at + SECONDS_BETWEEN_SNAPSHOTS - self._loop.now, self.show)
 
-    def _hurry(self) -> None:
+    def _time_is_short(self) -> None:
+        if self.match.with_people:
+            contested = any(it.bot and it.bot.is_remote and it.bot.at_once == 1 for it in self.seats)
+            if contested and not self.referee.game.protocol.stateless:
+                self.match.note = BOTS_MAY_BE_TAKEN
+            return
         why = f"It held other people's bots for the {limits.BORROWED_BOT_SECONDS // 60} minutes allowed."
         self._after("time up", SECONDS_TO_HURRY, partial(self.stop, why, at_once=True))
         self._pace = None

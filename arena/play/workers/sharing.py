@@ -6,15 +6,20 @@ itself. A match does not begin in room that higher queued matches need, since it
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from functools import cached_property
 
 from django.db.models import Count, QuerySet
+from django.utils import timezone
 
+from arena.base import limits
 from arena.core.matches.capacity import at_once
 from arena.core.matches.lifecycle import put_back, rests_between_steps, void_matches
 from arena.core.matches.models import Claim, Match, Priority, Seat, Status
 
+GIVES_WAY_TO_ALL = 0
 PURPOSES = {
+    Priority.GUEST: "somebody else's match",
     Priority.LADDER: "the practice ladder",
     Priority.OWNER: "its owner's or the organiser's own match",
     Priority.TOURNAMENT: "a tournament",
@@ -22,9 +27,31 @@ PURPOSES = {
 
 
 def claim_priority(match: Match) -> int:
-    """One battle of a stepped war needs its bots for one call, so others wait for it and it waits for no queue."""
+    """One battle of a stepped war needs its bots for one call, so others wait for it and it waits for no queue.
+
+    People in mid-match give way only to a tournament, until they have had other people's bots for long.
+    """
     one_battle = rests_between_steps(match) and match.rounds_allowed == match.rounds_played + 1
-    return Claim.UNTAKEABLE if one_battle and not match.debug else match.priority
+    if one_battle and not match.debug:
+        return Claim.UNTAKEABLE
+    if match.with_people:
+        return (
+            GIVES_WAY_TO_ALL
+            if match.time_limited and match.created_at < _overstayed_before()
+            else Priority.OWNER
+        )
+    return match.priority
+
+
+def lower_overstayed_claims() -> None:
+    people = Claim.objects.filter(match__with_people=True, match__time_limited=True, priority=Priority.OWNER)
+    overstayed = people.filter(match__created_at__lt=_overstayed_before())
+    if overstayed.exists():
+        overstayed.update(priority=GIVES_WAY_TO_ALL)
+
+
+def _overstayed_before() -> datetime:
+    return timezone.now() - timedelta(seconds=limits.BORROWED_BOT_SECONDS)
 
 
 class Allotment:
@@ -83,9 +110,9 @@ class Allotment:
 
     def _displace(self, match: Match, by: Priority) -> None:
         row = Match.with_sealed.open().filter(pk=match.pk)
-        unwatched = not match.rated and not match.starter and not match.stepped
+        can_wait = match.with_people or not (match.rated or match.starter or match.stepped)
         # A bot that holds one match might get the next one's calls before this one's had ended.
-        if unwatched and not match.seats.filter(bot__key__gt="", bot__capacity=1).exists():
+        if can_wait and not match.seats.filter(bot__key__gt="", bot__capacity=1).exists():
             put_back(row)
         else:
             void_matches(row, f"A bot was needed for {PURPOSES[by]}.")

@@ -18,7 +18,7 @@ from arena.base.calls.loop import Loop, OnTransferred
 from arena.base.database import storage_refusal
 from arena.base.signals import matches_ended, tick
 from arena.core.matches.leases import HeldLease, LeaseLost, end_expired_leases
-from arena.core.matches.lifecycle import put_back, rests_between_steps, void_matches
+from arena.core.matches.lifecycle import put_back, rests_between_steps, void_abandoned, void_matches
 from arena.core.matches.models import Match, Seat, Status
 from arena.core.tournaments import slow_bots
 from arena.play.workers.attendance import SECONDS_BETWEEN_CALLS
@@ -27,6 +27,7 @@ from arena.play.workers.lending import Lender
 from arena.play.workers.outages import OutageWatch
 from arena.play.workers.runner import Runner
 from arena.play.workers.seating import Tables
+from arena.play.workers.sharing import lower_overstayed_claims
 from arena.play.workers.speeds import Speeds
 from arena.play.workers.states import IN_PLAY, State
 from arena.play.workers.storage import store
@@ -193,7 +194,7 @@ class Worker:
         if not self.runners:
             return
         changes = Match.with_sealed.filter(lease=self.lease).values_list(
-            "pk", "status", "pace", "rounds_allowed", "sealed"
+            "pk", "status", "pace", "hurries", "rounds_allowed", "sealed"
         )
         stored = {row[0]: row[1:] for row in changes}
         for pk, runner in list(self.runners.items()):
@@ -295,6 +296,8 @@ class Worker:
         self._held_lease.renew()
         end_expired_leases()
         self._outages.tick()
+        void_abandoned()
+        lower_overstayed_claims()
         tick.send_robust(Worker)
         self.wake()
 

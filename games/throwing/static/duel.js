@@ -1,5 +1,5 @@
 // The board of every throwing game: two corners, a race, the throws, and the last few rounds.
-import { commentary, faultedIn, faultList, faultMark, figure, picture, topLine, verdict } from "/static/js/board-parts.js";
+import { commentary, faultedIn, faultList, faultMark, figure, forfeitReason, picture, topLine, verdict } from "/static/js/board-parts.js";
 import { el, icon } from "/static/js/dom.js";
 import { emblem } from "/static/js/emblem.js";
 
@@ -45,7 +45,7 @@ export function drawDuel(snapshot, game) {
 
 function ending({ players }, frame, game) {
   const quitter = players.find((player) => player.forfeited);
-  if (quitter) return `${quitter.name} forfeited: ${quitter.forfeit_reason}.`;
+  if (quitter) return `${quitter.name} forfeited: ${forfeitReason(quitter)}.`;
   return game.ending ?? `${frame.scores.map(figure).join(" – ")}. ${game.detail}`;
 }
 

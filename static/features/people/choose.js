@@ -4,6 +4,11 @@ import { post, submit } from "/static/js/api.js";
 const form = document.getElementById("choose");
 
 form.addEventListener("submit", (event) => submit(event, async (fields) => {
+  const { unfinished } = form.dataset;
+  if (unfinished) {
+    if (!confirm("You are still in a match. End it for everyone in it, and start this one?")) return;
+    await post(`/api/parties/${unfinished}/stop`);
+  }
   const opponents = fields.getAll("opponent");
   const { code } = await post("/api/parties", {
     name: fields.get("name"),

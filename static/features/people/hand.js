@@ -1,20 +1,35 @@
 // A person's seat. It plays by the same messages as a bot that connects out, so the arena alone holds the moves
 // until the round is resolved, and a reload is sent the open turn again.
-import { toast } from "/static/js/api.js";
+import { post, toast } from "/static/js/api.js";
+import { drawingOf } from "/static/js/board.js";
+import { hasEnded } from "/static/js/board-parts.js";
+import { inWords } from "/static/js/position.js";
 import { follow } from "/static/js/socket.js";
 import { PlayerSocket } from "/static/features/joining/player.js";
 import { pickerFor } from "./pickers.js";
+import { downfall, outcome, waitingFor } from "./words.js";
 
-export async function takeSeat(hand, match) {
-  const { ticket, game, seat, roundName } = hand.dataset;
-  const [prompt, choices, afterwards, stop] = ["prompt", "choices", "afterwards", "stop"].map((id) => document.getElementById(id));
+// A house bot answers within a double click, whose second half would otherwise be the next move.
+const MILLISECONDS_BETWEEN_MOVES = 500;
+const MILLISECONDS_TO_SIT = 3000;
+
+export async function takeSeat(hand, match, code) {
+  const { ticket, game, roundName } = hand.dataset;
+  const seat = Number(hand.dataset.seat);
+  const parts = ["prompt", "story", "choices", "afterwards", "stop", "missing", "without"];
+  const [prompt, story, choices, afterwards, stop, missing, without] = parts.map((id) => document.getElementById(id));
   const clock = hand.querySelector("count-down");
-  let turn = null;
-  let focused = null;
+  const drawing = await drawingOf(game);
+  const label = (move) => String((drawing.label ?? inWords)(move)).toLowerCase();
+  let [turn, nextTurn, focused, snapshot, lastPlayed] = [];
+  let [movedAt, started, connected] = [-Infinity, false, false];
+  // A reload is not sent a turn that was already answered.
+  started = sessionStorage.getItem("arena.started") === match;
 
   function say(words, open = null) {
-    turn = open;
-    prompt.replaceChildren(words);
+    clearTimeout(nextTurn);
+    [turn, nextTurn] = [open, null];
+    if (prompt.textContent !== words) prompt.replaceChildren(words);
     if (choices.contains(document.activeElement)) focused = document.activeElement;
     choices.disabled = clock.hidden = !turn;
     // A control loses the focus while it is disabled.
@@ -23,49 +38,78 @@ export async function takeSeat(hand, match) {
 
   const picker = await pickerFor(game, JSON.parse(document.getElementById("moves").textContent), (move) => {
     socket.send({ type: "move", id: turn.id, move });
-    say("Your move is in. Waiting for the others…");
+    movedAt = performance.now();
+    wait();
   });
   choices.append(picker.element);
 
-  const waiting = () => say("Waiting for the others…");
+  function wait() {
+    const others = snapshot && waitingFor(snapshot, seat);
+    if (snapshot?.players[seat].out) say("You are out.");
+    else if (snapshot?.status === "queued" && snapshot.note) say(snapshot.note);
+    else say(`Waiting for ${others || "the others"}${others && !started ? " to come to the table" : ""}…`);
+  }
+
+  function offer(message) {
+    picker.offer(message.question);
+    clock.setAttribute("seconds", message.deadline);
+    say(`${roundName} ${message.round}: your move`, message);
+  }
+
   const handlers = {
-    welcome: waiting,
-    result({ report }) {
-      picker.hear?.(report);
-      waiting();
+    welcome() {
+      connected = true;
+      wait();
     },
-    lost: () => say("The connection is lost. Reconnecting…"),
+    result({ report }) {
+      started = true;
+      picker.hear?.(report);
+      wait();
+    },
+    lost() {
+      connected = false;
+      say("The connection is lost. Reconnecting…");
+    },
     start({ id }) {
       socket.send({ type: "ready", id });
-      waiting();
+      wait();
     },
     turn(message) {
-      picker.offer(message.question);
-      clock.setAttribute("seconds", message.deadline);
-      say(`${roundName} ${message.round}: your move`, message);
+      started = true;
+      sessionStorage.setItem("arena.started", match);
+      if (missing) missing.hidden = true;
+      clearTimeout(nextTurn);
+      nextTurn = setTimeout(offer, movedAt + MILLISECONDS_BETWEEN_MOVES - performance.now(), message);
     },
-    fault: ({ message, replayed }) => replayed || toast(message, "warning"),
-    refused: ({ message }) => toast(message, "warning"),
-    goodbye: ({ reason, message }) => say(reason === "replaced" ? "You are playing in another tab. Reload to play here." : message),
+    fault: ({ kind, message, replayed }) => replayed || toast(kind === "timeout" ? "You ran out of time for that move." : message, "warning"),
+    refused: ({ reason, message }) => toast(reason === "late" ? "That move came too late to count." : message, "warning"),
+    goodbye({ reason, message }) {
+      connected = false;
+      say(reason === "replaced" ? "You are playing in another tab. Reload to play here." : message);
+    },
   };
   const socket = new PlayerSocket(ticket, (message) => handlers[message.type]?.(message));
   // A phone that slept holds a socket that looks open and is dead.
   document.addEventListener("visibilitychange", () => document.hidden || socket.dismissed || socket.connect());
 
-  follow(`/ws/matches/${match}`, (snapshot) => {
-    picker.watch?.(snapshot);
-    if (snapshot.status === "queued" && snapshot.note) say(snapshot.note);
-    if (snapshot.status !== "finished" && snapshot.status !== "void") return;
-    socket.close();
-    say(outcome(snapshot, snapshot.players[seat]));
-    choices.hidden = stop.hidden = true;
-    afterwards.hidden = false;
-  });
-}
+  const absent = () => snapshot.waiting_for.filter((other) => other !== seat && snapshot.players[other].kind === "human");
+  without?.addEventListener("click", () => post(`/api/parties/${code}/without`, { seats: absent() }));
 
-function outcome({ status, note, players }, { rank, forfeited }) {
-  if (status === "void") return `No result. ${note}`;
-  if (forfeited) return "You forfeited.";
-  if (rank === 1) return players.filter((player) => player.rank === 1).length > 1 ? "It is a draw." : "You won!";
-  return players.length === 2 ? "You lost." : `You came in at place ${rank} of ${players.length}.`;
+  follow(`/ws/matches/${match}`, (heard) => {
+    snapshot = heard;
+    const [{ out }, ended] = [snapshot.players[seat], hasEnded(snapshot)];
+    lastPlayed = snapshot.recent.findLast(({ moves }) => moves[seat] !== null) ?? lastPlayed;
+    picker.watch?.(snapshot);
+    picker.markSpent?.(drawing.spent?.(snapshot.recent.at(-1), seat) ?? []);
+    story.textContent = downfall(snapshot, seat, lastPlayed, { roundName, label });
+    if (missing) missing.hidden = started || snapshot.seconds * 1000 < MILLISECONDS_TO_SIT || !absent().length;
+    choices.hidden = ended || out;
+    if (ended) {
+      socket.close();
+      say(outcome(snapshot, seat));
+      [stop.hidden, afterwards.hidden] = [true, false];
+    } else if (connected && !turn && !nextTurn) {
+      wait();
+    }
+  });
 }

@@ -1,15 +1,19 @@
 // A party's page: it follows the party into each new match, and the host's page starts the first.
 import { post } from "/static/js/api.js";
 import "/static/js/board.js";
+import { forgetParty, rememberParty } from "/static/js/call-back.js";
 import { follow } from "/static/js/socket.js";
 import { takeSeat } from "./hand.js";
 
-const { code, match, startsWith } = document.getElementById("party").dataset;
+const { code, match, startsWith, guest } = document.getElementById("party").dataset;
+
+if (guest === undefined) forgetParty();
+else addEventListener("pagehide", () => rememberParty(code, Number(match)));
 
 follow(`/ws/people/${code}`, (party) => {
-  if (party.match > Number(match)) location.reload();
+  if ((party.match ?? 0) !== Number(match)) location.reload();
   else if (!party.match && party.people.length === Number(startsWith)) post(`/api/parties/${code}/start`);
 });
 
 const hand = document.getElementById("hand");
-if (hand) takeSeat(hand, match);
+if (hand) takeSeat(hand, match, code);

@@ -87,7 +87,18 @@ function amongMoves(moves, pictures, choose) {
     return el("button", attributes, pictures[index], el("small", move), el("kbd", String(index + 1)));
   });
   onKey((key) => buttons[key - 1]?.click());
-  return { element: el("div.throws", buttons), offer: () => buttons.forEach((button) => (button.ariaPressed = null)) };
+  return {
+    element: el("div.throws", buttons),
+    offer: () => buttons.forEach((button) => (button.ariaPressed = null)),
+    markSpent(spent) {
+      buttons.forEach((button, index) => {
+        const [move, gone] = [moves[index], spent.includes(moves[index])];
+        Object.assign(button, { disabled: gone, ariaLabel: `${move.toLowerCase()}${gone ? ": none left" : ""}` });
+        button.classList.toggle("spent", gone);
+        button.querySelector("small").textContent = gone ? "Spent" : move;
+      });
+    },
+  };
 }
 
 function withinRange(range, choose) {

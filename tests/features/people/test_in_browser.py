@@ -30,7 +30,7 @@ def test_two_people_meet_by_a_link_and_neither_learns_a_move_early(server, new_p
 
     ada.get_by_role("button", name="spock").click()
     ada.reload()
-    expect(ada.locator("#prompt")).to_have_text("Waiting for the others…")
+    expect(ada.locator("#prompt")).to_have_text("Waiting for Bob…")
     bob.reload()
     expect(bob.locator("#prompt")).to_contain_text(" 1: your move")
     match = f"/api/matches/{bob.locator('#party').get_attribute('data-match')}?rounds=true"
@@ -55,12 +55,78 @@ def test_two_people_meet_by_a_link_and_neither_learns_a_move_early(server, new_p
     expect(ada.locator("#prompt")).to_have_text("No result. Bob ended it.")
 
 
+def test_a_double_click_is_one_move_and_a_loser_is_told_what_beat_them(server, new_page):
+    page = new_page(viewport={"width": 360, "height": 640})
+    page.goto(f"{server.url}/people?game=dynamite&against=house:rock")
+    page.locator("[name=points_to_win]").fill("2")
+    page.locator("[name=dynamite_count]").fill("1")
+    sit_down(page, "Ada")
+    expect(page.locator(".corner.seat-0 .you")).to_be_visible()
+
+    page.get_by_role("button", name="dynamite").dblclick(delay=80)
+    expect(page.locator("#prompt")).to_have_text("Round 2: your move")
+    expect(page.get_by_role("button", name="dynamite: none left")).to_be_disabled()
+    for key in "33":
+        page.keyboard.press(key)
+    expect(page.locator("#prompt")).to_have_text("Round 3: your move")
+    hand = page.locator("#hand").bounding_box()
+    assert hand["y"] + hand["height"] <= 640
+    for part in (".side.seat-1 .throw", ".commentary .headline"):
+        box = page.locator(part).bounding_box()
+        assert box["y"] + box["height"] <= hand["y"]
+
+    page.get_by_role("button", name="scissors").click()
+    expect(page.locator("#prompt")).to_have_text("You lost.")
+    expect(page.locator("#story")).to_have_text(
+        "rock won, 2 to 1. In round 3, rock played rock against your scissors."
+    )
+
+
+def test_a_person_whose_army_falls_is_told_so_while_the_war_goes_on(server, new_page):
+    ada, bob = new_page(**PHONE), new_page(**PHONE)
+    ada.goto(f"{server.url}/people?game=attrition&against=house:one-soldier")
+    ada.get_by_label("random", exact=True).uncheck()
+    ada.locator("[name=friends]").fill("1")
+    ada.locator("[name=soldiers]").fill("3")
+    sit_down(ada, "Ada")
+    expect(ada.get_by_text("Waiting for 1 more")).to_be_visible()
+    bob.goto(ada.url)
+    sit_down(bob, "Bob")
+    for battle, wagers in enumerate([(2, 3), (1, 2)], 1):
+        for page, soldiers in zip((ada, bob), wagers, strict=True):
+            expect(page.locator("#prompt")).to_have_text(f"Battle {battle}: your move")
+            page.locator("#choices [type=number]").fill(str(soldiers))
+            page.get_by_role("button", name="Send").click()
+    expect(ada.locator("#prompt")).to_have_text("You are out.")
+    expect(ada.locator("#story")).to_have_text("In battle 2, Bob played 2 against your 1.")
+
+
+def test_a_friend_who_left_the_page_is_named_and_called_back(server, new_page):
+    ada, bob = new_page(**PHONE), new_page(**PHONE)
+    ada.on("dialog", lambda dialog: dialog.accept())
+    ada.goto(f"{server.url}/people?game=rpsls")
+    ada.get_by_label("Your opponent").select_option("friend")
+    sit_down(ada, "Ada")
+    expect(ada.get_by_text("Waiting for 1 more")).to_be_visible()
+    bob.goto(ada.url)
+    sit_down(bob, "Bob")
+    expect(bob.locator("#prompt")).to_contain_text("your move")
+    bob.goto(f"{server.url}/matches")
+
+    ada.get_by_role("button", name="End the match").click()
+    ada.get_by_role("button", name="Play again").click()
+    expect(ada.locator("#prompt")).to_have_text("Waiting for Bob to come to the table…")
+    expect(ada.get_by_role("button", name="Go on without them")).to_be_visible()
+    bob.get_by_role("link", name="Take your seat").click()
+    expect(ada.locator("#prompt")).to_contain_text(" 1: your move")
+
+
 @pytest.mark.parametrize("game", all_games())
 def test_a_person_plays_any_game_against_the_house(server, new_page, game):
     page = new_page(**PHONE)
     page.goto(f"{server.url}/people?game={game}&against=house:random")
     sit_down(page, "Ada")
     page.locator("#choices button").first.click()
-    expect(page.locator("#prompt")).to_contain_text(" 2: your move")
+    expect(page.locator("#prompt")).to_contain_text(f" {2 + all_games()[game].seat_matters}: your move")
     snapshot = page.locator("match-board").evaluate("board => board.latest")
     assert (snapshot["players"][0]["name"], snapshot["players"][0]["faults"]) == ("Ada", 0)

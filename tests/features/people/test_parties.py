@@ -1,8 +1,15 @@
-import pytest
+from datetime import timedelta
 
+import pytest
+from django.utils import timezone
+
+from arena.base.actors import OPERATOR
 from arena.core.events.models import Room
-from arena.core.matches.models import Match
+from arena.core.matches.models import Claim, Match
+from arena.core.matches.operations import start_match
 from arena.features.people.models import Party
+from tests.support.bots import SocketBot, plays
+from tests.support.roster import enlist
 from tests.support.visitors import Visitor
 
 
@@ -42,6 +49,39 @@ def test_leaving_voids_the_match_and_frees_the_seat_for_the_next(people):
     assert eve.send(f"{party}/join", name="Eve").json()["ticket"] is None
     ada.send(f"{party}/start")
     assert [seat.name for seat in Match.objects.open().get().seats.all()] == ["Ada", "Eve"]
+
+
+def test_the_host_can_go_on_without_a_friend_who_has_not_come(people):
+    ada, bob, eve = people
+    party = invite(ada, game="attrition", friends=2)
+    for friend, name in ((bob, "Bob"), (eve, "Eve")):
+        friend.send(f"{party}/join", name=name)
+    ada.send(f"{party}/start")
+    assert eve.send(f"{party}/without", seats=[1]).status_code == 403
+    assert ada.send(f"{party}/without", seats=[1]).json()["people"] == ["Ada", "Eve"]
+    assert Match.objects.get(status="void").note == "Bob did not come."
+    assert [seat.name for seat in Match.objects.open().get().seats.all()] == ["Ada", "Eve"]
+
+
+def test_launching_another_match_leaves_the_hosts_own_alone(people):
+    invite(people[0], game="dynamite", friends=0, bots=["house:rock"])
+    people[0].send("/api/matches", game="dynamite", players=["house:rock"] * 2, pace=1)
+    assert list(Match.objects.values_list("status", "after")) == [("queued", None)] * 2
+
+
+def test_a_persons_match_keeps_its_bot_from_all_but_a_tournament_until_its_time_is_up(people, play, worker):
+    with SocketBot(plays("dynamite", "ROCK")) as server:
+        bot = enlist("ada", server.url).player
+        invite(people[0], game="dynamite", friends=0, bots=[bot])
+        play(Claim.objects.exists)
+        other = start_match(OPERATOR, "dynamite", [bot, "house:rock"], {"max_rounds": 3})
+        waited_until = worker.loop.now + 1
+        play(lambda: worker.loop.now > waited_until)
+        assert list(Match.objects.order_by("pk").values_list("status", flat=True)) == ["running", "queued"]
+
+        Match.objects.filter(with_people=True).update(created_at=timezone.now() - timedelta(minutes=11))
+        play()
+    assert Match.objects.get(pk=other.pk).status == "finished"
 
 
 def test_against_bots_a_short_match_starts_at_once(people):

@@ -1,14 +1,17 @@
 """The lists of matches. None counts rows or pages by offset, so they stay quick however many are stored."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from arena.core.events.models import Event
 from arena.core.matches.models import OPEN, Match, Status
 
 PAGE_LENGTH = 25
 ON_THE_FRONT_PAGE = 6
+LEFT_AFTER = timedelta(minutes=2)
 
 
 @dataclass(frozen=True)
@@ -34,10 +37,11 @@ def page_of(matches: QuerySet[Match], before: int | None, after: int | None) -> 
 
 
 def front_page_matches(event: Event | None) -> list[Match]:
-    """Those in play, then tables that wait for a click, then the latest results."""
+    """Those in play, then tables that somebody is still at, then the latest results."""
     matches = Match.objects.filter(event=event).order_by("-pk").prefetch_related("seats")
     found = list(matches.filter(pk__in=_with_status(Status.RUNNING))[:ON_THE_FRONT_PAGE])
-    found += matches.filter(pk__in=_with_status(Status.PAUSED))[: (ON_THE_FRONT_PAGE - len(found) + 1) // 2]
+    attended = _with_status(Status.PAUSED).filter(stepped_at__gt=timezone.now() - LEFT_AFTER)
+    found += matches.filter(pk__in=attended)[: (ON_THE_FRONT_PAGE - len(found) + 1) // 2]
     # Asked for by status, SQLite would sort every finished match by way of the queue's index.
     finished = matches.exclude(status__in=[*OPEN, Status.VOID])
     return [*found, *finished[: ON_THE_FRONT_PAGE - len(found)]]

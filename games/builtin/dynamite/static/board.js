@@ -8,6 +8,7 @@ const HOT_STAKE = 3;
 export const styles = [duelStyles, new URL("board.css", import.meta.url)];
 export const art = artFrom(new URL("moves.svg", import.meta.url));
 export const poster = () => ["WATERBOMB", "DYNAMITE", "ROCK"].map(art);
+export const spent = ({ dynamite }, seat) => (dynamite[seat] ? [] : ["DYNAMITE"]);
 export const charts = { dynamite: "Dynamite left" };
 
 export function draw(snapshot) {

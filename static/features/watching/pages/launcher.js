@@ -7,6 +7,9 @@ export async function launch(match) {
   location.assign(`/matches/${id}`);
 }
 
+/** A choice from the list of paces, as the API takes it. `usual` is the game's own pace. */
+export const paceOf = (choice, usual) => ({ pace: Number(choice === "auto" ? usual : choice) || null, hurry: choice === "auto" });
+
 export function setUpLauncher(form) {
   const selects = [...form.querySelectorAll(".contender select")];
   const chosen = new Map();
@@ -38,6 +41,6 @@ export function setUpLauncher(form) {
     game: form.dataset.game,
     players: fields.getAll("player"),
     settings: Object.fromEntries([...form.querySelectorAll("[data-setting]")].map(({ name, value }) => [name, value])),
-    pace: Number(fields.get("pace")) || null,
+    ...paceOf(fields.get("pace"), form.dataset.pace),
   }));
 }

@@ -5,7 +5,7 @@ import { copy } from "/static/js/copy.js";
 import { onKeys } from "/static/js/keys.js";
 import { refresh } from "/static/js/live.js";
 import { openReplay } from "/static/features/watching/replays/replay.js";
-import { launch } from "./launcher.js";
+import { launch, paceOf } from "./launcher.js";
 import { Stepper } from "./stepper.js";
 
 const page = document.getElementById("match");
@@ -23,11 +23,11 @@ onKeys({ f: fillScreen });
 
 on("share", "click", () => copy(replay?.link ?? location.href));
 on("stop", "click", () => post(`${api}/stop`));
-on("set-pace", "change", ({ target }) => post(`${api}/pace`, { pace: Number(target.value) || null }));
+on("set-pace", "change", ({ target }) => post(`${api}/pace`, paceOf(target.value, page.dataset.pace)));
 on("rerun", "click", async () => location.assign(`/matches/${(await post(`${api}/rerun`)).id}`));
 on("rematch", "click", ({ currentTarget }) => {
-  const { game, settings, stepped } = board.latest;
-  return launch({ game, settings, stepped, players: currentTarget.dataset.rematch.split(" "), pace: Number(page.dataset.pace) });
+  const { game, settings, stepped, pace, hurries } = board.latest;
+  return launch({ game, settings, stepped, players: currentTarget.dataset.rematch.split(" "), pace, hurry: hurries });
 });
 
 let faultsSeen = "";

@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from games.registry import get_game
 from tests.support.bots import SocketBot, plays
 
 
@@ -101,6 +102,33 @@ def test_the_launcher_keeps_a_bot_that_restarts_and_shows_a_bad_value(visit, are
         page.locator("[name=deadline]").evaluate("input => input.value = -1")
         page.get_by_role("button", name="Launch").click()
         expect(page.locator("[name=deadline]")).to_be_focused()
+
+
+def test_a_launched_match_hurries_by_default_and_its_rematch_keeps_the_pace(visit, server):
+    page = visit(server, "/?game=dynamite")
+    for player in ("Player 1", "Player 2"):
+        page.get_by_label(player).select_option("house:random")
+    page.locator("[name=points_to_win]").fill("2")
+    page.get_by_role("button", name="Launch").click()
+    page.wait_for_url(re.compile("/matches/"))
+    first = page.url
+    page.get_by_role("button", name="Rematch").click()
+    expect(page).not_to_have_url(first)
+
+    for url in (first, page.url):
+        match = server.get(url.replace(server.url, "/api").partition("#")[0])
+        assert (match["hurries"], match["pace"]) == (True, get_game("dynamite").pace)
+
+
+def test_the_board_names_a_bot_that_it_is_waiting_for(visit, arena):
+    with SocketBot(plays("attrition", 5, name="Slowpoke", delay=3)) as bot:
+        arena.start().post("/api/bots/by-url", {"url": bot.url, "game": "attrition"})
+        page = visit(arena)
+        expect(page.locator(".armies")).to_contain_text("Slowpoke")
+        page.keyboard.press("p")
+        expect(page.locator(".board-note")).to_have_text("Waiting for Slowpoke to answer.")
+        expect(page.locator("match-board")).to_have_attribute("data-round", "1")
+        expect(page.locator(".board-note")).to_be_hidden()
 
 
 def test_the_table_survives_a_reload_and_autoplay_goes_on_until_it_is_reseated(visit, server):

@@ -3,9 +3,13 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from arena.base.actors import OPERATOR
 from arena.core.bots.models import Bot, Kind
 from arena.core.events.models import Event, Room
+from arena.core.matches.lifecycle import void_abandoned
 from arena.core.matches.models import Match
+from arena.core.matches.operations import start_match
+from arena.features.watching.pages.listings import front_page_matches
 from games.registry import all_games
 from tests.support.roster import enlist
 
@@ -107,6 +111,16 @@ def test_a_visitor_comes_back_to_their_own_table_and_nobody_else_does(client, or
 
     assert f'data-match="{match["id"]}"' in client.get("/").text
     assert 'data-match=""' in organiser.get("/").text
+
+
+def test_an_abandoned_table_leaves_the_live_list_and_is_void_in_the_end():
+    table = start_match(OPERATOR, "attrition", ["house:all-in", "house:random"], stepped=True)
+    assert front_page_matches(None) == [table]
+
+    for minutes, status in ((3, "paused"), (61, "void")):
+        Match.objects.update(stepped_at=timezone.now() - timedelta(minutes=minutes))
+        void_abandoned()
+        assert (front_page_matches(None), Match.objects.get().status) == ([], status)
 
 
 def test_only_the_organiser_is_offered_adding_by_url(client, organiser):
