@@ -42,6 +42,7 @@ SILENCE_TO_START_AGAIN = 2
 PATIENCE_WHILE_THEIR_MACHINES_ARE_UP = 60
 PATIENCE_WHILE_THE_ROOM_ANSWERS = 120
 MOST_WITNESSES = 12
+WITNESS_SEEN_WITHIN = timedelta(minutes=1)
 # So that bots which are merely slow together cannot have every timeout excused.
 INQUIRIES_A_SEAT = 4
 ROUNDS_FOR_ANOTHER_INQUIRY = 25
@@ -113,13 +114,16 @@ class OutageWatch:
         ):
             return False
         self._read_the_room()
-        players = {number: peer_in(runner.seats[number], self._addresses) for number in runner.lines}
+        on_the_network = [runner.seats[n] for n in runner.lines if runner.seats[n].kind != Kind.FILE]
+        players = {seat.number: peer_in(seat, self._addresses) for seat in on_the_network}
         peer = players[number]
         witnesses = _witnesses_among(
             (it for n, it in players.items() if n not in runner.referee.forfeits), peer
         )
         if not witnesses and match.rated:
-            witnesses = _witnesses_among(self._room, peer)[:MOST_WITNESSES]
+            # A command is not on the bus, so it cannot hear bots that connect out.
+            room = [it for it in self._room if it.url or not match.reserved_for_id]
+            witnesses = _witnesses_among(room, peer)[:MOST_WITNESSES]
         cut_off = self._lost_an_address and not witnesses and not peer.is_local
         own_trouble = cut_off or self._has_own_trouble(runner, number, peer, bot.key)
         was_there = number in runner.heard or (match.rated and bot.online)
@@ -257,11 +261,12 @@ class OutageWatch:
 
     def _waited_enough(self, inquiry: Inquiry) -> bool:
         steady, silent, now = self._attendance.is_steady, list(inquiry.silent.values()), self._loop.now
+        match = inquiry.runner.match
         room_answers = any(map(steady, _witnesses_among(self._room[:MOST_WITNESSES], silent[0])))
         evidence = {
             GRACE: any(map(steady, [*silent, *inquiry.witnesses])),
             PATIENCE_WHILE_THEIR_MACHINES_ARE_UP: all(map(self._attendance.machine_is_up, silent)),
-            PATIENCE_WHILE_THE_ROOM_ANSWERS: room_answers or not inquiry.runner.match.rated,
+            PATIENCE_WHILE_THE_ROOM_ANSWERS: room_answers or not match.rated or match.reserved_for_id,
         }
         since = {wait: inquiry.evidence_since.get(wait, now) for wait, holds in evidence.items() if holds}
         inquiry.evidence_since = since
@@ -284,7 +289,10 @@ class OutageWatch:
             return
         self._room_read_at = self._loop.now
         self._read_addresses()
-        bots = Bot.objects.filter(~policy.BARRED, online=True, key__gt="").order_by("pk")
+        # A listening bot that nobody checks any more may still be marked online.
+        known = Q(last_seen__gt=timezone.now() - WITNESS_SEEN_WITHIN) | Q(key__in=Claim.objects.values("key"))
+        there = Q(kind=Kind.SOCKET) | (Q(kind=Kind.HTTP) & known)
+        bots = Bot.objects.filter(~policy.BARRED, there, online=True).order_by("pk")
         peers = list(dict.fromkeys(peer_of(bot, self._addresses) for bot in bots))
         # Spread over the room, so that one person's many bots cannot be all the witnesses.
         random.Random(self._began.microsecond).shuffle(peers)

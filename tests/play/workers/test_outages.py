@@ -1,10 +1,13 @@
 import time
 from contextlib import ExitStack
+from datetime import timedelta
 from itertools import combinations
 
 import pytest
+from django.utils import timezone
 
 from arena.base.actors import OPERATOR
+from arena.core.bots.models import Bot
 from arena.core.bots.players import Player
 from arena.core.matches.lifecycle import create_matches
 from arena.core.matches.models import Absence, Claim, Match, Priority, Seat
@@ -88,6 +91,14 @@ def test_bots_that_stay_away_while_their_machines_are_up_forfeit_in_the_end(serv
     play()
     assert Seat.objects.filter(forfeited=True).count() == 2 and not public_match(match.pk).attempt
     assert not Absence.objects.exists()
+
+
+def test_a_bot_that_left_long_ago_is_no_reason_to_wait_for_a_silent_one(servers, play):
+    enlist("gone", unused_url(), last_seen=timezone.now() - timedelta(hours=1))
+    [match] = rated([*listed(servers[:1]), Bot.objects.get(game="dynamite", strategy="rock")])
+    fail(servers, "never answers")
+    play(lambda: Absence.objects.exists() or public_match(match.pk).ended)
+    assert Seat.objects.filter(forfeited=True).count() == 1
 
 
 def test_the_organiser_can_end_a_hold(servers, play):
