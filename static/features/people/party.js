@@ -10,9 +10,17 @@ const { code, match, startsWith, guest } = document.getElementById("party").data
 if (guest === undefined) forgetParty();
 else addEventListener("pagehide", () => rememberParty(code, Number(match)));
 
-follow(`/ws/people/${code}`, (party) => {
-  if ((party.match ?? 0) !== Number(match)) location.reload();
-  else if (!party.match && party.people.length === Number(startsWith)) post(`/api/parties/${code}/start`);
+// The first frame may be older than the page, so a match has gone only if an earlier frame had it.
+let hadMatch = false;
+const stop = follow(`/ws/people/${code}`, (party) => {
+  const changed = party.match ? party.match > Number(match) : hadMatch;
+  hadMatch = Boolean(party.match);
+  if (changed) {
+    stop();
+    location.reload();
+  } else if (!party.match && party.people.length === Number(startsWith)) {
+    post(`/api/parties/${code}/start`);
+  }
 });
 
 const hand = document.getElementById("hand");

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from games.registry import all_games
 
 expect.set_options(timeout=30_000)
-PHONE = {"viewport": {"width": 390, "height": 844}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "reduced_motion": "reduce"}
 
 
 def sit_down(page, name):
