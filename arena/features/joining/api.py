@@ -38,6 +38,7 @@ class BotChanges(Body):
     name: str | None = None
     dialect: str | None = None
     working: bool | None = None
+    in_editor: bool | None = None
 
 
 class Version(Body):
@@ -108,7 +109,7 @@ def get_bot(request: Request, bot_id: int) -> BotDetails:
 
 @router.patch("/bots/{int:bot_id}")
 def edit_bot(request: Request, bot_id: int, body: BotChanges) -> BotDetails:
-    """BotChanges what is given. A `working` bot is left out of other people's practice matches."""
+    """Changes what is given. A `working` bot is left out of other people's practice matches."""
     return BotDetails(operations.edit(request.actor, bot_id, **body.dict()), request.actor)
 
 

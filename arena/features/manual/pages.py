@@ -22,7 +22,6 @@ _markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
 class Page:
     slug: str
     title: str
-    summary: str
     html: str
     sections: tuple[tuple[str, str], ...]
     """The anchor and the title of each."""
@@ -42,7 +41,6 @@ def all_pages() -> dict[str, Page]:
 def _render(slug: str, path: Path, changed_at: int) -> Page:
     tokens = _markdown.parse(path.read_text("utf-8"))
     headings: list[tuple[str, str, str]] = []
-    paragraphs: list[str] = []
     repeats: Counter[str] = Counter()
     for token, following in pairwise(tokens):
         if token.type == "heading_open":
@@ -50,8 +48,6 @@ def _render(slug: str, path: Path, changed_at: int) -> Page:
             token.attrs["id"] = f"{anchor}-{repeats[anchor]}" if repeats[anchor] else anchor
             repeats[anchor] += 1
             headings.append((token.tag, str(token.attrs["id"]), _text(following)))
-        elif token.type == "paragraph_open":
-            paragraphs.append(_text(following))
         elif token.attrs.pop("style", "") == "text-align:right":
             token.attrs["class"] = "num"
         for child in token.children or ():
@@ -60,7 +56,6 @@ def _render(slug: str, path: Path, changed_at: int) -> Page:
     return Page(
         slug,
         title=headings[0][2] if headings else slug,
-        summary=re.split(r"(?<=\.) ", paragraphs[0])[0] if paragraphs else "",
         html=_markdown.renderer.render(tokens, _markdown.options, {}),
         sections=tuple((anchor, title) for tag, anchor, title in headings if tag == "h2"),
     )

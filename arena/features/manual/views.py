@@ -1,3 +1,5 @@
+import tomllib
+
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
@@ -8,21 +10,7 @@ from arena.features.manual.pages import Page, all_pages
 from games.errors import unknown
 from games.registry import all_games
 
-FOR_AUTHORS = (
-    "first-bot",
-    "joining",
-    "starter-kits",
-    "files",
-    "http-bots",
-    "general-protocol",
-    "distributed-play",
-    "faults",
-    "learning",
-    "house-bots",
-    "python",
-    "people",
-)
-"""In reading order. Every other page is about running or extending the arena."""
+GAMES_SHELF = "The games"
 
 
 def index(request: HttpRequest) -> HttpResponse:
@@ -39,13 +27,13 @@ def page(request: HttpRequest, name: str) -> HttpResponseBase:
     raise NotFound(str(unknown("page", name, pages)))
 
 
-def _shelves(pages: dict[str, Page]) -> dict[str, list[Page]]:
-    # Each game's rules, then the page about its house bots if it has one.
-    games = [name for slug in all_games() for name in (slug, f"{slug}-bots")]
+def _shelves(pages: dict[str, Page]) -> dict[str, list[tuple[Page, str]]]:
+    """Each page with its line in the index."""
+    shelves = tomllib.loads((shipped_folder("docs") / "contents.toml").read_text("utf-8"))
+    shelves[GAMES_SHELF] = {slug: game.tagline for slug, game in all_games().items()} | shelves[GAMES_SHELF]
     return {
-        "Write a bot": [pages[slug] for slug in FOR_AUTHORS if slug in pages],
-        "The games": [pages[slug] for slug in games if slug in pages],
-        "Run the arena": [page for slug, page in pages.items() if slug not in (*FOR_AUTHORS, *games)],
+        shelf: [(pages[slug], summary) for slug, summary in summaries.items() if slug in pages]
+        for shelf, summaries in shelves.items()
     }
 
 

@@ -11,6 +11,7 @@ from django.db.models import F
 from arena.base.actors import Actor
 from arena.base.names import listed
 from arena.base.records import Record
+from arena.core.bots.models import Bot, Kind
 from arena.core.matches.models import OPEN, Seat, Status
 from arena.features.training.scouting.operations import may_scout, report_on
 from arena.features.training.sparring.models import Gauntlet
@@ -104,7 +105,7 @@ def gauntlet_record(actor: Actor, gauntlet: Gauntlet) -> GauntletRecord:
         played=statuses.count(Status.FINISHED),
         planned=len(bouts),
         **totals,
-        findings=_findings(rows, totals),
+        findings=_findings(gauntlet.bot, rows, totals),
         opponents=rows,
         habits=habits,
     )
@@ -121,6 +122,8 @@ def _result(match: int, status: str, own: Message, *others: Message) -> Result:
 def _row(game: Game, opponent: str, results: Sequence[Result]) -> GauntletOpponent:
     played = [result for result in results if result.outcome in ("win", "draw", "loss")]
     outcomes = [result.outcome for result in played]
+    # A forfeit says nothing about the opponent.
+    outplayed = outcomes.count("loss") - sum(result.forfeited for result in played)
     strategy = game.house_bots.get(opponent)
     return GauntletOpponent(
         name=opponent or EVERYONE,
@@ -128,7 +131,7 @@ def _row(game: Game, opponent: str, results: Sequence[Result]) -> GauntletOppone
         wins=outcomes.count("win"),
         draws=outcomes.count("draw"),
         losses=outcomes.count("loss"),
-        weak_spot=bool(opponent) and outcomes.count("loss") > outcomes.count("win"),
+        weak_spot=bool(opponent) and outplayed > outcomes.count("win"),
         score=round(fmean(result.score for result in played), 1) if played else None,
         their_score=round(fmean(result.best_other_score for result in played), 1) if played else None,
         faults=sum(result.faults for result in played),
@@ -145,17 +148,17 @@ def _weakest_first(row: Message) -> tuple[float, float]:
     return (row["wins"] - row["losses"]) / played, row["score"] - row["their_score"]
 
 
-def _findings(rows: Sequence[Message], totals: Message) -> list[str]:
+def _findings(bot: Bot, rows: Sequence[Message], totals: Message) -> list[str]:
     findings = []
     if totals["faults"] or totals["forfeits"]:
         findings.append(
             f"It made {_counted(totals['faults'], 'fault')} and had {_counted(totals['forfeits'], 'forfeit')}. "
-            "The bot check names the cause."
+            + _advice(bot)
         )
     duels = [
         row
         for row in sorted(rows, key=_weakest_first)
-        if row["name"] != EVERYONE and row["score"] is not None
+        if row["name"] != EVERYONE and row["forfeits"] < row["wins"] + row["draws"] + row["losses"]
     ]
     for opening, names in (
         ("It lost more than it won against", [row["name"] for row in duels if row["weak_spot"]]),
@@ -165,6 +168,14 @@ def _findings(rows: Sequence[Message], totals: Message) -> list[str]:
         if names:
             findings.append(f"{opening} {listed(names, 5)}.")
     return findings
+
+
+def _advice(bot: Bot) -> str:
+    if bot.kind == Kind.HTTP:
+        return "The bot check names the cause."
+    if bot.kind == Kind.SOCKET and not bot.online:
+        return "It is not connected: start its kit or open its editor, and run the gauntlet again."
+    return "Each match lists its faults, and the bot's own output shows any error."
 
 
 def _counted(count: int, thing: str) -> str:

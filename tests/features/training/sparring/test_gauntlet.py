@@ -1,11 +1,13 @@
 import pytest
 
 from arena.base import limits
+from arena.base.actors import OPERATOR
 from arena.base.addresses import parse_address, resolve
 from arena.core.accounts.tokens import issue_owner_token
 from arena.core.bots.models import Bot
 from arena.core.events.models import Event, Room
 from arena.core.matches.models import Match
+from arena.features.training.sparring.operations import start_gauntlet
 from games.registry import get_game
 from tests.support.bots import SocketBot, plays, unused_url
 from tests.support.records import new_bot
@@ -131,3 +133,15 @@ def test_gauntlets_leave_room_in_the_queue_for_a_tournament(client, organiser, b
     body = {"game": "dynamite", "players": ["house:rock", "house:random"]}
     assert organiser.post("/api/matches", body, "application/json").status_code == 429
     assert organiser.post("/api/tournaments", body, "application/json").status_code == 200
+
+
+def test_a_bot_that_is_not_connected_is_told_so_and_has_no_weak_spot(client, database):
+    ada = new_bot("ada", online=False)
+    gauntlet = start_gauntlet(OPERATOR, "dynamite", ada.player)
+    first = Match.objects.filter(pk=gauntlet.bouts.order_by("pk")[0].match_id)
+    first.get().seats.filter(bot=ada).update(rank=2, faults=1, forfeited=True)
+    first.update(status="finished")
+    record = client.get(f"/api/gauntlets/{gauntlet.pk}").json()
+    assert not any(row["weak_spot"] for row in record["opponents"])
+    [finding] = record["findings"]
+    assert "It is not connected: start its kit" in finding
