@@ -21,6 +21,15 @@ addCopyButtons();
 followLiveParts();
 document.addEventListener("live:updated", addCopyButtons);
 
+// What scrolls sideways must be within reach of the keyboard.
+function focusScrollers() {
+  for (const box of document.querySelectorAll("pre, .table-wrap, .prose table")) {
+    if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+  }
+}
+focusScrollers();
+["load", "resize", "live:updated"].forEach((type) => addEventListener(type, focusScrollers));
+
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-back]")) history.back();
   const copier = target.closest("[data-copy]");

@@ -93,6 +93,7 @@ PAGES = [
         "POST /tournaments/{signing_up}/register/{bot}",
         "POST /tournaments/{signing_up}/unregister/{connecting}",
     ),
+    *rows(ORGANISER, "GET /projector/remote", "POST /projector/remote"),
     Row("GET /room/wrong", NOBODY),
     Row("GET /login/wrong", ORGANISER),
 ]
@@ -259,6 +260,11 @@ API = [
         "POST /api/tournaments/{running}/cancel",
         "POST /api/tournaments/{running}/clone",
     ),
+    # The wall
+    Row("GET /api/wall", ANYONE),
+    Row("PATCH /api/wall", ORGANISER, {"paused": True}),
+    Row("POST /api/wall/next", ORGANISER, {"after": "a scene"}),
+    Row("POST /api/wall/restart", ORGANISER),
     # The room
     Row("PATCH /api/room", ORGANISER, {"guest_play": False}),
     Row("POST /api/room/checks", NOBODY, {"code": "wrong", "socket_works": True}),
@@ -323,6 +329,9 @@ FEEDS = [
     "/ws/tournaments",
     "/ws/tournaments/{running}",
     "/ws/tournaments/{finished}",
+    "/ws/wall",
+    "/ws/wall/events/{event}",
+    "/ws/wall/tournaments/{knockout}",
 ]
 """Open to anyone, and so they hold no secret, even for the organiser."""
 

@@ -29,6 +29,7 @@ class Topic(StrEnum):
     TOURNAMENTS = auto()
     TOURNAMENT = auto()
     PARTY = auto()
+    WALL = auto()
 
     def of(self, key: int | str) -> OneOf:
         return OneOf(f"{self}:{key}")

@@ -34,21 +34,30 @@ Load = Callable[..., Message]
 Order = Callable[[Message], Any]
 
 
-def feed(name: Topic, load: Load | None = None, *, order: Order | None = None, pause: float = 0.1) -> Any:
+def feed(
+    name: Topic,
+    load: Load | None = None,
+    *,
+    order: Order | None = None,
+    pause: float = 0.1,
+    by_the_clock: bool = False,
+) -> Any:
     """The application for a websocket route.
 
     `load` takes the route's arguments and reads what anyone may see; a `Refusal` from it closes the socket.
     Without one, frames only say that something changed. A state of lower `order` than the last is dropped.
-    `pause` is the least time between two reads.
+    `pause` is the least time between two reads. A state that changes `by_the_clock` is read without prompting.
     """
-    return partial(_serve_viewer, name, partial(Broadcast, load, order, pause))
+    return partial(_serve_viewer, name, partial(Broadcast, load, order, pause, by_the_clock))
 
 
 class Broadcast:
-    def __init__(self, load: Load | None, order: Order | None, pause: float, arguments: Message) -> None:
+    def __init__(
+        self, load: Load | None, order: Order | None, pause: float, by_the_clock: bool, arguments: Message
+    ) -> None:
         self.viewers: set[asyncio.Event] = set()
         self.frame: Message | None = None
-        self._order, self._pause = order, pause
+        self._order, self._pause, self._by_the_clock = order, pause, by_the_clock
         self._load = partial(load, **arguments) if load else None
         self._rank: Any = None
         self.stale = asyncio.Event()
@@ -76,7 +85,11 @@ class Broadcast:
             began = time.monotonic()
             await self._read()
             # The longer a read takes, the rarer it is unprompted, or idle viewers could keep the threads busy.
-            rest = min(max(SECONDS_BETWEEN_READS, 100 * (time.monotonic() - began)), LONGEST_BETWEEN_READS)
+            took = time.monotonic() - began
+            rest = min(
+                10 * took if self._by_the_clock else max(SECONDS_BETWEEN_READS, 100 * took),
+                LONGEST_BETWEEN_READS,
+            )
             await asyncio.sleep(self._pause)
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self.stale.wait(), rest if self._load else None)

@@ -21,7 +21,7 @@ def follow_link(request: Request, secret: str) -> HttpResponse:
         login(request, user)
     elif not request.actor.is_organiser:
         raise Forbidden("This link has been used or has expired. `arena login` prints a fresh one.")
-    return redirect("/admin/")
+    return redirect("/projector/remote" if "remote" in request.GET else "/admin/")
 
 
 urlpatterns = [path("login/<str:secret>", follow_link, name="organiser-link")]

@@ -18,6 +18,7 @@ from arena.base.layout import modules_named
 from arena.core.matches.operations import start_match
 from arena.core.matches.records import public_match
 from arena.play.connected import presence
+from tests.access.routes import FOR_BOTS
 from tests.support.bots import SocketBot, plays
 from tests.support.records import new_bot
 from tests.support.roster import enlist, guest, owner_of
@@ -31,7 +32,7 @@ DOWNLOADS = [
 ]
 # What goes by the clock, or is drawn afresh for each page.
 PASSING = re.compile(
-    r'\w{64}|"(seconds|latency_ms|last_seen|changed|ends_in)": ?[^,}]*|[\d.]+\s?ms\b|\bnow\b|(an?|\d+)\s\w+ ago'
+    r'\w{64}|"(seconds|latency_ms|last_seen|changed|ends_in|elapsed)": ?[^,}]*|[\d.]+\s?ms\b|\bnow\b|(an?|\d+)\s\w+ ago'
 )
 
 
@@ -74,7 +75,7 @@ def everything_public(arena, bots):
     # The organiser gets no more from these than a guest, whom their rate limit would stop.
     seen |= {path: arena.request("GET", path, token=arena.token).text for path in DOWNLOADS}
     feeds = [it for module in modules_named("sockets") for it in module.urlpatterns]
-    for route in routes(it for it in feeds if "feed" in getattr(it.callback, "consumer_initkwargs", ())):
+    for route in routes(it for it in feeds if f"/{it.pattern}" not in FOR_BOTS):
         for path in filled(route, ids):
             seen[path] = ""
             with suppress(ConnectionClosed, InvalidStatus), arena.socket(path) as socket:

@@ -12,6 +12,7 @@ from websockets.exceptions import ConnectionClosed
 
 from tests.support.connected import SocketClient
 from tests.support.server import Arena
+from tests.support.waiting import wait_for
 
 PATIENCE = 60_000
 
@@ -41,6 +42,15 @@ def test_sixteen_bots_go_from_sign_up_through_swiss_and_a_knockout_to_the_podium
 
     def on_the_wall(text):
         expect(wall.get_by_text(text).first).to_be_visible(timeout=PATIENCE)
+
+    def skip_to_the_podium():
+        def is_on():
+            frame = arena.get("/api/wall")
+            if frame["slide"] != "podium":
+                arena.post("/api/wall/next", {"after": frame["scene"]})
+            return frame["slide"] == "podium"
+
+        wait_for(is_on, PATIENCE / 1000)
 
     wall.goto(f"{arena.url}/projector")
     organiser.goto(arena.login_link())
@@ -84,8 +94,9 @@ def test_sixteen_bots_go_from_sign_up_through_swiss_and_a_knockout_to_the_podium
             box.uncheck()
         press("Create")
         organiser.get_by_role("button", name="Open sign-up").click()
-        expect(wall.locator(".standings tbody tr")).to_have_count(16, timeout=PATIENCE)
+        expect(wall.locator(".sign-up-slide .arrivals li")).to_have_count(16, timeout=PATIENCE)
         organiser.get_by_role("button", name="Start", exact=True).click()
+        skip_to_the_podium()
         on_the_wall("ada wins")
 
         organiser.get_by_label("Top places").fill("8")
@@ -98,10 +109,12 @@ def test_sixteen_bots_go_from_sign_up_through_swiss_and_a_knockout_to_the_podium
         organiser.get_by_role("button", name="Start", exact=True).click()
         on_the_wall("The standings are frozen")
         expect(organiser.locator(".page-head .badge.finished")).to_be_visible(timeout=PATIENCE)
-        expect(wall.locator(".standings tbody tr")).to_have_count(8, timeout=PATIENCE)
+        assert len(arena.get("/api/tournaments/2")["standings"]) == 8
+        expect(wall.locator("#wall")).not_to_contain_text("ada")
         expect(wall.get_by_label("Podium")).to_have_count(0)
         press("Today", "link")
         organiser.get_by_role("button", name="Reveal the results").click()
+        skip_to_the_podium()
         on_the_wall("ada wins")
         expect(wall.get_by_label("Podium").locator("[data-rank='1']")).to_contain_text("ada")
 

@@ -1,63 +1,46 @@
-"""What the projector shows. It goes by what anyone may see, so its choices give no sealed result away."""
+"""Which tournament the wall follows."""
 
 from datetime import timedelta
-from typing import Any
 
 from django.utils import timezone
 
 from arena.core.events.models import Event
-from arena.core.matches.models import Match, Status
-from arena.core.tournaments.models import UNDER_WAY, Stage, Tournament
-from arena.features.watching.tournaments.diagrams import TournamentView
+from arena.core.tournaments.models import BEFORE_START, UNDER_WAY, Stage, Tournament
+from arena.features.watching.projector.models import Progress
 
 PODIUM_TIME = timedelta(minutes=10)
-"""How long a podium outranks a ladder that is still running."""
+"""How long a result is news. After that a running ladder comes first, and an untold story is not begun."""
+LAST_CALL = timedelta(minutes=2)
+"""A sign-up or ready check that ends this soon interrupts whatever else is on."""
+ABANDONED_AFTER = timedelta(minutes=2)
+"""A story that no wall has shown for this long need not be finished."""
 TOURNAMENTS_CONSIDERED = 20
-MATCHES_CONSIDERED = 40
-MATCHES_OFFERED = 8
+
+
+def subject_of(tournament: Tournament) -> str:
+    return f"tournament:{tournament.pk}"
 
 
 def tournament_on_show(event: Event | None) -> Tournament | None:
-    """One under way; else one about to start; else a fresh podium; else a ladder; else the last podium."""
+    """First to last: a last call, a story half told, play, a sign-up, a fresh podium, a ladder, an old podium."""
     now = timezone.now()
+    held = Tournament.objects.filter(event=event).exclude(status__in=[Stage.DRAFT, Stage.CANCELLED])
+    candidates = list(held.order_by("-pk")[:TOURNAMENTS_CONSIDERED])
+    stories = Progress.objects.in_bulk(map(subject_of, candidates), field_name="subject")
 
     def importance(tournament: Tournament) -> tuple[int, float]:
-        stage = tournament.shown_status
-        if stage == Stage.FINISHED and tournament.ended_at:
-            return 2 if now - tournament.ended_at < PODIUM_TIME else 0, tournament.ended_at.timestamp()
+        stage, told = tournament.shown_status, stories.get(subject_of(tournament))
+        if stage in BEFORE_START:
+            is_last_call = tournament.closes_at and tournament.closes_at - now < LAST_CALL
+            return 7 if is_last_call else 4, tournament.pk
         if tournament.format_class.is_practice:
-            return 1, tournament.pk
-        return 4 if stage in UNDER_WAY else 3, tournament.pk
+            # Practice that has ended never takes the podium from a real tournament.
+            return 2 if stage in UNDER_WAY else 0, tournament.pk
+        if stage in UNDER_WAY or not tournament.ended_at:
+            return 5, tournament.pk
+        if told and not told.podium_at and now - told.watched_at < ABANDONED_AFTER:
+            return 6, -tournament.pk
+        crowned_at = (told and told.podium_at) or tournament.ended_at
+        return 3 if now - crowned_at < PODIUM_TIME else 1, tournament.ended_at.timestamp()
 
-    held = Tournament.objects.filter(event=event).exclude(status__in=[Stage.DRAFT, Stage.CANCELLED])
-    return max(held.order_by("-pk")[:TOURNAMENTS_CONSIDERED], key=importance, default=None)
-
-
-def matches_to_show(view: TournamentView) -> list[dict[str, Any]]:
-    """The matches worth showing, best first: those live at a watchable pace, then the leaders' latest."""
-    ranks = {row.entrant.number: row.standing.rank for row in view.rows}
-    finished = [it for it in view.schedule if it.status == Status.FINISHED and it.match_id][
-        -MATCHES_CONSIDERED:
-    ]
-    live = view.playing if view.tournament.pace or not finished else []
-    in_rounds = view.is_knockout or view.format.plays_in_rounds
-    return [
-        {"id": scheduled.match_id, "live": schedule is live}
-        for schedule in (live, finished)
-        for scheduled in sorted(
-            schedule,
-            key=lambda it: (
-                -it.fixture.round * in_rounds,
-                sum(ranks[number] for number in it.fixture.entrants),
-            ),
-        )
-    ][:MATCHES_OFFERED]
-
-
-def casual_matches_to_show(event: Event | None) -> list[dict[str, Any]]:
-    """What the room is playing, while no tournament is."""
-    recent = Match.objects.filter(event=event, debug=False).order_by("-pk")
-    found = list(recent.values_list("pk", "status", "pace")[:MATCHES_CONSIDERED])
-    live = [{"id": pk, "live": True} for pk, status, pace in found if status == Status.RUNNING and pace]
-    ended = [{"id": pk, "live": False} for pk, status, _ in found if status == Status.FINISHED]
-    return [*live, *ended][:MATCHES_OFFERED]
+    return max(candidates, key=importance, default=None)

@@ -1,43 +1,36 @@
-import json
-
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
 
 from arena.base.web.request import Request, number_in
-from arena.core.bots import policy
-from arena.core.bots.models import Kind
-from arena.core.events.models import Room, chosen_event
-from arena.core.tournaments.history import find_tournament
-from arena.core.tournaments.models import Tournament
-from arena.features.watching.projector import choosing
-from arena.features.watching.tournaments.diagrams import TournamentView
-from games.registry import all_games
-
-BOTS_ON_THE_WALL = 60
+from arena.core.accounts.tokens import issue_link_path
+from arena.core.events.address import public_url
+from arena.features.watching.projector.progress import Wall
+from arena.features.watching.projector.slides import wall_record
 
 
 def projector(request: Request) -> HttpResponse:
     """The same for the organiser as for a guest, since it is the organiser's laptop that drives the wall."""
-    tournament: Tournament | None
-    if tournament_id := number_in(request, "tournament"):
-        tournament = find_tournament(tournament_id)
-        event = tournament.event
-    else:
-        event = chosen_event(number_in(request, "event"))
-        tournament = choosing.tournament_on_show(event)
-    view = TournamentView(tournament) if tournament else None
-    featured = (
-        choosing.matches_to_show(view) if view and view.started else choosing.casual_matches_to_show(event)
+    event_id, tournament_id = number_in(request, "event"), number_in(request, "tournament")
+    wall = Wall(event_id, tournament_id)
+    pin = (
+        f"/tournaments/{tournament_id}"
+        if tournament_id
+        else ""
+        if event_id is None
+        else f"/events/{event_id}"
     )
-    joined = policy.roster(event).exclude(kind=Kind.HOUSE)
-    context = {
-        "room": Room.get(),
-        "event": event,
-        "view": view,
-        "frozen": bool(view and view.frozen) or bool(event and event.frozen_at),
-        "featured": json.dumps(featured),
-        "paces": json.dumps({slug: game.pace for slug, game in all_games().items()}),
-        "joined": joined.count(),
-        "newest": joined.order_by("-pk")[:BOTS_ON_THE_WALL],
-    }
+    context = {"feed": f"/ws/wall{pin}", "first_frame": wall_record(wall), "view": wall.view}
     return render(request, "features/watching/projector/projector.html", context)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def remote(request: Request) -> HttpResponse:
+    """A POST asks for a link that signs the organiser's phone in, once."""
+    if not request.actor.is_organiser:
+        return redirect_to_login(request.path, "/admin/login/")
+    link = f"{public_url(request)}{issue_link_path()}?remote" if request.method == "POST" else ""
+    return render(request, "features/watching/projector/remote.html", {"link": link})

@@ -47,6 +47,8 @@ class Card(NamedTuple):
     status: str = ""
     remark: str = ""
     match_id: int | None = None
+    stage: str = ""
+    """Such as "Semi-final", for a match of a knockout."""
 
     @property
     def tag(self) -> str:
@@ -166,6 +168,8 @@ class TournamentView(Overview):
             remark = ", ".join(
                 f"{it.name} forfeited" for seat, it in enumerate(sides) if result[seat].forfeited
             )
+            if not remark and outcome(result, 0) == "draw" and not at_a_table:
+                remark = "Draw"
             sides = [
                 sides[seat]._replace(
                     figure=ordinal(rank) if at_a_table else score, outcome=outcome(result, seat)
@@ -174,7 +178,8 @@ class TournamentView(Overview):
                     enumerate(result), key=lambda it: at_a_table and it[1].rank
                 )
             ]
-        return Card(sides, self._link([scheduled]), scheduled.status, remark, scheduled.match_id)
+        stage = self.format.round_title(scheduled.fixture) if self.is_knockout else ""
+        return Card(sides, self._link([scheduled]), scheduled.status, remark, scheduled.match_id, stage)
 
     def _tie_card(self, tie: Tie, schedule: list[ScheduledMatch]) -> Card | None:
         if tie.sides == (NOBODY, NOBODY):

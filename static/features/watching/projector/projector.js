@@ -1,129 +1,86 @@
-// Runs the wall with no hands: takes the slides in turn, fits each to the stage, and rolls a long table.
-// The server decides what there is to show. The slide on show is named by the body, which live updates leave alone.
-import { el } from "/static/js/dom.js";
-import { feature, pause } from "./feature.js";
+// Draws the scene that the server says is on, and keeps its clock between two frames.
+//
+// A slide is a function of the stage that returns {draw(frame), tick(time, frame), close()}, all optional. `draw` is
+// called when the content or the stage's size changes. `tick` may return the {line, badge, detail} to show around it.
+import { el, morph } from "/static/js/dom.js";
+import { refresh } from "/static/js/live.js";
+import { follow } from "/static/js/socket.js";
+import { bracket } from "./bracket.js";
+import { frozen, podium, versus } from "./ceremony.js";
+import { join, signUp } from "./invitation.js";
+import { match } from "./match.js";
+import "./screen.js";
+import { race, standings } from "./standings.js";
 
-const SECONDS = { podium: 30, frozen: 15, join: 25, closed: 8, diagram: 14 };
-const SECONDS_A_SCREENFUL = 7;
-const SECONDS_UNTIL_IDLE = 3;
-const SMALLEST_SCALE = { match: 0.7, diagram: 0.85 };
-const CONFETTI = 120;
+const SLIDES = { join, "sign-up": signUp, bracket, versus, match, race, standings, podium, frozen };
+const TICK_MILLISECONDS = 80;
+const SECONDS_A_LINE = 5;
+const TOLERATED_DRIFT = 0.6;
 
 const wall = document.getElementById("wall");
-const stage = wall.querySelector(".stage");
-const confetti = document.querySelector(".confetti");
-const paces = JSON.parse(wall.dataset.paces);
-const lastShown = new Map();
-let showing = new AbortController();
-let lead = "";
-let celebrated = "";
-let current = null;
+const codes = document.getElementById("codes");
+const [stage, title, heading, status, commentary] = ["stage", "title", "heading", "status", "commentary"]
+  .map((name) => wall.querySelector(`[data-${name}]`));
 
-const slides = () => [...stage.querySelectorAll(".slide")];
-const offered = () => JSON.parse(stage.dataset.featured);
-const leadSlide = () => stage.querySelector(".slide:not([data-slide=match], [data-slide=diagram])");
+let frame;
+let slide;
+let clock;
+let drawn;
+let around;
 
-async function run() {
-  for (;;) {
-    showing = new AbortController();
-    const { signal } = showing;
-    lead = leadSlide()?.dataset.key ?? "";
-    for (const slide of slides()) {
-      if (signal.aborted) break;
-      if (!slide.isConnected) continue;
-      // A match that cannot be fetched must not stop the show.
-      await show(slide, signal).catch((error) => console.info("Skipping a slide.", error));
-    }
-    await pause(0.1, signal);
+const time = () => clock.elapsed + (frame.paused ? 0 : (performance.now() - clock.at) / 1000);
+
+function hear(next) {
+  const isNew = next.scene !== frame?.scene;
+  const elapsed = next.elapsed ?? (isNew ? 0 : time());
+  // The server's figure comes a little late each time, and following it exactly would make a replay stutter.
+  const keepsTime = !isNew && next.paused === frame.paused && Math.abs(elapsed - time()) < TOLERATED_DRIFT;
+  if (!keepsTime) clock = { elapsed, at: performance.now() };
+  if (frame && next.tournament !== frame.tournament) refresh(codes);
+  frame = next;
+  if (isNew) {
+    slide?.close?.();
+    stage.replaceChildren(el(`section.slide.${frame.slide}-slide`));
+    slide = SLIDES[frame.slide](stage.firstChild);
+    Object.assign(wall.dataset, { slide: frame.slide, scene: frame.scene });
+    drawn = null;
   }
+  title.textContent = frame.title;
+  heading.textContent = frame.heading;
+  if (drawn !== JSON.stringify(frame.content)) draw();
+  tick();
 }
 
-async function show(slide, signal) {
-  const name = slide.dataset.slide;
-  if (name === "match") {
-    const match = nextMatch();
-    if (!match) return;
-    lastShown.set(match.id, Date.now());
-    current = match;
-    await feature(slide, match, { paces, signal, onReady: () => raise(name) }).finally(() => (current = null));
-    return;
-  }
-  raise(name);
-  if (name === "podium" && celebrated !== lead) celebrate();
-  else confetti.replaceChildren();
-  // Live play is not kept waiting by a bracket.
-  const brief = () => name === "diagram" && offered().some((match) => match.live);
-  for (let second = 0; second < SECONDS[name] && !(second >= 3 && brief()); second++) await pause(1, signal);
+function draw() {
+  drawn = JSON.stringify(frame.content);
+  slide.draw?.(frame);
 }
 
-/** A live one, or else the best of those that have waited longest. */
-function nextMatch() {
-  const waited = (match) => (match.live ? -1 : lastShown.get(match.id) ?? 0);
-  const matches = offered();
-  for (const id of lastShown.keys()) if (!matches.some((match) => match.id === id)) lastShown.delete(id);
-  return matches.sort((one, other) => waited(one) - waited(other))[0];
+function tick() {
+  const inTurn = frame.lines[Math.floor(time() / SECONDS_A_LINE) % frame.lines.length]?.text;
+  const { line = inTurn ?? "", badge, detail } = slide.tick?.(time(), frame) ?? {};
+  const badges = [frame.paused ? ["paused", "Paused"] : badge, frame.frozen && frame.slide !== "frozen" && ["gold", "Frozen"]];
+  const wanted = JSON.stringify([line, badges, detail, frame.ends_in]);
+  if (wanted === around) return;
+  around = wanted;
+  morph(commentary, line && el("span", { "data-key": line }, line));
+  morph(
+    status,
+    detail && el("span.detail", detail),
+    badges.filter(Boolean).map(([tone, words]) => el(`span.badge.${tone}`, words)),
+    frame.ends_in !== null && el("count-down.display", { role: "timer", seconds: frame.ends_in, done: "Time is up" }),
+  );
 }
 
-function raise(name) {
-  document.body.dataset.showing = name;
-  fit();
+hear(JSON.parse(document.getElementById("first-frame").textContent));
+// What was pinned is gone when a demo is replaced by the next.
+follow(wall.dataset.feed, hear, () => location.assign("/projector"));
+setInterval(tick, TICK_MILLISECONDS);
+
+function redraw() {
+  draw();
+  tick();
 }
-
-/** What would be too small to read from the back of the room runs over the stage's foot instead. */
-function fit() {
-  for (const part of stage.querySelectorAll(".fitted")) {
-    const { slide } = part.parentElement.dataset;
-    const byHeight = Math.max(stage.clientHeight / part.offsetHeight, SMALLEST_SCALE[slide]);
-    const scale = Math.min(stage.clientWidth / part.offsetWidth, byHeight);
-    wall.style.setProperty(`--${slide}-scale`, scale);
-    wall.style.setProperty(`--${slide}-overrun`, `${Math.max(part.offsetHeight * scale - stage.clientHeight, 0)}px`);
-  }
-}
-
-function celebrate() {
-  celebrated = lead;
-  const scrap = (_, index) => el("i", { style: { "--x": Math.random(), "--wait": Math.random(), "--hue": (index * 47) % 360 } });
-  confetti.replaceChildren(...Array.from({ length: CONFETTI }, scrap));
-}
-
-let depth = 0;
-/** Shows the leaders every other time, and the rest in turn between. */
-function rollOn() {
-  const roll = wall.querySelector(".roll");
-  const step = roll.clientHeight * 0.9;
-  if (!roll.scrollTop) depth = depth + roll.clientHeight < roll.scrollHeight ? depth + step : step;
-  roll.scrollTo({ top: roll.scrollTop ? 0 : depth, behavior: "smooth" });
-}
-
-let idleTimer;
-function wake() {
-  document.body.classList.remove("idle");
-  clearTimeout(idleTimer);
-  idleTimer = setTimeout(() => document.body.classList.add("idle"), SECONDS_UNTIL_IDLE * 1000);
-}
-
-function fillScreen() {
-  if (document.fullscreenElement) document.exitFullscreen();
-  else document.documentElement.requestFullscreen();
-}
-
-// Browsers grant this only on localhost and https, and take it back when the tab is hidden.
-const stayAwake = () => navigator.wakeLock?.request().catch(() => {});
-
-wall.addEventListener("live:updated", () => {
-  fit();
-  if ((leadSlide()?.dataset.key ?? "") === lead) return;
-  // A match that the room is watching live gets its last moment before the podium.
-  const interrupted = showing;
-  setTimeout(() => interrupted.abort(), current?.live && !stage.querySelector(".suspense") ? 2500 : 0);
-});
-const resizes = new ResizeObserver(fit);
-[stage, stage.querySelector("match-board")].forEach((part) => resizes.observe(part));
-document.getElementById("full-screen").addEventListener("click", fillScreen);
-addEventListener("keydown", ({ key, ctrlKey, metaKey }) => key === "f" && !ctrlKey && !metaKey && fillScreen());
-["pointermove", "keydown"].forEach((type) => addEventListener(type, wake));
-document.addEventListener("visibilitychange", stayAwake);
-setInterval(rollOn, SECONDS_A_SCREENFUL * 1000);
-wake();
-stayAwake();
-run();
+new ResizeObserver(() => requestAnimationFrame(redraw)).observe(stage);
+document.fonts.addEventListener("loadingdone", redraw);
+codes.addEventListener("live:updated", redraw);

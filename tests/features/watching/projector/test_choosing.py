@@ -5,8 +5,7 @@ from django.utils import timezone
 from arena.base.actors import OPERATOR
 from arena.core.tournaments import operations
 from arena.core.tournaments.models import Tournament
-from arena.features.watching.projector.choosing import matches_to_show, tournament_on_show
-from arena.features.watching.tournaments.diagrams import TournamentView
+from arena.features.watching.projector.choosing import tournament_on_show
 
 PLAYERS = ["house:random"] * 4
 
@@ -29,10 +28,8 @@ def test_the_wall_follows_the_afternoon(play):
     assert tournament_on_show(None) == ladder
 
 
-def test_a_knockouts_final_is_featured_first(play):
-    knockout = create("single-elimination")
-    play()
-    knockout.refresh_from_db()
-    featured = matches_to_show(TournamentView(knockout))[0]
-    assert knockout.fixtures.get(match=featured["id"]).round == 2
-    assert not featured["live"]
+def test_a_ladder_that_ends_after_the_final_is_not_crowned(play):
+    ladder, knockout = create("ladder"), create("single-elimination")
+    play(lambda: Tournament.objects.get(pk=knockout.pk).ended_at)
+    operations.finish(OPERATOR, ladder.pk)
+    assert tournament_on_show(None) == knockout

@@ -1,17 +1,89 @@
-def test_a_match_that_was_played_flat_out_is_shown_from_its_opening_by_a_fast_forward(arena, new_page):
-    arena.start().request("PATCH", "/api/room", {"registration_open": False}, arena.token)
-    arena.play("dynamite", "house:random", "house:random")
-    wall = new_page(viewport={"width": 1280, "height": 720})
-    wall.clock.install()
-    wall.goto(f"{arena.url}/projector")
-    board, seen = wall.locator("match-board"), []
-    while not seen or seen[-1][1] != "finished":
-        wall.clock.run_for(400)
-        if board.is_visible():
-            state = board.evaluate("board => [Number(board.dataset.round), board.dataset.status]")
-            seen.append([*state, wall.get_by_text("Fast forward").is_visible()])
-    rounds = [number for number, _, _ in seen]
-    assert rounds == sorted(rounds) and rounds[-1] == arena.get("/api/matches/1")["rounds_played"]
-    assert not seen[0][2] and any(fast for _, _, fast in seen) and not seen[-1][2]
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.bots import SocketBot, plays
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture
+def wall(arena, new_page):
+    arena.start().post("/api/events", {"name": "Friday", "game": "dynamite"})
+    page = new_page(viewport={"width": 1280, "height": 720})
+    page.goto(f"{arena.url}/projector")
+    return page
+
+
+def press_next(arena):
+    return arena.post("/api/wall/next", {"after": arena.get("/api/wall")["scene"]})
+
+
+def test_a_match_that_was_played_flat_out_is_shown_from_its_opening_by_a_fast_forward(arena, wall):
+    match = arena.play("dynamite", "house:random", "house:random")
+    wall.evaluate("""() => {
+        window.seen = [];
+        const note = ({dataset}) => seen.push([Number(dataset.round), wall.innerText.includes("Fast forward")]);
+        const watcher = new MutationObserver(changes => changes.forEach(change => note(change.target)));
+        watcher.observe(wall, {subtree: true, attributeFilter: ["data-round"]});
+    }""")
+    press_next(arena)
+    board = wall.locator("match-board")
+    expect(board).to_have_attribute("data-status", "finished")
+    expect(wall.get_by_text("Fast forward")).to_be_hidden()
+    seen = wall.evaluate("seen")
+    rounds = [number for number, _ in seen]
+    assert rounds == sorted(rounds) and rounds[0] < rounds[-1] / 2 and rounds[-1] == match["rounds_played"]
+    assert not seen[0][1] and any(fast for _, fast in seen)
     box = board.bounding_box()
     assert box["y"] >= 0 and box["y"] + box["height"] <= 720
+
+
+def test_a_name_that_is_hidden_leaves_the_wall_during_its_replay(arena, wall):
+    with SocketBot(plays("dynamite", ["DYNAMITE", "PAPER", "ROCK"])) as server:
+        [bot] = arena.post("/api/bots/by-url", {"url": server.url, "game": "dynamite", "name": "rudeword"})
+        arena.play("dynamite", bot["player"], "house:rock", points_to_win=30)
+    arena.request("PATCH", "/api/wall", {"paused": True}, arena.token)
+    press_next(arena)
+    expect(wall.locator(".corner .name").first).to_have_text("rudeword")
+    arena.post(f"/api/bots/{bot['id']}/moderation", {"hidden": True})
+    expect(wall.locator("#wall")).not_to_contain_text("rudeword")
+    expect(wall.locator(".corner .name").last).to_have_text("rock")
+
+
+def test_the_organiser_signs_a_phone_in_and_runs_the_wall_from_it(arena, wall, new_page):
+    laptop, phone = new_page(), new_page(viewport={"width": 390, "height": 844})
+    laptop.goto(arena.login_link())
+    laptop.goto(f"{arena.url}/projector/remote")
+    laptop.get_by_role("button", name="Show a sign-in code").click()
+    phone.goto(arena.url + re.search("/login/.*", laptop.locator(".qr").get_attribute("aria-label"))[0])
+    phone.on("dialog", lambda question: question.accept())
+
+    def press(name):
+        phone.wait_for_timeout(700)
+        phone.get_by_role("button", name=name, exact=True).click()
+
+    def both_show(title):
+        expect(wall.locator("h1")).to_have_text(title)
+        expect(phone.locator("[data-title]")).to_have_text(title)
+
+    both_show("Bring your bot")
+    press("Pause")
+    expect(wall.get_by_text("Paused")).to_be_visible()
+    plan = {"game": "dynamite", "players": ["house:random"] * 2, "format": "single-elimination"}
+    arena.until_ended(f"/api/tournaments/{arena.post('/api/tournaments', plan)['id']}")
+    both_show("The draw")
+    phone.wait_for_timeout(700)
+    phone.get_by_label("Hold before the final").check()
+    phone.wait_for_timeout(700)
+    phone.get_by_role("button", name="Next").dblclick()
+    expect(wall.get_by_text("The final is coming up")).to_be_visible()
+    press("Resume")
+    expect(phone.get_by_text("Held")).to_be_visible()
+    press("Freeze")
+    both_show("Frozen")
+    press("Reveal")
+    both_show("Final")
+    press("Next")
+    expect(wall.locator("match-board")).to_be_visible()

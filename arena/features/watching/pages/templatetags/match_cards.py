@@ -1,8 +1,13 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django import template
 
 from arena.core.matches.models import Match, Status
+from arena.core.tournaments.history import entrants_of, format_of
+from arena.core.tournaments.models import Fixture
+from games.competition.formats.elimination import Elimination
+from games.competition.formats.fixtures import Fixture as Pairing
 from games.registry import all_games
 
 register = template.Library()
@@ -26,3 +31,23 @@ def summary_of(match: Match) -> dict[str, Any]:
         "tone": "draw" if is_drawn else match.status,
         "status": "Draw" if is_drawn else STATUS_WORDS.get(Status(match.status), match.get_status_display()),
     }
+
+
+@register.simple_tag
+def stages_of(matches: Match | Iterable[Match]) -> dict[int | None, str]:
+    """Titles such as "Semi-final", by the id of each match that is in a knockout."""
+    listed = [matches] if isinstance(matches, Match) else matches
+    formats, stages = {}, {}
+    for fixture in Fixture.objects.filter(match__in=listed).select_related("tournament"):
+        tournament = fixture.tournament
+        if issubclass(tournament.format_class, Elimination) and tournament.game in all_games():
+            if tournament.pk not in formats:
+                formats[tournament.pk] = format_of(tournament, entrants_of(tournament))
+            pairing = Pairing(fixture.key, fixture.round, tuple(fixture.numbers))
+            stages[fixture.match_id] = formats[tournament.pk].round_title(pairing)
+    return stages
+
+
+@register.filter
+def of(stages: dict[int, str], match: Match) -> str:
+    return stages.get(match.pk, "")

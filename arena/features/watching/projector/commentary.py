@@ -1,0 +1,111 @@
+"""The line under the stage. Each says only what is known by the round or scene that it belongs to."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from django.contrib.humanize.templatetags.humanize import ordinal
+
+from arena.base.records import Record
+from arena.core.matches.models import Match, Status
+from arena.core.matches.rebuilding import RulesChanged, rebuilt
+from arena.features.watching.tournaments.diagrams import TournamentView
+from games.competition.formats.elimination import Tie
+
+LONGEST_LIVE_MATCH = 10_000
+"""In rounds. A live match is rebuilt for each line, which beyond this would slow the wall."""
+MOST_LINES_PER_KIND = 6
+COMEBACK_SHARE = 0.05
+"""A deficit counts once it is this share of the leader's score, and at least 2."""
+WHISKER_SHARE = 0.02
+
+
+class Line(Record):
+    """`round` is that of the match from which it may be said."""
+
+    text: str
+    round: int
+
+
+def match_lines(match: Match) -> list[Line]:
+    """Prefetch `seats`."""
+    if not match.ended and match.rounds_played > LONGEST_LIVE_MATCH:
+        return []
+    names = [seat.name for seat in match.seats.all()]
+    try:
+        moments = _moments(match, (match.seed, match.attempt, match.rounds_played, match.status))
+    except RulesChanged:
+        return []
+    return [Line(text=caption.format(*names), round=number) for number, caption in moments]
+
+
+@lru_cache(maxsize=16)
+def _moments(match: Match, progress: tuple[Any, ...]) -> list[tuple[int, str]]:
+    """Captions by round, with `{0}` and so on for names. `progress` only keys the cache."""
+    referee, states = rebuilt(match)
+    found: dict[str, list[tuple[int, str]]] = {}
+    biggest_pot, number = 0.0, 0
+    deficits, worst = [0] * referee.rules.seats, [0] * referee.rules.seats
+    for number, state in enumerate(states, 1):
+        best = max(state.scores)
+        for kind, caption, weight in referee.moments():
+            if kind == "pot":
+                if weight <= biggest_pot:
+                    continue
+                biggest_pot, caption = weight, f"{caption}, the biggest so far"
+            elif kind == "lead":
+                leader = state.scores.index(best)
+                if deficits[leader] >= max(2, COMEBACK_SHARE * best):
+                    kind, caption = "comeback", f"Comeback! {caption} from {deficits[leader]:,} behind"
+                deficits[leader] = 0
+            found.setdefault(kind, []).append((number, caption))
+        for seat, score in enumerate(state.scores):
+            deficits[seat] = max(deficits[seat], best - score)
+            worst[seat] = max(worst[seat], best - score)
+    lines = sorted(line for own in found.values() for line in own[-MOST_LINES_PER_KIND:])
+    ranks = referee.ranks()
+    if match.status == Status.FINISHED and ranks.count(1) == 1 and not referee.forfeits:
+        winner = ranks.index(1)
+        best, second = sorted(referee.state.scores, reverse=True)[:2]
+        if worst[winner] >= max(2, COMEBACK_SHARE * best):
+            lines.append((number, f"What a comeback: {{{winner}}} was {worst[winner]:,} behind"))
+        elif best > 2 and 0 < best - second <= max(1, WHISKER_SHARE * best):
+            lines.append((number, f"{{{winner}}} gets home by just {best - second:,}"))
+    return lines
+
+
+def knockout_lines(view: TournamentView, ties: Sequence[Tie]) -> list[str]:
+    """The upsets among these ties, or else who won them."""
+    decided = [(tie.winner, tie.loser) for tie in ties if tie.winner and tie.loser]
+    upsets = [
+        f"Upset! {view.entrant(winner).name}, seeded {ordinal(winner)}, beats {ordinal(loser)} seed "
+        f"{view.entrant(loser).name}"
+        for winner, loser in sorted(decided, key=lambda pair: pair[1] / pair[0])
+        if winner > 2 * loser
+    ]
+    return upsets[:3] or [
+        f"{view.entrant(won).name} beats {view.entrant(lost).name}" for won, lost in decided[:2]
+    ]
+
+
+def standings_lines(view: TournamentView) -> Iterator[str]:
+    if len(view.rows) < 2 or not view.rows[0].standing.played:
+        return
+    (leader, _), (chaser, next_best) = view.rows[:2]
+    yield (
+        f"{leader.name} and {chaser.name} are level at the top"
+        if next_best.rank == 1
+        else f"{leader.name} leads"
+    )
+    unbeaten = [row for row in view.rows if row.standing.played > 1 and not row.standing.losses]
+    if len(unbeaten) == 1:
+        yield f"Only {unbeaten[0].entrant.name} is still unbeaten"
+    ranks = {row.entrant.number: row.standing.rank for row in view.rows}
+    for scheduled in reversed(view.schedule):
+        _, _, numbers, result = scheduled.fixture
+        if result and len(result) == 2 and leader.number in numbers:
+            seat = 1 - numbers.index(leader.number)
+            if result[seat].rank < result[1 - seat].rank and ranks[numbers[seat]] > len(ranks) / 2:
+                underdog = view.entrant(numbers[seat])
+                yield f"Upset! {underdog.name}, lying {ordinal(ranks[underdog.number])}, beat the leader"
+                return

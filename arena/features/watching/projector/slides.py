@@ -1,0 +1,298 @@
+"""What the browser draws for the scene that is on."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from itertools import groupby
+
+from arena.base.records import OPTIONAL, Record
+from arena.core.bots import policy
+from arena.core.bots.models import Kind
+from arena.core.matches.models import Seat, Status
+from arena.core.tournaments.entries import takes_sign_ups
+from arena.core.tournaments.history import ScheduledMatch, history_of
+from arena.core.tournaments.overview import Row
+from arena.features.watching.projector import commentary, story
+from arena.features.watching.projector.commentary import Line
+from arena.features.watching.projector.progress import Wall
+from arena.features.watching.tournaments.diagrams import Card, TournamentView
+from games.competition.formats.elimination import Elimination, Tie
+from games.competition.formats.fixtures import Placing
+from games.competition.formats.standings import outcome
+from games.contract import Message
+from games.registry import get_game
+
+MOST_NAMES = 120
+LARGEST_GRID = 40
+MOST_CLOSE_FINISHES = 4
+LONGEST_JOINED_HEADING = 48
+
+
+class WallRecord(Record):
+    """`scene` names what is on. The keys of `content` depend on `slide`. `next` is null while the wall waits."""
+
+    scene: str
+    slide: str
+    title: str
+    heading: str
+    next: str | None
+    event: int | None
+    tournament: int | None
+    paused: bool
+    hold_before_final: bool
+    held: bool
+    frozen: bool
+    ends_in: int | None
+    seconds: float | None
+    elapsed: float = OPTIONAL
+    lines: list[Line]
+    content: Message
+
+
+def wall_record(wall: Wall) -> WallRecord:
+    scene, (elapsed, seconds, _) = wall.scene, wall.timing
+    content = SLIDES[scene.slide](wall)
+    lines = [Line(text=line, round=0) if isinstance(line, str) else line for line in content.pop("lines", ())]
+    # Only when the story has caught up with play is the reason for a delay sure to spoil nothing.
+    if (
+        wall.view
+        and wall.view.waiting_for
+        and not wall.following
+        and scene.seconds
+        and scene.slide != "match"
+    ):
+        lines = [Line(text=wall.view.waiting_for, round=0)]
+    record = WallRecord(
+        scene,
+        scene=wall.key,
+        heading=_heading(wall),
+        next=wall.following and wall.following.title,
+        event=wall.event and wall.event.pk,
+        tournament=wall.view and wall.view.tournament.pk,
+        paused=bool(wall.remote.paused_at),
+        hold_before_final=wall.remote.hold_before_final,
+        held=wall.is_held,
+        frozen=wall.frozen,
+        ends_in=wall.event and wall.event.seconds_left,
+        seconds=seconds,
+        lines=lines,
+        content=content,
+    )
+    if scene.seconds:
+        record["elapsed"] = round(elapsed, 2)
+    return record
+
+
+class AsTold(TournamentView):
+    """A tournament with another schedule: one that lacks what the story has not reached."""
+
+    def __init__(self, view: TournamentView, schedule: list[ScheduledMatch]) -> None:
+        self.tournament, self.entrants, self.format, self.game = (
+            view.tournament,
+            view.entrants,
+            view.format,
+            view.game,
+        )
+        self.status, self.frozen, self.schedule = view.status, False, schedule
+        self.rows = [Row(self.entrant(it.entrant), it) for it in self.format.standings(history_of(schedule))]
+
+    def card_of(self, tie: Tie) -> Message | None:
+        keys = {match.key for match in tie.matches}
+        card = self._tie_card(
+            tie, [scheduled for scheduled in self.schedule if scheduled.fixture.key in keys]
+        )
+        return card and _card(card)
+
+
+def _told(wall: Wall) -> AsTold:
+    view = _view(wall)
+    return AsTold(view, [it for it in view.schedule if it.fixture.key not in wall.scene.untold])
+
+
+def _view(wall: Wall) -> TournamentView:
+    assert wall.view
+    return wall.view
+
+
+def _heading(wall: Wall) -> str:
+    names = [it.name for it in (wall.event, wall.view and wall.view.tournament) if it] or ["Arena"]
+    return joined if len(joined := " · ".join(names)) <= LONGEST_JOINED_HEADING else names[-1]
+
+
+def _join(wall: Wall) -> Message:
+    joined = policy.roster(wall.event).exclude(kind=Kind.HOUSE)
+    newest = joined.order_by("-pk")[:MOST_NAMES]
+    return {
+        "open": wall.room.takes_entries,
+        "count": joined.count(),
+        "bots": [{"name": bot.name, "state": "" if bot.online else "offline"} for bot in newest],
+    }
+
+
+def _sign_up(wall: Wall) -> Message:
+    view = _view(wall)
+    entered = [entrant for entrant in reversed(view.entrants) if not entrant.withdrawal]
+    return {
+        "open": takes_sign_ups(view.tournament),
+        "may_join": wall.room.takes_entries,
+        "enters_by_itself": bool(view.tournament.options.get("open")),
+        "closes_in": view.seconds_to_close,
+        "count": len(entered),
+        "bots": [{"name": entrant.name, "state": entrant.unready} for entrant in entered[:MOST_NAMES]],
+        "lines": [f"{view.game.title} · {view.format.title}. {view.format.tagline}"],
+    }
+
+
+def _bracket(wall: Wall) -> Message:
+    """The section that the scene's round is in. `focus` is the column of that round."""
+    view, slot = _told(wall), wall.scene.ties[0].slot
+    assert isinstance(view.format, Elimination)
+    ties = [tie for tie in view.format.ties(history_of(view.schedule)) if tie.slot.section == slot.section]
+    rounds = [list(own) for _, own in groupby(ties, lambda tie: tie.slot.round)]
+    columns = [
+        {"title": story.round_heading(view.format, own), "cards": [view.card_of(tie) for tie in own]}
+        for own in rounds
+    ]
+    lines = commentary.knockout_lines(view, rounds[slot.round - 1])
+    opening = f"{len(view.entrants)} bots. {view.format.tagline}"
+    return {"columns": columns, "focus": slot.round - 1, "lines": lines or [opening][: not view.schedule]}
+
+
+def _versus(wall: Wall) -> Message:
+    view = _told(wall)
+    won = {row.entrant.number: row.standing.wins for row in view.rows}
+    sides = [
+        {"name": view.entrant(number).name, "seed": number, "wins": won[number]}
+        for number in wall.scene.ties[0].sides
+        if number
+    ]
+    return {"sides": sides, "lines": ["The final is coming up" if wall.is_held else "For the title"]}
+
+
+def _match(wall: Wall) -> Message:
+    if not (match := wall.match):
+        return {}
+    lines = commentary.match_lines(match)
+    if wall.view and match.ended:
+        decided = [tie for tie in wall.scene.ties if tie.matches[-1] == _fixture_of(wall.view, match.pk)]
+        upsets = [it for it in commentary.knockout_lines(wall.view, decided) if it.startswith("Upset")]
+        lines += [Line(text=text, round=match.rounds_played) for text in upsets]
+    game = get_game(match.game)
+    names = [seat.name for seat in match.seats.all()]
+    return {
+        "id": match.pk,
+        "live": wall.timing.live,
+        "names": names,
+        "round_name": game.round_name,
+        "lines": lines,
+    }
+
+
+def _fixture_of(view: TournamentView, match_id: int) -> object:
+    return next(scheduled.fixture for scheduled in view.schedule if scheduled.match_id == match_id)
+
+
+def _standings(wall: Wall) -> Message:
+    if wall.scene.position > story.PODIUM:
+        return _ranking(_view(wall))
+    view = _told(wall) if wall.scene.untold else _view(wall)
+    return _ranking(view) | {"lines": list(commentary.standings_lines(view)) or [view.format.tagline]}
+
+
+def _race(wall: Wall) -> Message:
+    """Counts each match in play as if it ended now."""
+    view = _view(wall)
+    reached = len(view.schedule) * wall.timing.elapsed / story.race_seconds(view)
+    placings = defaultdict(list)
+    seats = Seat.objects.filter(
+        match__in=view.tournament.matches.filter(status=Status.RUNNING, rounds_played__gt=0)
+    )
+    for match_id, *placing in seats.values_list("match", "rank", "score", "forfeited"):
+        placings[match_id].append(Placing(*placing))
+    schedule = []
+    for number, scheduled in enumerate(view.schedule, 1):
+        if scheduled.status == Status.RUNNING or (scheduled.fixture.result and number > reached):
+            fixture = scheduled.fixture._replace(result=tuple(placings[scheduled.match_id]) or None)
+            scheduled = scheduled._replace(fixture=fixture, status=Status.RUNNING)
+        schedule.append(scheduled)
+    now = AsTold(view, schedule)
+    ended = [it for it in schedule if it.status == Status.FINISHED]
+    closest = story.closest_finishes(ended)[:MOST_CLOSE_FINISHES]
+    if len(closest) < MOST_CLOSE_FINISHES:
+        closest += story.closest_finishes([it for it in schedule if it.status == Status.RUNNING])
+    return _ranking(now) | {
+        "played": len(ended),
+        "expected": max(view.expected, len(ended)),
+        "provisional": any(placings.values()),
+        "grid": _grid(now, [row.entrant.number for row in now.rows[:LARGEST_GRID]]),
+        "closest": [_card(card) for card in now.cards(closest[:MOST_CLOSE_FINISHES])],
+        "lines": list(commentary.standings_lines(now)) or [view.format.tagline],
+    }
+
+
+def _grid(view: AsTold, numbers: Collection[int]) -> list[str]:
+    """A letter for each pair: W, D or L once it is decided, in lower case while in play, and `.` before."""
+    balance: dict[tuple[int, int], int] = {}
+    in_play = set()
+    for (_, _, pair, result), _, status, _ in view.schedule:
+        for seat, (ours, theirs) in enumerate((pair, pair[::-1]) if len(pair) == 2 else ()):
+            if status == Status.RUNNING:
+                in_play.add((ours, theirs))
+            if result:
+                worth = {"win": 1, "draw": 0, "loss": -1}[outcome(result, seat)]
+                balance[ours, theirs] = balance.get((ours, theirs), 0) + worth
+
+    def letter(pair: tuple[int, int]) -> str:
+        if pair not in balance:
+            return "d" if pair in in_play else "."
+        decided = "W" if balance[pair] > 0 else "L" if balance[pair] < 0 else "D"
+        return decided.lower() if pair in in_play else decided
+
+    return ["".join(letter((ours, theirs)) for theirs in numbers) for ours in numbers]
+
+
+def _ranking(view: TournamentView) -> Message:
+    by_score = view.format.by_score
+    rows = [
+        {
+            "name": entrant.name,
+            "rank": standing.rank if standing.played or standing.byes else None,
+            "figure": ""
+            if view.is_knockout
+            else f"{standing.score:,}"
+            if by_score
+            else standing.points_shown,
+        }
+        for entrant, standing in view.rows[:MOST_NAMES]
+        if not standing.withdrawn
+    ]
+    return {"rows": rows}
+
+
+def _podium(wall: Wall) -> Message:
+    places = [{"name": entrant.name, "rank": standing.rank} for entrant, standing in _view(wall).podium]
+    first = [place["name"] for place in places if place["rank"] == 1]
+    headline = (
+        f"{first[0]} wins"
+        if len(first) == 1
+        else "A shared first place"
+        if first
+        else "Nobody takes the title"
+    )
+    return {"places": places, "lines": [headline]}
+
+
+def _card(card: Card) -> Message:
+    return {"sides": [side._asdict() for side in card.sides], "status": card.status, "tag": card.tag}
+
+
+SLIDES: dict[str, Callable[[Wall], Message]] = {
+    "join": _join,
+    "sign-up": _sign_up,
+    "bracket": _bracket,
+    "versus": _versus,
+    "match": _match,
+    "standings": _standings,
+    "race": _race,
+    "podium": _podium,
+    "frozen": lambda wall: {},
+}

@@ -1,0 +1,81 @@
+// The standings, alone or in a round robin's race. The leaders stay in view while the rest go by in pages.
+import { figure } from "/static/js/board-parts.js";
+import { el, morph, svg } from "/static/js/dom.js";
+import { emblem } from "/static/js/emblem.js";
+import { card } from "./bracket.js";
+import { fitList, largestSize, Pages } from "./fitting.js";
+
+const LEADERS = 3;
+const SIZES = [1.7, 1.4, 1.2, 1];
+const CELLS = { W: "won", L: "lost", D: "level", w: "won.playing", l: "lost.playing", d: "level.playing", ".": "to-come" };
+const GLIDE = { duration: 400, easing: "ease-in-out" };
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+const row = ({ name, rank, figure: points }) => el(
+  "li",
+  { "data-key": name },
+  el("span.rank", { "data-rank": rank }, rank ?? "–"),
+  emblem(name),
+  el("span.name", name),
+  el("b.display", points),
+);
+
+export function standings(root) {
+  const list = root.appendChild(el("ol.ranking.plain", { "aria-label": "Standings" }));
+  let pages;
+  return {
+    draw({ content: { rows } }) {
+      morph(list, rows.map(row));
+      fitList(list, rows, SIZES);
+      const across = getComputedStyle(list).gridTemplateColumns.split(" ").length;
+      pages = new Pages(list, across * Math.ceil(LEADERS / across));
+    },
+    tick: (time, { seconds }) => ({ detail: pages.tick(time, seconds) }),
+  };
+}
+
+export function race(root) {
+  const [caption, list, grid, closest] = [el("h2"), el("ol.ranking.plain"), el("div.results-grid"), el("div.closest")];
+  root.append(el("div.part", caption, list), el("div.part", el("h2", "Every match"), grid), el("div.part", el("h2", "Closest finishes"), closest));
+  let pages;
+  let finishes;
+  let now = 0;
+  return {
+    draw({ content }) {
+      const tops = new Map([...list.children].filter((item) => !item.hidden).map((item) => [item, item.offsetTop]));
+      caption.textContent = content.provisional ? "If it ended now" : "Standings";
+      morph(list, content.rows.map(row));
+      largestSize(list, SIZES.slice(1));
+      pages = new Pages(list, LEADERS);
+      pages.tick(now);
+      for (const [item, top] of calm.matches ? [] : tops) {
+        if (!item.hidden && top !== item.offsetTop) item.animate({ translate: [`0 ${top - item.offsetTop}px`, "0 0"] }, GLIDE);
+      }
+      morph(grid, resultsGrid(content.grid, content.rows));
+      morph(closest, content.closest.map(card));
+      // A card that is taller than the whole box is left out.
+      [...closest.children].filter((each) => each.offsetHeight > closest.clientHeight).forEach((each) => each.remove());
+      finishes = new Pages(closest);
+      finishes.tick(now);
+    },
+    tick(time, { content: { played, expected, provisional } }) {
+      now = time;
+      pages.tick(now);
+      finishes.tick(now);
+      return { detail: `${figure(played)} of ${figure(expected)} played`, badge: provisional && ["live", "Live"] };
+    },
+  };
+}
+
+/** A row and a column for each bot, best first. Each square is the row's result against the column. */
+function resultsGrid(letters, rows) {
+  const edge = Math.max(1, letters.length / 16);
+  const size = letters.length + edge;
+  const squares = letters.map((line, y) => [...line].map((letter, x) => x !== y && svg(
+    `rect.${CELLS[letter]}`,
+    { x: edge + x + 0.06, y: edge + y + 0.06, width: 0.88, height: 0.88, rx: 0.18 },
+  )));
+  const place = (name, x, y) => el("bot-emblem", { name, style: { left: `${(100 * x) / size}%`, top: `${(100 * y) / size}%`, "--emblem": `${92 / size}%` } });
+  const emblems = rows.slice(0, letters.length).map(({ name }, index) => [place(name, 0, edge + index), place(name, edge + index, 0)]);
+  return el("div", svg("svg", { viewBox: `0 0 ${size} ${size}`, role: "img", "aria-label": "The result of each pair" }, squares), emblems);
+}

@@ -1,0 +1,134 @@
+"""Measures every slide at four sizes: no text is cut off or small, and every name comes up in good time."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from games.registry import all_games
+from tests.support.measuring import measure_text
+from tests.support.server import Arena
+from tests.support.wall import StagedWall
+
+SMALLEST_TEXT = {(1920, 1080): 24, (1280, 800): 24, (1366, 650): 24, (390, 844): 12}
+LONG_TITLE = "The Grand Annual Autumn Championship of the Wednesday Evening Programmers' Dojo!"
+SHORT = {"points_to_win": 30, "max_rounds": 300, "dynamite_count": 5}
+SECONDS_A_PAGE, FEWEST_SECONDS_A_PAGE = 6, 2.5
+FINISH_THE_RACE = """
+from datetime import timedelta
+from django.db.models import F
+from arena.features.watching.projector.models import Progress
+Progress.objects.update(started_at=F("started_at") - timedelta(minutes=1))
+"""
+
+
+def long_name(number):
+    words = "Alexandria Montgomery-Wolfeschlegel" if number % 3 else "MaximumOverdriveWaterBombardmentMk2"
+    return f"{words} {number:04}"
+
+
+def players(count, name=long_name):
+    return [f"{name(number)}=house:random" for number in range(1, count + 1)]
+
+
+@pytest.fixture(scope="module")
+def arena(tmp_path_factory):
+    with Arena(tmp_path_factory.mktemp("wall") / "home") as arena:
+        yield arena.start()
+
+
+@pytest.fixture(scope="module")
+def scenes(arena):
+    """Real frames, by a name for each."""
+    found = {}
+
+    def play(**plan):
+        arena.post("/api/events", {"name": "Friday dojo", "game": "dynamite", "minutes": 90})
+        tournament = arena.post("/api/tournaments", {"game": "dynamite", "settings": SHORT} | plan)
+        arena.until_ended(f"/api/tournaments/{tournament['id']}")
+
+    for label, entrants, title in [
+        ("4 short names", players(4, "bot {}".format), "Cup"),
+        ("4 long names", players(4), LONG_TITLE),
+        ("24 long names", players(24), "Cup"),
+    ]:
+        play(format="single-elimination", players=entrants, name=title)
+        for frame in StagedWall.scenes(arena, until="Final standings"):
+            if frame["slide"] != "match" or frame["title"] == "Final":
+                found[f"{label} {frame['slide']} {frame['title']}"] = frame
+    for count in (4, 24):
+        play(players=players(count))
+        arena.post("/api/wall/restart")
+        arena.python(FINISH_THE_RACE)
+        found[f"race of {count}"] = arena.get("/api/wall")
+    arena.post("/api/events", {"name": "Friday dojo", "game": "dynamite"})
+    for game, seats in [*((slug, 2) for slug in all_games()), ("attrition", 24)]:
+        arena.play(game, *players(seats))
+        found[f"board {game} {seats}"] = StagedWall.scenes(arena, until="Friendly")[-1]
+    for number in range(24):
+        arena.post("/api/bots", {"name": long_name(number), "game": "dynamite", "kind": "socket"})
+    found["join"] = arena.post("/api/wall/restart")
+    plan = {"game": "dynamite", "players": players(24), "name": LONG_TITLE, "sign_up_seconds": 3000}
+    arena.post("/api/tournaments", plan)
+    found["sign-up"] = arena.get("/api/wall")
+    found["frozen"] = found["sign-up"] | {"slide": "frozen", "content": {}, "lines": []}
+    return found
+
+
+def names_to_show(content):
+    if "columns" in content:
+        cards = content["columns"][content["focus"]]["cards"]
+        return {side["name"] for card in cards if card and card["status"] != "bye" for side in card["sides"]}
+    return {it["name"] for key in ("bots", "rows", "places", "sides") for it in content.get(key, ())}
+
+
+def faults_in(wall, frame, smallest, keep_picture):
+    content, seen = frame["content"], set()
+    is_match, wanted = frame["slide"] == "match", names_to_show(content)
+    times = [frame["seconds"] / 2, 0, frame["seconds"]] if is_match else range(5, 120, SECONDS_A_PAGE)
+    for pages, elapsed in enumerate(times, 1):
+        wall.show(frame if is_match else frame | {"seconds": None}, elapsed)
+        text = measure_text(wall.page)
+        yield from text.cut_off[:3] + text.smaller_than(smallest)[:3]
+        if pages == 1:
+            keep_picture()
+        if is_match and not text.shown.intersection(content["names"]):
+            yield "the board names nobody"
+        if "rows" in content and content["rows"][0]["name"] not in text.shown:
+            yield "the leader is out of sight"
+        seen |= text.shown
+        if not is_match and wanted <= seen:
+            break
+    if wanted - seen:
+        yield f"it never shows {wanted - seen}"
+    if frame["slide"] in ("bracket", "standings") and pages * FEWEST_SECONDS_A_PAGE > frame["seconds"]:
+        yield f"its {pages} parts take longer than the scene"
+
+
+@pytest.mark.parametrize("size", SMALLEST_TEXT, ids="{0[0]}x{0[1]}".format)
+@pytest.mark.parametrize("about", ["names", "race", "board", "join sign-up frozen"])
+def test_nothing_is_cut_off_or_small(arena, scenes, new_page, size, about):
+    page = new_page(viewport={"width": size[0], "height": size[1]}, reduced_motion="reduce")
+    wall, folder, wrong = StagedWall(arena, page), os.environ.get("ARENA_TEST_SCREENSHOTS"), []
+    chosen = {name: frame for name, frame in scenes.items() if set(about.split()) & set(name.split())}
+    for name, frame in chosen.items():
+
+        def keep_picture(name=name):
+            return folder and page.screenshot(path=Path(folder) / f"{name} {size[0]}.png")
+
+        wrong += [f"{name}: {fault}" for fault in faults_in(wall, frame, SMALLEST_TEXT[size], keep_picture)]
+        if frame["slide"] == "match":
+            assert page.locator(".board").bounding_box() == page.locator(".stage").bounding_box()
+    assert chosen and not wrong, "\n".join(dict.fromkeys(wrong))
+
+
+def test_the_measure_finds_what_is_cut_off_covered_or_small(new_page):
+    page = new_page()
+    page.set_content("""
+        <p style="width: 4em; overflow: hidden; text-overflow: ellipsis; white-space: nowrap">Alexandria the Great</p>
+        <p>Under</p><p style="margin-top: -2em">Over</p><p style="font-size: 11px">Tiny</p>
+        <p style="position: fixed; top: 100vh">Below</p>
+    """)
+    text = measure_text(page)
+    assert text.cut_off == ["cut off: Alexandria the Great", "Under overlaps Over", "cut off: Below"]
+    assert text.smaller_than(12) == ["11px: Tiny"]
