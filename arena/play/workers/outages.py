@@ -27,7 +27,7 @@ from arena.base.calls.loop import Loop
 from arena.base.database import exclusive
 from arena.core.bots import policy, presence
 from arena.core.bots.models import Bot, Kind
-from arena.core.matches.lifecycle import announce, rests_between_steps
+from arena.core.matches.lifecycle import MOST_RESTARTS, announce, rests_between_steps
 from arena.core.matches.models import Absence, Claim
 from arena.play.connected.messages import player_key
 from arena.play.workers.attendance import SECONDS_BETWEEN_CALLS, Attendance, Peer, peer_in, peer_of
@@ -125,7 +125,9 @@ class OutageWatch:
             room = [it for it in self._room if it.url or not match.reserved_for_id]
             witnesses = _witnesses_among(room, peer)[:MOST_WITNESSES]
         cut_off = self._lost_an_address and not witnesses and not peer.is_local
-        own_trouble = cut_off or self._has_own_trouble(runner, number, peer, bot.key)
+        # Excusing a listening bot starts the match again, and one bot alone must never get it as far as void.
+        may_excuse = not peer.url or match.losses < MOST_RESTARTS - 1
+        own_trouble = may_excuse and (cut_off or self._has_own_trouble(runner, number, peer, bot.key))
         was_there = number in runner.heard or (match.rated and bot.online)
         if not own_trouble and not (witnesses and was_there):
             return False

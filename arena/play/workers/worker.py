@@ -15,7 +15,6 @@ from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
 from arena.base.bus.messages import Renamed, Wake, Watched
 from arena.base.calls.loop import Loop, OnTransferred
-from arena.base.database import storage_refusal
 from arena.base.signals import matches_ended, tick
 from arena.core.matches.leases import HeldLease, LeaseLost, end_expired_leases
 from arena.core.matches.lifecycle import put_back, rests_between_steps, void_abandoned, void_matches
@@ -242,6 +241,8 @@ class Worker:
             if runner.stored[0] < runner.referee.rounds_played
             and not rests_between_steps(runner.match)
             and runner not in self._resting
+            # Its latest faults may yet be excused.
+            and not runner.silent
         ]
 
     def _checkpoint(self) -> None:
@@ -323,8 +324,8 @@ def work(holder: str, prepare: Callable[[Worker], None], until: Callable[[], obj
             logger.warning(
                 "A worker lost its lease, as after a stall, a sleep or an import. Its matches are queued again."
             )
-        except DatabaseError as error:
-            logger.error("%s", storage_refusal(error) or error, exc_info=not storage_refusal(error))
+        except DatabaseError:
+            logger.exception("A worker lost the database")
             connection.close()
             time.sleep(SECONDS_BETWEEN_TICKS)
         finally:

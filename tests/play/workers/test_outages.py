@@ -101,6 +101,15 @@ def test_a_bot_that_left_long_ago_is_no_reason_to_wait_for_a_silent_one(servers,
     assert Seat.objects.filter(forfeited=True).count() == 1
 
 
+def test_a_bot_that_fails_just_after_an_outage_cannot_have_its_match_voided(servers, play):
+    Absence.objects.create(key="another bot", back_at=timezone.now())
+    [match] = rated(listed(servers[:2]))
+    servers[0].behaviour = MISBEHAVIOURS["hangs up"][0]
+    play()
+    assert public_match(match.pk).status == "finished"
+    assert list(match.seats.values_list("forfeited", flat=True)) == [True, False]
+
+
 def test_the_organiser_can_end_a_hold(servers, play):
     rated(listed(servers[:2]))
     fail(servers, "never answers")
