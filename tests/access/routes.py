@@ -330,6 +330,7 @@ FEEDS = [
     "/ws/tournaments/{running}",
     "/ws/tournaments/{finished}",
     "/ws/wall",
+    "/ws/wall/outside-events",
     "/ws/wall/events/{event}",
     "/ws/wall/tournaments/{knockout}",
 ]

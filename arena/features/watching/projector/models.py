@@ -22,11 +22,11 @@ class Progress(models.Model):
     exported = False
 
     subject = models.CharField(max_length=40, unique=True)
-    """`tournament:ID`, or `lobby:ID` for an event without one."""
+    """`tournament:ID`; `pinned:ID` for one that is not on show; or `lobby:ID` for an event without any."""
     position = models.JSONField(default=list)
     """That of the scene on show."""
-    started_at = models.DateTimeField()
-    """When that scene began. It moves on by the length of any pause."""
+    started_at = models.DateTimeField(null=True)
+    """When that scene began. It moves on by the length of any pause. Null after a freeze, so that it begins anew."""
     watched_at = models.DateTimeField()
     """Roughly when a wall last showed it."""
     podium_at = models.DateTimeField(null=True)

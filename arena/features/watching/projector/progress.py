@@ -38,14 +38,18 @@ class Wall:
 
     def __init__(self, event_id: int | None = None, tournament_id: int | None = None) -> None:
         self.room = Room.get()
-        pinned = find_tournament(tournament_id) if tournament_id else None
+        pinned = find_tournament(tournament_id) if tournament_id is not None else None
         self.event = pinned.event if pinned else chosen_event(event_id)
-        tournament = pinned or tournament_on_show(self.event)
+        on_show = tournament_on_show(self.event)
+        tournament = pinned or on_show
         self.view = TournamentView(tournament) if tournament else None
         self.frozen = bool(self.view and self.view.frozen) or bool(self.event and self.event.frozen_at)
         self.remote = Remote.get() if self.event == self.room.event else Remote()
         self.now = self.remote.paused_at or timezone.now()
         subject = subject_of(tournament) if tournament else f"lobby:{self.event.pk if self.event else 0}"
+        if pinned and pinned != on_show:
+            # Somebody who looks at an earlier tournament must not draw the room's wall back to it.
+            subject = f"pinned:{pinned.pk}"
         self.progress = Progress.objects.filter(subject=subject).first() or self._beginning(subject)
         position = tuple(self.progress.position)
         self.story = (
@@ -85,7 +89,7 @@ class Wall:
 
     @property
     def timing(self) -> Timing:
-        began = self.progress.started_at if self._is_in_place else self.now
+        began = (self._is_in_place and self.progress.started_at) or self.now
         elapsed = max((self.now - began).total_seconds(), 0)
         if not (self.scene.match_id and self.match):
             return Timing(elapsed, self.scene.seconds)
@@ -97,11 +101,13 @@ class Wall:
         is_over = seconds is not None and elapsed >= seconds and not (self.is_held or self.remote.paused_at)
         if is_over and self.following:
             self.go_to(self.following)
-        elif not self._is_in_place and self.scene is not story.FROZEN:
+        elif self.scene is story.FROZEN and self.progress.started_at:
+            self._save(started_at=None)
+        elif self.scene is not story.FROZEN and not self._is_in_place:
             self.go_to(self.scene)
         elif (
             not self.progress.pk
-            or (timezone.now() - self.progress.watched_at).seconds > SECONDS_BETWEEN_SAVES
+            or (timezone.now() - self.progress.watched_at).total_seconds() > SECONDS_BETWEEN_SAVES
         ):
             self._save()
 
@@ -113,7 +119,7 @@ class Wall:
 
     @property
     def _is_in_place(self) -> bool:
-        return tuple(self.progress.position) == self.scene.position
+        return bool(self.progress.started_at) and tuple(self.progress.position) == self.scene.position
 
     def _beginning(self, subject: str) -> Progress:
         progress = Progress(subject=subject, started_at=self.now, watched_at=self.now)
@@ -140,7 +146,8 @@ class Wall:
             return Timing(elapsed, None if match.rated else LONGEST_LIVE_FRIENDLY, live=True)
         whole = SECONDS_ON_THE_OPENING + match.rounds_played / min(get_game(match.game).pace, 1.25)
         replay_seconds = min(self.scene.seconds or 0, whole + SECONDS_ON_A_RESULT)
-        watched = (match.ended_at - began).total_seconds()
+        paused_for = timezone.now() - self.now if self.remote.paused_at else timedelta()
+        watched = (match.ended_at - began - paused_for).total_seconds()
         if watched <= 0:
             return Timing(elapsed, replay_seconds)
         until = watched + SECONDS_ON_A_RESULT

@@ -13,15 +13,11 @@ from arena.features.watching.projector.slides import wall_record
 
 def projector(request: Request) -> HttpResponse:
     """The same for the organiser as for a guest, since it is the organiser's laptop that drives the wall."""
-    event_id, tournament_id = number_in(request, "event"), number_in(request, "tournament")
+    event_id, tournament_id = number_in(request, "event"), number_in(request, "tournament") or None
     wall = Wall(event_id, tournament_id)
-    pin = (
-        f"/tournaments/{tournament_id}"
-        if tournament_id
-        else ""
-        if event_id is None
-        else f"/events/{event_id}"
-    )
+    pin = {None: "", 0: "/outside-events"}.get(event_id, f"/events/{event_id}")
+    if tournament_id:
+        pin = f"/tournaments/{tournament_id}"
     context = {"feed": f"/ws/wall{pin}", "first_frame": wall_record(wall), "view": wall.view}
     return render(request, "features/watching/projector/projector.html", context)
 

@@ -205,7 +205,39 @@ def test_after_a_freeze_the_story_goes_on_from_where_it_was(play):
     play()
     assert frozen["slide"] == "frozen" and later(3600) == frozen
     freezing.reveal(OPERATOR, event.pk)
-    assert [frame["title"] for frame in watch()][:3] == ["Semi-final", "Semi-final", "Semi-finals"]
+    assert [frame["title"] for frame in watch()][:3] == ["The draw", "Semi-final", "Semi-final"]
+
+
+def test_a_final_that_is_frozen_while_it_is_live_is_shown_whole_at_the_reveal(play):
+    room = Room.get()
+    room.event = event = Event.objects.create(name="Cup", game="dynamite")
+    room.save()
+    create("single-elimination", 2, pace=20)
+    play(lambda: Match.objects.filter(status="running", rounds_played__gt=0).exists())
+    assert watch("match")[-1]["content"]["live"]
+    freezing.freeze(OPERATOR, event.pk)
+    load_wall()
+    play()
+    later(60)
+    freezing.reveal(OPERATOR, event.pk)
+    final = load_wall()
+    assert (final["title"], final["content"]["live"], final["elapsed"]) == ("Final", False, 0)
+
+
+def test_next_during_a_pause_opens_a_match_at_its_start_and_not_on_its_result(play, organiser):
+    press(organiser, "", "patch", paused=True)
+    create("single-elimination")
+    play()
+    frame = press(organiser, "/next", after=load_wall()["scene"])
+    assert (frame["slide"], frame["content"]["live"], frame["elapsed"]) == ("match", False, 0)
+
+
+def test_looking_at_an_earlier_tournament_does_not_move_the_rooms_wall(play):
+    earlier = create("single-elimination")
+    play()
+    running = create("round-robin")
+    assert load_wall(tournament_id=earlier.pk)["title"] == "The draw"
+    assert load_wall()["tournament"] == running.pk
 
 
 def test_a_story_is_finished_before_the_next_and_an_old_one_is_not_begun(play):
