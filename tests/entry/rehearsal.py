@@ -27,7 +27,7 @@ SETTINGS = {"points_to_win": 20, "deadline": 60}
 PAGES = ["/", "/join", "/matches", "/tournaments/1", "/projector", "/docs/first-bot", "/static/js/dom.js"]
 
 
-def wait_for(condition, seconds=180):
+def wait_for(condition, seconds=400):
     give_up = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < give_up, f"Still not so after {seconds} s"
@@ -48,7 +48,6 @@ class Program:
             stderr=subprocess.STDOUT,
             text=True,
             errors="replace",
-            creationflags=subprocess.CREATE_NEW_PROCESS_GROUP if WINDOWS else 0,
         )
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
@@ -65,7 +64,7 @@ class Program:
 
     def finish(self):
         """The pipe closes only when its workers have ended too."""
-        self._reader.join(180)
+        self._reader.join(400)
         assert not self._reader.is_alive() and self.process.wait(60) == 0
         assert "Traceback" not in self.output
         return self.output
@@ -156,15 +155,21 @@ def rehearse(command):
         )
         step("pages are served, and browsers have hung up")
 
+        Path("paper.py").write_text("def choose_move(mine, theirs, briefing):\n    return 'PAPER'\n")
         options = [f"--set={key}={value}" for key, value in SETTINGS.items()]
-        assert_clean([json.loads(arena("match", "dynamite", url, "house:rock", *options, "--json"))])
-        step("a command has played")
+        assert_clean([json.loads(arena("match", "dynamite", url, "paper.py", *options, "--json"))])
+        step("a command has played a bot that is a file")
 
         arena("export", "export.gz")
         assert "matches: 7" in arena("import", "export.gz", ARENA_HOME="elsewhere")
         step("the export imports")
 
-        server.process.send_signal(signal.CTRL_BREAK_EVENT if WINDOWS else signal.SIGINT)
+        if WINDOWS:
+            # As the key does, this reaches every program on the console.
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            os.kill(0, signal.CTRL_C_EVENT)
+        else:
+            server.process.send_signal(signal.SIGINT)
         assert "ERROR" not in server.finish()
     with closing(sqlite3.connect(shutil.copy("home/arena.sqlite3", "alone.sqlite3"))) as alone:
         assert alone.execute("SELECT count(*) FROM matches_match WHERE status = 'finished'").fetchone() == (

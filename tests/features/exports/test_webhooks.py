@@ -7,7 +7,7 @@ from django.utils import timezone
 from arena.base.actors import OPERATOR
 from arena.core.matches.models import Match
 from arena.core.tournaments.operations import Plan, create_tournament
-from arena.core.tournaments.playing_again import replay
+from arena.core.tournaments.playing_again import play_again
 from arena.features.exports import operations, outbox
 from arena.features.exports.models import Webhook
 from arena.features.organiser import demo, freezing
@@ -65,7 +65,7 @@ def test_a_tournament_that_a_replay_reopens_is_sent_again(receiver, play):
     operations.add_webhook(OPERATOR, receiver.url)
     tournament = play_tournament(play)
     send_all()
-    replay(OPERATOR, tournament.pk, [Match.objects.get().pk])
+    play_again(OPERATOR, tournament.pk, [Match.objects.get().pk])
     play()
     send_all()
     assert [news["type"] for news in heard(receiver)] == ["match.finished", "tournament.finished"] * 2
