@@ -12,15 +12,28 @@ import pytest
 
 DATABASE_FIXTURES = {"db", "transactional_db"}
 STARTS_A_PROCESS = {"Arena", "subprocess", "multiprocessing", "sync_playwright"}
+# These play thousands of matches, or wait for real deadlines.
+SLOW_FILES = (
+    "tests/base/calls/test_hostile_bots.py",
+    "tests/base/calls/test_loop.py",
+    "tests/base/calls/test_real_",
+    "tests/games/competition/test_formats.py",
+    "tests/games/competition/test_sequential.py",
+    "tests/games/strategies/test_champions.py",
+    "tests/games/strategies/test_dynamite_champion.py",
+    "tests/games/test_attrition_bots.py",
+    "tests/games/test_contract.py",
+    "tests/games/test_python_interface.py",
+    "tests/games/test_scouting_report.py",
+)
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_cmdline_main(config):
-    """Two workers a core, since most tests spend half their time waiting. Named paths run in this process."""
+    """Two workers a core, since most tests spend half their time waiting. A few tests are not worth any."""
     option = config.option
-    if option.numprocesses is None and not (
-        option.file_or_dir or option.usepdb or hasattr(config, "workerinput")
-    ):
+    few = option.file_or_dir or option.markexpr == "quick"
+    if option.numprocesses is None and not (few or option.usepdb or hasattr(config, "workerinput")):
         option.numprocesses = min(2 * (os.cpu_count() or 1), 12)
     return (yield)
 
@@ -28,6 +41,8 @@ def pytest_cmdline_main(config):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
+        if item.nodeid.startswith(SLOW_FILES):
+            item.add_marker("slow")
         fixtures = [
             it.func for definitions in item._fixtureinfo.name2fixturedefs.values() for it in definitions
         ]
