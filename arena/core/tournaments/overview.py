@@ -63,7 +63,7 @@ class Overview:
     @property
     def seconds(self) -> float:
         if self.frozen and self.tournament.started_at:
-            return (timezone.now() - self.tournament.started_at).total_seconds()
+            return max((timezone.now() - self.tournament.started_at).total_seconds(), 0)
         return self.tournament.seconds
 
     @cached_property
