@@ -120,7 +120,7 @@ class Format(ABC):
         if self.by_score:
             criteria.append(by(lambda it: it.points, "match points"))
         else:
-            criteria.append(by(score, f"total {self.game.score_name}"))
+            criteria.append(by(score, "total score"))
         return ranked(sums.values(), *criteria, *[head_to_head(history)] * self.has_extra_tie_breaks)
 
     def final_standings(self, history: History) -> list[Standing]:

@@ -39,3 +39,9 @@ def test_each_button_acts_once_however_it_is_pressed(arena, new_page):
 
     page.goto(f"{arena.url}/admin/tournaments/tournament/")
     expect(page.locator("time")).to_contain_text("GMT+9")
+
+    draft = arena.post("/api/tournaments/1/clone")["id"]
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto(f"{arena.url}/admin/tournaments/tournament/{draft}/change/")
+    short, long = (page.locator("#seeds .player").nth(seed).bounding_box() for seed in (0, 1))
+    assert short["height"] == long["height"] < 40, "a name is broken over lines on a phone"

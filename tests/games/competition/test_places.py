@@ -117,8 +117,8 @@ def test_head_to_head_parts_bots_level_on_points_and_score_and_the_standings_say
     history = [duel(2, 1, 5, 4), duel(1, 3, 5, 0), duel(4, 2, 5, 4), duel(3, 4, 2, 1)]
     assert reasons(make("round-robin", 4, "dynamite"), history) == [
         (2, "ahead on head-to-head"),
-        (1, "ahead on total points, 9 to 6"),
-        (4, "ahead on total points, 6 to 2"),
+        (1, "ahead on total score, 9 to 6"),
+        (4, "ahead on total score, 6 to 2"),
         (3, ""),
     ]
     for format in (make("round-robin", 4, "rpsls"), make("round-robin", 4, "dynamite", version=1)):
