@@ -83,10 +83,8 @@ class Door:
         request.announcement = room.announcement
         is_page = request.method == "GET" and "text/html" in request.headers.get("Accept", "")
         # The code leaves the address bar, so that a link copied from there does not carry it.
-        response = (
-            HttpResponseRedirect(_without_code(request)) if is_page and PARAMETER in request.GET else None
-        )
-        response = response or self.get_response(request)
+        leaves = is_page and PARAMETER in request.GET
+        response = HttpResponseRedirect(_without_code(request)) if leaves else self.get_response(request)
         if room.door_code and _is_right(_code_in(request), room):
             response.set_cookie(
                 COOKIE, _pass_for(room.door_code), COOKIE_SECONDS, httponly=True, samesite="Lax"

@@ -30,8 +30,9 @@ class SocketDoor:
         self._application = application
         self._inside: dict[asyncio.Future[None], Scope] = {}
         self._code: str | None = None
+        """The one that the open sockets were last checked against."""
         self._looks: set[asyncio.Task[None]] = set()
-        bus.subscribe(Changed, lambda it: Topic.ROOM in it.topics and self._look_again_soon())
+        bus.subscribe(Changed, lambda it: self._look_again_soon() if Topic.ROOM in it.topics else None)
         bus.subscribe(BusReconnected, lambda _: self._look_again_soon())
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -57,6 +58,8 @@ class SocketDoor:
             look = next(iter(self._inside)).get_loop().create_task(self._look_again())
             self._looks.add(look)
             look.add_done_callback(self._looks.discard)
+        else:
+            self._code = None
 
     async def _look_again(self) -> None:
         code = await in_thread(lambda: Room.get().door_code)
