@@ -15,15 +15,14 @@ from tests.support.server import Arena
 from tests.support.webdriver import BROWSERS, open_window
 
 WIFI = "192.168.77.40"
+SETTINGS = {"points_to_win": 20, "deadline": 30}
 
 
 @pytest.fixture(scope="module")
 def room(tmp_path_factory):
     with own_network(), Arena(tmp_path_factory.mktemp("room") / "home") as arena:
         add_adapter("wlan0", WIFI)
-        arena.start(host=WIFI).post(
-            "/api/events", {"game": "dynamite", "settings": {"points_to_win": 20, "deadline": 30}}
-        )
+        arena.start(host=WIFI).post("/api/events", {"game": "dynamite", "settings": SETTINGS})
         yield arena
 
 
@@ -71,7 +70,8 @@ def test_a_bot_in_the_editor_plays(window, room, tmp_path):
     join(window, room, "editor")
     window.find("#link", "Connected")
     bot = window.run("return location.pathname").split("/")[2]
-    match = room.post("/api/matches", {"game": "dynamite", "players": [f"bot:{bot}", "house:random"]})
+    players = [f"bot:{bot}", "house:random"]
+    match = room.post("/api/matches", {"game": "dynamite", "players": players, "settings": SETTINGS})
     assert_played_cleanly(room, match["id"], f"{window.name} editor")
     window.find("#console", f"Match {match['id']}")
     window.save_screenshot(tmp_path / "editor.png")
