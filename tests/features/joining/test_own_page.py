@@ -34,7 +34,8 @@ def other_device(ada, client):
 def test_a_waiting_gauntlet_names_and_links_what_it_waits_for_which_any_device_can_stop(ada, other_device):
     debug = start_match(owner_of(ada), "dynamite", [ada.player, "house:rock"], debug=True)
     gauntlet = start_gauntlet(owner_of(ada), "dynamite", ada.player)
-    for path in (gauntlet.get_absolute_url(), f"/bots/{ada.pk}"):
+    bout = gauntlet.bouts.first().match
+    for path in (gauntlet.get_absolute_url(), bout.get_absolute_url(), f"/bots/{ada.pk}"):
         page = other_device.get(path).text
         assert f'href="/matches/{debug.pk}"><b>Debug match {debug.pk}</b>' in page
         assert f'data-api="/api/matches/{debug.pk}/stop"' in page
