@@ -122,9 +122,10 @@ async def _serve_viewer(
     await send({"type": "websocket.accept"})
     arguments = scope["url_route"]["kwargs"]
     name = ":".join([name, *map(str, arguments.values())])
-    if (topic := _topics.get(name)) is None:
-        topic = _topics[name] = begin(arguments)
+    if name not in _topics:
+        _topics[name] = begin(arguments)
         bus.to_workers(Watched([name], first=True))
+    topic = _topics[name]
     topic.viewers.add(has_news := asyncio.Event())
     if topic.frame is CLOSE_AS_GONE:
         topic.frame = None
