@@ -20,7 +20,8 @@ from games.registry import get_game
 
 SECONDS_ON_A_RESULT = 4
 SECONDS_ON_THE_OPENING = 2
-LONGEST_LIVE_FRIENDLY = 90
+LONGEST_LIVE_SECONDS = 90
+"""Outside a knockout, the wall may leave a live match after this long."""
 SHORTEST_LIVE_FINAL = 12
 """A final of which the wall caught fewer seconds than this is then replayed whole."""
 SECONDS_BETWEEN_SAVES = 30
@@ -143,7 +144,7 @@ class Wall:
 
     def _match_timing(self, match: Match, began: datetime, elapsed: float) -> Timing:
         if not match.ended_at:
-            return Timing(elapsed, None if match.rated else LONGEST_LIVE_FRIENDLY, live=True)
+            return Timing(elapsed, None if self.scene.ties else LONGEST_LIVE_SECONDS, live=True)
         whole = SECONDS_ON_THE_OPENING + match.rounds_played / min(get_game(match.game).pace, 1.25)
         replay_seconds = min(self.scene.seconds or 0, whole + SECONDS_ON_A_RESULT)
         paused_for = timezone.now() - self.now if self.remote.paused_at else timedelta()

@@ -86,12 +86,8 @@ class AsTold(TournamentView):
     """A tournament with another schedule: one that lacks what the story has not reached."""
 
     def __init__(self, view: TournamentView, schedule: list[ScheduledMatch]) -> None:
-        self.tournament, self.entrants, self.format, self.game = (
-            view.tournament,
-            view.entrants,
-            view.format,
-            view.game,
-        )
+        self.tournament, self.entrants = view.tournament, view.entrants
+        self.format, self.game = view.format, view.game
         self.status, self.frozen, self.schedule = view.status, False, schedule
         self.rows = [Row(self.entrant(it.entrant), it) for it in self.format.standings(history_of(schedule))]
 
@@ -201,7 +197,8 @@ def _standings(wall: Wall) -> Message:
 def _race(wall: Wall) -> Message:
     """Counts each match in play as if it ended now."""
     view = _view(wall)
-    reached = len(view.schedule) * wall.timing.elapsed / story.race_seconds(view)
+    is_opening = wall.scene.position == story.OPENING_RACE
+    reached = len(view.schedule) * (wall.timing.elapsed / story.race_seconds(view) if is_opening else 1)
     placings = defaultdict(list)
     seats = Seat.objects.filter(
         match__in=view.tournament.matches.filter(status=Status.RUNNING, rounds_played__gt=0)

@@ -17,6 +17,8 @@ from games.competition.formats.elimination import Elimination, Tie
 
 Position = tuple[int, ...]
 
+OPENING_RACE: Position = (0,)
+RACE_AFTER_A_MATCH: Position = (2,)
 PODIUM: Position = (10**12,)
 SECONDS_UNTIL_WORTH_WATCHING_LIVE = 5
 """A flat-out match that is over sooner is shown from its replay instead."""
@@ -72,15 +74,35 @@ def tournament_story(view: TournamentView, position: Position) -> Story:
     elif "rounds" in view.format.options:
         scenes = list(_round_by_round(view))
     else:
-        scenes = [] if view.format.is_practice else [Scene((0,), "race", "The race", race_seconds(view) + 4)]
+        scenes = [] if view.format.is_practice else list(_race(view, position))
     if view.status not in OVER:
-        return Story(scenes)
+        return Story(scenes, repeats_from=1 if scenes[-1].position == RACE_AFTER_A_MATCH else None)
     return Story([*scenes, *_afterwards(view, scenes)], repeats_from=len(scenes))
 
 
 def race_seconds(view: TournamentView) -> float:
     """The least time over which a round robin's results come in, however fast it was played."""
     return min(4 + 2 * len(view.schedule), 24)
+
+
+def _race(view: TournamentView, position: Position) -> Iterator[Scene]:
+    """When the matches cannot all run at once it may take long, so the race takes turns with one of them."""
+    yield Scene(OPENING_RACE, "race", "The race", race_seconds(view) + 4)
+    has_a_queue = view.status not in OVER and any(it.status == Status.QUEUED for it in view.schedule)
+    if not has_a_queue and not OPENING_RACE < position < PODIUM:
+        return
+    ranks = {row.entrant.number: row.standing.rank for row in view.rows}
+    watchable = _watchable(view)
+    candidates = [it for it in view.schedule if it.match_id in watchable]
+    on_show = [it for it in candidates if position == (1, it.match_id)]
+    live = sorted(
+        (it for it in candidates if it.fixture.is_open),
+        key=lambda it: sum(map(ranks.__getitem__, it.fixture.entrants)),
+    )
+    if chosen := (on_show or live or candidates[-1:]):
+        match_id = chosen[0].match_id or 0
+        yield Scene((1, match_id), "match", "The race", 14, match_id)
+        yield Scene(RACE_AFTER_A_MATCH, "race", "The race", 20)
 
 
 def _round_and_round(between: list[Scene], title: str, latest: int | None, position: Position) -> Story:

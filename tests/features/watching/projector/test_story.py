@@ -172,6 +172,19 @@ def test_a_race_that_is_over_in_a_moment_comes_in_by_degrees_before_the_podium(p
     assert later(4)["slide"] == "podium"
 
 
+def test_a_race_whose_matches_queue_takes_turns_with_one_of_them(database):
+    create("round-robin", 3, pace=1)
+    match = Match.objects.order_by("pk").first()
+    Match.objects.filter(pk=match.pk).update(status="running")
+    frames = [later(seconds) for seconds in (0, 30, 100, 30)]
+    assert [frame["slide"] for frame in frames] == ["race", "match", "race", "match"]
+    assert (frames[1]["content"]["id"], frames[1]["content"]["live"]) == (match.pk, True)
+
+    Match.objects.update(status="running")
+    Progress.objects.all().delete()
+    assert [later(seconds)["slide"] for seconds in (0, 100, 100)] == ["race"] * 3
+
+
 def test_the_remote_holds_before_the_final_and_a_second_press_skips_nothing(play, organiser):
     press(organiser, "", "patch", hold_before_final=True)
     create("single-elimination")
