@@ -85,7 +85,7 @@ def register(actor: Actor, tournament_id: int, bot_id: int) -> Tournament:
         entered = tournament.entrants.filter(bot__in=Bot.objects.filter(pk=bot_id))
         if entered.filter(withdrawal=0).exists():
             return tournament
-        if entered.exists():
+        if entered.filter(retired=False).exists():
             raise Forbidden(f"The organiser withdrew this bot from {tournament.name}.")
         if not takes_sign_ups(tournament):
             raise Conflict(f"Sign-up for {tournament.name} is not open.")
@@ -121,7 +121,7 @@ def open_for_sign_up() -> list[Tournament]:
 def others_online(tournament: Tournament) -> list[Bot]:
     """The online bots of players that could be added to the tournament, as many as there is room for."""
     entrants = entrants_of(tournament)
-    taken = {entrant.bot.key for entrant in entrants}
+    taken = {entrant.bot.key for entrant in entrants if not entrant.retired}
     online = policy.eligible(tournament.event).filter(game=tournament.game, online=True).exclude(key="")
     found: list[Entrant] = []
     for bot in online.order_by("pk"):

@@ -77,9 +77,9 @@ def undo(actor: Actor, tournament_id: int, step_id: int, preview: bool = False) 
         saved = list(step.fixtures.order_by("pk"))
         obstacles = _in_the_way(tournament, step, saved)
         lost = sum(it.status != Status.QUEUED and it.match_id is not None for it in obstacles)
-        words = f"This undoes {step.title}." + f" It voids {counted(lost)} played since, for good." * bool(
-            lost
-        )
+        words = f"This undoes {step.title}."
+        if lost:
+            words += f" It voids {counted(lost)} played since, for good."
         if not preview:
             unschedule(tournament, obstacles, "The organiser undid the step that led to it.")
             _restore(tournament, step, saved)

@@ -154,3 +154,12 @@ def test_retiring_waits_for_the_match_in_play_and_leaves_the_opponent_its_result
     automatic_steps.on_tick()
     standings = [(it["wins"], it["score"], it["withdrawn"]) for it in record(tournament)["standings"]]
     assert standings == [(1, 9, False), (1, 0, False), (0, 0, True)]
+
+
+def test_a_bot_that_retired_and_came_back_has_its_row_in_the_ladder_again(create, connected_bot, record):
+    ada = connected_bot("ada")
+    ladder = create([ada.player], "ladder")
+    for retired in (True, False):
+        Bot.objects.filter(pk=ada.pk).update(retired=retired)
+        automatic_steps.on_tick()
+        assert [it["withdrawn"] for it in record(ladder)["standings"]] == [retired]

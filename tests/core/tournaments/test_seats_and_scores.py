@@ -61,3 +61,12 @@ def test_always_defect_wins_its_matches_but_not_a_dilemma_tournament(create, pla
     standings = record(by_score)["standings"]
     assert [it["score"] for it in standings] == sorted((it["score"] for it in standings), reverse=True)
     assert standings[-1]["name"] == record(by_wins)["standings"][0]["name"] == "always-defect"
+
+
+def test_the_gauntlet_of_a_game_that_ranks_by_score_reports_the_score(play):
+    gauntlet = start_gauntlet(OPERATOR, "dilemma", "house:always-cooperate", {"noise": 0}, matches=1)
+    play()
+    record = gauntlet_record(OPERATOR, gauntlet)
+    [finding] = record["findings"]
+    assert "total score counts" in finding and "scored least against always-defect" in finding
+    assert not any(it["weak_spot"] for it in record["opponents"])

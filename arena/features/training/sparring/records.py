@@ -131,7 +131,7 @@ def _row(game: Game, opponent: str, results: Sequence[Result]) -> GauntletOppone
         wins=outcomes.count("win"),
         draws=outcomes.count("draw"),
         losses=outcomes.count("loss"),
-        weak_spot=bool(opponent) and outplayed > outcomes.count("win"),
+        weak_spot=bool(opponent) and not game.ranked_by_score and outplayed > outcomes.count("win"),
         score=round(fmean(result.score for result in played), 1) if played else None,
         their_score=round(fmean(result.best_other_score for result in played), 1) if played else None,
         faults=sum(result.faults for result in played),
@@ -160,6 +160,15 @@ def _findings(bot: Bot, rows: Sequence[Message], totals: Message) -> list[str]:
         for row in sorted(rows, key=_weakest_first)
         if row["name"] != EVERYONE and row["forfeits"] < row["wins"] + row["draws"] + row["losses"]
     ]
+    game = get_game(bot.game)
+    if game.ranked_by_score and duels:
+        lowest = min(duels, key=lambda row: row["score"])
+        return [
+            *findings,
+            f"In {game.title} the total score counts, not who wins. It averaged "
+            f"{fmean(row['score'] for row in duels):,.0f} {game.score_name} a match, "
+            f"and scored least against {lowest['name']}.",
+        ]
     for opening, names in (
         ("It lost more than it won against", [row["name"] for row in duels if row["weak_spot"]]),
         ("It was level with", [row["name"] for row in duels if row["losses"] == row["wins"]]),
