@@ -75,8 +75,8 @@ class GuardedSocket(WebSocketProtocol):  # type: ignore[misc]
         self.pauseProducing = self.writable.clear
         self.writable.set()
         # The HTTP request that asked for the upgrade is still registered.
-        self.unregisterProducer()
-        self.registerProducer(self, True)
+        self.transport.unregisterProducer()
+        self.transport.registerProducer(self, True)
 
     def dataReceived(self, data: bytes) -> None:
         """Counts bytes that make no message: Autobahn would answer pings and keep empty fragments without end."""

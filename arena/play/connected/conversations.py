@@ -120,8 +120,11 @@ class Conversations:
         elif not line:
             self._send(text, False)
         elif text.startswith(END):
-            # Passed on even after a gap, since its line is closed and cannot resend.
-            if conversation or line in self._had_before:
+            # Passed on even after a gap, since its line is closed and cannot resend. But not if the match goes on
+            # in a newer line, for the player would forget that one.
+            if conversation or (
+                line in self._had_before and all(it.match != match for it in self._open.values())
+            ):
                 self._send(text, False)
             self._close(line)
         elif conversation:

@@ -156,7 +156,7 @@ class SocketLine:
         except Exception:
             logger.exception("Match %s could not be ranked", self._match_id)
         text = self._send(self._compose("end", keys))
-        _ends[self._key] = ToPlayer(self._player, text, self._key, len(self._outcomes) - 1)
+        _ends[self._key] = ToPlayer(self._player, text, self._key, len(self._outcomes) - 1, self._match_id)
         if len(_ends) > ENDS_KEPT:
             _ends.popitem(last=False)
 

@@ -138,3 +138,15 @@ def test_history_gives_back_exactly_what_follows_any_message():
         assert list(history.after(after)) == [entry for entry in entries if entry[0] > after]
     history.keep_only_the_first()
     assert list(history.after(-1)) == entries[:1]
+
+
+def test_the_end_of_an_earlier_line_does_not_close_a_match_that_has_moved_on(seat, monkeypatch):
+    seat.open(deadline=None)
+    (start,) = seat.turn()
+    seat.line.close()
+    seat.turn(lambda: False)
+    seat.connection = Connection(seat.connection.identity, "2", 5, [read_place(start["id"])], None)
+    monkeypatch.setitem(players._connections, "bot:1", seat.connection)
+    seat.open(deadline=None)
+    seat.connection.conversations.ask_all_lines()
+    assert [message["type"] for message in seat.turn()] == ["start"]
