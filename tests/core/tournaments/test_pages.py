@@ -116,7 +116,7 @@ def test_an_offer_to_fit_the_time_is_taken_with_one_button(create, connected_bot
 
 def test_every_download_on_the_page_exists(create, client):
     links = re.findall(r'href="(/results/.*?)"', text(client.get(create().get_absolute_url())))
-    assert [client.get(link).status_code for link in links] == [200] * 4
+    assert [client.get(link).status_code for link in links] == [200] * 5
 
 
 def test_a_renamed_bot_shows_its_new_name_and_a_hidden_one_none(create, connected_bot, record):
