@@ -57,6 +57,8 @@ class Registry:
             return named[0]
         with requests.Session() as session:
             session.trust_env = False
+            if self.organiser_token:
+                session.headers["Authorization"] = f"Bearer {self.organiser_token}"
             try:
                 return get_game(
                     session.get(f"{self.url}/api/room", timeout=SECONDS_TO_WAIT).json()["event"]["game"]

@@ -1,6 +1,7 @@
 """A seat's conversation with a bot's process, in the messages of docs/distributed-play.md."""
 
 import hashlib
+import logging
 import math
 import secrets
 from collections.abc import Sequence
@@ -8,7 +9,7 @@ from typing import Any
 
 import orjson
 
-from arena.base.calls.line import OnAnswer
+from arena.base.calls.line import GAME_FAILURE, OnAnswer
 from arena.base.calls.loop import Timer
 from arena.features.files.process import Process
 from arena.features.files.programs import CannotRun, Program
@@ -147,23 +148,25 @@ class FileLine:
         return process
 
     def _hear(self, answer: Message) -> None:
-        if answer.get("id") != self._unanswered or answer["type"] not in ANSWERS[self._phase]:
-            return
-        is_open, self._unanswered = self._unanswered == self._request, ""
-        if not is_open:
-            return
+        awaited = self._unanswered
+        if awaited and answer.get("id") == awaited and answer["type"] in ANSWERS[self._phase]:
+            self._unanswered = ""
+            if awaited == self._request:
+                self._conclude(*self._judge(answer))
+
+    def _judge(self, answer: Message) -> tuple[Move, Failure | None]:
+        if answer["type"] == "ready":
+            return None, None
         if answer["type"] == "fail":
             words = str(answer.get("message", ""))[:EXCERPT_LENGTH]
-            self._conclude(None, Failure(FaultKind.NO_MOVE, "The bot's code failed.", reply=words))
-            return
-        move, failure = None, None
+            return None, Failure(FaultKind.NO_MOVE, "The bot's code failed.", reply=words)
         try:
-            move = (
-                self._referee.game.protocol.check_move(answer.get("move")) if self._phase == "move" else None
-            )
+            return self._referee.game.protocol.check_move(answer.get("move")), None
         except BadMove as error:
-            failure = Failure(FaultKind.NO_MOVE, str(error), reply=repr(answer.get("move"))[:EXCERPT_LENGTH])
-        self._conclude(move, failure)
+            return None, Failure(error.kind, str(error), reply=repr(answer.get("move"))[:EXCERPT_LENGTH])
+        except Exception:
+            logging.getLogger(__name__).exception("A game could not read a move")
+            return None, GAME_FAILURE
 
     def _ring(self) -> None:
         self._timer = None
