@@ -13,21 +13,23 @@ from arena.core.events.models import Event
 from arena.core.matches.models import Match
 from arena.core.tournaments.models import Stage, Tournament
 from arena.core.tournaments.operations import Plan, create_tournament
+from arena.features.watching.projector.choosing import is_being_told
 from games.registry import all_games
 
 ENTRANTS = 8
 GIVEN_UP_AFTER = timedelta(minutes=5)
-# The knockout has three rounds of at most 12 s each, which leaves time for extra matches within the minute.
+# The knockout has three rounds of at most 12 s each, so that the wall can show much of it live.
 PACE = 1.5
 
 
 def start_demo(actor: Actor) -> Event:
-    """Everyone who asks while one is running gets that one."""
+    """Everyone who asks while one is being played, or shown on a wall, gets that one."""
     policy.require_guest_play(actor)
     with exclusive():
         recent = Event.objects.filter(is_demo=True, created_at__gt=timezone.now() - GIVEN_UP_AFTER)
-        if running := recent.filter(tournaments__status=Stage.RUNNING).first():
-            return running
+        for tournament in Tournament.objects.filter(event__in=recent):
+            if tournament.event and (tournament.status == Stage.RUNNING or is_being_told(tournament)):
+                return tournament.event
         limits.DEMOS.spend(actor)
         _delete_earlier_demos()
         game = next(game for game in all_games().values() if game.demo_settings)

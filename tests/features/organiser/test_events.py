@@ -3,6 +3,7 @@ import pytest
 from arena.core.events.models import Event
 from arena.core.matches.models import Match
 from arena.core.tournaments.models import Tournament
+from arena.features.watching.projector.progress import Wall
 from tests.support.records import new_bot, record
 
 
@@ -75,7 +76,11 @@ def test_a_guest_watches_a_demo_that_reaches_a_podium_and_leaves_no_record(clien
     Tournament.objects.update(pace=None)
     Match.objects.update(pace=None)
     play(lambda: Tournament.objects.get().status == "finished")
-    assert 'aria-label="Podium"' in client.get(projector).text
+    wall = Wall(Event.objects.get().pk)
+    wall.keep_time()
+    assert client.post("/demo").url == projector, "Its story is still being told"
+    wall.go_to(next(scene for scene in wall.story.scenes if scene.slide == "podium"))
+    assert client.get(projector).context["first_frame"]["slide"] == "podium"
     lists = (
         "/api/matches",
         "/api/tournaments",

@@ -38,9 +38,17 @@ def tournament_on_show(event: Event | None) -> Tournament | None:
             return 2 if stage in UNDER_WAY else 0, tournament.pk
         if stage in UNDER_WAY or not tournament.ended_at:
             return 5, tournament.pk
-        if told and not told.podium_at and now - told.watched_at < ABANDONED_AFTER:
+        if told and _is_half_told(told):
             return 6, -tournament.pk
         crowned_at = (told and told.podium_at) or tournament.ended_at
         return 3 if now - crowned_at < PODIUM_TIME else 1, tournament.ended_at.timestamp()
 
     return max(candidates, key=importance, default=None)
+
+
+def is_being_told(tournament: Tournament) -> bool:
+    return any(map(_is_half_told, Progress.objects.filter(subject=subject_of(tournament))))
+
+
+def _is_half_told(told: Progress) -> bool:
+    return not told.podium_at and timezone.now() - told.watched_at < ABANDONED_AFTER

@@ -80,7 +80,8 @@ def test_a_knockout_that_is_over_in_a_moment_is_told_round_by_round(play):
     assert [len(names) for names in named_in(draw)] == [4, 0] and "'win'" not in str(draw)
     assert sorted(named_in(filled)[1]) == sorted(final["content"]["names"])
     assert "'win'" not in str(filled["content"]["columns"][1])
-    assert [frame["content"]["id"] for frame in frames if frame["slide"] == "match"] == [1, 2, 3]
+    shown = [frame["content"]["id"] for frame in frames if frame["slide"] == "match"]
+    assert shown == sorted(Match.objects.values_list("pk", flat=True))
 
 
 @pytest.mark.parametrize(
