@@ -12,6 +12,7 @@ from arena.core.accounts.tokens import find_token, issue_owner_token
 from arena.core.matches.leases import HeldLease
 from arena.core.matches.models import Match, Recording
 from arena.core.matches.operations import start_match
+from arena.core.matches.transcripts import load_transcript
 from arena.core.tournaments.operations import Plan, create_tournament
 from arena.features.exports import archive
 from arena.features.exports.archive.restoring import import_arena
@@ -103,19 +104,21 @@ def test_only_what_belongs_to_one_machine_is_left_out():
     assert len(exported_tables()) > len(own) / 2
 
 
-def test_a_match_in_play_starts_again_and_a_stepped_war_keeps_its_battles(play, tmp_path):
+def test_a_match_in_play_keeps_its_rounds_and_a_stepped_war_keeps_its_battles(play, tmp_path):
     war = start_match(OPERATOR, "attrition", ["house:one-soldier"] * 2, stepped=True)
     Match.objects.update(rounds_allowed=3, status="queued")
     play()
     duel = start_match(OPERATOR, "rps", PLAYERS[:2], pace=200)
     play(lambda: Recording.objects.filter(match=duel).exists())
+    stored_rounds = Match.objects.get(pk=duel.pk).rounds_played
     export_arena(tmp_path / "file")
     import_arena(tmp_path / "file")
     states = {
         row[0]: row[1:]
         for row in Match.objects.values_list("pk", "status", "rounds_played", "lease", "losses")
     }
-    assert states == {war.pk: ("paused", 3, None, 0), duel.pk: ("queued", 0, None, 0)}
+    assert states == {war.pk: ("paused", 3, None, 0), duel.pk: ("queued", stored_rounds, None, 0)}
+    assert len(load_transcript(duel.pk).moves) == stored_rounds > 0
 
 
 def test_a_file_from_before_a_column_existed_gets_its_default(exported):

@@ -66,7 +66,7 @@ def _clear() -> None:
 
 
 def _requeue() -> None:
-    """Matches that were in play start again, as after a restart."""
+    """Matches that were in play are queued again, as after a restart."""
     in_play = Match.with_sealed.filter(status__in=[Status.RUNNING, Status.PAUSED])
     if missing := in_play.exclude(game__in=all_games()).values_list("game", flat=True).first():
         raise Refusal(f"This file has a match of {missing!r} in play. Install that game first.")
