@@ -94,7 +94,7 @@ def test_from_the_join_page_on_a_phone_to_a_finished_match_with_a_downloaded_kit
 def test_an_owner_renames_retires_and_brings_back_a_bot_from_its_page(server, new_page):
     page = join(new_page(), server, "rpsls", "On my laptop")
     name = f"renamed {uuid.uuid4().hex[:8]}"
-    page.locator("summary", has_text="Name").click()
+    page.locator("summary", has_text=re.compile("^Name$")).click()
     page.get_by_label("Name", exact=True).fill(name)
     page.get_by_role("button", name="Save").click()
     expect(page.locator("h1")).to_have_text(name)
