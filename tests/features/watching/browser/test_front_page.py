@@ -121,8 +121,8 @@ def test_a_launched_match_hurries_by_default_and_its_rematch_keeps_the_pace(visi
 
 
 def test_the_board_names_a_bot_that_it_is_waiting_for(visit, arena):
-    with SocketBot(plays("attrition", 5, name="Slowpoke", delay=3)) as bot:
-        arena.start().post("/api/bots/by-url", {"url": bot.url, "game": "attrition"})
+    with SocketBot(plays("attrition", 5, delay=3)) as bot:
+        arena.start().post("/api/bots/by-url", {"url": bot.url, "game": "attrition", "name": "Slowpoke"})
         page = visit(arena)
         expect(page.locator(".armies")).to_contain_text("Slowpoke")
         page.keyboard.press("p")
@@ -163,6 +163,8 @@ def test_the_organiser_adds_a_bot_by_url_and_other_windows_can_pick_it(visit, ar
     expect(organiser.locator(".toast.error")).to_contain_text("http")
     with SocketBot(plays("dynamite", "PAPER", name="Ada")) as bot:
         field.fill(bot.url)
+        # Any sooner, and it would be the second half of a double Enter.
+        organiser.wait_for_timeout(600)
         field.press("Enter")
 
         expect(guest.locator("#roster")).to_contain_text("Ada")
