@@ -63,25 +63,26 @@ class Comparison:
     def begin_trial(self) -> None:
         sparring = self._sparring
         dice = sparring.dice(self.test.trials)
-        self._kind = dice.choice(list(self._tallies))
+        self._kind, seed = dice.choice(list(self._tallies)), dice.getrandbits(63)
         self._seats = {"old": [], "new": []}
         drafts: list[tuple[Match, list[Player]]] = []
         if self._kind == EACH_OTHER:
-            first = dice.randrange(2)
+            first, _ = dice.sample(range(2), 2)
             for turn in sparring.seats(2):
                 seat = (first + turn) % 2
                 self._seats["old"].append((len(drafts), seat))
                 self._seats["new"].append((len(drafts), 1 - seat))
-                drafts.append(sparring.draft(seated(self.old, seat, [self.new]), dice.getrandbits(63)))
+                drafts.append(sparring.draft(seated(self.old, seat, [self.new]), seed))
+                seed = dice.getrandbits(63)
         else:
             house = dice.choices(
                 sparring.house, k=min(MOST_HOUSE_BOTS_AT_A_TABLE, sparring.game.most_seats - 1)
             )
             for seat in sparring.seats(len(house) + 1):
-                seed = dice.getrandbits(63)
                 for side, player in (("old", self.old), ("new", self.new)):
                     self._seats[side].append((len(drafts), seat))
                     drafts.append(sparring.draft(seated(player, seat, house), seed))
+                seed = dice.getrandbits(63)
         self._matches = create_matches(drafts)
 
     def trial_has_ended(self) -> bool:
