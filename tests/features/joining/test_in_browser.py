@@ -235,6 +235,15 @@ def test_a_page_made_while_a_bot_was_briefly_away_does_not_stay_offline(event, n
     now = owner.request.get(event.url + bot).text()
     # As the server made it during a gap so short that its feed never saw it, and so will never speak of it.
     away = re.sub(r'data-changed="\w+"', 'data-changed="away"', now).replace(">Ready<", ">Offline<")
-    owner.route(f"**{bot}", lambda route: route.fulfill(body=away, content_type="text/html"), times=2)
+    unsent = [away]
+
+    def serve(route):
+        if route.request.resource_type == "fetch" and unsent:
+            route.fulfill(body=unsent.pop(), content_type="text/html")
+        else:
+            route.continue_()
+
+    owner.route(f"**{bot}", serve)
     owner.goto(event.url + bot)
+    expect(owner.locator("#standing .badge")).to_have_text("Offline")
     expect(owner.locator("#standing .badge")).to_have_text("Ready")
