@@ -1,6 +1,7 @@
 """Sorts the tests by what they use, so that a new test needs no mark, and runs them in parallel.
 
 `database` marks a test that uses the database, in its own process or through an arena that it starts.
+`browser` marks one that drives Chromium.
 `quick` marks one that uses no database, starts no other process, and is not marked `slow`.
 """
 
@@ -55,6 +56,8 @@ def pytest_collection_modifyitems(items):
             item.add_marker("database")
         elif not names & STARTS_A_PROCESS and not item.get_closest_marker("slow"):
             item.add_marker("quick")
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
 
 
 @functools.cache
