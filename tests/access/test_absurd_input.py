@@ -28,7 +28,7 @@ VALUES = [
 ]
 ADMIN_LIST_KEYS = ("p", "o", "q", "event", "state", "game", "status__exact", "id__exact", "id__in")
 # Text in these is an address, which the arena would look up or call.
-ADDRESSES = ("url", "player", "more_players", "advertised_host")
+ADDRESSES = ("url", "player", "advertised_host")
 
 
 @pytest.fixture
@@ -109,7 +109,7 @@ def test_absurd_queries_and_bodies_crash_nothing(world, attempt, keys_read, monk
             for whole in (None, [], "text", 7):
                 attempt(row, method, address, whole)
         tried.update(query_keys, body_keys)
-    assert tried >= {"before", "per_page", "settings", "action"}
+    assert tried >= {"before", "per_page", "settings", "post"}
 
 
 def test_absurd_cookies_and_tokens_make_a_guest_or_are_refused(world):

@@ -111,6 +111,8 @@ def build(babbler_url, absent_url, webhook_url):
     values["corrected"] = corrected = tournament("m", *labelled, "house:rock", pace=0.05)
     last = Entrant.objects.filter(tournament=corrected).last().pk
     values["step"] = make(organiser, f"/api/tournaments/{corrected}/entrants/{last}/withdraw")["undo"]
+    # A real migration makes these. Without them, the first look at an admin form would store one.
+    ContentType.objects.get_for_models(User, Token)
     tokens = {"owner": bot["token"], "other owner": rival["token"], "organiser": issue_organiser_token()}
     seeds = [
         *Match.objects.open().values_list("seed", flat=True),
