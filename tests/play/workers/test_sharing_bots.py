@@ -122,8 +122,8 @@ def test_a_command_plays_only_its_own_matches_and_leaves_none_behind():
     assert (status(servers), status(slow)) == ("queued", "void")
 
 
-def test_casual_matches_never_take_a_tournaments_place(play, monkeypatch):
-    monkeypatch.setattr("arena.play.workers.worker.AT_ONCE", Places(computed=1, rated=1, casual=2))
+def test_casual_matches_never_take_a_tournaments_place(worker, play, monkeypatch):
+    monkeypatch.setattr(worker, "_at_once", Places(computed=1, rated=1, casual=2))
     for _ in range(3):
         start_match(OPERATOR, "dynamite", ["house:rock"] * 2, pace=0.1)
     play(lambda: Match.objects.filter(status="running").count() == 2)

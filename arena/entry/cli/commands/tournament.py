@@ -73,7 +73,7 @@ def play_here(
     format: str = "round-robin",
     options: Mapping[str, object],
     seed: str | None,
-    run_with: str,
+    run_with: str = "",
 ) -> tuple["Tournament", list[Submission]]:
     """Plays it to its end in this process, under a progress bar. It also returns the files that were left out."""
     from arena.base.actors import OPERATOR
