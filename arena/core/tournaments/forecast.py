@@ -30,9 +30,17 @@ UNMEASURED_LATENCY_MS = 20
 # The arena's own work on a laptop. It matters only among very quick bots, or very many.
 SECONDS_PER_MATCH = 0.002
 SECONDS_PER_MATCH_WITH_CALLS = 0.02
-SECONDS_PER_MOVE = {Kind.HOUSE: 0.00002, Kind.SOCKET: 0.00005, Kind.FILE: 0.00005, Kind.HTTP: 0.0002}
+SECONDS_PER_MOVE: dict[str, float] = {
+    Kind.HOUSE: 0.00002,
+    Kind.SOCKET: 0.00005,
+    Kind.FILE: 0.00005,
+    Kind.HTTP: 0.0002,
+}
 EARLIER_MATCHES = 200
 FEWEST_EARLIER_MATCHES = 10
+MATCHES_SEARCHED = 2000
+# In a larger field, each bot's matches against this many others stand for all its matches.
+OPPONENTS_SAMPLED = 24
 # A bot's total must be this near the longest for it to be named as setting the length.
 NEARLY = 0.8
 LOSSES_TO_LEAVE = {"single-elimination": 1, "double-elimination": 2}
@@ -72,8 +80,8 @@ class Forecast:
             return 0
         if not isinstance(self._format, RoundRobin):
             return self._in_waves(self._size.waves, self._size.matches)
-        pairs = combinations(self._entrants, 2)
-        return self._side_by_side(self._play(pair, self._tournament.options["repeats"]) for pair in pairs)
+        pairs = self._sampled_pairs()
+        return self._side_by_side(self._play(pair, self._size.matches / len(pairs)) for pair in pairs)
 
     def rest(self, schedule: Sequence[ScheduledMatch]) -> float:
         """Seconds from now, at the speeds that its matches have shown."""
@@ -85,7 +93,7 @@ class Forecast:
             in_play = max((play.rounds * play.round_seconds for play in begun.values()), default=0)
             waves = self._format.waves_left(history) - bool(begun)
             return in_play + self._in_waves(max(waves, 0), left - len(begun))
-        waiting = Counter(it.fixture.entrants for it in unfinished if it.match_id not in begun)
+        waiting = Counter(tuple(sorted(it.fixture.entrants)) for it in unfinished if it.match_id not in begun)
         # A very long round robin is queued in instalments, and the later ones are like this one.
         scale = max(left - len(begun), 0) / max(waiting.total(), 1)
         to_come = [self._play(pair, times * scale) for pair, times in waiting.items()]
@@ -113,20 +121,27 @@ class Forecast:
     def round_seconds(self, entrant: Entrant) -> float:
         return self._speeds[entrant.number].round_seconds
 
+    def _sampled_pairs(self) -> list[tuple[int, int]]:
+        ring = sorted(self._entrants, key=self._speeds.__getitem__)
+        if len(ring) <= 2 * OPPONENTS_SAMPLED:
+            return list(combinations(ring, 2))
+        steps = [
+            1 + number * (len(ring) - 1) // OPPONENTS_SAMPLED for number in range(OPPONENTS_SAMPLED // 2)
+        ]
+        return [(one, ring[(place + step) % len(ring)]) for place, one in enumerate(ring) for step in steps]
+
     def _usual_rounds(self) -> float:
         """As these bots' own matches with the same settings went, if there are enough."""
         remote = [entrant.bot_id for entrant in self._entrants.values() if entrant.bot.is_remote]
-        alike = Match.objects.finished().filter(
-            game=self._tournament.game, settings=self._tournament.settings
-        )
+        if not remote:
+            return self._typical.rounds
+        newest = Match.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
+        recent = Match.objects.finished().filter(pk__gt=newest - MATCHES_SEARCHED)
+        alike = recent.filter(game=self._tournament.game, settings=self._tournament.settings)
         # The matches of a tournament that is under way would mislead, since the short ones end first.
         own = alike.filter(seats__bot__in=remote, rated=True).exclude(seats__forfeited=True)
         own = own.exclude(priority=Priority.TOURNAMENT, fixture__tournament__ended_at=None)
-        rounds = (
-            list(own.order_by("-pk").values_list("rounds_played", flat=True)[:EARLIER_MATCHES])
-            if remote
-            else []
-        )
+        rounds = list(own.order_by("-pk").values_list("rounds_played", flat=True)[:EARLIER_MATCHES])
         return fmean(rounds) if len(rounds) >= FEWEST_EARLIER_MATCHES else self._typical.rounds
 
     def _speed_of(self, entrant: Entrant) -> Speed:
@@ -136,9 +151,9 @@ class Forecast:
         unmeasured = 0 if bot.kind == Kind.FILE else UNMEASURED_LATENCY_MS
         trip = (unmeasured if bot.latency_ms is None else bot.latency_ms) / 1000
         calls = typical.calls if bot.kind == Kind.HTTP else 1
-        trip_charged = min(trip, NETWORK_SECONDS_CHARGED) if bot.kind == Kind.HTTP else 0
-        if bot.kind == Kind.HTTP:
-            trip_charged = max(trip_charged, trip - LONGEST_ROUND_TRIP + NETWORK_SECONDS_CHARGED)
+        # A listening bot is forgiven up to two round trips a call, but for the first few milliseconds.
+        unforgiven = min(trip, NETWORK_SECONDS_CHARGED) + max(trip - 2 * LONGEST_ROUND_TRIP, 0)
+        trip_charged = unforgiven if bot.kind == Kind.HTTP else 0
         thinking = min(max((bot.move_ms or 0) / 1000 - trip_charged, 0), settings["deadline"])
         drain = (thinking + calls * (trip_charged - SECONDS_ADDED_PER_CALL)) * typical.share_of_rounds
         # Jitter shows as a little thinking, which would count once for each of its matches.
@@ -187,12 +202,13 @@ class Forecast:
         return plays
 
     def _total(self, number: int, plays: list[Play]) -> float:
-        bot, chained = self._entrants[number].bot, meetings_are_chained(self._tournament)
+        bot = self._entrants[number].bot
+        in_order = self._tournament.options["repeats"] if meetings_are_chained(self._tournament) else 1
         in_turn = sum(_seconds(play) * play.times for play in plays)
         if bot.is_remote and bot.at_once == 1:
             return in_turn
         own = [play for play in plays if not self._waits_for_another(number, play)]
-        longest = max((_seconds(it) * (it.times if chained else min(it.times, 1)) for it in own), default=0)
+        longest = max((_seconds(it) * min(it.times, in_order) for it in own), default=0)
         if not bot.is_remote:
             return longest
         count = sum(play.times for play in own)
@@ -225,7 +241,7 @@ class Forecast:
         return max(longest, work)
 
     def _work(self, play: Play) -> float:
-        moves = sum(SECONDS_PER_MOVE[Kind(self._entrants[number].bot.kind)] for number in play.entrants)
+        moves = sum(SECONDS_PER_MOVE[self._entrants[number].bot.kind] for number in play.entrants)
         return play.times * (SECONDS_PER_MATCH + play.rounds * moves * self._typical.share_of_rounds)
 
     def _all_stay(self, scheduled: ScheduledMatch) -> bool:
@@ -244,7 +260,9 @@ class Forecast:
             pk__in=[pk for pk in seated if pk], rounds_played__gt=0, computed=False
         )
         seen: dict[int, list[float]] = defaultdict(list)
-        begun = {}
+        begun, lengths = {}, []
+        forfeited = {it.match_id for it in ended if any(seat.forfeited for seat in it.fixture.result or ())}
+        doomed = {entrant.number for entrant, _ in self.out_of_time()}
         if slow_bots.applies_to(self._tournament):
             self._clocks_used = slow_bots.times_out_of_time(self._tournament.pk)
         for pk, rounds, seconds, best in rows.values_list("pk", "rounds_played", "seconds").annotate(
@@ -255,6 +273,11 @@ class Forecast:
             if pk in playing:
                 left = max(self._length_of(playing[pk], rounds, best) - rounds, 1)
                 begun[pk] = Play(playing[pk], left, seconds / rounds)
+            if pk not in forfeited and doomed.isdisjoint(seated[pk]):
+                lengths.append(rounds + begun[pk].rounds if pk in begun else rounds)
+        if lengths:
+            # Those in play count too, or the short matches that end first would mislead.
+            self.rounds = fmean([*lengths, self.rounds])
         for number, times in seen.items():
             if self._entrants[number].bot.is_remote:
                 # Its slower matches may be so because of their other bot.

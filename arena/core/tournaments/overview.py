@@ -83,14 +83,13 @@ class Overview:
         forecast = Forecast(self.tournament, self.entrants)
         if not self.started:
             return forecast.whole()
-        left = forecast.rest(self.schedule)
         # Where matches are short, the arena's own work sets the length, and the rate so far measures that best.
-        if self.played >= FEWEST_FOR_A_RATE and forecast.longest_match < SHORT_MATCH_SECONDS:
-            at_this_rate = self.seconds / self.played * (self.expected - self.played)
-            if not forecast.longest_match:
-                return at_this_rate
-            return max(at_this_rate, left) if self.played >= len(self.playing) else left
-        return left
+        at_this_rate = self.seconds / max(self.played, 1) * (self.expected - self.played)
+        if self.played >= FEWEST_FOR_A_RATE and not forecast.longest_match:
+            return at_this_rate
+        left = forecast.rest(self.schedule)
+        steady = self.played >= max(FEWEST_FOR_A_RATE, len(self.playing))
+        return max(left, at_this_rate) if steady and forecast.longest_match < SHORT_MATCH_SECONDS else left
 
     @cached_property
     def playing(self) -> list[ScheduledMatch]:

@@ -38,6 +38,7 @@ def create(field, start=False, settings=THOUSAND_ROUNDS, **plan):
         (lambda: kits(20, capacity=1), {}, 19 * 80),
         (lambda: kits(19) + listening(1), {}, 19 * 160),
         (lambda: listening(5), {}, 5 * 160),
+        (lambda: kits(59) + listening(1), {}, 59 * 160),
         (lambda: kits(19) + kits(1, move_ms=50), {}, 19 * 50),
         (lambda: kits(9) + kits(1, move_ms=300), {}, 9 * 380),
         (lambda: kits(16), {"format": "single-elimination"}, 4 * 80),
@@ -50,6 +51,7 @@ def create(field, start=False, settings=THOUSAND_ROUNDS, **plan):
         "one at a time",
         "one listens",
         "one sits out",
+        "a large field is sampled",
         "one thinks a little",
         "one thinks long",
         "knockout",
@@ -76,6 +78,13 @@ def test_during_play_a_listening_bots_waiting_matches_count_at_its_real_speed():
         status="running", rounds_played=400, seconds=40
     )
     assert Overview(tournament).seconds_left == pytest.approx(60 + 3 * 100, 0.01)
+
+
+def test_during_play_waiting_matches_are_expected_to_be_as_long_as_those_so_far():
+    [ear] = listening(1, latency_ms=50)
+    tournament = create([ear, *kits(12)], start=True)
+    Match.objects.exclude(seats__bot=ear).update(status="finished", rounds_played=500, seconds=40)
+    assert Overview(tournament).seconds_left == pytest.approx(12 * 50, 0.03)
 
 
 def test_the_advice_names_the_bots_that_set_the_length_and_what_would_shorten_it():
