@@ -58,7 +58,7 @@ def test_a_command_keeps_the_machine_awake_while_it_plays(database, awake, monke
     monkeypatch.setattr(
         operations, "create_tournament", lambda *words, **more: seen.extend(awake) or create(*words, **more)
     )
-    play_here("rpsls", ["house:rock", "house:random"], {}, options={}, seed=None)
+    play_here("rpsls", ["house:rock", "house:random"], {}, options={}, seed=None, run_with="")
     assert len(seen) == 1 and not awake
 
 
