@@ -15,7 +15,7 @@ from arena.base.records import Record
 from arena.base.web.bodies import Body
 from arena.core.matches.leases import WORKER
 from arena.core.matches.models import Lease
-from tests.access.routes import API, ORGANISER, OWNER, Row
+from tests.access.routes import ORGANISER, OWNER, ROUTES, Row
 from tests.access.walking import Walker, request_of
 
 MORE_ROWS = [
@@ -68,7 +68,7 @@ def test_real_replies_have_the_keys_and_types_that_are_published_and_no_others(w
     Lease.objects.create(holder=f"{WORKER}1", expires_at=timezone.now() + timedelta(hours=1))
     world.values["owners_token"] = world.tokens["owner"]
     operations, walker, wrong, succeeded = operations_of(described), Walker(world), [], set()
-    for row in API + MORE_ROWS:
+    for row in ROUTES + MORE_ROWS:
         method, path, body = request_of(row, world)
         route = method, "/" + re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", resolve(path.partition("?")[0]).route)
         for who in ("organiser", "owner") if route in operations else ():
