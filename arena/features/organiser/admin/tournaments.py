@@ -9,7 +9,7 @@ from django.urls import URLPattern, path
 from django.utils.html import format_html
 
 from arena.core.tournaments.models import Entrant, Tournament
-from arena.features.organiser.admin.lists import ListOnly, time_column
+from arena.features.organiser.admin.lists import EventFilter, ListOnly, time_column
 from arena.features.organiser.tournament_pages import control_page, plan_page
 
 
@@ -25,7 +25,7 @@ class TournamentAdmin(ListOnly):
         time_column("created_at", "Created"),
     )
     list_display_links = ("name",)  # type: ignore[assignment]
-    list_filter = ("status", "event")
+    list_filter = ("status", EventFilter)
     search_fields = ("name",)
 
     def get_urls(self) -> list[URLPattern]:

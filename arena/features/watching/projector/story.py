@@ -13,6 +13,7 @@ from arena.core.matches.models import Match, Status
 from arena.core.tournaments.history import ScheduledMatch, history_of
 from arena.core.tournaments.models import OVER
 from arena.features.watching.tournaments.diagrams import TournamentView
+from games.competition.formats.contract import InRounds
 from games.competition.formats.elimination import Elimination, Tie
 
 Position = tuple[int, ...]
@@ -71,8 +72,8 @@ def tournament_story(view: TournamentView, position: Position) -> Story:
         return _round_and_round(between, "Practice ladder", latest, position)
     if isinstance(view.format, Elimination):
         scenes = list(_knockout(view, view.format))
-    elif "rounds" in view.format.options:
-        scenes = list(_round_by_round(view))
+    elif isinstance(view.format, InRounds):
+        scenes = list(_round_by_round(view, view.format.rounds))
     else:
         scenes = [] if view.format.is_practice else list(_race(view, position))
     if view.status not in OVER:
@@ -172,12 +173,11 @@ def _bracket_seconds(ties: Sequence[Tie]) -> float:
     return min(6 + 1.25 * len(ties), 45)
 
 
-def _round_by_round(view: TournamentView) -> Iterator[Scene]:
+def _round_by_round(view: TournamentView, last: int) -> Iterator[Scene]:
     watchable = _watchable(view)
     rounds: dict[int, list[ScheduledMatch]] = {}
     for scheduled in view.schedule:
         rounds.setdefault(scheduled.fixture.round, []).append(scheduled)
-    last = int(view.format.options["rounds"])
     untold = frozenset(scheduled.fixture.key for scheduled in view.schedule)
     yield _standings((0,), "The field", view, untold)
     for number, own in sorted(rounds.items()):

@@ -134,7 +134,7 @@ def test_a_final_of_which_only_the_end_was_caught_live_is_replayed_whole(play):
 
 
 def test_a_swiss_goes_round_by_round_and_keeps_its_last_standings_for_after_the_podium(play):
-    create("swiss", 6, options={"rounds": 3})
+    create("swiss", 6)
     play()
     frames = watch()
     assert [frame["slide"] for frame in frames] == ["standings", "match"] * 3 + ["podium"]
