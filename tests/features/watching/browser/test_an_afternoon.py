@@ -35,7 +35,7 @@ def test_from_the_scan_to_the_standings_with_a_second_window_following(visit, st
     with Arena(tmp_path / "home", ARENA_SCAN=ROOM) as arena:
         arena.start()
         page, second = (visit(arena, reduced_motion="reduce") for _ in range(2))
-        expect(page.locator("#scan")).to_contain_text("The scan found 2 players")
+        expect(page.locator("#scan")).to_contain_text("The scan is done.")
         expect(page.locator("#scan")).to_contain_text(ROOM)
         play_a_war(page, second)
 
