@@ -199,12 +199,12 @@ def _race(wall: Wall) -> Message:
     view = _view(wall)
     is_opening = wall.scene.position == story.OPENING_RACE
     reached = len(view.schedule) * (wall.timing.elapsed / story.race_seconds(view) if is_opening else 1)
-    placings = defaultdict(list)
+    placings: defaultdict[int | None, list[Placing]] = defaultdict(list)
     seats = Seat.objects.filter(
         match__in=view.tournament.matches.filter(status=Status.RUNNING, rounds_played__gt=0)
     )
-    for match_id, *placing in seats.values_list("match", "rank", "score", "forfeited"):
-        placings[match_id].append(Placing(*placing))
+    for match_id, rank, score, forfeited in seats.values_list("match", "rank", "score", "forfeited"):
+        placings[match_id].append(Placing(rank, score, forfeited))
     schedule = []
     for number, scheduled in enumerate(view.schedule, 1):
         if scheduled.status == Status.RUNNING or (scheduled.fixture.result and number > reached):
