@@ -109,7 +109,7 @@ def test_absurd_queries_and_bodies_crash_nothing(world, attempt, keys_read, monk
             for whole in (None, [], "text", 7):
                 attempt(row, method, address, whole)
         tried.update(query_keys, body_keys)
-    assert tried >= {"before", "per_page", "settings", "post"}
+    assert tried >= {"before", "per_page", "settings", "against"}
 
 
 def test_absurd_cookies_and_tokens_make_a_guest_or_are_refused(world):
