@@ -71,6 +71,11 @@ class Inquiry:
     def silent(self) -> dict[int, Peer]:
         return {number: self.players[number] for number in self.runner.silent}
 
+    @property
+    def signs_count_from(self) -> float:
+        """A call can fail at once, a moment before the same outage reaches the others."""
+        return max(self.opened_at - SECONDS_BETWEEN_CALLS, self.runner.asked_at + SECONDS_UNTIL_SUSPICIOUS)
+
     def keys(self, numbers: Iterable[int]) -> set[str]:
         return {bot.key for number in numbers if (bot := self.runner.seats[number].bot)}
 
@@ -184,8 +189,9 @@ class OutageWatch:
             peers.update(inquiry.witnesses)
             lost.update(inquiry.silent.values())
             # A bot is pinged in the middle of its match only if no witness settles the matter.
-            overdue = self._loop.now - inquiry.opened_at > SECONDS_BETWEEN_CALLS
-            if inquiry.held or (overdue and not self._any_heard(inquiry.witnesses, inquiry.opened_at)):
+            since = max(inquiry.opened_at, inquiry.signs_count_from)
+            overdue = self._loop.now - since > SECONDS_BETWEEN_CALLS
+            if inquiry.held or (overdue and not self._any_heard(inquiry.witnesses, since)):
                 peers.update(inquiry.players.values())
         if any(inquiry.held for inquiry in self._inquiries.values()):
             self._read_the_room()
@@ -201,11 +207,9 @@ class OutageWatch:
         everyone = [*silent, *inquiry.witnesses]
         # Going on gives nobody a second chance, but starting again would. So that takes a silence which lasts.
         since = inquiry.opened_at + SILENCE_TO_START_AGAIN if any(peer.url for peer in silent) else asked_at
-        # A call can fail at once, a moment before the same outage reaches the others.
-        fresh = max(inquiry.opened_at - SECONDS_BETWEEN_CALLS, asked_at + SECONDS_UNTIL_SUSPICIOUS)
         if inquiry.own_trouble or all(self._attendance.missed(peer, since) for peer in everyone):
             inquiry.held = True
-        elif self._any_heard(everyone, fresh):
+        elif self._any_heard(everyone, inquiry.signs_count_from):
             self.drop_inquiry(inquiry.runner)
             inquiry.runner.end_inquiry(excused=())
 
