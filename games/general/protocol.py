@@ -40,6 +40,10 @@ class GeneralProtocol(Protocol):
             raise BadMove(f"The reply holds no move: {EXAMPLE}.")
         if not _is_shallow(value, DEEPEST_MOVE) or len(str(value)) > LONGEST_MOVE:
             raise BadMove(f"Send a move of at most {LONGEST_MOVE:,} characters and {DEEPEST_MOVE} levels.")
+        try:
+            orjson.dumps(value, default=str, option=orjson.OPT_NON_STR_KEYS)
+        except orjson.JSONEncodeError:
+            raise BadMove("Send a move whose whole numbers fit in 64 bits and whose text is valid.") from None
         return value
 
     def read_call(self, call: Call) -> tuple[Phase, Any] | None:

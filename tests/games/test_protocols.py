@@ -2,7 +2,7 @@ import json
 from urllib.parse import parse_qs
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from games.contract import Call
@@ -132,6 +132,7 @@ json_values = st.recursive(
 @pytest.mark.parametrize("game", all_games().values(), ids=all_games())
 @seeded
 @given(value=json_values, noise=st.binary(max_size=30))
+@example(value=2**64, noise=b"")
 def test_any_reply_is_a_move_that_can_be_played_or_a_named_fault(game, value, noise):
     protocol = game.protocol
     for read, reply in (
