@@ -3,6 +3,8 @@
 A player whose strength is `d` above another's beats it with chance 1 / (1 + exp(-d)). A draw is half a win, and
 a table of several is a duel between each two of them. A normal prior keeps the unbeaten at a finite rating and
 puts groups that never met on one scale, with intervals as wide as that deserves.
+
+Where a game is about points and not about beating the other, the rating is the mean score instead.
 """
 
 import math
@@ -115,6 +117,17 @@ def fit(tally: Tally) -> Fit:
     return Fit(
         AVERAGE + POINTS_PER_STRENGTH * strengths, POINTS_PER_STRENGTH**2 * covariance, _groups(duels > 0)
     )
+
+
+def mean_scores(tally: Tally, seats: Sequence[tuple[int, int]]) -> Fit:
+    """`seats` has a player and its score for each seat of each match."""
+    players, scores = np.array(seats, np.int64).reshape(-1, 2).T
+    size = len(tally.matches)
+    counts = np.maximum(np.bincount(players, minlength=size), 1)
+    means = np.bincount(players, scores, size) / counts
+    # The whole field's spread counts as one more match, so that a few equal scores do not pass for certainty.
+    squares = np.bincount(players, (scores - means[players]) ** 2, size) + (scores.var() if seats else 0)
+    return Fit(means, np.diag(squares / counts**2), _groups(tally.wins + tally.draws + tally.losses > 0))
 
 
 class _Posterior:

@@ -11,7 +11,7 @@ def new_bot(name, game="dynamite", **fields):
     return Bot.objects.create(name=name, game=game, kind=Kind.SOCKET, **fields)
 
 
-def record(*placed, times=1, **fields):
+def record(*placed, times=1, scores=None, **fields):
     """The bots finish in the order given."""
     game = placed[0].game
     usual = {"rated": True, "status": Status.FINISHED, "event": placed[0].event, "ended_at": timezone.now()}
@@ -21,7 +21,14 @@ def record(*placed, times=1, **fields):
     )
     Seat.objects.bulk_create(
         Seat(
-            match=match, number=n, name=bot.name, kind=bot.kind, bot=bot, bot_version=bot.version, rank=n + 1
+            match=match,
+            number=n,
+            name=bot.name,
+            kind=bot.kind,
+            bot=bot,
+            bot_version=bot.version,
+            rank=n + 1,
+            score=scores[n] if scores else 0,
         )
         for match in matches
         for n, bot in enumerate(placed)

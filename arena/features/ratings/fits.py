@@ -92,7 +92,7 @@ def _read(game: str, event_id: int | None, checksum: dict[str, Any]) -> Fitted:
 
     seats = Seat.objects.filter(match__in=rated_matches(game, event_id), bot__isnull=False)
     rank = Case(When(forfeited=True, then=ratings.FORFEITED), default="rank", output_field=IntegerField())
-    rows = list(seats.order_by("match_id").values_list("match_id", "bot_id", "bot_version", rank))
+    rows = list(seats.order_by("match_id").values_list("match_id", "bot_id", "bot_version", rank, "score"))
     versions = _versions_to_rate({row[1:3] for row in rows})
     numbers = {version: number for number, version in enumerate(versions)}
     seatings = (
@@ -101,7 +101,12 @@ def _read(game: str, event_id: int | None, checksum: dict[str, Any]) -> Fitted:
     )
     results = [seating for seating in seatings if len(seating) > 1]
     tally = ratings.tally(len(versions), results)
-    return Fitted(versions, tally, ratings.fit(tally), len(results), checksum)
+    # A game that has been uninstalled still has its matches.
+    if game in all_games() and all_games()[game].ranked_by_score:
+        fit = ratings.mean_scores(tally, [(numbers[row[1:3]], row[4]) for row in rows if row[1:3] in numbers])
+    else:
+        fit = ratings.fit(tally)
+    return Fitted(versions, tally, fit, len(results), checksum)
 
 
 def _versions_to_rate(played: set[Version]) -> list[Version]:

@@ -50,8 +50,8 @@ class Row:
     number: int
     bot: Bot
     version: int
-    rating: int
-    margin: int
+    rating: float
+    margin: float
     matches: int
     score: Score
     apart: bool
@@ -60,12 +60,12 @@ class Row:
     too_close_to_next: bool = False
 
     @property
-    def low(self) -> int:
-        return self.rating - self.margin
+    def low(self) -> float:
+        return round(self.rating - self.margin, 1)
 
     @property
-    def high(self) -> int:
-        return self.rating + self.margin
+    def high(self) -> float:
+        return round(self.rating + self.margin, 1)
 
     @property
     def key(self) -> str:
@@ -96,9 +96,11 @@ class Leaderboard:
         self.matches = fitted.matches
         self.has_versions = len(latest) < len(fitted.versions)
         self.rows = []
+        # Mean scores can be small.
+        decimals = 1 if abs(fit.points).max(initial=0) < 100 else None
         for number, ((bot_id, version), score) in enumerate(zip(fitted.versions, scores, strict=True)):
             if bot_id in bots and (all_versions or version == latest[bot_id]):
-                points, margin = map(round, fit.rating(number))
+                points, margin = (round(it, decimals) for it in fit.rating(number))
                 played, apart = int(tally.matches[number]), groups[number] != largest
                 self.rows.append(
                     Row(number, bots[bot_id], version, points, margin, played, Score(*score), apart)

@@ -29,6 +29,21 @@ def test_only_finished_public_rated_matches_count(rated):
     assert rated()[0]["too_close_to_next"]
 
 
+def test_a_game_about_points_is_rated_by_mean_score_and_not_by_wins(client, database):
+    assert client.get("/api/ratings?game=dilemma").json() == []
+    ada, bob, defector = (new_bot(name, "dilemma") for name in ("ada", "bob", "defector"))
+    record(ada, bob, scores=(31, 30))
+    record(defector, ada, scores=(14, 9))
+    record(defector, bob, scores=(14, 9))
+    rows = client.get("/api/ratings?game=dilemma").json()
+    assert [(row["name"], row["rating"], row["wins"]) for row in rows] == [
+        ("ada", 20, 1),
+        ("bob", 19.5, 0),
+        ("defector", 14, 2),
+    ]
+    assert all(row["low"] < row["rating"] < row["high"] and not row["apart"] for row in rows)
+
+
 def test_each_event_has_its_own_ratings(rated):
     first = operations.open_event(OPERATOR, {"game": "dynamite"})
     record(new_bot("ada", event=first), new_bot("bob", event=first))
