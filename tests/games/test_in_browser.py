@@ -30,6 +30,8 @@ def test_nim_gets_a_button_for_each_legal_move_and_a_board_with_its_position(ser
     expect(page.locator("match-board .position .value")).to_have_text(["3", "4", "5"])
     page.get_by_role("button", name="heap 2, take 5").click()
     expect(page.locator("match-board .position .value")).to_have_text(["3", "3", "0"])
+    expect(page.locator("match-board .value.changed")).to_have_text(["3"])
+    expect(page.locator("match-board .headline")).to_have_text("champion plays heap 1, take 1")
     expect(page.locator("#choices button")).to_have_count(6)
 
 

@@ -17,13 +17,14 @@ export function draw(snapshot) {
   const { rounds, continuation } = snapshot.settings;
   const names = snapshot.players.map((player) => player.name);
   const target = 3 * Math.max(rounds, frame.round);
+  const length = ` of ${figure(rounds)}${continuation ? " or more" : ""}`;
   return drawDuel({ ...snapshot, recent }, {
     title: "Dilemma",
     art,
     roundName: "round",
-    progress: `Round ${figure(frame.round)} of ${figure(rounds)}${continuation ? " or more" : ""}`,
+    progress: `Round ${figure(frame.round)}${frame.round > rounds ? "" : length}`,
     target,
-    goal: `${figure(target)} by trust`,
+    goal: `${figure(target)} if both cooperate`,
     centre: payoffs(frame),
     supplies: (seat) => kindness(frame, seat),
     waiting: "Waiting for the first choice.",

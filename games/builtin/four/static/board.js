@@ -1,7 +1,7 @@
 // The grid between the two players. A new disc falls into its place, and a winning line lights up.
-import { commentary, count, faultedIn, faultList, faultMark, topLine, verdict } from "/static/js/board-parts.js";
-import { el, icon, svg } from "/static/js/dom.js";
-import { emblem } from "/static/js/emblem.js";
+import { commentary, count, faultedIn, faultList, forfeitReason, topLine, verdict } from "/static/js/board-parts.js";
+import { el, svg } from "/static/js/dom.js";
+import { seatCard } from "/static/js/plain-board.js";
 
 const MARKS = "XO";
 const COLOURS = ["#e0402a", "#4aa8ff"];
@@ -15,7 +15,7 @@ export function draw(snapshot) {
   const result = verdict(snapshot);
   return [
     topLine(snapshot, "Four in a Row", `Move ${frame.round}`),
-    el("div.four", side(snapshot, frame, 0), grid(snapshot, frame), side(snapshot, frame, 1)),
+    el("div.facing", side(snapshot, 0), grid(snapshot, frame), side(snapshot, 1)),
     result ? commentary(snapshot, result, ending(snapshot, frame)) : commentary(snapshot, ...story(snapshot, frame)),
     faultList(snapshot, "move"),
   ];
@@ -33,19 +33,10 @@ function disc(seat) {
 
 const moverOf = (frame) => frame.moves.findIndex((move) => move !== null);
 
-function side({ players, status, recent }, frame, seat) {
-  const player = players[seat];
-  const won = status === "finished" && player.rank === 1 && players[1 - seat].rank !== 1;
-  const toMove = frame.to_move.includes(seat) && status !== "void";
-  const columns = recent.filter((each) => each.moves[seat] !== null).slice(-5);
-  return el(
-    `div.four-side.seat-${seat}`,
-    { class: toMove || won ? "active" : null },
-    el("div.tokens", emblem(player.name), disc(seat)),
-    el("b.name", { title: player.name }, player.name),
-    el("p.state", won ? el("span.badge.gold", icon("crown"), "Winner") : toMove && el("span.turn", "To move"), faultMark(player)),
-    el("ol.plain.columns", { "aria-label": "Its last columns" }, columns.map((each) => el("li", { "data-key": each.round }, each.moves[seat]))),
-  );
+function side(snapshot, seat) {
+  const turns = snapshot.recent.filter((each) => each.moves[seat] !== null).slice(-5);
+  const columns = turns.map((each) => el("li", { "data-key": each.round }, each.moves[seat]));
+  return seatCard(snapshot, seat, disc(seat), el("ol.plain.columns.more", { "aria-label": "Its last columns" }, columns));
 }
 
 function grid({ players }, frame) {
@@ -79,6 +70,6 @@ function story({ players }, frame) {
 
 function ending({ players }, frame) {
   const quitter = players.find((player) => player.forfeited);
-  if (quitter) return `${quitter.name} forfeited: ${quitter.forfeit_reason}.`;
+  if (quitter) return `${quitter.name} forfeited: ${forfeitReason(quitter)}.`;
   return frame.line.length ? `Four in a row, after ${count(frame.round, "move")}.` : "The grid is full.";
 }

@@ -78,5 +78,5 @@ def test_a_game_that_brings_no_board_gets_the_plain_one(new_page, server):
     page.route("**/games/dynamite/board.js", lambda route: route.fulfill(status=404))
     page.goto(f"{server.url}/matches/{match['id']}")
 
-    expect(page.locator("match-board th[scope=row]")).to_have_text(["ada", "rock"])
+    expect(page.locator("match-board .seat-card .name")).to_have_text(["ada", "rock"])
     expect(page.locator("match-board .commentary.final")).to_be_visible()
