@@ -1,5 +1,6 @@
 """Reads the files, folders and `run:` commands among a command's players."""
 
+import codecs
 import hashlib
 import os
 import re
@@ -23,6 +24,7 @@ LANGUAGES = {
     ".java": "java",
     ".cs": "csharp",
 }
+ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz")
 LARGEST_FILE = 10_000_000
 DEEPEST_FOLDER = 4
 NOT_THEIR_CODE = ("__MACOSX", "__pycache__", "node_modules", "venv", "obj", "Thumbs.db", "desktop.ini")
@@ -30,7 +32,8 @@ LABELLED = re.compile(r"(?:(?!run:)([^=/\\?]*)=)?(.*)", re.DOTALL | re.IGNORECAS
 URL_WITH_A_PORT = re.compile(r"\w+://|[^/\\]{2,}:")
 # Moodle names a download "Ada Lovelace_1234_assignsubmission_file_".
 COURSE_SUFFIX = re.compile(r"_\d+_assignsubmission.*")
-DEFINES_A_BOT = re.compile(rb"(?i)(?<![.\w])choose_?[a-z]+ *[(=]")
+NAMES_THE_FUNCTION = re.compile(rb"(?i)(?<![.\w])choose_?[a-z]+ *[(=]")
+DEFINES_THE_FUNCTION = re.compile(rb"(?i)\b(?:def|function|const|let|var) +choose_?[a-z]+")
 ASKS_FOR_ONE_MATCH = re.compile(r"(?im)^[\w ]*matches_?at_?once *= *1\b")
 USES_MEMORY = re.compile(
     r"(?m)^(?!.*kept from match to match)(?!\s*(?:#|//)).*\b(?:MEMORY\b|memory\[|Memory[.\[])"
@@ -125,7 +128,18 @@ def _field(folder: Path, typed: str) -> list[Submission]:
     entries = _entries(folder)
     if not entries:
         raise Refusal(f"The folder {typed} is empty.")
-    return [_subfolder(entry) if entry.is_dir() else _file(entry, in_a_field=True) for entry in entries]
+    found = {
+        entry: _subfolder(entry) if entry.is_dir() else _file(entry, in_a_field=True) for entry in entries
+    }
+    # A report that was handed in beside a bot is no second submission, and must not take its name.
+    playing = {it.name for it in found.values() if it.path}
+    return [
+        it for entry, it in found.items() if it.name not in playing or entry.is_dir() or _may_hold_code(entry)
+    ]
+
+
+def _may_hold_code(file: Path) -> bool:
+    return file.suffix.lower() in (*LANGUAGES, *ARCHIVES)
 
 
 def _entries(folder: Path) -> list[Path]:
@@ -140,6 +154,8 @@ def _file(path: Path, *, in_a_field: bool = False) -> Submission:
     """A kit is always named `bot`, so one in another folder goes by that folder's name."""
     by_folder = path.stem.lower() == "bot" and path.parent != Path.cwd() and not in_a_field
     name = _name(path.parent.name if by_folder else path.stem)
+    if path.suffix.lower() in ARCHIVES:
+        return Submission(name, problem=f"{path.name} is an archive. Unpack it first.")
     if path.suffix.lower() not in LANGUAGES:
         kinds = ", ".join(LANGUAGES)
         return Submission(
@@ -149,23 +165,28 @@ def _file(path: Path, *, in_a_field: bool = False) -> Submission:
         return Submission(name, problem=f"{path.name} cannot be read.")
     if path.stat().st_size > LARGEST_FILE:
         return Submission(name, problem=f"{path.name} is above {LARGEST_FILE // 1_000_000} MB.")
+    if path.read_bytes().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        # As Windows PowerShell's `>` writes it. Each language would fail in words that hide the cause.
+        return Submission(name, problem=f"{path.name} is saved as UTF-16. Save it as UTF-8.")
     return Submission(name, path)
 
 
 def _subfolder(folder: Path) -> Submission:
     name = _name(folder.name)
     try:
-        code = [each.path for each in map(_file, _files_in(folder, DEEPEST_FOLDER)) if each.path]
+        found = [_file(file) for file in _files_in(folder, DEEPEST_FOLDER) if _may_hold_code(file)]
     except Refusal as refusal:
         return Submission(name, problem=str(refusal))
-    bots = [file for file in code if DEFINES_A_BOT.search(file.read_bytes())] or code
+    code = [each.path for each in found if each.path]
+    if not code:
+        return Submission(name, problem=found[0].problem if found else "Its folder holds no code.")
+    bots = [file for file in code if NAMES_THE_FUNCTION.search(file.read_bytes())] or code
     bots = [file for file in bots if file.stem.lower() == "bot"] or bots
-    if len(bots) != 1:
-        found = ", ".join(str(file.relative_to(folder)) for file in bots[:5])
-        problem = (
-            f"It could be any of {found}. Name one of them bot." if bots else "Its folder holds no code."
-        )
-        return Submission(name, problem=problem)
+    # Its author's tests call the function too.
+    bots = [file for file in bots if DEFINES_THE_FUNCTION.search(file.read_bytes())] or bots
+    if len(bots) > 1:
+        choices = ", ".join(str(file.relative_to(folder)) for file in bots[:5])
+        return Submission(name, problem=f"It could be any of {choices}. Name one of them bot.")
     return Submission(name, bots[0], helpers=tuple(file for file in code if file != bots[0]))
 
 
