@@ -13,7 +13,7 @@ from arena.base.web.request import Request, number_in, page_at
 from arena.core.accounts.middleware import keep_student
 from arena.core.accounts.tokens import issue_owner_token
 from arena.core.bots.models import Bot
-from arena.core.events.address import public_url
+from arena.core.events.address import advertised_host, is_local, public_url
 from arena.core.events.models import Room, Student, chosen_event
 from arena.core.tournaments.history import find_tournament
 from arena.core.tournaments.models import BEFORE_START, Tournament
@@ -67,7 +67,11 @@ def panel(request: Request) -> HttpResponse:
 def cards(request: Request) -> HttpResponse:
     site, one = public_url(request), number_in(request, "student")
     listed = Student.objects.filter(pk=one) if one else Student.objects.filter(banned=False)
-    context = {"cards": [(it, sheets.link_of(it, site)) for it in listed], "event": Room.get().event}
+    context = {
+        "cards": [(it, sheets.link_of(it, site)) for it in listed],
+        "event": Room.get().event,
+        "is_local": is_local(advertised_host(request)),
+    }
     return render(request, "features/classes/cards.html", context)
 
 

@@ -26,7 +26,7 @@ form?.addEventListener("submit", (event) => submit(event, async (fields) => {
 function describe({ people, not_in_the_list: others, ignored_columns: ignored }) {
   const count = (outcome) => people.filter((person) => person.outcome === outcome).length;
   const summary = Object.entries(BADGES).filter(([outcome]) => count(outcome));
-  const headings = ["Name", "Id", "Email", "Team", ""].map((heading) => el("th", heading));
+  const headings = ["Name", "Id", "Email", "Team", "Change"].map((heading) => el("th", heading));
   const rows = people.map(({ name, number, email, team, outcome }) => el("tr",
     el("th", { scope: "row" }, name), [number, email, team].map((cell) => el("td", cell)),
     el("td", el(`span.badge.${BADGES[outcome][0]}`, BADGES[outcome][1]))));

@@ -143,6 +143,13 @@ def test_every_student_has_a_card_and_a_row_with_their_link(signed_in, organiser
     )
 
 
+def test_cards_that_no_phone_could_open_say_so(signed_in, organiser, monkeypatch):
+    for addresses in ([], ["192.168.1.20"]):
+        monkeypatch.setattr("arena.core.events.address.lan_addresses", addresses.copy)
+        page = organiser.get("/admin/class/cards/", headers={"host": "localhost"}).text
+        assert ("only on this machine" in page) == (not addresses)
+
+
 def test_removing_everyone_keeps_their_bots_and_lets_guests_in_again(signed_in, organiser, client):
     enter(signed_in[0], "a")
     assert organiser.delete("/api/class").json() == {"class_only": False, "students": []}
