@@ -30,6 +30,10 @@ def add_play_options(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
+def add_door(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--door", metavar="CODE", help="the arena's door code, to register a new bot")
+
+
 def add_run_with(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--run-with",

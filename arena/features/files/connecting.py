@@ -7,16 +7,14 @@ from dataclasses import dataclass
 from functools import partial
 from urllib.parse import urlsplit
 
-import requests
-
 from arena.base.calls.loop import Loop
 from arena.base.names import printable
 from arena.features.files.keeping import KeptBot, Mailbox
 from arena.features.files.programs import Programs
 from arena.features.files.submissions import Submission
 from arena.features.files.trial import try_out
+from arena.features.kits.signing_up import DistantArena
 from arena.play.connected.addresses import socket_url
-from arena.play.connected.signing_up import SECONDS_TO_WAIT, forget_token, remembered_token
 from games.contract import Game
 from games.errors import Refusal
 from games.registry import all_games, get_game
@@ -31,42 +29,27 @@ THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 class Registry:
     """An arena, and how to get a bot's token there."""
 
-    url: str
+    arena: DistantArena
     token: str
-    organiser_token: str
 
     def tokens(self, game: Game, submission: Submission) -> Iterator[str]:
-        """Those to try in turn: the one given, or else a whole kit's own and then a remembered or new one."""
+        """Those to try in turn: the one given, or else a whole kit's own, a remembered one and a new one."""
         if self.token:
             yield self.token
             return
-        source, here = submission.source(), urlsplit(self.url)
+        source, here = submission.source(), urlsplit(self.arena.url)
         arena, token = KITS_ARENA.search(source), KITS_TOKEN.search(source)
         if arena and token and (here.hostname in THIS_MACHINE or here.netloc == urlsplit(arena[1]).netloc):
             yield token[1]
-        yield remembered_token(self.url, game.slug, submission.name, self.organiser_token)
-        forget_token(self.url, game.slug, submission.name)
+        yield self.arena.remembered_token(game.slug, submission.name)
+        self.arena.forget_token(game.slug, submission.name)
+        yield self.arena.remembered_token(game.slug, submission.name)
 
     def game_of(self, submissions: Sequence[Submission]) -> Game:
         """The one that a kit's first line names, or else that of the arena's event."""
         headings = {submission.source().partition(". Run it")[0].lstrip("#/ ") for submission in submissions}
-        if (
-            len(named := [game for game in all_games().values() if f"A bot for {game.title}" in headings])
-            == 1
-        ):
-            return named[0]
-        with requests.Session() as session:
-            session.trust_env = False
-            if self.organiser_token:
-                session.headers["Authorization"] = f"Bearer {self.organiser_token}"
-            try:
-                return get_game(
-                    session.get(f"{self.url}/api/room", timeout=SECONDS_TO_WAIT).json()["event"]["game"]
-                )
-            except (requests.JSONDecodeError, KeyError, TypeError):
-                raise Refusal("The arena shows no event to take the game from. Add --game.") from None
-            except requests.RequestException:
-                raise Refusal(f"No arena answers at {self.url}. Its address is on its front page.") from None
+        named = [game for game in all_games().values() if f"A bot for {game.title}" in headings]
+        return named[0] if len(named) == 1 else get_game(self.arena.game())
 
 
 def keep_connected(
@@ -79,7 +62,7 @@ def keep_connected(
     """Returns when no bot is left. One that cannot play, or is sent away, is reported and stops no other."""
     game = get_game(game_name) if game_name else registry.game_of(submissions)
     with closing(Loop()) as loop, closing(Programs(loop, game, run_with, lines_shown)) as programs:
-        mailbox, url = Mailbox(loop), socket_url(registry.url)
+        mailbox, url = Mailbox(loop), socket_url(registry.arena.url)
         tokens: dict[KeptBot, Iterator[str]] = {}
 
         def connect(bot: KeptBot) -> None:

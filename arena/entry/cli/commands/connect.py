@@ -11,8 +11,10 @@ from games.errors import Refusal
 
 if TYPE_CHECKING:
     from arena.base.addresses import Address
+    from arena.features.kits.signing_up import DistantArena
 
 PING_SECONDS = 5
+OTHER_WAYS = "Give --token for a bot that was entered on the site, or --organiser-token from `arena token`."
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
@@ -31,53 +33,54 @@ def describe(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--organiser-token",
         metavar="TOKEN",
-        help="from `arena token`: registers files beyond one owner's limit",
+        help="from `arena token`: registers bots for a class, or beyond one owner's limit",
     )
+    arguments.add_door(parser)
     arguments.add_run_with(parser)
 
 
 def run(args: argparse.Namespace) -> int | None:
+    from arena.features.kits.signing_up import DistantArena
+
     found = [read_submissions(player) for player in arguments.split_players(args.bots)]
+    token = (args.token or os.environ.get("ARENA_TOKEN", "")).strip()
+    arena = DistantArena.at(args.arena, args.door, args.organiser_token or token, OTHER_WAYS)
     if found == [None]:
-        _relay(args)
+        _relay(args, arena, token)
         return None
     if None in found or not found:
         raise Refusal("Give files, folders or commands, or else the URL of a single bot.")
     from arena.features.files.connecting import Registry, keep_connected
-    from arena.play.connected.addresses import arena_url
 
     submissions = [submission for some in found for submission in some or ()]
-    token = (args.token or os.environ.get("ARENA_TOKEN", "")).strip()
     if len(submissions) > 1 and (token or args.name):
         raise Refusal(
             "A token or --name is for one bot. Without them, each file is registered under its own name."
         )
     if args.name:
         submissions = [replace(submissions[0], name=args.name)]
-    registry = Registry(arena_url(args.arena), token, (args.organiser_token or "").strip())
-    keep_connected(registry, args.game, submissions, args.run_with, files.LINES_SHOWN_OF_MANY)
+    keep_connected(Registry(arena, token), args.game, submissions, args.run_with, files.LINES_SHOWN_OF_MANY)
     return 1
 
 
-def _relay(args: argparse.Namespace) -> None:
+def _relay(args: argparse.Namespace, arena: "DistantArena", token: str) -> None:
     from arena.base.addresses import parse_address
     from arena.base.names import printable
-    from arena.play.connected.addresses import arena_url, socket_url
+    from arena.play.connected.addresses import socket_url
     from arena.play.connected.relay import Relay, TokenRefused
-    from arena.play.connected.signing_up import forget_token, remembered_token
 
     def relay(token: str, bot: "Address") -> None:
-        Relay(socket_url(arena), token, bot, lambda words: print(printable(words), flush=True)).run()
+        Relay(socket_url(arena.url), token, bot, lambda words: print(printable(words), flush=True)).run()
 
-    arena, bot = arena_url(args.arena), parse_address(args.bots[0])
-    if token := (args.token or os.environ.get("ARENA_TOKEN", "")).strip():
+    bot = parse_address(args.bots[0])
+    if token:
         relay(token, bot)
         return
     game, name, bot = _introduce(bot, args.game, args.name)
     try:
-        relay(remembered_token(arena, game, name), bot)
+        relay(arena.remembered_token(game, name), bot)
     except TokenRefused as refusal:
-        forget_token(arena, game, name)
+        arena.forget_token(game, name)
         raise Refusal(f"{refusal} Run this again to register {name} anew.") from None
 
 

@@ -10,6 +10,8 @@ from pathlib import Path
 from arena.entry.cli import arguments
 from games.errors import Refusal
 
+OTHER_WAYS = "For a bot that was entered on the site, give its --token."
+
 
 def describe(parser: argparse.ArgumentParser) -> None:
     arguments.add_game(parser)
@@ -25,6 +27,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
         "--connect", metavar="ARENA_URL", help="connect out to this arena instead of listening"
     )
     parser.add_argument("--token", help="the bot's token; without it, --connect registers a new bot")
+    arguments.add_door(parser)
     parser.add_argument("--output", "-o", metavar="PATH", help="a file or folder, or - for standard output")
 
 
@@ -32,20 +35,19 @@ def run(args: argparse.Namespace) -> None:
     from arena.base.limits import NAME_LENGTH
     from arena.base.names import printable, read_name
     from arena.features.kits.catalogue import get_kit
+    from arena.features.kits.signing_up import DistantArena
     from arena.features.kits.writing import write_kit
-    from arena.play.connected.addresses import arena_url
-    from arena.play.connected.signing_up import register
     from games.registry import get_game
 
     game = get_game(args.game)
     kit = get_kit(game, args.language)
     name = read_name(printable(Path.cwd().name)[:NAME_LENGTH] or "bot" if args.name is None else args.name)
-    if args.connect is None and args.token:
+    if args.connect is None and (args.token or args.door):
         raise Refusal("A bot that connects out needs the arena's address: add --connect ARENA_URL.")
     path = None if args.output == "-" else _free_path(args.output or ".", kit.filename)
-    arena = "" if args.connect is None else arena_url(args.connect)
-    token = arena and ((args.token or "").strip() or register(arena, game.slug, name))
-    source = write_kit(kit, game, name, arena, token)
+    arena = None if args.connect is None else DistantArena.at(args.connect, args.door, None, OTHER_WAYS)
+    token = ((args.token or "").strip() or arena.register(game.slug, name)[0]) if arena else ""
+    source = write_kit(kit, game, name, arena.url if arena else "", token)
     if path is None:
         print(source, end="")
         return
