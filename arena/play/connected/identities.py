@@ -9,6 +9,7 @@ from arena.core.accounts.models import Token
 from arena.core.accounts.tokens import find_token
 from arena.core.bots import policy
 from arena.core.bots.models import Kind
+from arena.core.events.models import Event, Room
 from arena.core.matches.models import Seat
 from arena.play.connected import tickets
 from arena.play.connected.messages import Dismissal, player_key
@@ -25,34 +26,37 @@ class Identity:
     token_id: int | None = None
     event_id: int | None = None
     awaits_approval: bool = False
+    is_past: bool = False
+    """It would have to be brought back to be on the present event's roster."""
 
 
 def identify(secret: str) -> Identity:
     """Raises `Dismissal`."""
+    event = Room.get().event
     try:
         match tickets.read_ticket(secret):
             case "seat", match_id, number:
                 return _of_seat(int(match_id), int(number))
             case "token", token_id:
-                return _of_token(Token.objects.select_related("bot").filter(pk=token_id).first())
+                return _of_token(Token.objects.select_related("bot").filter(pk=token_id).first(), event)
     except BadSignature:
         pass
-    return _of_token(find_token(secret))
+    return _of_token(find_token(secret), event)
 
 
 def look_again(token_ids: Collection[int]) -> dict[int, Identity | Dismissal]:
     """What each token is good for now."""
-    tokens = Token.objects.select_related("bot").in_bulk(token_ids)
+    tokens, event = Token.objects.select_related("bot__event").in_bulk(token_ids), Room.get().event
     found: dict[int, Identity | Dismissal] = {}
     for token_id in token_ids:
         try:
-            found[token_id] = _of_token(tokens.get(token_id))
+            found[token_id] = _of_token(tokens.get(token_id), event)
         except Dismissal as dismissal:
             found[token_id] = dismissal
     return found
 
 
-def _of_token(token: Token | None) -> Identity:
+def _of_token(token: Token | None, event: Event | None) -> Identity:
     if token is None or (bot := token.bot) is None:
         raise Dismissal("token", UNKNOWN)
     if why := policy.why_barred(bot):
@@ -61,7 +65,8 @@ def _of_token(token: Token | None) -> Identity:
         raise Dismissal(
             "token", f"{bot.name} is set to listen for the arena. On its page, set it to connect out."
         )
-    return Identity(player_key(bot.pk), bot.name, bot.game, bot.pk, token.pk, bot.event_id, not bot.approved)
+    standing = not bot.approved, policy.is_past(bot, event)
+    return Identity(player_key(bot.pk), bot.name, bot.game, bot.pk, token.pk, bot.event_id, *standing)
 
 
 def _of_seat(match_id: int, number: int) -> Identity:

@@ -71,6 +71,8 @@ def join(
 def welcome(connection: Connection) -> None:
     name, game = connection.identity.name, connection.identity.game
     words = f"Connected as {name}."
+    if connection.identity.is_past:
+        words += " It is not on this event's roster. To enter it, press Bring it back on its page."
     connection.send(messages.write("welcome", version=messages.VERSION, name=name, game=game, message=words))
 
 

@@ -4,7 +4,7 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.support.connected import PollingClient, SocketClient, last_fault, start_match
+from tests.support.connected import PollingClient, SocketClient, enrol, last_fault, start_match
 from tests.support.waiting import wait_for
 
 TRANSPORTS = pytest.mark.parametrize("transport", [SocketClient, PollingClient])
@@ -61,6 +61,15 @@ def test_a_pages_ticket_plays_as_the_bot_until_its_token_is_revoked(server, new_
         assert client.expect("welcome")["name"] == bot.name
         server.python(f"{find}bot.tokens.all().delete()")
         assert_dismissed(client, "token")
+
+
+def test_a_bot_of_an_earlier_event_is_told_how_to_enter_this_one(arena):
+    [bot] = enrol(arena.start(), "rps", "ada")
+    with SocketClient(arena, bot.token) as client:
+        assert client.expect("welcome")["message"] == "Connected as ada."
+    arena.post("/api/events", {"game": "dynamite"})
+    with SocketClient(arena, bot.token) as client:
+        assert "not on this event's roster" in client.expect("welcome")["message"]
 
 
 def test_a_newer_connection_replaces_the_older(server, new_bot, connect):
