@@ -105,7 +105,7 @@ def test_no_route_socket_or_other_seat_shows_a_hand_until_the_match_ends(served)
         match_id, heard = guest["match"], []
         with (
             SocketClient(served, guest["ticket"]) as person,
-            served.socket(f"/ws/matches/{match_id}") as viewer,
+            served.socket(f"/ws/matches/{match_id}", max_queue=None) as viewer,
         ):
 
             def turn_of(client):
