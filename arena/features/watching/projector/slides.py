@@ -28,13 +28,17 @@ LONGEST_JOINED_HEADING = 48
 
 
 class WallRecord(Record):
-    """`scene` names what is on. The keys of `content` depend on `slide`. `next` is null while the wall waits."""
+    """`scene` names what is on. The keys of `content` depend on `slide`.
+
+    `next` and `next_slide` are the title and slide of the scene that follows, and null while the wall waits.
+    """
 
     scene: str
     slide: str
     title: str
     heading: str
     next: str | None
+    next_slide: str | None
     event: int | None
     tournament: int | None
     paused: bool
@@ -66,6 +70,7 @@ def wall_record(wall: Wall) -> WallRecord:
         scene=wall.key,
         heading=_heading(wall),
         next=wall.following and wall.following.title,
+        next_slide=wall.following and wall.following.slide,
         event=wall.event and wall.event.pk,
         tournament=wall.view and wall.view.tournament.pk,
         paused=bool(wall.remote.paused_at),
@@ -111,7 +116,9 @@ def _view(wall: Wall) -> TournamentView:
 
 def _heading(wall: Wall) -> str:
     names = [it.name for it in (wall.event, wall.view and wall.view.tournament) if it] or ["Arena"]
-    return joined if len(joined := " · ".join(names)) <= LONGEST_JOINED_HEADING else names[-1]
+    joined = " · ".join(names)
+    # A match's round and badge take most of the header.
+    return names[-1] if wall.scene.slide == "match" or len(joined) > LONGEST_JOINED_HEADING else joined
 
 
 def _join(wall: Wall) -> Message:

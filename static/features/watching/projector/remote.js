@@ -5,25 +5,44 @@ import { el, icon, morph } from "/static/js/dom.js";
 const POLL_MILLISECONDS = 1000;
 // A second press that comes this soon is a double tap, and would act on what the first one changed.
 const REST_MILLISECONDS = 600;
+// An open wall moves on within a second of a scene's end.
+const SECONDS_OVERDUE = 4;
+// A round's bracket, its finalists and its matches all have the round's title.
+const KINDS = { bracket: "bracket", versus: "finalists", match: "match" };
+const WAITS = {
+  frozen: "It goes on when you reveal.",
+  join: "It goes on when something is played.",
+  "sign-up": "It goes on when play starts.",
+  match: "It goes on when this match ends.",
+};
 
 const part = (name) => document.querySelector(`#remote [data-${name}]`);
 let wall;
 let pressedAt = -Infinity;
 
 function about({ slide, content, heading }) {
-  if (slide === "match") return content.names?.slice(0, 2).join(" v ") + (content.names?.length > 2 ? " and more" : "");
-  if (slide === "versus") return content.sides.map(({ name }) => name).join(" v ");
-  return heading;
+  const [first, second, ...others] = content.names ?? content.sides?.map(({ name }) => name) ?? [];
+  if (!second) return [slide === "bracket" && el("b", "The bracket"), el("span", heading)];
+  return [el("b", first), el("span", "v ", el("b", second), others.length > 0 && ` and ${others.length} more`)];
+}
+
+function coming({ scene, slide, next, next_slide: kind, seconds, elapsed, paused, held }, before) {
+  if (!next) return WAITS[slide] ?? "It goes on when more is played.";
+  const isUnbegun = elapsed === 0 && before?.scene === scene && before.elapsed === 0 && !before.paused;
+  const isOverdue = seconds && elapsed > seconds + SECONDS_OVERDUE;
+  if ((isUnbegun || isOverdue) && !paused && !held) return "No wall is open, so it waits.";
+  return `Next: ${next}${KINDS[kind] ? ` (${KINDS[kind]})` : ""}`;
 }
 
 function show(state) {
+  part("coming").textContent = coming(state, wall);
   wall = state;
-  const [tone, words] = (wall.paused && ["paused", "Paused"]) || (wall.held && ["gold", "Held"]) || (wall.content.live && ["live", "Live"]) || [];
+  const match = wall.slide === "match" && (wall.content.live ? ["live", "Live"] : ["info", "Replay"]);
+  const [tone, words] = (wall.paused && ["paused", "Paused"]) || (wall.held && ["gold", "Held"]) || match || [];
   morph(part("state"), words && el(`span.badge.${tone}`, words));
   morph(part("title"), wall.title);
-  part("about").textContent = about(wall);
+  morph(part("about"), about(wall));
   document.querySelector("#remote progress").value = wall.seconds ? Math.min(1, (wall.elapsed ?? 0) / wall.seconds) : 0;
-  part("coming").textContent = wall.next ? `Next: ${wall.next}` : wall.slide === "frozen" ? "It goes on when you reveal." : "Nothing follows yet.";
   morph(part("pause"), icon(wall.paused ? "play" : "pause"), wall.paused ? "Resume" : "Pause");
   part("pause").disabled = false;
   part("next").disabled = !wall.next;

@@ -74,6 +74,8 @@ def test_the_organiser_signs_a_phone_in_and_runs_the_wall_from_it(arena, wall, n
     plan = {"game": "dynamite", "players": ["house:random"] * 2, "format": "single-elimination"}
     arena.until_ended(f"/api/tournaments/{arena.post('/api/tournaments', plan)['id']}")
     both_show("The draw")
+    expect(phone.get_by_text("Next: Final (finalists)")).to_be_visible()
+    keys = phone.locator("[data-pause]").evaluate("key => key.offsetTop")
     phone.wait_for_timeout(700)
     phone.get_by_label("Hold before the final").check()
     phone.wait_for_timeout(700)
@@ -81,9 +83,14 @@ def test_the_organiser_signs_a_phone_in_and_runs_the_wall_from_it(arena, wall, n
     expect(wall.get_by_text("The final is coming up")).to_be_visible()
     press("Resume")
     expect(phone.get_by_text("Held")).to_be_visible()
+    assert phone.locator("[data-pause]").evaluate("key => key.offsetTop") == keys
     press("Freeze")
     both_show("Frozen")
     press("Reveal")
     both_show("Final")
     press("Next")
     expect(wall.locator("match-board")).to_be_visible()
+
+    unwatched = arena.get("/api/wall") | {"elapsed": 600}
+    phone.route("**/api/wall", lambda route: route.fulfill(json=unwatched))
+    expect(phone.get_by_text("No wall is open")).to_be_visible()
