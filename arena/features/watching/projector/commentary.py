@@ -17,6 +17,8 @@ LONGEST_LIVE_MATCH = 10_000
 MOST_LINES_PER_KIND = 6
 COMEBACK_SHARE = 0.05
 """A deficit counts once it is this share of the leader's score, and at least 2."""
+EARLY_SHARE = 0.2
+"""In this first share of a match, any deficit is small beside what is still to come."""
 WHISKER_SHARE = 0.02
 
 
@@ -55,7 +57,8 @@ def _moments(match: Match, progress: tuple[Any, ...]) -> list[tuple[int, str]]:
                 biggest_pot, caption = weight, f"{caption}, the biggest so far"
             elif kind == "lead":
                 leader = state.scores.index(best)
-                if deficits[leader] >= max(2, COMEBACK_SHARE * best):
+                is_early = 0 < referee.rules.progress(state) < EARLY_SHARE
+                if deficits[leader] >= max(2, COMEBACK_SHARE * best) and not is_early:
                     kind, caption = "comeback", f"Comeback! {caption} from {deficits[leader]:,} behind"
                 deficits[leader] = 0
             found.setdefault(kind, []).append((number, caption))
@@ -98,12 +101,14 @@ def standings_lines(view: TournamentView) -> Iterator[str]:
         else f"{leader.name} leads"
     )
     unbeaten = [row for row in view.rows if row.standing.played > 1 and not row.standing.losses]
-    if len(unbeaten) == 1:
+    # The race counts a match in play as if it had ended, but nobody has been beaten in it yet.
+    is_provisional = any(it.status == Status.RUNNING and it.fixture.result for it in view.schedule)
+    if len(unbeaten) == 1 and not is_provisional:
         yield f"Only {unbeaten[0].entrant.name} is still unbeaten"
     ranks = {row.entrant.number: row.standing.rank for row in view.rows}
     for scheduled in reversed(view.schedule):
         _, _, numbers, result = scheduled.fixture
-        if result and len(result) == 2 and leader.number in numbers:
+        if scheduled.status != Status.RUNNING and result and len(result) == 2 and leader.number in numbers:
             seat = 1 - numbers.index(leader.number)
             if result[seat].rank < result[1 - seat].rank and ranks[numbers[seat]] > len(ranks) / 2:
                 underdog = view.entrant(numbers[seat])

@@ -13,7 +13,7 @@ from arena.core.matches.models import Match, Seat
 from arena.core.tournaments import operations
 from arena.core.tournaments.models import Tournament
 from arena.features.organiser import freezing
-from arena.features.watching.projector.commentary import match_lines
+from arena.features.watching.projector.commentary import EARLY_SHARE, match_lines
 from arena.features.watching.projector.models import Progress
 from arena.features.watching.projector.sockets import load_wall
 
@@ -160,6 +160,11 @@ def test_a_race_counts_matches_in_play_as_if_they_ended_now(database):
     assert sorted("".join(race["grid"]).replace(".", "")) == ["l", "w"] and "w" in race["grid"][0]
     assert [side["figure"] for side in race["closest"][0]["sides"]] == [7, 8]
 
+    Match.objects.update(status="running", rounds_played=15)
+    Seat.objects.update(rank=2)
+    Seat.objects.filter(name=ahead.name).update(rank=1)
+    assert [line["text"] for line in load_wall()["lines"]] == [f"{ahead.name} leads"]
+
 
 def test_a_race_that_is_over_in_a_moment_comes_in_by_degrees_before_the_podium(play):
     create("round-robin", 6)
@@ -192,6 +197,7 @@ def test_the_remote_holds_before_the_final_and_a_second_press_skips_nothing(play
     play()
     held = watch("versus")[-1]
     assert held["held"] and later(600)["scene"] == held["scene"]
+    assert (held["next"], held["next_slide"]) == ("Final", "match")
     for _ in range(2):
         frame = press(organiser, "/next", after=held["scene"])
         assert (frame["slide"], frame["title"]) == ("match", "Final")
@@ -278,6 +284,8 @@ def test_the_commentary_tells_of_upsets_comebacks_record_pots_and_last_sticks(pl
     for match in Match.objects.all():
         pots = [int(pot) for pot in re.findall(r"pot of (\d+)", str(match_lines(match)))]
         assert pots == sorted(set(pots))
+        comebacks = [line["round"] for line in match_lines(match) if "Comeback!" in line["text"]]
+        assert all(number >= EARLY_SHARE * match.settings["points_to_win"] for number in comebacks)
 
 
 def test_a_knockouts_matches_are_labelled_by_their_round_on_every_page(play, client):
