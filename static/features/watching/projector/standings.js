@@ -8,6 +8,7 @@ import { fitList, largestSize, Pages } from "./fitting.js";
 const LEADERS = 3;
 const SIZES = [1.7, 1.4, 1.2, 1];
 const CELLS = { W: "won", L: "lost", D: "level", w: "won.playing", l: "lost.playing", d: "level.playing", ".": "to-come" };
+const KEY = { won: "Won", lost: "Lost", level: "Drew", "level.playing": "In play" };
 const GLIDE = { duration: 400, easing: "ease-in-out" };
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -36,7 +37,8 @@ export function standings(root) {
 
 export function race(root) {
   const [caption, list, grid, closest] = [el("h2"), el("ol.ranking.plain"), el("div.results-grid"), el("div.closest")];
-  root.append(el("div.part", caption, list), el("div.part", el("h2", "Every match"), grid), el("div.part", el("h2", "Closest finishes"), closest));
+  const key = el("p.grid-key", Object.entries(KEY).map(([look, words]) => el(`span.${look}`, words)));
+  root.append(el("div.part", caption, list), el("div.part", el("h2", "Every match"), key, grid), el("div.part", el("h2", "Closest finishes"), closest));
   let pages;
   let finishes;
   let now = 0;
