@@ -139,6 +139,11 @@ def test_a_win_is_celebrated_when_it_happens_and_its_pot_is_not_called_a_stake(v
     page.get_by_label("Next round").click()
     expect(page.locator(".confetti")).to_have_count(1)
 
+    for width, height in ((1920, 1080), (1280, 800), (1366, 650)):
+        page.set_viewport_size({"width": width, "height": height})
+        board, controls = (page.locator(part).bounding_box() for part in (".board", "#replay"))
+        assert board["y"] + board["height"] <= controls["y"], "the controls cover the board"
+
 
 def test_rspls_tiles_give_their_rule(visit, server):
     with SocketBot(plays("rpsls", "PAPER")) as paper:
