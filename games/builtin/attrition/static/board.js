@@ -6,6 +6,8 @@ import { field, soldier } from "./field.js";
 // A larger war keeps full rows for its leaders and gives each of the others a small card.
 const MOST_ROWS = 14;
 const ROWS_IN_A_CROWD = 6;
+const LONG_NAME = 11;
+const LONGEST_LIST = 48;
 
 export const styles = [new URL("board.css", import.meta.url)];
 export const poster = () => ["#ff6b57", "#f5c030", "#4aa8ff"].map(soldier);
@@ -19,11 +21,15 @@ export function draw(snapshot, { mostRows } = {}) {
   const progress = frame.round ? `Battle ${figure(frame.round)} · ${living} of ${armies.length} standing` : `${armies.length} armies`;
   const [headline, detail] = story(snapshot, frame, armies);
   const result = verdict(snapshot, "the war");
+  // The verdict has just named the war's winner.
+  const ending = armies[0].won && armies[1].rank > 1 ? detail : `${headline}. ${detail}`;
+  const longest = Math.max(...armies.map(({ name }) => name.length));
+  const looks = [armies.length <= 5 && ".few", longest > LONG_NAME && ".long-names"].filter(Boolean).join("");
   return [
     topLine(snapshot, "Attrition", progress),
     field(snapshot, frame),
-    result ? commentary(snapshot, result, frame.round ? `${headline}. ${detail}` : "") : commentary(snapshot, headline, detail),
-    el("table.armies", { class: armies.length <= 5 ? "few" : null }, heads(), el("tbody", armies.slice(0, rows).map(row))),
+    result ? commentary(snapshot, result, frame.round ? ending : "") : commentary(snapshot, headline, detail),
+    el(`table.armies${looks}`, { style: { "--longest": longest } }, heads(), el("tbody", armies.slice(0, rows).map(row))),
     armies.length > rows && (mostRows ? el("p.more-armies", `and ${armies.length - rows} more`) : el("ol.crowd.plain", armies.slice(rows).map(card))),
     faultList(snapshot, "battle"),
   ];
@@ -50,10 +56,13 @@ function armiesOf({ players, recent, status }, frame) {
   return armies.sort((a, b) => a.rank - b.rank || a.seat - b.seat);
 }
 
+/** Their number, where the names would take lines of their own. */
+const named = (names) => (names.length > 1 && nameList(names).length > LONGEST_LIST ? `${names.length} armies` : nameList(names));
+
 function story({ settings }, frame, armies) {
   if (!frame.round) return ["The armies are ready", `Each has ${count(settings.soldiers, "soldier")}. The largest wager wins the battle.`];
   const fallen = armies.filter((army) => army.change && !army.soldiers).map((army) => army.name);
-  const obituary = fallen.length ? ` ${nameList(fallen)} fell.` : "";
+  const obituary = fallen.length ? ` ${named(fallen)} fell.` : "";
   const winner = armies.find((army) => army.won);
   if (winner) {
     const spoils = `It sent ${figure(winner.wager)}, kept ${count(frame.survivors, "survivor")} and claimed ${count(frame.claimed, "soldier")}.`;
@@ -61,7 +70,7 @@ function story({ settings }, frame, armies) {
   }
   const largest = Math.max(...frame.moves);
   const tied = armies.filter((army) => army.wager === largest).map((army) => army.name);
-  return [`Nobody wins battle ${figure(frame.round)}`, `${nameList(tied)} tied on ${figure(largest)}, so all who were sent died.${obituary}`];
+  return [`Nobody wins battle ${figure(frame.round)}`, `${named(tied)} tied on ${figure(largest)}, so all who were sent died.${obituary}`];
 }
 
 function heads() {

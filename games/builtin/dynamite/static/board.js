@@ -35,8 +35,10 @@ export function draw(snapshot) {
 function story({ moves, winner, substituted }, names) {
   const said = moves.map((move) => move.toLowerCase());
   const clash = winner === null ? `Both threw ${said[0]}.` : `${said[winner]} beats ${said[1 - winner]}.`;
-  const duds = names.filter((_, seat) => substituted[seat]).map((name) => ` ${name} had no dynamite left: it became a waterbomb.`);
-  return clash[0].toUpperCase() + clash.slice(1) + duds.join("");
+  // Kept short, since a second line makes the board jump.
+  const duds = names.filter((_, seat) => substituted[seat]);
+  const dud = ["", ` ${duds[0]} had no dynamite left.`, " Neither had any dynamite left."][duds.length];
+  return clash[0].toUpperCase() + clash.slice(1) + dud;
 }
 
 function stake(points, label) {

@@ -23,6 +23,8 @@ def test_every_game_draws_its_own_board_on_a_phone_with_names_as_text(visit, ser
     assert board.locator(".art").count()
     assert not board.page.locator("main img").count()
     assert board.page.evaluate("document.documentElement.scrollWidth") == 360
+    if game == "attrition":
+        assert board.locator(".army-name").first.bounding_box()["width"] > 200
 
 
 def test_attrition_says_who_won_the_battle_and_what_it_claimed(visit, server):
