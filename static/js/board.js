@@ -106,10 +106,10 @@ customElements.define("match-board", class extends HTMLElement {
     });
   }
 
-  /** Only a win that happens while the board is watched, and not one that a page opens on. */
+  /** Only a win that happens while the board is watched, and not one that a page opens on or that beats the viewer. */
   celebrate({ status, players }) {
     const isWon = status === "finished" && players.filter((player) => player.rank === 1).length === 1;
-    if (!isWon) this.querySelector(".confetti")?.remove();
+    if (!isWon || players.some((player) => player.you && player.rank !== 1)) this.querySelector(".confetti")?.remove();
     else if (this.dataset.status && this.dataset.status !== "finished") this.append(confetti(CONFETTI));
   }
 });

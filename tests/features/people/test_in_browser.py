@@ -43,6 +43,9 @@ def test_two_people_meet_by_a_link_and_neither_learns_a_move_early(server, new_p
         page.keyboard.press(key)
     expect(ada.locator("#prompt")).to_have_text("You won!")
     expect(bob.locator("#prompt")).to_have_text("You lost.")
+    for page, showers in ((ada, 1), (bob, 0)):
+        expect(page.locator(".commentary.final")).to_be_visible()
+        expect(page.locator(".confetti")).to_have_count(showers)
     assert [played["moves"] for played in server.get(match)["rounds"]] == [
         ["SPOCK", "ROCK"],
         ["PAPER", "ROCK"],
