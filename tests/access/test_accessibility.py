@@ -34,6 +34,8 @@ def test_no_page_has_a_serious_finding_or_text_under_12_pixels(served, new_page,
         assert page.goto(arena.url + path).ok, path
         page.wait_for_function(BOARDS_ARE_DRAWN)
         wrong += [f"{path}: {text}" for text in measure_text(page).smaller_than(12)[:3]]
+        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            wrong.append(f"{path}: it is wider than the screen")
         wrong += [
             f"{path}: {finding['id']}: {node['html'][:150]} {node['failureSummary'][:260]}"
             for finding in axe.run(page).response["violations"]
