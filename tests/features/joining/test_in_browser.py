@@ -137,6 +137,8 @@ def test_code_survives_a_reload_and_is_never_sent(event, new_page):
     expect(page.locator("#console")).to_contain_text("you won against rock")
     expect(page.locator("match-board")).to_have_attribute("data-status", "finished")
     assert not [text for text in sent if "BEATS" in text]
+    clear, console = (page.locator(part).bounding_box() for part in ("#clear", "#console"))
+    assert clear["y"] + clear["height"] <= console["y"]
 
 
 def test_an_error_or_an_endless_loop_costs_one_move_and_says_why(server, new_page):
