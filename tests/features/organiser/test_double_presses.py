@@ -36,6 +36,7 @@ def test_each_button_acts_once_however_it_is_pressed(arena, new_page):
         with page.expect_request("**/change/"):
             button("Create and start now").click()
     assert len(arena.get("/api/tournaments")) == 1
+    page.unroute("**/change/")
 
     page.goto(f"{arena.url}/admin/tournaments/tournament/")
     expect(page.locator("time")).to_contain_text("GMT+9")
