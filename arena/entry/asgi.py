@@ -2,15 +2,15 @@
 for requests that wait, and so must not hold one of Django's threads."""
 
 from channels.routing import ProtocolTypeRouter, URLRouter
-from django.core.asgi import get_asgi_application
 from django.urls import re_path
 
 from arena.base.layout import modules_named
 from arena.base.web.gate import Gate, turn_away
+from arena.base.web.pages import Pages
 from arena.base.web.request_queue import RequestQueue
 from arena.features.classes.socket_door import SocketDoor
 
-_django = RequestQueue(get_asgi_application())  # type: ignore[arg-type]
+_django = RequestQueue(Pages())  # type: ignore[arg-type]
 _modules = list(modules_named("sockets"))
 _waiting = [route for module in _modules for route in getattr(module, "http_urlpatterns", [])]
 _sockets = [route for module in _modules for route in module.urlpatterns]

@@ -13,7 +13,6 @@ CONTENT_POLICY = (
 
 
 class HeadersAndRefusals:
-    # Not marked async, so that Django runs the whole chain in one thread and not in one hop per layer.
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
 

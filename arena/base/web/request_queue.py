@@ -1,4 +1,4 @@
-"""Django gives each request a thread and a database connection, without limit. Here requests take turns for them."""
+"""Makes requests take turns for the threads that answer them, so that no address can have them all."""
 
 import asyncio
 from collections.abc import Awaitable, Callable

@@ -1,6 +1,7 @@
 """The web process's settings."""
 
 import os
+from wsgiref.headers import Headers
 
 from arena.base import limits
 from arena.base.layout import PACKAGE, shipped_folder
@@ -11,6 +12,10 @@ from games.registry import all_games
 
 def _listed(variable: str) -> list[str]:
     return os.environ.get(variable, "").replace(",", " ").lower().split()
+
+
+def _forbid_sniffing(headers: Headers, path: str, url: str) -> None:
+    headers["X-Content-Type-Options"] = "nosniff"
 
 
 INSTALLED_APPS = [
@@ -27,7 +32,6 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
     "arena.base.web.middleware.HeadersAndRefusals",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -71,6 +75,7 @@ STATICFILES_DIRS = [
 SERVESTATIC_MAX_AGE = 0
 SERVESTATIC_USE_FINDERS = True
 SERVESTATIC_ALLOW_ALL_ORIGINS = False
+SERVESTATIC_ADD_HEADERS_FUNCTION = _forbid_sniffing
 
 # Browsers share cookies among all ports of a host, and players run Django bots on this one.
 SESSION_COOKIE_NAME = "arena_session"
