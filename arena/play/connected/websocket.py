@@ -13,10 +13,8 @@ from arena.play.connected.messages import Dismissal
 from games.contract import Message
 
 MESSAGES_PER_FRAME = 250
-# A frame costs as much as several moves, and matches drift apart until each move has a frame to itself. So a bot with
-# many matches gets its next frame after a pause, which is longer the more bots are pausing: 18 ms when thirty are.
 MATCHES_WORTH_A_PAUSE = 4
-SECONDS_PER_PAUSING_BOT = 0.0006
+SECONDS_PER_PAUSING_BOT = 0.0004
 LONGEST_PAUSE = 0.05
 HELLO = 'Begin with {"type":"hello","version":1,"token":TOKEN}.'
 
@@ -76,10 +74,35 @@ def _data_of(event: Message) -> bytes:
     return (event.get("text") or "").encode() or event.get("bytes") or b""
 
 
+class SharedPause:
+    """A frame costs as much as several moves, and matches drift apart until each move has a frame to itself.
+
+    So bots with many matches pause after each frame, and all go on at the same moment. Their answers then come back
+    together, and each process wakes once for all of them. The more bots took the last pause, the longer the next.
+    """
+
+    def __init__(self) -> None:
+        self._over: asyncio.Event | None = None
+        self._bots = 0
+
+    async def wait(self) -> None:
+        if self._over is None:
+            self._over = asyncio.Event()
+            seconds, self._bots = min(self._bots * SECONDS_PER_PAUSING_BOT, LONGEST_PAUSE), 0
+            asyncio.get_running_loop().call_later(seconds, self._end, self._over)
+        self._bots += 1
+        await self._over.wait()
+
+    def _end(self, over: asyncio.Event) -> None:
+        self._over = None
+        over.set()
+
+
+_pause = SharedPause()
+
+
 class Writer:
     """Sends all that a turn of the event loop has left for the player, in one frame if the player takes several."""
-
-    _pausing = 0
 
     def __init__(self, connection: Connection, send: Send, *, can_ping: bool) -> None:
         self._connection, self._send, self._can_ping = connection, send, can_ping
@@ -99,16 +122,9 @@ class Writer:
                     {"type": "websocket.send", "text": "\n".join(texts[first : first + per_frame])}
                 )
             if connection.conversations.count >= MATCHES_WORTH_A_PAUSE:
-                await self._pause()
+                await _pause.wait()
         players.leave(connection)
         await self._send({"type": "websocket.close"})
-
-    async def _pause(self) -> None:
-        Writer._pausing += 1
-        try:
-            await asyncio.sleep(min(Writer._pausing * SECONDS_PER_PAUSING_BOT, LONGEST_PAUSE))
-        finally:
-            Writer._pausing -= 1
 
     def on_pong(self) -> None:
         pinged_at, self._pinged_at = self._pinged_at, None
