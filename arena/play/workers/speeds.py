@@ -36,15 +36,16 @@ class Speeds:
     def observe(self, runners: Iterable[Runner], now: float) -> None:
         """Call it just before the runners are stored: it counts the rounds that are not yet."""
         for runner in runners:
-            if runner.match.debug or not runner.lines:
+            # A file plays each match in a process of its own.
+            timed = [seat for seat in runner.lines if runner.seats[seat].kind != Kind.FILE]
+            if runner.match.debug or not timed:
                 continue
             unstored = runner.referee.transcript.since(runner.stored)
             rounds = list(zip(unstored.moves, unstored.milliseconds, strict=False))
-            for seat in runner.lines:
+            for seat in timed:
                 bot_id = runner.seats[seat].bot_id
                 taken = [times[seat] for moves, times in rounds if moves[seat] is not None]
-                # A file plays each match in a process of its own.
-                if bot_id and taken and runner.seats[seat].kind != Kind.FILE:
+                if bot_id and taken:
                     sample = self._samples.setdefault(bot_id, Sample(now - max(1, sum(taken) / 1000)))
                     sample.moves += len(taken)
                     sample.milliseconds += sum(taken)
