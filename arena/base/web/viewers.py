@@ -28,6 +28,8 @@ logger = logging.getLogger(__name__)
 # Topics are also read unprompted: a change notice may be lost, and commands cannot send one to the server.
 SECONDS_BETWEEN_READS = 3
 LONGEST_BETWEEN_READS = 30
+SECONDS_BETWEEN_VIEWERS = 0.04
+LONGEST_STAGGER = 2
 CLOSE_AS_GONE = {"type": "websocket.close", "code": 4404}
 
 Load = Callable[..., Message]
@@ -41,23 +43,33 @@ def feed(
     order: Order | None = None,
     pause: float = 0.1,
     by_the_clock: bool = False,
+    staggered: bool = False,
 ) -> Any:
     """The application for a websocket route.
 
     `load` takes the route's arguments and reads what anyone may see; a `Refusal` from it closes the socket.
     Without one, frames only say that something changed. A state of lower `order` than the last is dropped.
     `pause` is the least time between two reads. A state that changes `by_the_clock` is read without prompting.
+    Where a frame makes each viewer fetch a page, `staggered` tells them one after another, so that they do not all
+    ask at once. A feed without `load` is always so.
     """
-    return partial(_serve_viewer, name, partial(Broadcast, load, order, pause, by_the_clock))
+    begin = partial(Broadcast, load, order, pause, by_the_clock, staggered or not load)
+    return partial(_serve_viewer, name, begin)
 
 
 class Broadcast:
     def __init__(
-        self, load: Load | None, order: Order | None, pause: float, by_the_clock: bool, arguments: Message
+        self,
+        load: Load | None,
+        order: Order | None,
+        pause: float,
+        by_the_clock: bool,
+        staggered: bool,
+        arguments: Message,
     ) -> None:
         self.viewers: set[asyncio.Event] = set()
         self.frame: Message | None = None
-        self._order, self._pause, self._by_the_clock = order, pause, by_the_clock
+        self._order, self._pause, self._by_the_clock, self._staggered = order, pause, by_the_clock, staggered
         self._load = partial(load, **arguments) if load else None
         self._rank: Any = None
         self.stale = asyncio.Event()
@@ -74,9 +86,14 @@ class Broadcast:
         self._offer({"type": "websocket.send", "text": text})
 
     def _offer(self, frame: Message) -> None:
-        if frame != self.frame:
-            self.frame = frame
-            for has_news in self.viewers:
+        if frame == self.frame:
+            return
+        self.frame = frame
+        for place, has_news in enumerate(self.viewers):
+            if place and self._staggered:
+                gap = min(SECONDS_BETWEEN_VIEWERS, LONGEST_STAGGER / len(self.viewers))
+                self.task.get_loop().call_later(place * gap, has_news.set)
+            else:
                 has_news.set()
 
     async def _keep_current(self) -> None:
@@ -111,11 +128,12 @@ async def _serve_viewer(
     name: str, begin: Callable[[Message], Broadcast], scope: Scope, receive: Receive, send: Send
 ) -> None:
     async def send_news() -> None:
+        sent = None
         while True:
             has_news.clear()
-            if topic.frame:
+            if topic.frame and topic.frame is not sent:
                 # The server holds this up while the viewer is not reading; newer states then replace older.
-                await send(topic.frame)
+                await send(sent := topic.frame)
             await has_news.wait()
 
     await receive()
@@ -146,11 +164,11 @@ def name_watched_topics() -> None:
     bus.to_workers(Watched(list(_topics)))
 
 
-def _read_again(names: Iterable[str]) -> None:
+def read_again(names: Iterable[str]) -> None:
     for name in _topics.keys() & names:
         _topics[name].stale.set()
 
 
-bus.subscribe(BusReconnected, lambda _: _read_again(_topics))
-bus.subscribe(Changed, lambda it: _read_again(it.topics))
+bus.subscribe(BusReconnected, lambda _: read_again(_topics))
+bus.subscribe(Changed, lambda it: read_again(it.topics))
 bus.subscribe(NewState, lambda it: _topics[it.topic].show(it.state) if it.topic in _topics else None)

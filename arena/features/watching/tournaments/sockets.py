@@ -21,6 +21,6 @@ def load_latest() -> Message:
 
 
 urlpatterns = [
-    path("ws/tournaments/<int:tournament_id>", feed(Topic.TOURNAMENT, load_one, pause=0.7)),
-    path("ws/tournaments", feed(Topic.TOURNAMENTS, load_latest, pause=0.5)),
+    path("ws/tournaments/<int:tournament_id>", feed(Topic.TOURNAMENT, load_one, pause=0.7, staggered=True)),
+    path("ws/tournaments", feed(Topic.TOURNAMENTS, load_latest, pause=0.5, staggered=True)),
 ]
