@@ -91,7 +91,8 @@ customElements.define("match-board", class extends HTMLElement {
     const drawing = snapshot.rules_changed ? plainBoard : own;
     if (this.wanted !== snapshot) return;
     if (this.dataset.round !== String(snapshot.rounds_played)) {
-      this.hurried = performance.now() - this.drawnAt < HURRIED_MILLISECONDS;
+      const rounds = Math.max(snapshot.rounds_played - this.dataset.round, 1);
+      this.hurried = performance.now() - this.drawnAt < HURRIED_MILLISECONDS * rounds;
       this.drawnAt = performance.now();
     }
     this.celebrate(snapshot);
