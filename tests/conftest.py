@@ -12,18 +12,12 @@ from django.test import Client
 
 from tests.support.server import Arena
 from tests.support.template import new_postgres_database, sqlite_template
+from tests.support.webdriver import QUIET_BROWSER
 
 # A background job ignores Ctrl-C, and `nohup` ignores SIGHUP. The servers that tests stop must not inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
     signal.signal(signal.SIGHUP, lambda number, frame: None)
-
-QUIET_BROWSER = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-quic",
-    "--disable-sync",
-]
 
 
 @pytest.hookimpl(wrapper=True)

@@ -6,12 +6,11 @@ python -m tests.benchmarks.room [--kits 30] [--milliseconds 30] [--viewers 40] [
 import argparse
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from itertools import cycle
 from pathlib import Path
 from types import SimpleNamespace
@@ -25,6 +24,7 @@ from tests.support.connected import enrol, run_kit
 from tests.support.server import Arena
 from tests.support.slow_network import FAR_ENDS, IN_A_NAMESPACE, slow_network
 from tests.support.waiting import wait_for
+from tests.support.webdriver import QUIET_BROWSER
 
 
 def run(**options):
@@ -39,28 +39,40 @@ def processor_seconds(processes):
     return sum(sum(process.cpu_times()[:2]) for process in processes)
 
 
-@contextmanager
-def editor_bots():
-    """Gives a function that joins with the browser editor's first program, and returns the player."""
+def open_editor(stack, folder, server):
+    """Joins with the editor's first program, in a browser of its own, and returns the player.
+
+    Playwright then lets go of it, since a browser that is being driven reports every frame and timer.
+    """
     from playwright.sync_api import sync_playwright
 
     from tests.features.joining.test_in_browser import editor
 
+    options = [
+        "--headless",
+        "--window-size=1280,800",
+        "--remote-debugging-port=0",
+        f"--user-data-dir={folder}",
+    ]
+    options += ["--no-first-run", *QUIET_BROWSER, *["--no-sandbox"] * (os.geteuid() == 0)]
+    process = stack.enter_context(subprocess.Popen(["chromium", *options], stderr=subprocess.DEVNULL))
+    stack.callback(process.terminate)
+    port_file = folder / "DevToolsActivePort"
+    port = wait_for(lambda: port_file.exists() and port_file.read_text().split())[0]
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        yield lambda server: "bot:" + editor(browser.new_page(), server, "dynamite").url.split("/")[4]
+        [page] = playwright.chromium.connect_over_cdp(f"http://127.0.0.1:{port}").contexts[0].pages
+        return "bot:" + editor(page, server, "dynamite").url.split("/")[4]
 
 
 def connect_bots(arena, stack, folder, count, languages):
     """Each on an address of its own. Returns their players."""
-    open_editor = "editor" in languages and stack.enter_context(editor_bots())
     kinds = [language for _, language in zip(range(count), cycle(languages))]
     bots = iter(enrol(arena, "dynamite", *(f"{it} {n}" for n, it in enumerate(kinds) if it != "editor")))
     players, programs = [], []
     for language, address in zip(kinds, FAR_ENDS, strict=False):
         server = SimpleNamespace(url=f"http://{address}:{arena.port}")
         if language == "editor":
-            players.append(open_editor(server))
+            players.append(open_editor(stack, folder / address, server))
         else:
             bot = next(bots)
             kit = run_kit(folder / bot.name, "dynamite", language, arena=server, token=bot.token)

@@ -13,6 +13,13 @@ from tests.support.waiting import wait_for
 
 # It is always free, since each test has a network of its own.
 PORT = 4444
+QUIET_BROWSER = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+]
+"""For Chromium, which would otherwise call its maker."""
 
 
 class Window:
