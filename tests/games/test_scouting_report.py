@@ -12,7 +12,11 @@ from tests.games.scripts import match
 
 ATTRITION, DYNAMITE, RPSLS = map(get_game, ("attrition", "dynamite", "rpsls"))
 PLAIN = "ROCK", "PAPER", "SCISSORS"
-SHORT = {"dynamite": {"max_rounds": 300, "dynamite_count": 30}, "rps": {"throws": 300}}
+SHORT = {
+    "dilemma": {"rounds": 300},
+    "dynamite": {"max_rounds": 300, "dynamite_count": 30},
+    "rps": {"throws": 300},
+}
 
 
 def appearance(referee, seat=0):
