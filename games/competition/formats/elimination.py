@@ -243,7 +243,7 @@ class SingleElimination(Elimination):
         if slot.section == "third":
             return "Third place"
         rounds_left = self.slots()[-1].round - slot.round
-        return LAST_ROUNDS[rounds_left] if rounds_left < len(LAST_ROUNDS) else f"Round {slot.round}"
+        return LAST_ROUNDS[rounds_left] if rounds_left < len(LAST_ROUNDS) else f"Round of {2 << rounds_left}"
 
     def explain(self) -> list[str]:
         return [*super().explain(), *["The semi-finals' losers play for third place."] * self.plays_for_third]

@@ -93,6 +93,12 @@ def test_a_knockout_that_is_ended_early_crowns_nobody():
     assert ranks(format, play(format, by_seed, steps=2)) == {1: 2, 2: 2, 3: 3, 4: 3, 5: 5, 6: 5}
 
 
+def test_an_early_round_is_named_by_the_size_of_its_bracket():
+    format = make("single-elimination", 24)
+    titles = dict.fromkeys(format.round_title(fixture) for fixture in play(format, by_seed))
+    assert list(titles) == ["Round of 32", "Round of 16", "Quarter-final", "Semi-final", "Final"]
+
+
 def test_the_losers_of_the_semi_finals_can_play_for_third_place():
     format = make("single-elimination", 8, third_place=1)
     history = play(format, by_seed)
