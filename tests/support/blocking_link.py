@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
 
@@ -34,11 +35,9 @@ class Link:
                 writer.close()
 
         from_arena, to_arena = await asyncio.open_connection(self.arena.hostname, self.arena.port)
-        try:
+        # Python 3.11 prints a traceback for a handler that ends as cancelled.
+        with closing(to_bot), closing(to_arena), suppress(asyncio.CancelledError):
             await asyncio.gather(pump(from_bot, to_arena), pump(from_arena, to_bot), return_exceptions=True)
-        finally:
-            to_bot.close()
-            to_arena.close()
 
     def __enter__(self):
         return self

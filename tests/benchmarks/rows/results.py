@@ -8,9 +8,9 @@ from tests.benchmarks.rows.archive import filled_arena
 # In a process of its own, since the server has its fit ready before anyone asks.
 FIT = """
 import time, games.competition.ratings
-from arena.features.ratings.fits import reading_of
+from arena.features.ratings.fits import fit_of
 began = time.perf_counter()
-assert reading_of("dynamite", None).matches
+assert fit_of("dynamite", None).matches
 print(time.perf_counter() - began)
 """
 
