@@ -36,6 +36,10 @@ class Children:
         """Raises `OSError`."""
         child = self._popen(command, folder, subprocess.PIPE)
         self._tell_guard(child.pid)
+        if sys.platform == "linux":
+            # Or each message would wake the bot in the referee's place, while the other core stands idle.
+            with suppress(OSError):
+                os.sched_setscheduler(child.pid, os.SCHED_BATCH, os.sched_param(0))
         return child
 
     def stop(self, child: "subprocess.Popen[bytes]") -> None:
