@@ -28,8 +28,11 @@ def explain(tournament: Tournament, *, over: bool) -> list[str]:
 
 def times_out_of_time(tournament_id: int) -> Counter[int]:
     """By bot id. A match that was voided to be played again no longer counts."""
-    seats = Seat.with_sealed.filter(out_of_time=True, match__status=Status.FINISHED)
-    return Counter(seats.filter(match__fixture__tournament=tournament_id).values_list("bot", flat=True))
+    seats = Seat.with_sealed.filter(out_of_time=True, match__fixture__tournament=tournament_id)
+    # Asked for by status, SQLite would begin by reading every finished match.
+    return Counter(
+        bot for bot, status in seats.values_list("bot", "match__status") if status == Status.FINISHED
+    )
 
 
 def cut_clocks(referee: Referee, match: Match, seats: Sequence[Seat], shares: Mapping[int, float]) -> None:
