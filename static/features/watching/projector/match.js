@@ -10,6 +10,8 @@ import { largestSize, overflows } from "./fitting.js";
 const SECONDS_ON_THE_RESULT = 4;
 const SIZES = [1.8, 1.6, 1.4, 1.25, 1.1, 1];
 const MOST_ROWS = 12;
+// By then a line such as "takes the lead" may no longer be true.
+const ROUNDS_A_LINE_STAYS = 300;
 
 export function match(root) {
   const board = el("match-board", { "aria-busy": true });
@@ -73,7 +75,7 @@ export function match(root) {
       if (!shown) return { line: "" };
       const round = shown.rounds_played;
       const mayBeSaid = (line) => line.round <= round && (frame.content.live || line.round === edit?.rounds || edit?.highlights.includes(line.round));
-      const line = frame.lines.findLast(mayBeSaid);
+      const line = frame.lines.filter((each) => round - each.round <= ROUNDS_A_LINE_STAYS).findLast(mayBeSaid);
       const when = line && !(hasEnded(shown) && line.round === round) ? `${capitalised(frame.content.round_name)} ${figure(line.round)}: ` : "";
       const replay = edit?.hurriesAt(round) ? ["gold", "Fast forward"] : ["plain", "Replay"];
       return {
