@@ -1,7 +1,7 @@
 """Who a connection speaks for: a bot by its token, or whatever a page was given a signed ticket for."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.core.signing import BadSignature
 
@@ -9,7 +9,7 @@ from arena.core.accounts.models import Token
 from arena.core.accounts.tokens import find_token
 from arena.core.bots import policy
 from arena.core.bots.models import Kind
-from arena.core.events.models import Event, Room
+from arena.core.events.models import Room
 from arena.core.matches.models import Seat
 from arena.play.connected import tickets
 from arena.play.connected.messages import Dismissal, player_key
@@ -27,36 +27,41 @@ class Identity:
     event_id: int | None = None
     awaits_approval: bool = False
     is_past: bool = False
-    """It would have to be brought back to be on the present event's roster."""
+    """It would have to be brought back to be on the present event's roster. Set only for its welcome."""
 
 
 def identify(secret: str) -> Identity:
     """Raises `Dismissal`."""
-    event = Room.get().event
     try:
         match tickets.read_ticket(secret):
             case "seat", match_id, number:
                 return _of_seat(int(match_id), int(number))
             case "token", token_id:
-                return _of_token(Token.objects.select_related("bot").filter(pk=token_id).first(), event)
+                return _on_arrival(Token.objects.select_related("bot").filter(pk=token_id).first())
     except BadSignature:
         pass
-    return _of_token(find_token(secret), event)
+    return _on_arrival(find_token(secret))
 
 
 def look_again(token_ids: Collection[int]) -> dict[int, Identity | Dismissal]:
     """What each token is good for now."""
-    tokens, event = Token.objects.select_related("bot__event").in_bulk(token_ids), Room.get().event
+    tokens = Token.objects.select_related("bot").in_bulk(token_ids)
     found: dict[int, Identity | Dismissal] = {}
     for token_id in token_ids:
         try:
-            found[token_id] = _of_token(tokens.get(token_id), event)
+            found[token_id] = _of_token(tokens.get(token_id))
         except Dismissal as dismissal:
             found[token_id] = dismissal
     return found
 
 
-def _of_token(token: Token | None, event: Event | None) -> Identity:
+def _on_arrival(token: Token | None) -> Identity:
+    identity = _of_token(token)
+    assert token and token.bot
+    return replace(identity, is_past=policy.is_past(token.bot, Room.get().event))
+
+
+def _of_token(token: Token | None) -> Identity:
     if token is None or (bot := token.bot) is None:
         raise Dismissal("token", UNKNOWN)
     if why := policy.why_barred(bot):
@@ -65,8 +70,7 @@ def _of_token(token: Token | None, event: Event | None) -> Identity:
         raise Dismissal(
             "token", f"{bot.name} is set to listen for the arena. On its page, set it to connect out."
         )
-    standing = not bot.approved, policy.is_past(bot, event)
-    return Identity(player_key(bot.pk), bot.name, bot.game, bot.pk, token.pk, bot.event_id, *standing)
+    return Identity(player_key(bot.pk), bot.name, bot.game, bot.pk, token.pk, bot.event_id, not bot.approved)
 
 
 def _of_seat(match_id: int, number: int) -> Identity:
