@@ -1,6 +1,6 @@
 """Django's ASGI handler, changed to answer a request in one trip to a thread.
 
-As it comes, it passes a request between the event loop and a new thread eight times, and each pass waits behind the
+As it comes, it passes a request between the event loop and a new thread several times, and each pass waits behind the
 bots' moves. These threads last, so they also keep their connection to SQLite, which reads the schema when it opens.
 """
 
