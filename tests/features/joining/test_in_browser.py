@@ -96,11 +96,14 @@ def test_an_owner_renames_retires_and_brings_back_a_bot_from_its_page(server, ne
     name = f"renamed {uuid.uuid4().hex[:8]}"
     page.locator("summary", has_text=re.compile("^Name$")).click()
     page.get_by_label("Name", exact=True).fill(name)
-    page.get_by_role("button", name="Save").click()
+    # Its live parts may show a change just before the page reloads, and a press at that moment is lost.
+    with page.expect_event("load"):
+        page.get_by_role("button", name="Save").click()
     expect(page.locator("h1")).to_have_text(name)
     page.locator("summary", has_text="Retire").click()
     page.once("dialog", lambda dialog: dialog.accept())
-    page.get_by_role("button", name="Retire it").click()
+    with page.expect_event("load"):
+        page.get_by_role("button", name="Retire it").click()
     expect(page.locator("#standing .badge")).to_have_text("Retired")
     page.get_by_role("button", name="Bring it back").click()
     expect(page.locator("#standing .badge")).to_have_text("Offline")
