@@ -9,6 +9,7 @@ from arena.base.limits import NAME_LENGTH
 from arena.core.events.models import Event
 
 KEY_LENGTH = 500
+FILENAME_LENGTH = 100
 SLOW_MOVE_MS = 100
 """A bot that takes longer over a move is given one match at a time, whatever it could hold."""
 
@@ -111,3 +112,36 @@ class Bot(models.Model):
     def player(self) -> str:
         """How the API and the commands name it."""
         return f"bot:{self.pk}" if self.is_remote else f"house:{self.strategy}"
+
+
+class HandIn(models.Model):
+    """The code of one version of a bot: a source file or a zip. The site keeps it, and never runs it."""
+
+    bot = models.ForeignKey(Bot, on_delete=models.CASCADE, related_name="hand_ins")
+    version = models.PositiveIntegerField()
+    filename = models.CharField(max_length=FILENAME_LENGTH)
+    """Its ending gives the language."""
+    content = models.BinaryField()
+    size = models.PositiveIntegerField()
+    sha256 = models.CharField(max_length=64)
+    created_at = models.DateTimeField(auto_now_add=True)
+    passed = models.BooleanField(null=True, blank=True)
+    """What `arena host` found when it tried the code. `None` until then."""
+    check_message = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["bot", "version"], name="one_hand_in_per_version")]
+
+    def __str__(self) -> str:
+        return f"{self.filename}, version {self.version}"
+
+
+class Draft(models.Model):
+    """What has been typed in the editor since the bot's last hand-in. It never plays."""
+
+    bot = models.OneToOneField(Bot, on_delete=models.CASCADE, related_name="+")
+    filename = models.CharField(max_length=FILENAME_LENGTH)
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"{self.filename}, a draft"

@@ -163,13 +163,13 @@ def download_kit(request: Request, bot_id: int, kit: str) -> HttpResponse:
     game = get_game(bot.game)
     chosen = get_kit(game, kit)
     Bot.objects.filter(pk=bot.pk, in_editor=True).update(in_editor=False)
-    headers = {
-        "Content-Disposition": content_disposition_header(True, chosen.filename),
-        "Cache-Control": "no-store",
-    }
-    source = write_kit(chosen, game, bot.name, public_url(request), token)
+    return download(chosen.filename, write_kit(chosen, game, bot.name, public_url(request), token))
+
+
+def download(filename: str, content: str | bytes) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, filename), "Cache-Control": "no-store"}
     # As plain text, some browsers would add .txt to its name.
-    return HttpResponse(source, content_type="application/octet-stream", headers=headers)
+    return HttpResponse(content, content_type="application/octet-stream", headers=headers)
 
 
 def _handed_over(request: Request, bot: Bot, secret: str, **given: object) -> BotWithToken:

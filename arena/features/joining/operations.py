@@ -79,7 +79,7 @@ def edit(
     in_editor: bool | None = None,
 ) -> Bot:
     """Changes what is given."""
-    with _changing(actor, bot_id, "edit it") as bot:
+    with changing(actor, bot_id, "edit it") as bot:
         if name is not None:
             _rename(actor, bot, name)
         if dialect is not None:
@@ -96,7 +96,7 @@ def move(actor: Actor, bot_id: int, kind: str = "", url: str = "") -> Bot:
     policy.own_bot(actor, bot_id, "move it")
     limits.REGISTRATIONS.spend(actor)
     place = _read_connection(actor, kind, url)
-    with _changing(actor, bot_id, "move it") as bot:
+    with changing(actor, bot_id, "move it") as bot:
         stays = place.key == bot.key if place else bot.kind == Kind.SOCKET
         # The match has claimed the bot by its old address, so at a new one a second match could claim it too.
         if not stays and Claim.objects.filter(key=bot.key, match__isnull=False).exists():
@@ -109,17 +109,22 @@ def move(actor: Actor, bot_id: int, kind: str = "", url: str = "") -> Bot:
 
 def declare_version(actor: Actor, bot_id: int, after: int | None = None) -> Bot:
     """Later matches count towards a new rating. With `after`, asking twice declares one version."""
-    with _changing(actor, bot_id, "declare a new version") as bot:
+    with changing(actor, bot_id, "declare a new version") as bot:
         if after in (None, bot.version):
-            bot.version += 1
-            not_begun = Match.with_sealed.filter(status=Status.QUEUED, rounds_played=0)
-            bot.seats.filter(match__in=not_begun).update(bot_version=bot.version)
+            advance_version(bot)
     return bot
+
+
+def advance_version(bot: Bot) -> None:
+    """Call it inside `changing`. Matches that have not begun will be played by the new version."""
+    bot.version += 1
+    not_begun = Match.with_sealed.filter(status=Status.QUEUED, rounds_played=0)
+    bot.seats.filter(match__in=not_begun).update(bot_version=bot.version)
 
 
 def retire(actor: Actor, bot_id: int) -> Bot:
     """It forfeits the matches that it has begun. Its tournaments withdraw it by themselves."""
-    with _changing(actor, bot_id, "retire it") as bot:
+    with changing(actor, bot_id, "retire it") as bot:
         bot.retired = True
         forfeit(Match.with_sealed.all(), bot.pk, "it was retired")
         void_matches(Match.objects.open().played_by(bot.pk).filter(rated=False), "A bot in it was retired.")
@@ -128,7 +133,7 @@ def retire(actor: Actor, bot_id: int) -> Bot:
 
 def rejoin(actor: Actor, bot_id: int) -> Bot:
     """Brings a retired bot, or one from an earlier event, on to today's roster, on the terms of a new one."""
-    with _changing(actor, bot_id, "bring it back") as bot:
+    with changing(actor, bot_id, "bring it back") as bot:
         room = Room.get()
         if policy.is_past(bot, room.event):
             admission.check_room(actor, room, bot.game)
@@ -198,7 +203,7 @@ def _name_is_fixed(actor: Actor, bot: Bot) -> bool:
 
 
 @contextmanager
-def _changing(actor: Actor, bot_id: int, action: str) -> Iterator[Bot]:
+def changing(actor: Actor, bot_id: int, action: str) -> Iterator[Bot]:
     with exclusive():
         bot = policy.own_bot(actor, bot_id, action)
         yield bot
