@@ -1,21 +1,21 @@
 """All that a game gives the arena. Only the rules are its own work: a protocol and house bots come with it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from games.dice import Dice
-from games.errors import Refusal, unknown
+from games.errors import IllegalMove, Refusal, unknown
 from games.general.bots import free_bots
 from games.general.protocol import GeneralProtocol
-from games.house import HouseBot
+from games.house import HouseBot, Rung
 from games.protocol import Call, Protocol
 from games.rules import Message, Move, Rules, State
-from games.settings import TIME_LIMITS, Setting, Settings, read_settings
+from games.settings import CLOCK, DEADLINE, Setting, Settings, read_settings
 
-__all__ = ["Call", "Game", "HouseBot", "Message", "Move", "Protocol", "Rules", "State"]
+__all__ = ["Call", "Game", "HouseBot", "IllegalMove", "Message", "Move", "Protocol", "Rules", "Rung", "State"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +30,24 @@ class Game:
     own_settings: tuple[Setting, ...] = ()
     bots: tuple[type[HouseBot], ...] = ()
     """A `random` and a `champion` are added if they are not among these."""
+    ladder: tuple[Rung, ...] = (
+        Rung("random", "It moves at random, so any plan beats it."),
+        Rung("champion", "Look ahead with the game's rules."),
+    )
+    """The house bots to beat, from easy to hard."""
+    how_to_win: str = "The highest score wins."
+    """One short sentence for pages and slides. `{NAME}` stands for the value of a setting."""
     score_name: str = "points"
     round_name: str = "round"
     most_seats: int = 2
+    usual_format: str = "round-robin"
+    """The tournament format that is offered first."""
+    table_size: int = 6
+    """The seats at a table, by default, in the `tables` format."""
+    deadline: float = DEADLINE.default
+    """The default of the setting."""
+    faults_forfeit: bool = True
+    """If not, a fault costs only the move, and the game has no `clock` setting."""
     pace: float = 2
     """Rounds a second that a person can follow."""
     draw_worth: float = 0.5
@@ -64,11 +79,16 @@ class Game:
 
     @cached_property
     def has_secrets(self) -> bool:
-        return self.rules.defines("private") or self.rules.defines("public_moves")
+        return self.rules.has_secrets()
+
+    @cached_property
+    def time_limits(self) -> tuple[Setting, ...]:
+        deadline = replace(DEADLINE, default=self.deadline)
+        return (deadline, CLOCK) if self.faults_forfeit else (deadline,)
 
     @cached_property
     def settings(self) -> tuple[Setting, ...]:
-        return self.own_settings + TIME_LIMITS
+        return self.own_settings + self.time_limits
 
     @cached_property
     def house_bots(self) -> dict[str, type[HouseBot]]:
@@ -85,6 +105,10 @@ class Game:
 
     def read_settings(self, given: Mapping[str, object]) -> Settings:
         return read_settings(self.settings, given)
+
+    def goal(self, settings: Settings | None = None) -> str:
+        """`how_to_win`, for a match with these settings or the defaults."""
+        return self.how_to_win.format_map(self.read_settings({}) | (settings or {}))
 
     def house_bot(self, name: str) -> type[HouseBot]:
         try:

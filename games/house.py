@@ -3,9 +3,19 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from random import Random
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from games.rules import Message, Move
+
+
+class Rung(NamedTuple):
+    """A house bot on a game's ladder."""
+
+    name: str
+    hint: str
+    """One sentence on how to beat it."""
+    goal: float | None = None
+    """In a game that is ranked by score: the mean score a round, against this bot, that counts as beating it."""
 
 
 class HouseBot(ABC):

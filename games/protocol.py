@@ -1,7 +1,8 @@
 """How a game's briefings, questions and reports travel over HTTP."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from games.faults import Phase
 from games.rules import Message, Move
@@ -25,6 +26,12 @@ class Protocol(ABC):
     stateless: ClassVar[bool] = False
     """Each question stands alone, so a bot may serve other matches between two rounds."""
 
+    ports: ClassVar[tuple[int, ...]] = ()
+    """Where its bots usually listen. The scan tries these too while it is the game in hand."""
+
+    about: ClassVar[Call | None] = None
+    """A call that asks a bot to describe itself. It is made before the start, and its failure costs nothing."""
+
     def start(self, briefing: Message, dialect: str) -> Call | None:
         return None
 
@@ -32,6 +39,10 @@ class Protocol(ABC):
     def ask(self, question: Message | None, dialect: str) -> Call: ...
 
     def tell(self, report: Any, dialect: str) -> Call | None:
+        return None
+
+    def end(self, farewell: Message, dialect: str) -> Call | None:
+        """The last call, made to every seat that has a farewell. Its reply is ignored, and failure costs nothing."""
         return None
 
     @abstractmethod
@@ -42,9 +53,25 @@ class Protocol(ABC):
     def check_move(self, value: object) -> Move:
         """The move in a JSON value, as sent over a socket. Raises `BadMove`."""
 
+    def read_about(self, body: bytes) -> Message:
+        """The reply to `about`, which may give a `name` and a `color`. Raises `BadMove` if it is from no such bot."""
+        return {}
+
+    def with_about(self, move: Move, about: Message) -> Move:
+        """A bot's first move, with whatever the transcript should keep of its reply to `about`."""
+        return move
+
+    def advice(self, replies: Sequence[tuple[Call, bytes]]) -> Iterable[str]:
+        """For the bot check: the protocol's usual mistakes that show in these replies."""
+        return ()
+
+    def write_about(self, name: str) -> bytes:
+        """The bot's end: the JSON body that answers `about`."""
+        return b"{}"
+
     @abstractmethod
-    def read_call(self, call: Call) -> tuple[Phase, Any] | None:
-        """The bot's end: the briefing, question or report in a call, or `None` for no call of this game.
+    def read_call(self, call: Call) -> tuple[Phase | Literal["end"], Any] | None:
+        """The bot's end: the briefing, question, report or farewell in a call, or `None` for no call of this game.
 
         Raises `ValueError`, `KeyError` or `TypeError` for a body that cannot be read.
         """

@@ -7,7 +7,8 @@ holds none of a game's secrets until `revealed` is set.
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
+from math import inf
 from typing import Any
 
 import orjson
@@ -16,19 +17,21 @@ from games.contract import Game, Message, Move, Rules, State
 from games.errors import IllegalMove
 from games.faults import EXCERPT_LENGTH, Failure, Fault, Forfeit, Phase
 from games.ranking import shared_ranks
-from games.rules import find_move
 from games.settings import Settings
 from games.transcript import Transcript
 
 FAULTED_MOVES_TO_FORFEIT = 3
-SECONDS_ADDED_PER_CALL = 0.1
+SECONDS_ADDED_PER_MOVE = 0.1
+SECONDS_ADDED_PER_CALL = SECONDS_ADDED_PER_MOVE
 OUT_OF_TIME = "its clock ran out"
 RECENT_ROUNDS = 12
-LEGAL_MOVES_NAMED = 12
 
 
 class Referee:
-    def __init__(self, game: Game, settings: Settings, seats: int, seed: int = 0) -> None:
+    def __init__(
+        self, game: Game, settings: Settings, seats: int, seed: int = 0, clocks: Sequence[float] | None = None
+    ) -> None:
+        """`clocks` are the seconds that each seat starts with, if not the setting's. `math.inf` is no limit."""
         self.game = game
         self.seed = seed
         self.rules: Rules[State] = game.new_rules(settings, seats, seed)
@@ -39,17 +42,16 @@ class Referee:
         self.revealed = False
         """Set it once the match's end is on record, and frames show its secrets."""
         self.transcript = Transcript()
-        self.clocks: list[float] = [settings["clock"]] * seats
+        self.clocks: list[float] = list(clocks or [settings.get("clock", inf)] * seats)
+        """The seconds left. They depend on nothing but the starting clocks and the transcript."""
         self.fault_counts = [0] * seats
         self.last_faults: dict[int, Fault] = {}
         self.forfeits: dict[int, Forfeit] = {}
         self.recent: deque[State] = deque([self.state], maxlen=RECENT_ROUNDS)
-        self._faulted_rounds: list[deque[int]] = [
-            deque(maxlen=FAULTED_MOVES_TO_FORFEIT) for _ in range(seats)
-        ]
+        self._missed_in_a_row: dict[int, int] = {}
         self._doomed: dict[int, str] = {}
         self._asked: tuple[int, ...] = ()
-        self._lists_moves = game.rules.defines("legal_moves")
+        self._checks_moves = game.rules.defines("legal_moves") or game.rules.defines("check_move")
 
     @property
     def rounds_played(self) -> int:
@@ -76,25 +78,12 @@ class Referee:
         """Records a failed call. The caller then gives `None` as the move, if a move was asked for."""
         number = self.rounds_played + (phase == "move")
         self._record(Fault(number, seat, phase, round(seconds, 4), *failure))
-        if phase == "start":
+        if phase == "start" and self.game.faults_forfeit:
             self._doomed.setdefault(seat, "it failed to start")
-        elif phase == "move" and len(rounds := self._faulted_rounds[seat]) == FAULTED_MOVES_TO_FORFEIT:
-            # The rounds in between may be other seats' turns, in which it has no move either.
-            since = (self.transcript.moves[index][seat] for index in range(rounds[0], self.rounds_played))
-            if all(move is None for move in since):
-                self._doomed.setdefault(seat, f"{FAULTED_MOVES_TO_FORFEIT} faulted moves in a row")
 
     def legal(self, seat: int, move: Move) -> Move:
         """The move as the rules spell it. Raises `IllegalMove` if the seat may not make it now."""
-        allowed = self.rules.legal_moves(self.state, seat)
-        if allowed is None:
-            return move
-        if (found := find_move(move, allowed)) is not None:
-            return found
-        # The message is public, and a list of moves would give away a hand of cards.
-        named = not self.game.has_secrets and len(allowed) <= LEGAL_MOVES_NAMED
-        choices = ", ".join(orjson.dumps(each).decode() for each in allowed) if named else "the legal moves"
-        raise IllegalMove(f"That move is not legal now: send one of {choices}.")
+        return self.rules.check_move(self.state, seat, move)
 
     def doom(self, seat: int, reason: str) -> None:
         """The seat forfeits at the next `settle`."""
@@ -111,19 +100,19 @@ class Referee:
         if due:
             self._forfeit(due)
 
-    def resolve(self, moves: tuple[Move, ...]) -> State:
-        """Scores a round. `moves` are by seat, and an illegal one is charged as a fault."""
-        played = moves
-        if self._lists_moves:
-            moves, played = self._judge(moves)
-        if self.game.chance:
-            self.rules.dice.begin_round(self.rounds_played + 1)
-        state = self.state = self.rules.play(self.state, played)
-        self._asked, self.to_move, self.over = self.to_move, state.to_move, not state.to_move
-        self.transcript.moves.append(moves)
-        self.recent.append(state)
-        if self.forfeits:
-            self._pass_over_forfeits()
+    def resolve(self, moves: tuple[Move, ...], milliseconds: Sequence[int] | None = None) -> State:
+        """Scores a round, and carries out the forfeits that it leads to. Both arguments are by seat.
+
+        `None` from a seat that was asked is a faulted move, and an illegal move is recorded as a fault.
+        Give `milliseconds` in every round of a match, or in none.
+        """
+        self._score(moves, milliseconds)
+        if (milliseconds or self._missed_in_a_row) and self.game.faults_forfeit:
+            for seat in self._asked:
+                if self.clocks[seat] <= 0:
+                    self.doom(seat, OUT_OF_TIME)
+                elif self._missed_in_a_row.get(seat, 0) >= FAULTED_MOVES_TO_FORFEIT:
+                    self.doom(seat, f"{FAULTED_MOVES_TO_FORFEIT} faulted moves in a row")
         if self._doomed:
             self.settle()
         return self.state
@@ -138,10 +127,10 @@ class Referee:
         return told
 
     def rebuild(self, transcript: Transcript) -> Iterator[State]:
-        """Goes through stored rounds that follow the present one. Each is scored as its state is iterated over."""
-        self.transcript.milliseconds += transcript.milliseconds
-        for seat, taken in enumerate(zip(*transcript.milliseconds, strict=True)):
-            self.clocks[seat] += SECONDS_ADDED_PER_CALL * len(taken) - sum(taken) / 1000
+        """Goes through stored rounds that follow the present one. Each is scored as its state is iterated over.
+
+        Forfeits are taken from the transcript, and not decided again.
+        """
         for fault in transcript.faults:
             self._record(fault)
         forfeits = {number: list(due) for number, due in groupby(transcript.forfeits, lambda f: f.round)}
@@ -149,8 +138,9 @@ class Referee:
             self._forfeit(forfeits[self.rounds_played])
 
         def rounds() -> Iterator[State]:
-            for number, moves in enumerate(transcript.moves, self.rounds_played + 1):
-                self.resolve(moves)
+            timed = zip_longest(transcript.moves, transcript.milliseconds[: len(transcript.moves)])
+            for number, (moves, milliseconds) in enumerate(timed, self.rounds_played + 1):
+                self._score(moves, milliseconds)
                 if number in forfeits:
                     self._forfeit(forfeits[number])
                 yield self.state
@@ -188,7 +178,34 @@ class Referee:
         first = self.rounds_played - len(self.recent) + 1
         return [self.frame(number, state) for number, state in enumerate(self.recent, first)]
 
-    def _judge(self, submitted: Sequence[Move]) -> tuple[tuple[Move, ...], tuple[Move, ...]]:
+    def _score(self, moves: tuple[Move, ...], milliseconds: Sequence[int] | None) -> None:
+        """All of a round that is the same whether it is played or rebuilt."""
+        played, asked = moves, self.to_move
+        if self._checks_moves:
+            moves, played = self._judge(moves, milliseconds)
+        if milliseconds:
+            self.rules.milliseconds = taken = tuple(milliseconds)
+            self.transcript.milliseconds.append(taken)
+            for seat in asked:
+                self.clocks[seat] += SECONDS_ADDED_PER_MOVE - taken[seat] / 1000
+        missed = self._missed_in_a_row
+        for seat in asked:
+            if moves[seat] is None:
+                missed[seat] = missed.get(seat, 0) + 1
+            elif missed:
+                missed.pop(seat, None)
+        if self.game.chance:
+            self.rules.dice.begin_round(self.rounds_played + 1)
+        state = self.state = self.rules.play(self.state, played)
+        self._asked, self.to_move, self.over = asked, state.to_move, not state.to_move
+        self.transcript.moves.append(moves)
+        self.recent.append(state)
+        if self.forfeits:
+            self._pass_over_forfeits()
+
+    def _judge(
+        self, submitted: Sequence[Move], milliseconds: Sequence[int] | None
+    ) -> tuple[tuple[Move, ...], tuple[Move, ...]]:
         """The moves to record, with `None` for an illegal one, and the moves to play."""
         recorded: list[Move] = [None] * len(submitted)
         played = recorded.copy()
@@ -199,19 +216,15 @@ class Referee:
                     continue
                 except IllegalMove as error:
                     reply = orjson.dumps(submitted[seat], default=str).decode()[:EXCERPT_LENGTH]
-                    timed = self.transcript.milliseconds[self.rounds_played :]
-                    seconds = timed[0][seat] / 1000 if timed else 0
+                    seconds = milliseconds[seat] / 1000 if milliseconds else 0
                     self.fault(seat, "move", seconds, Failure(error.kind, str(error), reply=reply))
-            allowed = self.rules.legal_moves(self.state, seat)
-            played[seat] = allowed[0] if allowed else None
+            played[seat] = self.rules.default_move(self.state, seat)
         return tuple(recorded), tuple(played)
 
     def _record(self, fault: Fault) -> None:
         self.transcript.faults.append(fault)
         self.fault_counts[fault.seat] += 1
         self.last_faults[fault.seat] = fault
-        if fault.phase == "move":
-            self._faulted_rounds[fault.seat].append(fault.round)
 
     def _forfeit(self, due: Sequence[Forfeit]) -> None:
         self.transcript.forfeits += due

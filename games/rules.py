@@ -5,19 +5,23 @@ seed and moves. A seat learns three things, whatever kind of player sits there: 
 a question on each of its turns, and a report after each round.
 """
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from functools import cached_property
+from random import Random
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from games.dice import Dice
-from games.errors import BrokenGame
+from games.errors import BrokenGame, IllegalMove
 from games.settings import Settings
 
 Move = Any
 """A JSON value. `None` stands for no move: the seat was not asked, or it faulted."""
 
 Message = dict[str, Any]
+
+LEGAL_MOVES_NAMED = 12
 
 
 class State(Protocol):
@@ -46,11 +50,20 @@ class Rules(ABC, Generic[S]):
     def __init__(self, settings: Settings, seats: int) -> None:
         self.settings = settings
         self.seats = seats
+        # For messages to bots only. A rebuilt match may have other values, so `play` must not read them.
+        self.names: Sequence[str] = ("",) * seats
+        self.match_id = ""
+        self.milliseconds: Sequence[int] = (0,) * seats
+        """What each seat took over its last move."""
 
     @classmethod
     def defines(cls, method: str) -> bool:
         """Whether the game has its own version of a method."""
         return getattr(cls, method) is not getattr(Rules, method)
+
+    @classmethod
+    def has_secrets(cls) -> bool:
+        return cls.defines("private") or cls.defines("public_moves")
 
     @cached_property
     def dice(self) -> Dice:
@@ -64,11 +77,36 @@ class Rules(ABC, Generic[S]):
 
     @abstractmethod
     def play(self, state: S, moves: Sequence[Move]) -> S:
-        """One round. `moves` are by seat. A seat that faulted has its first legal move, or else `None`."""
+        """One round. `moves` are by seat. A seat that faulted has its `default_move`."""
 
     def legal_moves(self, state: S, seat: int) -> Sequence[Move] | None:
-        """What a seat may do on its turn. `None` leaves it to the protocol to say what a move is."""
+        """What a seat may do on its turn. `None` if its moves cannot be listed."""
         return None
+
+    def check_move(self, state: S, seat: int, move: Move) -> Move:
+        """The move to record and play, for any JSON value that a bot sent. Raises `IllegalMove`, which names the fault.
+
+        It must accept what it returns, unchanged. By default it finds the move among `legal_moves`.
+        """
+        allowed = self.legal_moves(state, seat)
+        if allowed is None:
+            return move
+        if (found := find_move(move, allowed)) is not None:
+            return found
+        # The message is public, and a list of moves would give away a hand of cards.
+        if self.has_secrets() or len(allowed) > LEGAL_MOVES_NAMED:
+            raise IllegalMove("That move is not legal now: send one of the legal moves.")
+        choices = (json.dumps(each, separators=(",", ":"), ensure_ascii=False) for each in allowed)
+        raise IllegalMove(f"That move is not legal now: send one of {', '.join(choices)}.")
+
+    def default_move(self, state: S, seat: int) -> Move:
+        """What is played for a seat that faulted: its first legal move, or else `None`."""
+        allowed = self.legal_moves(state, seat)
+        return allowed[0] if allowed else None
+
+    def random_move(self, state: S, seat: int, dice: Random) -> Move:
+        """Any move that `check_move` accepts. All its luck comes from `dice`."""
+        return dice.choice(self.legal_moves(state, seat) or [None])
 
     def forfeit(self, state: S, seats: Collection[int]) -> S:
         """These seats leave. The match ends if fewer than two remain; until then their turns play as faults."""
@@ -111,6 +149,10 @@ class Rules(ABC, Generic[S]):
         moves[seat] = state.moves[seat]
         position = self.details(state) | self.private(state, seat)
         return {"moves": moves, "scores": state.scores, "position": position}
+
+    def farewell(self, state: S, seat: int) -> Message | None:
+        """What the seat is told when the match is over, even if it dropped out. `None` for nothing."""
+        return None
 
     # For those who watch.
 

@@ -2,7 +2,9 @@
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from random import Random
+from secrets import token_hex
 from typing import Any
 
 from games.contract import Game, HouseBot, Move, State
@@ -22,8 +24,13 @@ class Table:
         names: Sequence[str],
         house: Mapping[int, type[HouseBot]],
         seed: int,
+        *,
+        clocks: Sequence[float] | None = None,
+        match_id: str = "",
     ) -> None:
-        self.referee = Referee(game, settings, len(names), seed)
+        """`match_id` tells this match from others to a bot. It is random if none is given."""
+        self.referee = Referee(game, settings, len(names), seed, clocks)
+        self.referee.rules.names, self.referee.rules.match_id = names, match_id or token_hex(8)
         self._seed = seed
         self._seats = len(names)
         self._bots = {
@@ -34,9 +41,15 @@ class Table:
     def recall(self, seat: int, rounds: Sequence[tuple[Move, Any]]) -> None:
         self._bots[seat].recall(rounds)
 
-    def play_round(self, handed_in: Sequence[Move] | None = None) -> None:
-        """Asks the house bots, scores the round and tells them of it. `handed_in` is by seat."""
-        self._play(1, handed_in or [None] * self._seats, self.referee.resolve)
+    def play_round(
+        self, handed_in: Sequence[Move] | None = None, milliseconds: Sequence[int] | None = None
+    ) -> None:
+        """Asks the house bots, scores the round and tells them of it. Both arguments are by seat."""
+        if not self._bots and handed_in and not self.referee.over:
+            self.referee.resolve(tuple(handed_in), milliseconds)
+            return
+        resolve = partial(self.referee.resolve, milliseconds=milliseconds)
+        self._play(1, handed_in or [None] * self._seats, resolve)
 
     def play_on(self, rounds: int) -> None:
         """At most this many rounds, at a table of house bots alone."""

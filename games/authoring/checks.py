@@ -89,7 +89,7 @@ def survives_faults(game: Game) -> None:
     _require(referee.over, f"A match of faulted moves had not ended after {LONGEST_MATCH:,} rounds.")
     for seat in (0, 1):
         referee = Referee(game, game.read_settings({}), 2)
-        referee.charge(seat, referee.clocks[seat] + 1)
+        referee.doom(seat, "it left")
         referee.settle()
         _inspect(referee)
         _require(

@@ -1,7 +1,12 @@
+from dataclasses import replace
+from math import inf
+
 import pytest
 
 from games.builtin.rpsls.rules import BEATS
 from games.faults import Failure, Fault
+from games.referee import Referee
+from games.registry import get_game
 from tests.games.scripts import TIMEOUT, match, new_referee, play
 
 
@@ -83,23 +88,46 @@ def test_if_both_forfeit_both_lose(slug):
     assert match(slug, *[(None, None)] * 3).ranks() == [2, 2]
 
 
-def test_the_clock_gains_a_tenth_of_a_second_a_call_so_a_slow_network_never_empties_it():
+def test_the_clock_gains_a_tenth_of_a_second_a_move_so_a_slow_network_never_empties_it():
     referee = new_referee("dynamite", clock=1)
     for _ in range(500):
-        referee.charge(0, 0.1)
-        play(referee, ("ROCK", "ROCK"))
+        referee.resolve(("ROCK", "ROCK"), (100, 0))
     assert not referee.over
+    assert referee.clocks == pytest.approx([1, 51])
+
+
+def test_only_the_seat_that_was_asked_gains_time():
+    referee = new_referee("four", clock=10)
+    referee.resolve((3, None), (600, 0))
+    assert referee.clocks == [9.5, 10]
+    assert referee.transcript.milliseconds == [(600, 0)]
 
 
 def test_an_empty_clock_forfeits_once_the_round_is_scored():
     referee = new_referee("dynamite", clock=10)
-    referee.charge(0, 5)
-    referee.charge(0, 5)
-    assert not play(referee, ("ROCK", "ROCK")).over
-    referee.charge(0, 0.4)
-    assert play(referee, ("PAPER", "ROCK")).over
-    assert (referee.state.scores[0], referee.ranks()) == (2, [2, 1])
+    referee.resolve(("ROCK", "ROCK"), (10_099, 0))
+    assert not referee.over
+    referee.resolve(("PAPER", "ROCK"), (102, 0))
+    assert (referee.over, referee.state.scores[0], referee.ranks()) == (True, 2, [2, 1])
     assert referee.forfeits[0].reason == "its clock ran out"
+
+
+def test_each_seat_may_start_with_a_clock_of_its_own():
+    game = get_game("dynamite")
+    referee = Referee(game, game.read_settings({}), 2, clocks=(inf, 1))
+    referee.resolve(("ROCK", "ROCK"), (10**9, 1200))
+    assert list(referee.forfeits) == [1]
+
+
+def test_a_game_may_declare_its_deadline_and_that_faults_never_forfeit():
+    game = replace(get_game("rps"), deadline=0.5, faults_forfeit=False)
+    settings = game.read_settings({"throws": 6})
+    assert settings == {"throws": 6, "deadline": 0.5}
+    referee = fail_to_start(Referee(game, settings, 2), 0)
+    for _ in range(6):
+        referee.fault(0, "move", 600, TIMEOUT)
+        referee.resolve((None, "ROCK"), (600_000, 0))
+    assert (referee.rounds_played, referee.forfeits, referee.fault_counts) == (6, {}, [7, 0])
 
 
 def test_a_forfeited_army_drops_below_those_that_fell_in_that_battle_and_the_war_goes_on():
@@ -116,5 +144,5 @@ def test_a_forfeited_army_drops_below_those_that_fell_in_that_battle_and_the_war
 
 def test_an_army_that_failed_to_start_ranks_below_one_that_forfeited_in_the_first_battle():
     referee = fail_to_start(new_referee("attrition", 4, clock=1), 0)
-    referee.charge(1, 2)
-    assert play(referee, (None, 1, 1, 2)).ranks() == [4, 3, 2, 1]
+    referee.resolve((None, 1, 1, 2), (0, 2000, 0, 0))
+    assert referee.ranks() == [4, 3, 2, 1]

@@ -19,6 +19,7 @@ def position(referee):
     return (
         referee.state,
         referee.ranks(),
+        referee.clocks,
         referee.fault_counts,
         referee.last_faults,
         referee.forfeits,
@@ -50,7 +51,7 @@ class TroubledMatch:
         short = {
             setting.name: min(setting.default, 25) for setting in game.own_settings if setting.sets_length
         }
-        self.settings = game.read_settings(short | {"clock": 5})
+        self.settings = game.read_settings(short | ({"clock": 5} if game.faults_forfeit else {}))
         self.names = [f"bot {seat}" for seat in range(self.dice.randint(2, min(6, game.most_seats)))]
         self.strategy = self.dice.choice(game.bots)
         self.table, self.heard = self.new_table()
@@ -75,11 +76,11 @@ class TroubledMatch:
             if dice.random() < 0.3:
                 self._save()
             asked = [seat for seat in referee.state.to_move if seat]
-            moves = [None] * len(self.names)
+            moves, taken = [None] * len(self.names), [0] * len(self.names)
             for seat in set(asked) - self._fail(asked, "move", trouble):
                 moves[seat] = others[seat].move(rules.question(referee.state, seat))
-                referee.charge(seat, 9 if dice.random() < trouble / 10 else 0)
-            self.table.play_round(moves)
+                taken[seat] = 9000 if dice.random() < trouble / 10 else dice.randrange(200)
+            self.table.play_round(moves, taken)
             self._fail(asked, "report", trouble / 2)
         self._save()
 
@@ -131,6 +132,18 @@ def test_a_run_of_faults_still_counts_after_rebuilding():
     second.fault(0, "move", 0, TIMEOUT)
     second.resolve((None, 1, 1))
     assert list(second.forfeits) == [0]
+
+
+def test_a_fault_stored_before_its_round_was_scored_does_not_count_twice():
+    game = all_games()["dynamite"]
+    first, second = (Referee(game, game.read_settings({}), 2) for _ in range(2))
+    first.fault(0, "move", 0, TIMEOUT)
+    first.resolve((None, "ROCK"))
+    first.fault(0, "move", 0, TIMEOUT)
+    list(second.rebuild(first.transcript))
+    second.fault(0, "move", 0, TIMEOUT)
+    second.resolve((None, "ROCK"))
+    assert not second.over
 
 
 def test_a_table_that_caught_up_plays_on_alike_after_its_dice_are_seeded_anew():
