@@ -32,6 +32,8 @@ MACHINES = {
 }
 # Some of the tools for tests have no build for it, so there the command is `uv run --no-dev arena`.
 WITHOUT_TOOLS = {"Windows on Arm"}
+# Where it finds no compiler, it installs its pure Python.
+NEEDS_NO_WHEEL = {"pyyaml"}
 SYSTEMS = {"darwin": "Darwin", "win32": "Windows", "linux": "Linux"}
 
 
@@ -62,7 +64,9 @@ def without_a_wheel(requirements, wheels, minor, system, processor, platforms):
         "python_full_version": f"3.{minor}.0",
     }
     needed = [
-        f"{it.name}{it.specifier}" for it in requirements if not it.marker or it.marker.evaluate(environment)
+        f"{it.name}{it.specifier}"
+        for it in requirements
+        if it.name not in NEEDS_NO_WHEEL and (not it.marker or it.marker.evaluate(environment))
     ]
     assert len(needed) > 30, needed
     return [package for package in needed if not wheels[package] & fitting]

@@ -12,6 +12,8 @@ CLASS_CELL_LENGTH = 200
 CLASS_SIZE = 2_000
 REQUEST_BYTES = 1024 * 1024
 SOCKET_MESSAGE_BYTES = 64 * 1024
+HAND_IN_BYTES = 1_000_000
+KEPT_BYTES_PER_BOT = 50_000_000
 
 BOTS_PER_OWNER = 500
 ENTRANTS = 500
@@ -35,6 +37,7 @@ SCANS = Rate(60, "scans")
 BOT_CHECKS = Rate(30, "checks")
 ROOM_CHECKS = Rate(10, "room checks")
 DOWNLOADS = Rate(30, "downloads")
+HAND_INS = Rate(120, "hand-ins")
 REGISTRATIONS = Rate(120, "registrations and moves")
 SIGN_INS = Rate(20, "sign-ins")
 SIGN_IN_CODES = Rate(20, "sign-in codes")

@@ -10,21 +10,29 @@ export class Refusal extends Error {
   }
 }
 
-/** Resolves to the reply's JSON, or to its text if it is HTML, or rejects with a Refusal. One that nobody catches is shown as a toast. */
-export async function request(method, path, body) {
+/**
+ * Resolves to the reply's JSON, or to its text if it is HTML, or rejects with a Refusal. One that nobody catches is
+ * shown as a toast.
+ * @type {<Method extends string, Path extends string>(method: Method, path: Path, body?: object) =>
+ *   Promise<Reply<Method, Path>>}
+ */
+export const request = async (method, path, body) => {
   const headers = {
     "Content-Type": "application/json",
-    "X-CSRFToken": document.querySelector("meta[name=csrf-token]").content,
+    "X-CSRFToken": document.querySelector("meta[name=csrf-token]").getAttribute("content"),
   };
   const response = await fetch(path, { method, headers, body: JSON.stringify(body) }).catch(() => {
     throw new Refusal("The arena cannot be reached. Is it still running?", 0);
   });
   if (!response.ok) throw new Refusal(reasonIn(await response.text(), response.status), response.status);
   if (response.status === 204) return null;
-  return response.headers.get("Content-Type").includes("json") ? response.json() : response.text();
-}
+  const kind = response.headers.get("Content-Type").includes("json") ? "json" : "text";
+  return response[kind]();
+};
 
+/** @type {<Path extends string>(path: Path) => Promise<Reply<"GET", Path>>} */
 export const get = (path) => request("GET", path);
+/** @type {<Path extends string>(path: Path, body?: object) => Promise<Reply<"POST", Path>>} */
 export const post = (path, body = {}) => request("POST", path, body);
 
 /** The cause that a refused request names, whether the API or a page refused it. */

@@ -2,7 +2,13 @@
 import { el, icon, svg } from "./dom.js";
 
 const STATUS_WORDS = {
-  ready: "Ready", replay: "Replay", queued: "Waiting", running: "Live", paused: "Paused", finished: "Finished", void: "Void",
+  ready: "Ready",
+  replay: "Replay",
+  queued: "Waiting",
+  running: "Live",
+  paused: "Paused",
+  finished: "Finished",
+  void: "Void",
 };
 
 const numbers = new Intl.NumberFormat("en");
@@ -26,8 +32,14 @@ export function topLine(snapshot, title, progress) {
   // Between two clicks a stepped match is paused, but to those who watch it is live.
   const status = snapshot.stepped && snapshot.status === "paused" ? "running" : snapshot.status;
   return [
-    el("header.board-top", el("b.display", title), el("span", progress), el(`span.badge.${status}`, STATUS_WORDS[status])),
-    snapshot.note && el(`p.board-note.notice.${status === "void" ? "error" : "warning"}`, { role: "status" }, snapshot.note),
+    el(
+      "header.board-top",
+      el("b.display", title),
+      el("span", progress),
+      el(`span.badge.${status}`, STATUS_WORDS[status]),
+    ),
+    snapshot.note &&
+      el(`p.board-note.notice.${status === "void" ? "error" : "warning"}`, { role: "status" }, snapshot.note),
   ].filter(Boolean);
 }
 
@@ -56,7 +68,7 @@ export const faultedIn = (player, round) => player.last_fault?.round === round &
 
 /** A short mark for the viewer's own seat, and for a player who faulted or forfeited. `faultList` has the whole story. */
 export function faultMark(player) {
-  const kind = player.kind === "human" ? "missed a move" : player.last_fault?.kind ?? "fault";
+  const kind = player.kind === "human" ? "missed a move" : (player.last_fault?.kind ?? "fault");
   const trouble = player.forfeited ? [icon("flag"), "forfeit"] : player.faults > 0 && [icon("warning"), kind];
   return [player.you && el("span.badge.gold.you", "You"), trouble && el("span.fault-mark", trouble)];
 }
@@ -71,10 +83,15 @@ export function forfeitReason({ kind, forfeit_reason: reason, last_fault: fault 
 export function faultList({ players }, roundName = "round", most = 4) {
   const troubled = players.filter((player) => player.last_fault || player.forfeited);
   troubled.sort((a, b) => (b.last_fault?.round ?? 0) - (a.last_fault?.round ?? 0));
-  return troubled.length > 0 && el(
-    "ul.fault-list.plain",
-    troubled.slice(0, most).map((player) => el("li", icon("warning"), el("span", el("b", player.name), faultStory(player, roundName)))),
-    troubled.length > most && el("li", `${count(troubled.length - most, "more player")} faulted.`),
+  return (
+    troubled.length > 0 &&
+    el(
+      "ul.fault-list.plain",
+      troubled
+        .slice(0, most)
+        .map((player) => el("li", icon("warning"), el("span", el("b", player.name), faultStory(player, roundName)))),
+      troubled.length > most && el("li", `${count(troubled.length - most, "more player")} faulted.`),
+    )
   );
 }
 
@@ -82,7 +99,11 @@ function faultStory(player, roundName) {
   const { forfeited, faults, last_fault: fault } = player;
   const forfeit = forfeited ? ` forfeited: ${forfeitReason(player)}.` : "";
   if (!fault) return forfeit;
-  if (player.kind === "human") return forfeit || ` missed ${faults > 1 ? `${count(faults, "move")}, the last` : "a move"} in ${roundName} ${figure(fault.round)}.`;
+  if (player.kind === "human")
+    return (
+      forfeit ||
+      ` missed ${faults > 1 ? `${count(faults, "move")}, the last` : "a move"} in ${roundName} ${figure(fault.round)}.`
+    );
   const when = fault.phase === "start" ? "at the start" : `in ${roundName} ${figure(fault.round)}`;
   const tally = faults > 1 ? `${figure(faults)} faults, the last` : "a fault";
   return `${forfeit}${forfeited ? " It" : ""} had ${tally} ${when} (${fault.kind}). ${fault.message}`;

@@ -45,13 +45,17 @@ export async function moveArt(game, move) {
   return (await drawingOf(game)).art?.(move) ?? el("span.display", String(move));
 }
 
-customElements.define("match-board", class extends HTMLElement {
+export class MatchBoard extends HTMLElement {
   static observedAttributes = ["match"];
   drawsItself = true;
   /** While set, the match's snapshots are announced but not drawn, so that a replay can use the board. */
   held = false;
   /** Set where a table of all the players would not fit. */
   mostRows = undefined;
+  /** @type {HTMLElement} */
+  surface;
+  /** @type {Snapshot} */
+  latest;
 
   connectedCallback() {
     this.surface ??= this.appendChild(el("div.board"));
@@ -70,7 +74,13 @@ customElements.define("match-board", class extends HTMLElement {
     this.stop?.();
     this.latest = null;
     const match = this.isConnected && this.getAttribute("match");
-    this.stop = match ? follow(`/ws/matches/${match}`, (snapshot) => this.hear(snapshot), () => this.conceal()) : null;
+    this.stop = match
+      ? follow(
+          `/ws/matches/${match}`,
+          (snapshot) => this.hear(snapshot),
+          () => this.conceal(),
+        )
+      : null;
   }
 
   conceal() {
@@ -78,6 +88,7 @@ customElements.define("match-board", class extends HTMLElement {
     if (this.latest) this.show({ ...this.latest, status: "paused", stepped: false, note });
   }
 
+  /** @param {Snapshot} snapshot */
   hear(snapshot) {
     this.latest = snapshot;
     if (this.hasAttribute("seat")) snapshot.players[this.getAttribute("seat")].you = true;
@@ -85,13 +96,14 @@ customElements.define("match-board", class extends HTMLElement {
     this.dispatchEvent(new CustomEvent("snapshot", { detail: snapshot, bubbles: true }));
   }
 
+  /** @param {Snapshot} snapshot */
   async show(snapshot) {
     this.wanted = snapshot;
     const own = await drawingOf(snapshot.game);
     const drawing = snapshot.rules_changed ? plainBoard : own;
     if (this.wanted !== snapshot) return;
     if (this.dataset.round !== String(snapshot.rounds_played)) {
-      const rounds = Math.max(snapshot.rounds_played - this.dataset.round, 1);
+      const rounds = Math.max(snapshot.rounds_played - Number(this.dataset.round), 1);
       this.hurried = performance.now() - this.drawnAt < HURRIED_MILLISECONDS * rounds;
       this.drawnAt = performance.now();
     }
@@ -108,17 +120,21 @@ customElements.define("match-board", class extends HTMLElement {
   }
 
   /** Only a win that happens while the board is watched, and not one that a page opens on or that beats the viewer. */
-  celebrate({ status, players }) {
+  celebrate(/** @type {Snapshot} */ { status, players }) {
     const isWon = status === "finished" && players.filter((player) => player.rank === 1).length === 1;
     if (!isWon || players.some((player) => player.you && player.rank !== 1)) this.querySelector(".confetti")?.remove();
     else if (this.dataset.status && this.dataset.status !== "finished") this.append(confetti(CONFETTI));
   }
-});
+}
+customElements.define("match-board", MatchBoard);
 
-customElements.define("game-poster", class extends HTMLElement {
-  drawsItself = true;
+customElements.define(
+  "game-poster",
+  class extends HTMLElement {
+    drawsItself = true;
 
-  async connectedCallback() {
-    this.replaceChildren(...((await drawingOf(this.getAttribute("game"))).poster?.() ?? []));
-  }
-});
+    async connectedCallback() {
+      this.replaceChildren(...((await drawingOf(this.getAttribute("game"))).poster?.() ?? []));
+    }
+  },
+);

@@ -7,7 +7,7 @@ export async function copy(text) {
     await navigator.clipboard.writeText(text);
   } else {
     // Browsers keep the clipboard API from plain HTTP, which is how a LAN sees the arena.
-    const focused = document.activeElement;
+    const focused = /** @type {HTMLElement} */ (document.activeElement);
     const holder = document.body.appendChild(el("textarea.visually-hidden", { readonly: true }, text));
     holder.select();
     document.execCommand("copy");

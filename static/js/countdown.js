@@ -6,25 +6,28 @@ function clockFace(seconds) {
   return `${hours}${twoDigits((seconds / 60) % 60)}:${twoDigits(seconds % 60)}`;
 }
 
-customElements.define("count-down", class extends HTMLElement {
-  static observedAttributes = ["seconds"];
-  face = this.attachShadow({ mode: "open" });
+customElements.define(
+  "count-down",
+  class extends HTMLElement {
+    static observedAttributes = ["seconds"];
+    face = this.attachShadow({ mode: "open" });
 
-  attributeChangedCallback(_attribute, _before, seconds) {
-    this.end = Date.now() + 1000 * Number(seconds);
-    this.tick();
-  }
+    attributeChangedCallback(_attribute, _before, seconds) {
+      this.end = Date.now() + 1000 * Number(seconds);
+      this.tick();
+    }
 
-  connectedCallback() {
-    this.timer = setInterval(() => this.tick(), 1000);
-  }
+    connectedCallback() {
+      this.timer = setInterval(() => this.tick(), 1000);
+    }
 
-  disconnectedCallback() {
-    clearInterval(this.timer);
-  }
+    disconnectedCallback() {
+      clearInterval(this.timer);
+    }
 
-  tick() {
-    const left = Math.max(0, Math.round((this.end - Date.now()) / 1000));
-    this.face.textContent = (!left && this.getAttribute("done")) || clockFace(left);
-  }
-});
+    tick() {
+      const left = Math.max(0, Math.round((this.end - Date.now()) / 1000));
+      this.face.textContent = (!left && this.getAttribute("done")) || clockFace(left);
+    }
+  },
+);

@@ -59,12 +59,15 @@ export function morph(parent, ...wanted) {
     if (!spare.has(keyOf(child))) spare.set(keyOf(child), []);
     spare.get(keyOf(child)).push(child);
   }
-  const children = wanted.flat(Infinity).filter(isGiven).map((item) => {
-    const fresh = item instanceof Node ? item : new Text(item);
-    const kept = spare.get(keyOf(fresh))?.shift();
-    if (kept) update(kept, fresh);
-    return kept ?? fresh;
-  });
+  const children = wanted
+    .flat(Infinity)
+    .filter(isGiven)
+    .map((item) => {
+      const fresh = item instanceof Node ? item : new Text(item);
+      const kept = spare.get(keyOf(fresh))?.shift();
+      if (kept) update(kept, fresh);
+      return kept ?? fresh;
+    });
   for (const unused of spare.values()) unused.forEach((child) => child.remove());
   let next = parent.firstChild;
   for (const child of children) {

@@ -4,8 +4,18 @@ import { el, svg } from "./dom.js";
 const INK = "#1d1640";
 const FACE = "#fff8e8";
 const COLOURS = [
-  "#ff6b57", "#ff9a3d", "#f5c030", "#a5cf3c", "#3cc483", "#2cc5c9",
-  "#4aa8ff", "#7d8cff", "#b07cff", "#ec74dc", "#ff7aa8", "#c9a27a",
+  "#ff6b57",
+  "#ff9a3d",
+  "#f5c030",
+  "#a5cf3c",
+  "#3cc483",
+  "#2cc5c9",
+  "#4aa8ff",
+  "#7d8cff",
+  "#b07cff",
+  "#ec74dc",
+  "#ff7aa8",
+  "#c9a27a",
 ];
 const SHIELDS = [
   "M3 3h42v24c0 10-10 16-21 19C13 43 3 37 3 27z",
@@ -59,7 +69,8 @@ export const colourOf = (name) => pickerFor(name)(COLOURS);
 export function coloursOf(players) {
   const own = players.map(({ name }) => colourOf(name));
   const spare = COLOURS.filter((colour) => !own.includes(colour));
-  const another = (seat) => spare.splice(spare.length >> 1, 1)[0] ?? `oklch(${62 + 11 * (seat % 3)}% 0.12 ${(seat * 137.5) % 360})`;
+  const another = (seat) =>
+    spare.splice(spare.length >> 1, 1)[0] ?? `oklch(${62 + 11 * (seat % 3)}% 0.12 ${(seat * 137.5) % 360})`;
   return own.map((colour, seat) => (own.indexOf(colour) === seat ? colour : another(seat)));
 }
 
@@ -69,7 +80,9 @@ export const emblem = (name, colour) => el("bot-emblem", { name, colour });
 function draw(element) {
   const name = element.getAttribute("name") ?? "";
   const pick = pickerFor(name);
-  const [colour, shield, crest, head, [eyes, eyeWidth], mouth] = [COLOURS, SHIELDS, CRESTS, HEADS, EYES, MOUTHS].map(pick);
+  const [colour, shield, crest, head, [eyes, eyeWidth], mouth] = [COLOURS, SHIELDS, CRESTS, HEADS, EYES, MOUTHS].map(
+    pick,
+  );
   const pen = { fill: "none", stroke: INK, "stroke-width": 2, "stroke-linecap": "round", "stroke-linejoin": "round" };
   return svg(
     "svg",
@@ -82,15 +95,18 @@ function draw(element) {
   );
 }
 
-customElements.define("bot-emblem", class extends HTMLElement {
-  static observedAttributes = ["name", "colour"];
+customElements.define(
+  "bot-emblem",
+  class extends HTMLElement {
+    static observedAttributes = ["name", "colour"];
 
-  // Boards build many emblems only to compare them with the page, so one is drawn only once it is shown.
-  connectedCallback() {
-    if (!this.shadowRoot) this.attachShadow({ mode: "open" }).append(draw(this));
-  }
+    // Boards build many emblems only to compare them with the page, so one is drawn only once it is shown.
+    connectedCallback() {
+      if (!this.shadowRoot) this.attachShadow({ mode: "open" }).append(draw(this));
+    }
 
-  attributeChangedCallback() {
-    this.shadowRoot?.replaceChildren(draw(this));
-  }
-});
+    attributeChangedCallback() {
+      this.shadowRoot?.replaceChildren(draw(this));
+    }
+  },
+);

@@ -6,7 +6,11 @@ export function onKeys(actions) {
     const action = actions[event.key?.toLowerCase()];
     const { target } = event;
     if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (target.matches("input:not([type=range]), select, textarea") || (event.key === " " && target.matches("button, summary"))) return;
+    if (
+      target.matches("input:not([type=range]), select, textarea") ||
+      (event.key === " " && target.matches("button, summary"))
+    )
+      return;
     event.preventDefault();
     action(event);
   });

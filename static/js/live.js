@@ -17,13 +17,16 @@ const latestChange = new WeakMap();
 export function followLiveParts() {
   for (const [part, { paths, stops }] of followed) {
     if (part.isConnected && part.dataset.live === paths) continue;
-    stops.forEach((stop) => stop());
+    for (const stop of stops) stop();
     followed.delete(part);
   }
   for (const part of document.querySelectorAll("[data-live]")) {
     if (followed.has(part)) continue;
     const paths = part.dataset.live;
-    const stops = paths.split(" ").filter(Boolean).map((path) => follow(path, (frame) => hear(part, frame)));
+    const stops = paths
+      .split(" ")
+      .filter(Boolean)
+      .map((path) => follow(path, (frame) => hear(part, frame)));
     followed.set(part, { paths, stops });
   }
 }
@@ -36,32 +39,74 @@ function hear(part, { html, changed }) {
 }
 
 /** Fetches a part again. Parts with one source share a request, and a burst of changes costs one more. */
-export async function refresh(part) {
+export function refresh(part) {
   const url = part.dataset.src ?? location.pathname + location.search;
-  if (sources.has(url)) return void sources.get(url).add(part);
-  const stale = new Set([part]);
-  sources.set(url, stale);
-  while (stale.size) {
-    // Lets the other parts that heard the same frame join this request.
-    await pause(0);
-    const parts = [...stale].filter((each) => each.isConnected);
-    stale.clear();
-    try {
-      const began = performance.now();
-      if (parts.length) await redraw(parts, url);
-      // The busier the server, the less often a room full of viewers asks.
-      await pause(Math.min(PAUSE_MILLISECONDS + PAUSE_PER_WAIT * (performance.now() - began), LONGEST_PAUSE_MILLISECONDS));
-    } catch {
-      parts.forEach((each) => stale.add(each));
-      await pause(LONGEST_PAUSE_MILLISECONDS);
-    }
+  if (!sources.has(url)) sources.set(url, new Source(url));
+  sources.get(url).stale.add(part);
+  return sources.get(url);
+}
+
+/**
+ * Shows at once what a press on `control` changed: in the live part that holds it, or else in the whole page.
+ * Focus and typed text stay. A script that changes the page's own markup does so again on "live:updated".
+ * @param {Element} control
+ */
+export function updatePage(control) {
+  return refresh(control.closest("[data-live]") ?? document.getElementById("main")).now();
+}
+
+/** The parts that are to be fetched from one address. One request at a time, so an older page never replaces a newer. */
+class Source {
+  stale = new Set();
+  waiting = [];
+  endPause = () => {};
+
+  constructor(url) {
+    this.run(url);
   }
-  sources.delete(url);
+
+  /** Skips the pause, and resolves after the next request. */
+  now() {
+    this.endPause();
+    return new Promise((done) => this.waiting.push(done));
+  }
+
+  async run(url) {
+    do {
+      // Lets the other parts that heard the same frame join this request.
+      await new Promise((done) => setTimeout(done));
+      const waiting = this.waiting.splice(0);
+      const pause = await this.fetchStale(url);
+      for (const done of waiting) done();
+      if (this.waiting.length) continue;
+      await new Promise((done) => {
+        this.endPause = () => done(null);
+        setTimeout(done, pause);
+      });
+    } while (this.stale.size);
+    sources.delete(url);
+  }
+
+  /** Returns how long to pause. The busier the server, the less often a room full of viewers asks. */
+  async fetchStale(url) {
+    const parts = [...this.stale].filter((part) => part.isConnected);
+    this.stale.clear();
+    const began = performance.now();
+    try {
+      if (parts.length) await redraw(parts, url);
+    } catch {
+      for (const part of parts) this.stale.add(part);
+      return LONGEST_PAUSE_MILLISECONDS;
+    }
+    return Math.min(PAUSE_MILLISECONDS + PAUSE_PER_WAIT * (performance.now() - began), LONGEST_PAUSE_MILLISECONDS);
+  }
 }
 
 async function redraw(parts, url) {
   const response = await fetch(url, { cache: "no-store" });
   if (response.status >= 500 || response.status === 429) throw new Error(response.statusText);
+  // The page itself has gone or is closed to this visitor now, so the browser must show what took its place.
+  if ((!response.ok || response.redirected) && parts.some((part) => part.id === "main")) return location.reload();
   if (!response.ok) return;
   const page = parse(await response.text());
   for (const part of parts) {
@@ -70,7 +115,8 @@ async function redraw(parts, url) {
     if (fresh.hasAttribute("data-live")) part.dataset.live = fresh.dataset.live;
     fill(part, fresh);
     // The page was made in a state that its feed never saw, and may have left again in silence: look again.
-    if (fresh.dataset.changed && fresh.dataset.changed !== latestChange.get(part)) setTimeout(refresh, LOOK_AGAIN_MILLISECONDS, part);
+    if (fresh.dataset.changed && fresh.dataset.changed !== latestChange.get(part))
+      setTimeout(refresh, LOOK_AGAIN_MILLISECONDS, part);
   }
   followLiveParts();
 }
@@ -81,4 +127,3 @@ function fill(part, fresh) {
 }
 
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
-const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));

@@ -9,25 +9,40 @@ const isSimple = (value) => value === null || typeof value !== "object";
 /** {"heap": 0, "take": 2} as "heap 0, take 2". */
 export function inWords(value) {
   if (isSimple(value)) return String(value ?? "–");
-  if (Array.isArray(value)) return value.map((part) => (isSimple(part) ? inWords(part) : `(${inWords(part)})`)).join(", ");
-  return Object.entries(value).map(([key, part]) => `${spaced(key)} ${inWords(part)}`).join(", ");
+  if (Array.isArray(value))
+    return value.map((part) => (isSimple(part) ? inWords(part) : `(${inWords(part)})`)).join(", ");
+  return Object.entries(value)
+    .map(([key, part]) => `${spaced(key)} ${inWords(part)}`)
+    .join(", ");
 }
 
 /** With the value as it was `before`, the tiles that have changed are marked. */
 export function positionView(value, before) {
   if (isSimple(value)) {
     const changed = before !== undefined && before !== value;
-    return el(BLANKS.includes(value) ? "span.value.blank" : "span.value", { class: changed ? "changed" : null }, inWords(value));
+    return el(
+      BLANKS.includes(value) ? "span.value.blank" : "span.value",
+      { class: changed ? "changed" : null },
+      inWords(value),
+    );
   }
   if (!Array.isArray(value)) {
-    return el("dl.position", Object.entries(value).map(([key, part]) => el("div", el("dt", spaced(key)), el("dd", positionView(part, before?.[key])))));
+    return el(
+      "dl.position",
+      Object.entries(value).map(([key, part]) =>
+        el("div", el("dt", spaced(key)), el("dd", positionView(part, before?.[key]))),
+      ),
+    );
   }
   const rows = asGrid(value);
   if (rows) {
     const cells = rows.map((row, y) => row.map((cell, x) => positionView(cell, before?.[y]?.[x])));
     return el("div.squares", { style: { "--columns": rows[0].length } }, cells);
   }
-  return el("div.list", (value.length ? value : [null]).map((part, index) => positionView(part, before?.[index])));
+  return el(
+    "div.list",
+    (value.length ? value : [null]).map((part, index) => positionView(part, before?.[index])),
+  );
 }
 
 /** About how wide and high its view is in em, if nothing wraps. */
@@ -37,13 +52,20 @@ export function extentOf(value) {
   if (rows) return [Math.max(...rows.map((row) => extentOf(row)[0])), TILE * rows.length];
   const parts = Object.values(value).map(extentOf);
   const caption = Array.isArray(value) ? 0 : 1.2;
-  return [parts.reduce((sum, [width]) => sum + width + caption, 0), Math.max(TILE, ...parts.map(([, height]) => height)) + caption];
+  return [
+    parts.reduce((sum, [width]) => sum + width + caption, 0),
+    Math.max(TILE, ...parts.map(([, height]) => height)) + caption,
+  ];
 }
 
 /** Rows of one length make a grid: lists of simple values, or strings of marks such as "X.O". */
 function asGrid(list) {
-  const marks = list.every((row) => typeof row === "string" && /^(?:[^\p{L}\p{N}]|\p{Lu})+$/u.test(row)) && /[^\p{L}]|^[XO]+$/u.test(list.join(""));
+  const marks =
+    list.every((row) => typeof row === "string" && /^(?:[^\p{L}\p{N}]|\p{Lu})+$/u.test(row)) &&
+    /[^\p{L}]|^[XO]+$/u.test(list.join(""));
   const rows = marks ? list.map((row) => [...row]) : list;
-  const even = rows.every((row) => Array.isArray(row) && row.length > 1 && row.length === rows[0].length && row.every(isSimple));
+  const even = rows.every(
+    (row) => Array.isArray(row) && row.length > 1 && row.length === rows[0].length && row.every(isSimple),
+  );
   return rows.length > 1 && even ? rows : null;
 }

@@ -22,25 +22,36 @@ function shield() {
 }
 shield();
 
-addEventListener("click", (event) => {
-  const control = event.target.closest(CONTROLS);
-  if (!event.isTrusted || !control || control.closest("[data-repeats], [role=tab]")) return;
-  const byKey = event.detail === 0;
-  // `detail` counts the clicks of a double click, however slow the system allows one to be.
-  if (event.detail > 1 || (byKey && last.byKey && timeLeft() > 0)) {
-    event.preventDefault();
-    event.stopImmediatePropagation();
-    return;
-  }
-  last = { at: Date.now(), x: event.clientX, y: event.clientY, byKey };
-  sessionStorage.setItem(SLOT, JSON.stringify(last));
-  shield();
-}, { capture: true });
+addEventListener(
+  "click",
+  (event) => {
+    const control = event.target.closest(CONTROLS);
+    if (!event.isTrusted || !control || control.closest("[data-repeats], [role=tab]")) return;
+    const byKey = event.detail === 0;
+    // `detail` counts the clicks of a double click, however slow the system allows one to be.
+    if (event.detail > 1 || (byKey && last.byKey && timeLeft() > 0)) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      return;
+    }
+    last = { at: Date.now(), x: event.clientX, y: event.clientY, byKey };
+    sessionStorage.setItem(SLOT, JSON.stringify(last));
+    shield();
+  },
+  { capture: true },
+);
 
 // A form that the browser itself posts stays on the screen until the answer comes, however long that takes.
 const sent = new Set();
-addEventListener("submit", (event) => {
-  if (sent.has(event.target)) event.preventDefault();
-  else setTimeout(() => event.defaultPrevented || event.target.getAttribute("method") !== "post" || sent.add(event.target));
-}, { capture: true });
+addEventListener(
+  "submit",
+  (event) => {
+    if (sent.has(event.target)) event.preventDefault();
+    else
+      setTimeout(
+        () => event.defaultPrevented || event.target.getAttribute("method") !== "post" || sent.add(event.target),
+      );
+  },
+  { capture: true },
+);
 addEventListener("pageshow", () => sent.clear());

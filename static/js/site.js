@@ -11,10 +11,11 @@ import "./tabs.js";
 
 const section = (path) => path.split("/")[1];
 
-for (const link of document.querySelectorAll(".masthead nav a")) {
+for (const link of document.querySelector(".masthead nav")?.querySelectorAll("a") ?? []) {
   if (section(link.pathname) !== section(location.pathname)) continue;
   link.setAttribute("aria-current", "page");
-  if (link.offsetLeft + link.offsetWidth > 0.85 * innerWidth) link.parentElement.scrollLeft = link.offsetLeft - innerWidth / 3;
+  if (link.offsetLeft + link.offsetWidth > 0.85 * innerWidth)
+    link.parentElement.scrollLeft = link.offsetLeft - innerWidth / 3;
 }
 
 addCopyButtons();
@@ -28,7 +29,7 @@ function focusScrollers() {
   }
 }
 focusScrollers();
-["load", "resize", "live:updated"].forEach((type) => addEventListener(type, focusScrollers));
+for (const type of ["load", "resize", "live:updated"]) addEventListener(type, focusScrollers);
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-back]")) history.back();
@@ -36,10 +37,15 @@ document.addEventListener("click", ({ target }) => {
   if (copier) copy(copier.dataset.copy);
 });
 
-document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
-});
+// While capturing, so that it comes before whatever sends the form.
+document.addEventListener(
+  "submit",
+  (event) => {
+    const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
+    if (question && !event.defaultPrevented && !confirm(question)) event.preventDefault();
+  },
+  { capture: true },
+);
 
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Refusal)) return;

@@ -2,9 +2,12 @@
 
 const tabsBeside = (tab) => [...tab.closest("[role=tablist]").querySelectorAll("[role=tab]")];
 
+let latest;
+
 function select(chosen) {
+  latest = chosen;
   for (const tab of tabsBeside(chosen)) {
-    tab.setAttribute("aria-selected", tab === chosen);
+    tab.setAttribute("aria-selected", String(tab === chosen));
     document.getElementById(tab.getAttribute("aria-controls")).hidden = tab !== chosen;
   }
 }
@@ -22,3 +25,5 @@ document.addEventListener("keydown", ({ target, key }) => {
   next.focus();
   next.click();
 });
+
+document.addEventListener("live:updated", () => latest?.isConnected && select(latest));

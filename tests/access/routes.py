@@ -4,37 +4,28 @@ A row is a request that would succeed, and who may make it. `{bot}` and the like
 the match, the gauntlet and the invitation are the owner's, but for `{rival}`, which is the other owner's.
 """
 
-from typing import NamedTuple
+from importlib import import_module
+from pathlib import Path
 
-NOBODY = frozenset()
-ORGANISER = frozenset({"organiser"})
-ONLY_THE_OWNER = frozenset({"owner"})
-OWNER = ONLY_THE_OWNER | ORGANISER
-ANYONE = OWNER | {"guest", "other owner"}
+from tests.access.row import ANYONE, NOBODY, ONLY_THE_OWNER, ORGANISER, OWNER, Row, rows
 
-
-class Row(NamedTuple):
-    request: str
-    allowed: frozenset
-    body: dict | None = None
-    then: int | None = None
-    """The status for those who are allowed, where it is no success."""
-    needs_no_token: bool = False
-    """It is how a program gets one."""
-    uncovers: str = ""
-    """What stops being a secret by it."""
-    signs_in: bool = False
-    """It is a link that stores a session."""
+FEATURES = [
+    import_module(f"tests.access.features.{path.stem}")
+    for path in sorted(Path(__file__).with_name("features").glob("*.py"))
+]
+"""A feature may keep its rows in a file of its own, in any of `PAGES`, `ADMIN`, `API` and `FEEDS`. Its
+`prepare(values, people)`, if it has one, adds to the world, and returns the values of its own placeholders."""
 
 
-def rows(allowed, *requests):
-    return [Row(request, allowed) for request in requests]
+def of_features(table):
+    return [row for feature in FEATURES for row in getattr(feature, table, [])]
 
 
 HOUSE = ["house:rock", "house:random"]
 MATCH = {"game": "dynamite", "players": HOUSE, "settings": {"max_rounds": 5}}
 
 PAGES = [
+    *of_features("PAGES"),
     *rows(
         ANYONE,
         "GET /",
@@ -99,6 +90,7 @@ PAGES = [
 ]
 
 ADMIN = [
+    *of_features("ADMIN"),
     Row("GET /admin/login/", ANYONE),
     Row("POST /admin/login/", ANYONE, {"username": "second", "password": "wrong"}),
     *rows(
@@ -153,6 +145,7 @@ ADMIN = [
 ]
 
 API = [
+    *of_features("API"),
     *rows(
         ANYONE,
         "GET /api/docs",
@@ -314,6 +307,7 @@ CLASSES = [
 ROUTES = PAGES + ADMIN + API + CLASSES
 
 FEEDS = [
+    *of_features("FEEDS"),
     "/ws/announcement",
     "/ws/bots",
     "/ws/bots/{bot}",

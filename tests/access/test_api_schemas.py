@@ -15,7 +15,8 @@ from arena.base.records import Record
 from arena.base.web.bodies import Body
 from arena.core.matches.leases import WORKER
 from arena.core.matches.models import Lease
-from tests.access.routes import ORGANISER, OWNER, ROUTES, Row
+from tests.access.routes import ROUTES
+from tests.access.row import ORGANISER, OWNER, Row
 from tests.access.walking import Walker, request_of
 
 MORE_ROWS = [

@@ -20,6 +20,7 @@ from arena.play.workers import inline
 from arena.play.workers.worker import Worker
 from games.registry import all_games
 from tests.access.awkward import RAW_REPLY, typed
+from tests.access.routes import FEATURES
 from tests.support.visitors import Visitor
 
 PEOPLE = {"guest": "127.0.0.7", "owner": "127.0.0.8", "other owner": "127.0.0.9", "organiser": "127.0.0.6"}
@@ -111,6 +112,9 @@ def build(babbler_url, absent_url, webhook_url):
     values["corrected"] = corrected = tournament("m", *labelled, "house:rock", pace=0.05)
     last = Entrant.objects.filter(tournament=corrected).last().pk
     values["step"] = make(organiser, f"/api/tournaments/{corrected}/entrants/{last}/withdraw")["undo"]
+    for feature in FEATURES:
+        if hasattr(feature, "prepare"):
+            values |= feature.prepare(values, people) or {}
     # A real migration makes these. Without them, the first look at an admin form would store one.
     ContentType.objects.get_for_models(User, Token)
     tokens = {"owner": bot["token"], "other owner": rival["token"], "organiser": issue_organiser_token()}

@@ -19,6 +19,8 @@ WORDING = {
     "CLASS_CELL_LENGTH": (1, "people, and {} characters in a cell |"),
     "REQUEST_BYTES": (MIB, "| a request's body | {} MiB |"),
     "SOCKET_MESSAGE_BYTES": (KIB, "| a websocket message | {} KiB |"),
+    "HAND_IN_BYTES": (1, "or the editor's draft | {} bytes"),
+    "KEPT_BYTES_PER_BOT": (1, "and {} kept for one bot |"),
     "BOTS_PER_OWNER": (1, "| bots of one owner | {}, unless"),
     "ENTRANTS": (1, "| a tournament | {} entrants"),
     "TOURNAMENT_MATCHES": (1, "entrants and {} matches |"),

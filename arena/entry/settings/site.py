@@ -1,6 +1,8 @@
 """The web process's settings."""
 
 import os
+from importlib.metadata import distribution
+from pathlib import Path
 from wsgiref.headers import Headers
 
 from arena.base import limits
@@ -12,6 +14,10 @@ from games.registry import all_games
 
 def _listed(variable: str) -> list[str]:
     return os.environ.get(variable, "").replace(",", " ").lower().split()
+
+
+def _installed(package: str) -> Path:
+    return Path(str(distribution(package).locate_file(package)))
 
 
 def _forbid_sniffing(headers: Headers, path: str, url: str) -> None:
@@ -69,6 +75,9 @@ _game_assets = {path.parent.name: path for path in PACKAGE.parent.glob("games/*/
 _game_assets |= {slug: game.folder / "static" for slug, game in all_games().items()}
 STATICFILES_DIRS = [
     shipped_folder("static"),
+    # The editor's code area and its Python.
+    ("django_ace", _installed("django_ace") / "static/django_ace"),
+    ("brython", _installed("brython") / "data"),
     *[(f"games/{name}", path) for name, path in _game_assets.items() if path.is_dir()],
 ]
 # Modules import each other by plain names, so browsers must ask whether each has changed.

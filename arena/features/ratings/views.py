@@ -101,4 +101,7 @@ def _cell(scope: str, row: Row, rival: Row, score: Score) -> tuple[Any, ...]:
     return style, f"{score.wins}–{score.losses}", detail, link
 
 
-urlpatterns = [page_at("ratings", ratings), page_at("ratings/head-to-head", head_to_head)]
+urlpatterns = [
+    page_at("ratings", ratings, name="ratings"),
+    page_at("ratings/head-to-head", head_to_head, name="head-to-head"),
+]

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from games.errors import Refusal
 from games.referee import Referee
 from games.registry import get_game
+from games.transcript import Transcript
 from tests.games.strategies.script import MOVES
 
 RPS = get_game("rps")
@@ -16,8 +17,7 @@ THROWS = st.lists(st.text("RPS-", min_size=2, max_size=2), min_size=1, max_size=
 def played(rounds, throws):
     """Each round is two letters. A dash is a faulted throw."""
     referee = Referee(RPS, RPS.read_settings({"throws": throws}), 2)
-    for letters in rounds:
-        referee.resolve(tuple(MOVES.get(letter) for letter in letters))
+    list(referee.rebuild(Transcript([tuple(map(MOVES.get, letters)) for letters in rounds])))
     return referee
 
 
@@ -50,7 +50,7 @@ def test_the_opponent_of_a_faulted_throw_is_told_a_move_that_its_own_beats():
 def test_a_forfeit_gives_the_opponent_a_win_and_no_less_than_playing_on_could(before, after):
     throws = len(before) + len(after)
     referee = played(before, throws)
-    referee.charge(0, 1000)
+    referee.doom(0, "it left")
     referee.settle()
     assert referee.over
     assert referee.ranks() == [2, 1]

@@ -9,23 +9,31 @@ import postcss from "postcss";
 const { api, css, javascript } = createRequire(import.meta.url)("@mdn/browser-compat-data");
 const OLDEST = 16.4;
 // Without these a page looks a little plainer, and works.
-const HARMLESS = /^(scrollbar-|text-wrap|text-size-adjust|resize|cursor|accent-color|overflow-anchor|content-visibility|outline|contain-intrinsic|selection|user-invalid)/;
+const HARMLESS =
+  /^(scrollbar-|text-wrap|text-size-adjust|resize|cursor|accent-color|overflow-anchor|content-visibility|outline|contain-intrinsic|selection|user-invalid)/;
 
 function isMissing(feature) {
   const support = feature?.__compat?.support.safari_ios;
-  const works = (it) => !it.prefix && !it.alternative_name && !it.flags && !it.version_removed && it.version_added
-    && parseFloat(it.version_added.replace("≤", "")) <= OLDEST;
+  const works = (it) =>
+    !it.prefix &&
+    !it.alternative_name &&
+    !it.flags &&
+    !it.version_removed &&
+    it.version_added &&
+    parseFloat(it.version_added.replace("≤", "")) <= OLDEST;
   return Boolean(support) && ![support].flat().some(works);
 }
 
 /** The names, down to the given depth, that Safari lacks wherever they occur. */
 function missingNames(roots, depth) {
-  const missing = new Set(), present = new Set();
-  const walk = (parent, left) => Object.entries(parent).forEach(([key, feature]) => {
-    if (key === "__compat") return;
-    if (feature.__compat) (isMissing(feature) ? missing : present).add(key.replace(/_static$/, ""));
-    if (left > 1) walk(feature, left - 1);
-  });
+  const missing = new Set(),
+    present = new Set();
+  const walk = (parent, left) =>
+    Object.entries(parent).forEach(([key, feature]) => {
+      if (key === "__compat") return;
+      if (feature.__compat) (isMissing(feature) ? missing : present).add(key.replace(/_static$/, ""));
+      if (left > 1) walk(feature, left - 1);
+    });
   roots.forEach((root) => walk(root, depth));
   return new Set([...missing].filter((name) => !present.has(name)));
 }
@@ -58,24 +66,33 @@ function checkScript(text, report) {
   (function walk(node) {
     if (node.type === "CallExpression" || node.type === "NewExpression") {
       const { name, object, property } = node.callee;
-      const whole = javascript.builtins[object?.name]?.[property?.name] ?? api[object?.name]?.[`${property?.name}_static`];
+      const whole =
+        javascript.builtins[object?.name]?.[property?.name] ?? api[object?.name]?.[`${property?.name}_static`];
       const lacked = name ? globals.has(name) || isMissing(api.Window[name]) : methods.has(property?.name);
       // `a.b?.()` is a test for it.
       if (!node.optional && (whole ? isMissing(whole) : lacked && !ownNames.has(name ?? property.name))) {
         report(node.loc.start.line, `${name ?? property.name}()`);
       }
     }
-    Object.values(node).flat().forEach((child) => child?.type && walk(child));
+    Object.values(node)
+      .flat()
+      .forEach((child) => child?.type && walk(child));
   })(tree);
 }
 
-const paths = process.argv.slice(2)
+const paths = process.argv
+  .slice(2)
   .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))
   .filter((path) => /static\/.*\.(css|js)$/.test(path));
 const texts = new Map(paths.map((path) => [path, readFileSync(path, "utf8")]));
 // The site's own functions and methods may bear any name.
-const ownNames = new Set([...texts.values()].flatMap((text) =>
-  [...text.matchAll(/(?:function |const |^\s+(?:async |static )?)(\w+)(?:\(.*\) \{| = |: )/gm)].map((found) => found[1])));
+const ownNames = new Set(
+  [...texts.values()].flatMap((text) =>
+    [...text.matchAll(/(?:function |const |^\s+(?:async |static )?)(\w+)(?:\(.*\) \{| = |: )/gm)].map(
+      (found) => found[1],
+    ),
+  ),
+);
 
 let faults = 0;
 for (const [path, text] of texts) {
