@@ -29,10 +29,9 @@ def for_language_models(game: Game) -> Settings:
         game, settings, min(ROUNDS_FOR_LANGUAGE_MODELS / typical_match(game.slug, settings).rounds, 1)
     )
     clock = 2 * SECONDS_FOR_A_MODELS_ROUND * typical_match(game.slug, settings).most_rounds
-    return settings | {
-        "deadline": SECONDS_FOR_A_MODELS_CALL,
-        "clock": max(round(clock, -2), settings["clock"]),
-    }
+    if "clock" in settings:
+        settings["clock"] = max(round(clock, -2), settings["clock"])
+    return settings | {"deadline": SECONDS_FOR_A_MODELS_CALL}
 
 
 def scaled_lengths(game: Game, settings: Settings, factor: float) -> Settings:

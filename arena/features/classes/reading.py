@@ -1,26 +1,39 @@
-"""Reads a class list, as a CSV file or as cells pasted from a spreadsheet."""
+"""Reads a class list as course systems and spreadsheets export it. It needs no server and no database."""
 
-import csv
-import io
 import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from arena.base import limits
-from arena.base.names import printable
-from games.errors import Refusal
+from arena.features.classes.cells import Line, Table, possible_tables
+from arena.features.classes.headings import (
+    HEADINGS,
+    NAMING,
+    guess_meanings,
+    is_canvas,
+    meaning_of,
+    plain,
+    words,
+)
+from games.errors import Refusal, unknown
 
-HEADINGS = {
-    "name": "name fullname student studentname participant displayname",
-    "first": "firstname givenname forename first",
-    "last": "lastname surname familyname last",
-    "id": "id studentid idnumber studentnumber studentno number userid sisuserid",
-    "email": "email emailaddress mail studentemail",
-    "team": "team teamname group groups groupname",
-}
-FIELD_UNDER = {heading: field for field, headings in HEADINGS.items() for heading in headings.split()}
-DELIMITERS = "\t;,"
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 LINES_BEFORE_THE_HEADINGS = 20
+# What gradebooks write in the column of names, in rows that are about the assignments.
+NOT_PEOPLE = {
+    "pointspossible",
+    "points",
+    "date",
+    "classaverage",
+    "total",
+    "datum",
+    "punkte",
+    "fecha",
+    "puntos",
+}
+NO_TEAM = {"none", "na", "no", "noteam", "nogroup", "nogroups", "solo", "individual", "tbd"}
+CANVAS_TEST_STUDENT = {"studenttest", "teststudent"}
 
 
 class Row(NamedTuple):
@@ -31,117 +44,170 @@ class Row(NamedTuple):
     id: str | None = None
     email: str | None = None
     team: str | None = None
+    accounts: tuple[str, ...] = ()
+    """All else by which the names of downloaded files may know the person, such as a username."""
+    sort_name: str = ""
+    """“Last, First” if the list tells them apart, and otherwise the name."""
+
+
+class Column(NamedTuple):
+    heading: str
+    meaning: str
+    """A key of `HEADINGS`, or nothing for a column that is left out."""
+    example: str
 
 
 class ClassList(NamedTuple):
     rows: list[Row]
-    ignored_columns: list[str]
+    columns: list[Column]
 
 
-def read_class_list(text: str) -> ClassList:
-    text = text.removeprefix("\ufeff")
-    if "\0" in text or "\ufffd" in text:
-        raise Refusal("The list is not UTF-8 text. Save it as “CSV UTF-8”, or copy its cells and paste them.")
-    # The headings show the delimiter: it is the one with which most of them are recognised.
-    _, _, delimiter = max(
-        (*_find_headings(_split(text, it, LINES_BEFORE_THE_HEADINGS)), it) for it in DELIMITERS
-    )
-    lines = _split(text, delimiter)
-    recognised, earliness = _find_headings(lines)
-    found = _under_headings(lines[-earliness:]) if recognised else ClassList(_bare_names(text), [])
-    if not found.rows:
+def read_class_list(data: bytes | str, meanings: Mapping[str, str] | None = None) -> ClassList:
+    """`meanings` corrects what columns mean, by their headings."""
+    columns, body = read_columns(data, meanings)
+    _check_meanings(columns)
+    canvas = is_canvas([column.heading for column in columns])
+    rows = _once_each([row for line in body if (row := _row(line, columns, canvas))])
+    if not rows:
         raise Refusal("The list has nobody in it.")
-    if len(found.rows) > limits.CLASS_SIZE:
-        raise Refusal(
-            f"A class has at most {limits.CLASS_SIZE:,} people, and this list has {len(found.rows):,}."
+    return ClassList(rows, columns)
+
+
+def read_columns(
+    data: bytes | str, meanings: Mapping[str, str] | None = None
+) -> tuple[list[Column], list[Line]]:
+    """The columns, which need not make sense yet, and the lines under their headings."""
+    table = max(possible_tables(data), key=_merit, default=Table([]))
+    if table.problem or not table.lines:
+        raise Refusal(table.problem or "The list has nobody in it.")
+    headings, body = _headings_and_body(table.lines)
+    if len(body) > limits.CLASS_SIZE + LINES_BEFORE_THE_HEADINGS:
+        raise Refusal(f"A class has at most {limits.CLASS_SIZE:,} people, and this list has {len(body):,}.")
+    for number, cells in body:
+        if any(cells[len(headings) :]):
+            raise Refusal(
+                f"Line {number} has more cells than there are headings. Put quotes around a name with a comma."
+            )
+        # Microsoft Forms writes "anonymous" for a missing email.
+        cells[:] = ["" if it == "anonymous" else it for it in (cells + [""] * len(headings))[: len(headings)]]
+    examples = [
+        next((it.cells[at] for it in body[2:] + body if it.cells[at]), "") for at in range(len(headings))
+    ]
+    meant = dict(zip(headings, guess_meanings(headings, [bool(it) for it in examples]), strict=True))
+    for heading, meaning in (meanings or {}).items():
+        if heading not in meant:
+            raise unknown("column", heading, headings)
+        if meaning and meaning not in HEADINGS:
+            raise unknown("meaning of a column", meaning, HEADINGS)
+        meant[heading] = meaning
+    return [Column(it, meant[it], example) for it, example in zip(headings, examples, strict=True)], body
+
+
+def name_key(name: str) -> str:
+    """Equal for “Borel, Émile” and “emile borel”."""
+    last, _, first = name.partition(",")
+    return " ".join(words(f"{first} {last}")) or name
+
+
+def id_key(number: str) -> str:
+    """A spreadsheet drops the zeros at the start of an id."""
+    return number.casefold().lstrip("0") or number
+
+
+def _recognised(line: Line) -> int:
+    meanings = set(map(meaning_of, line.cells)) - {""}
+    return len(meanings) if meanings & NAMING or len(meanings) > 1 else 0
+
+
+def _merit(table: Table) -> tuple[int, int, bool]:
+    """The right sheet or delimiter has the most known headings, or failing that the most columns."""
+    top = table.lines[:LINES_BEFORE_THE_HEADINGS]
+    recognised = max(map(_recognised, top), default=0)
+    return recognised, 0 if recognised else sum(len(it.cells) for it in top), not table.problem
+
+
+def _headings_and_body(lines: list[Line]) -> tuple[list[str], list[Line]]:
+    first = max(lines[:LINES_BEFORE_THE_HEADINGS], key=_recognised)
+    width = max(len(line.cells) for line in lines)
+    if _recognised(first):
+        width = max(number for number, heading in enumerate(first.cells, 1) if heading)
+    elif not any(any(line.cells[1:]) for line in lines) and not any("@" in line.cells[0] for line in lines):
+        return ["Name"], lines
+    elif any(cell.isdigit() or "@" in cell for cell in first.cells):
+        first = Line(0, [])
+    headings: dict[str, None] = {}
+    for number, heading in enumerate((first.cells + [""] * width)[:width], 1):
+        headings[f"{heading} (column {number})" if heading in headings else heading or f"Column {number}"] = (
+            None
         )
-    return found
+    return list(headings), [it for it in lines if it.number > first.number and it.cells != first.cells]
 
 
-Line = tuple[int, list[str]]
-
-
-def _split(text: str, delimiter: str, most: int | None = None) -> list[Line]:
-    """The lines that have a letter or digit, each with its number. With `most`, the first so many, read leniently."""
-    reader = csv.reader(
-        io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True, strict=not most
-    )
-    lines: list[Line] = []
-    try:
-        for row in reader:
-            if re.search(r"[^\W_]", "".join(row)):
-                lines.append((reader.line_num, [printable(cell) for cell in row]))
-            if len(lines) == most:
-                break
-    except csv.Error:
-        if not most:
-            after = lines[-1][0] if lines else 0
-            raise Refusal(f"The list has a quotation mark out of place, after line {after}.") from None
-    return lines
-
-
-def _fields(cells: list[str]) -> list[str | None]:
-    return [FIELD_UNDER.get(re.sub(r"[\W_]", "", cell).casefold()) for cell in cells]
-
-
-def _find_headings(lines: list[Line]) -> tuple[int, int]:
-    """How many headings the best line has, and its position negated, so that the first of equals is the greatest."""
-    found = [(0, 0)]
-    for position, (_, cells) in enumerate(lines[:LINES_BEFORE_THE_HEADINGS]):
-        fields = set(filter(None, _fields(cells)))
-        if fields & {"name", "first", "last"}:
-            found.append((len(fields), -position))
-    return max(found)
-
-
-def _under_headings(lines: list[Line]) -> ClassList:
-    (heading_line, headings), *body = lines
-    fields = _fields(headings)
-    for field in set(filter(None, fields)):
-        if fields.count(field) > 1:
-            both = " and ".join(f"“{it}”" for it, its in zip(headings, fields, strict=True) if its == field)
+def _check_meanings(columns: Sequence[Column]) -> None:
+    if not any(it.meaning in NAMING or it.heading == "identifier" for it in columns):
+        raise Refusal(
+            "No column is headed “name”. Say which holds the names, or begin with a line of headings, "
+            "such as: name, id, email, team"
+        )
+    for meaning in HEADINGS.keys() - {"account"}:
+        if len(rivals := [f"“{it.heading}”" for it in columns if it.meaning == meaning]) > 1:
             raise Refusal(
-                f"Line {heading_line} has {both}. Remove or rename the column that should not count."
+                f"The list has {' and '.join(rivals)}. Say which of them counts, or remove the other."
             )
-    width = max(number for number, heading in enumerate(headings, 1) if heading)
-    rows = []
-    for line, cells in body:
-        if any(cells[width:]):
+
+
+def _row(line: Line, columns: Sequence[Column], canvas: bool) -> Row | None:
+    """Nothing for a line that is not about a person."""
+    cells = [(it.meaning, cell) for it, cell in zip(columns, line.cells, strict=True) if it.meaning]
+    given, accounts = dict(cells), tuple(cell for meaning, cell in cells if meaning == "account" and cell)
+    name, first, last = (given.get(part, "") for part in ("name", "first", "last"))
+    number, email = given.get("id"), given.get("email")
+    if canvas and plain(name) in CANVAS_TEST_STUDENT:
+        return None
+    if not (number or email or accounts) and (canvas or plain(name + first + last) in {"", *NOT_PEOPLE}):
+        return None
+    if canvas and ", " in name:
+        last, _, first = name.rpartition(", ")
+    if any(it[:2] == ("identifier", "id") for it in columns):
+        # GitHub's name is a nickname if anything, and the teacher's identifier may be the real one.
+        is_a_name = re.fullmatch(r"[^\d@]+ [^\d@]+", number or "")
+        name = ("" if is_a_name else name) or number or "".join(accounts[:1])
+    name = f"{first} {last}".strip() or name
+    if not name:
+        raise Refusal(f"Line {line.number} has no name.")
+    if email and not EMAIL.fullmatch(email):
+        raise Refusal(f"Line {line.number} has “{email[:60]}” as its email, which is not an address.")
+    if max(map(len, [name, *(cell for _, cell in cells)])) > limits.CLASS_CELL_LENGTH:
+        raise Refusal(f"Line {line.number} has a cell of over {limits.CLASS_CELL_LENGTH} characters.")
+    sort_name = f"{last}, {first}" if first and last else name
+    team = given.get("team")
+    if team and plain(team) in {"", *NO_TEAM}:
+        team = ""
+    return Row(line.number, name, number, email, team, accounts, sort_name)
+
+
+def _once_each(rows: Sequence[Row]) -> list[Row]:
+    """Drops a row that is repeated, and refuses two that nothing tells apart."""
+    if len(rows) > limits.CLASS_SIZE:
+        raise Refusal(f"A class has at most {limits.CLASS_SIZE:,} people, and this list has {len(rows):,}.")
+    kept, alike = [], defaultdict[str, list[Row]](list)
+    for row in rows:
+        keys = [f"name {name_key(row.name)}", *([f"id {id_key(row.id)}"] if row.id else [])]
+        twin = next((it for key in keys for it in alike[key] if not _are_two_people(it, row)), None)
+        if twin is None:
+            kept.append(row)
+            for key in keys:
+                alike[key].append(row)
+        elif twin[1:] != row[1:] or not (row.id or row.email or row.accounts):
             raise Refusal(
-                f"Line {line} has more cells than there are headings. Put quotes around a name with a comma."
+                f"Lines {twin.line} and {row.line} look like one person, {row.name}. "
+                "Remove one, or give each an id or email of their own."
             )
-        if _fields(cells) != fields:
-            given = dict.fromkeys(fields, "") | dict(zip(fields, cells, strict=False))
-            # Beside a surname, "Name" is the first name.
-            first = given.get("first") or (
-                given.get("name", "") if "last" in given and "first" not in given else ""
-            )
-            name = (
-                f"{first} {given.get('last', '')}".strip()
-                if first
-                else given.get("name") or given.get("last", "")
-            )
-            rows.append(_checked(Row(line, name, given.get("id"), given.get("email"), given.get("team"))))
-    return ClassList(rows, [it for it, field in zip(headings, fields, strict=True) if it and not field])
+    return kept
 
 
-def _bare_names(text: str) -> list[Row]:
-    """A list without headings can only be one name to a line."""
-    lines = [(number, line.strip()) for number, line in enumerate(text.splitlines(), 1)]
-    for number, line in lines:
-        if re.search(r"[\t;,@]", line):
-            raise Refusal(
-                f"Line {number} is more than a name, and no column is headed “name”. "
-                "Begin with a line of headings, such as: name, id, email, team"
-            )
-    return [_checked(Row(number, printable(line))) for number, line in lines if printable(line)]
-
-
-def _checked(row: Row) -> Row:
-    if not row.name:
-        raise Refusal(f"Line {row.line} has no name.")
-    if row.email and not EMAIL.fullmatch(row.email):
-        raise Refusal(f"Line {row.line} has “{row.email[:60]}” as its email, which is not an address.")
-    if any(len(cell or "") > limits.CLASS_CELL_LENGTH for cell in row[1:]):
-        raise Refusal(f"Line {row.line} has a cell of over {limits.CLASS_CELL_LENGTH} characters.")
-    return row
+def _are_two_people(one: Row, other: Row) -> bool:
+    if one.id and other.id:
+        return id_key(one.id) != id_key(other.id)
+    emails = {it.email.casefold() for it in (one, other) if it.email}
+    return len(emails) == 2 or len({it.accounts for it in (one, other) if it.accounts}) == 2

@@ -36,7 +36,8 @@ class Loading(NamedTuple):
 def load(actor: Actor, text: str, *, preview: bool = False) -> Loading:
     """Adds the new people and updates the known, whose links stay good. With `preview` it stores nothing."""
     actor.require_organiser("load a class list")
-    rows, ignored_columns = read_class_list(text)
+    rows, columns = read_class_list(text)
+    ignored_columns = [it.heading for it in columns if not it.meaning]
     with exclusive():
         known = list(Student.objects.all())
         changes = _changes(rows, known)

@@ -38,8 +38,11 @@ def test_a_list_reads_the_same_however_it_was_saved(seed):
         lines.insert(dice.randrange(len(lines) + 1), dice.choice(["", delimiter * 4]))
     title = dice.choice([[], ["Class 5b, autumn; by name"], ["Students" + delimiter * 4], ["sep=;"]])
     text = dice.choice(["", "\ufeff"]) + dice.choice(["\n", "\r\n", "\r"]).join(title + lines)
-    rows, ignored = read_class_list(text)
-    assert ([row[1:] for row in rows], ignored) == (PEOPLE, ["Notes"])
+    rows, columns = read_class_list(text)
+    assert ([row[1:5] for row in rows], [it.heading for it in columns if not it.meaning]) == (
+        PEOPLE,
+        ["Notes"],
+    )
 
 
 @pytest.mark.parametrize(
@@ -63,12 +66,12 @@ def test_names_as_people_write_them(text, names):
     [
         (" \n", "nobody"),
         ("name,id\n", "nobody"),
-        ("Ada,1815\nAlan,1912", "Line 1 is more than a name"),
+        ("Ada,1815\nAlan,1912", "No column is headed"),
         ("name,id\nLovelace, Ada,1", "Line 2 has more cells"),
         ("name,id\nAda,1\n,2", "Line 3 has no name"),
         ("name,email\nAda,1815", "“1815” as its email"),
         ("name,id,number\nAda,1,2", "“id” and “number”"),
-        ('name,id\nAda,1\n"Alan,2\nGrace,3', "quotation mark"),
+        ('name,id\nAda,1\n"Alan,2\nGrace,3', "Line 3 has a quotation mark"),
         ("name\n" + "x" * 201, "over 200"),
         ("name\nÉmile".encode("cp1252").decode(errors="replace"), "CSV UTF-8"),
         ("name\n" + "\n".join(map(str, range(2001))), "at most 2,000"),
