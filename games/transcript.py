@@ -1,10 +1,22 @@
 """All that happened in a match, which with its settings is enough to rebuild every round."""
 
 from dataclasses import dataclass, field
-from typing import Self
+from typing import NamedTuple, Self
 
 from games.contract import Move
 from games.faults import Fault, Forfeit
+
+PRINTED_A_ROUND = 2_000
+PRINTED_A_MATCH = 100_000
+"""Characters, for each seat."""
+
+
+class Printed(NamedTuple):
+    """What a bot printed or raised while it worked on a round, for its owner alone. The start is round 0."""
+
+    round: int
+    seat: int
+    text: str
 
 
 @dataclass
@@ -15,22 +27,18 @@ class Transcript:
     """By round and seat, the time taken to move. Empty when only house bots play."""
     faults: list[Fault] = field(default_factory=list)
     forfeits: list[Forfeit] = field(default_factory=list)
+    printed: list[Printed] = field(default_factory=list)
+
+    def parts(self) -> tuple[list[Move], ...]:
+        return self.moves, self.milliseconds, self.faults, self.forfeits, self.printed
 
     def lengths(self) -> tuple[int, ...]:
-        return len(self.moves), len(self.milliseconds), len(self.faults), len(self.forfeits)
+        return tuple(map(len, self.parts()))
 
     def since(self, lengths: tuple[int, ...]) -> Self:
         """What was added after `lengths()` gave these."""
-        moves, milliseconds, faults, forfeits = lengths
-        return type(self)(
-            self.moves[moves:],
-            self.milliseconds[milliseconds:],
-            self.faults[faults:],
-            self.forfeits[forfeits:],
-        )
+        return type(self)(*(part[length:] for part, length in zip(self.parts(), lengths, strict=True)))
 
     def extend(self, later: Self) -> None:
-        self.moves += later.moves
-        self.milliseconds += later.milliseconds
-        self.faults += later.faults
-        self.forfeits += later.forfeits
+        for part, more in zip(self.parts(), later.parts(), strict=True):
+            part += more

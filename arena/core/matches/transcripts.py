@@ -1,4 +1,4 @@
-"""Transcripts as they are stored: zlib around a JSON array of moves, milliseconds, faults and forfeits."""
+"""Transcripts as they are stored: zlib around a JSON array of their parts."""
 
 import zlib
 from collections.abc import Iterable
@@ -7,23 +7,25 @@ import orjson
 
 from arena.core.matches.models import Recording
 from games.faults import Fault, Forfeit
-from games.transcript import Transcript
+from games.transcript import Printed, Transcript
 
 COMPRESSION_LEVEL = 4
 
 
 def pack(transcript: Transcript) -> bytes:
-    parts = [transcript.moves, transcript.milliseconds, transcript.faults, transcript.forfeits]
+    # The printed lines are left out if there are none.
+    parts = transcript.parts()[: None if transcript.printed else -1]
     return zlib.compress(orjson.dumps(parts, default=list), COMPRESSION_LEVEL)
 
 
 def unpack(data: bytes | memoryview) -> Transcript:
-    moves, milliseconds, faults, forfeits = orjson.loads(zlib.decompress(data))
+    moves, milliseconds, faults, forfeits, *printed = orjson.loads(zlib.decompress(data))
     return Transcript(
         list(map(tuple, moves)),
         list(map(tuple, milliseconds)),
         list(map(Fault._make, faults)),
         list(map(Forfeit._make, forfeits)),
+        [Printed._make(each) for part in printed for each in part],
     )
 
 
