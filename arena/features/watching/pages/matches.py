@@ -1,4 +1,5 @@
 from bisect import bisect_left
+from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -11,6 +12,7 @@ from arena.core.matches.operations import may_control
 from arena.core.matches.records import public_match
 from arena.features.watching.pages import listings
 from arena.features.watching.replays.faults import fault_records, faults_of
+from arena.features.watching.replays.turns import own_seats
 from games.contract import Game
 from games.errors import unknown
 from games.registry import all_games, get_game
@@ -23,23 +25,27 @@ SHOWN_STATUSES = {"live": [Status.RUNNING, Status.PAUSED], "waiting": [Status.QU
 
 
 def match(request: Request, match_id: int) -> HttpResponse:
-    match = public_match(match_id)
+    context = match_context(request, public_match(match_id))
+    return render(request, "features/watching/pages/match.html", context)
+
+
+def match_context(request: Request, match: Match) -> dict[str, Any]:
     game = get_game(match.game)
     seats = list(match.seats.all())
     listed = policy.roster(Room.get().event).filter(seats__match=match)
     players: dict[int | None, str] = {bot.pk: bot.player for bot in listed}
     rematch = [players.get(seat.bot_id) for seat in seats]
-    context = {
+    return {
         "match": match,
         "game": game,
         "seats": seats,
+        "own_seats": own_seats(request.actor, match),
         "listed": players,
         "rematch": rematch if all(rematch) else None,
         "settings": [(setting.label, match.settings.get(setting.name)) for setting in game.settings],
         "in_control": may_control(request.actor, match),
         "paces": paces(game, match.pace),
     }
-    return render(request, "features/watching/pages/match.html", context)
 
 
 def matches(request: Request) -> HttpResponse:

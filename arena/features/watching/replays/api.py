@@ -10,6 +10,7 @@ from arena.base.web.request import Request
 from arena.core.matches.records import public_match
 from arena.features.watching.replays.faults import FaultRecord, fault_records, faults_of
 from arena.features.watching.replays.frames import ReplayOverview, replay_of
+from arena.features.watching.replays.turns import PrintedRecord, TurnRecord, before_turn, printed_for
 from games.contract import Message
 
 router = Router(tags=["replays"])
@@ -37,6 +38,18 @@ def list_faults(
     """By round. A bot's owner and the organiser also get what was `sent` and the start of the `reply`."""
     match = public_match(match_id)
     return fault_records(match, one_page(request, response, faults_of(match), paging), request.actor)
+
+
+@router.get("/matches/{int:match_id}/printed")
+def list_printed(request: Request, match_id: int) -> list[PrintedRecord]:
+    """What your own bots printed or raised, by round. It is empty for anyone else."""
+    return printed_for(request.actor, public_match(match_id))
+
+
+@router.get("/matches/{int:match_id}/seats/{int:seat}/turns/{int:number}")
+def get_turn(request: Request, match_id: int, seat: int, number: int) -> TurnRecord:
+    """What your bot was asked in its last turn up to round `number`, and its move."""
+    return before_turn(request.actor, public_match(match_id), seat, number)[1]
 
 
 def _packed_json(request: Request, packed: bytes) -> HttpResponse:

@@ -92,7 +92,7 @@ def _replay(match: Match, names: tuple[str, ...], progress: tuple[Any, ...]) -> 
         for kind, caption, weight in referee.moments():
             weighed[kind].append((weight, number, caption))
         if number == rounds or (number + 1) % length == 0:
-            stretches.append(_pack(frames))
+            stretches.append(pack(frames))
             # A stretch opens with the rounds that its first board shows as recent.
             frames = frames[1 - RECENT_ROUNDS :]
     moments = [
@@ -112,7 +112,7 @@ def _replay(match: Match, names: tuple[str, ...], progress: tuple[Any, ...]) -> 
         faults=[SeatFault(fault) for fault in transcript.faults],
         forfeits=[ForfeitRecord(forfeit) for forfeit in transcript.forfeits],
     )
-    return Replay(_pack(overview), stretches)
+    return Replay(pack(overview), stretches)
 
 
 def _troubles(transcript: Transcript, names: Sequence[str]) -> list[tuple[int, str, str]]:
@@ -132,5 +132,5 @@ def _slowest(milliseconds: Sequence[Sequence[int]], marks: Sequence[int]) -> lis
     ]
 
 
-def _pack(value: object) -> bytes:
+def pack(value: object) -> bytes:
     return gzip.compress(orjson.dumps(value, option=orjson.OPT_NON_STR_KEYS), compresslevel=3)

@@ -4,6 +4,9 @@ import { hasEnded } from "/static/js/board-parts.js";
 import { copy } from "/static/js/copy.js";
 import { onKeys } from "/static/js/keys.js";
 import { refresh } from "/static/js/live.js";
+import { LookBack } from "/static/features/watching/replays/look-back.js";
+import { OwnBot } from "/static/features/watching/replays/own-bot.js";
+import { isSaved, readPart } from "/static/features/watching/replays/parts.js";
 import { openReplay } from "/static/features/watching/replays/replay.js";
 import { launch, paceOf } from "./launcher.js";
 import { Stepper } from "./stepper.js";
@@ -13,6 +16,8 @@ const board = page.querySelector("match-board");
 const faults = document.getElementById("faults");
 const api = `/api/matches/${page.dataset.match}`;
 const stepper = page.querySelector("[data-step]") && new Stepper(page, () => page.dataset.match);
+const lookBack = "ended" in page.dataset ? null : new LookBack(page, board);
+const ownBot = document.getElementById("own-bot") && new OwnBot(page, board);
 
 const on = (part, type, action) => page.querySelector(`[data-${part}]`)?.addEventListener(type, action);
 
@@ -40,10 +45,11 @@ board.held = "ended" in page.dataset && location.hash.startsWith("#round=");
 async function hear(snapshot) {
   const names = JSON.stringify(snapshot.players.map((player) => player.name));
   stepper?.hear(snapshot);
+  ownBot?.hear(snapshot);
   const count = snapshot.players.reduce((sum, player) => sum + player.faults, 0);
   faults.hidden = !count;
   // Faults are stored a little after they show, and at the latest when the status changes.
-  if (count && faultsSeen !== `${count} ${snapshot.status}`) refresh(faults);
+  if (count && !isSaved && faultsSeen !== `${count} ${snapshot.status}`) refresh(faults);
   faultsSeen = `${count} ${snapshot.status}`;
   if (!hasEnded(snapshot)) {
     // A match that the organiser has played again starts from nothing.
@@ -54,12 +60,14 @@ async function hear(snapshot) {
   } else {
     endedWith = names;
     page.querySelector("[data-while-open]")?.remove();
-    page.querySelector("[data-once-ended]")?.removeAttribute("hidden");
-    refresh(document.getElementById("facts"));
+    for (const part of page.querySelectorAll("[data-once-ended]")) part.hidden = false;
+    lookBack?.close();
+    if (!isSaved) refresh(document.getElementById("facts"));
     replay = await openReplay(page, board);
     if (!replay) board.show(snapshot);
   }
 }
 
 board.addEventListener("snapshot", ({ detail }) => hear(detail));
-if (board.latest) hear(board.latest);
+if (isSaved) readPart(page.dataset.match, "snapshot").then((snapshot) => board.hear(snapshot));
+else if (board.latest) hear(board.latest);

@@ -1,5 +1,5 @@
 // Any round of a stored match as a snapshot, the same as those that a board gets live.
-import { get } from "/static/js/api.js";
+import { readPart } from "./parts.js";
 
 const RECENT_ROUNDS = 12;
 const STRETCHES_KEPT = 12;
@@ -26,7 +26,7 @@ export class Frames {
   }
 
   stretch(index) {
-    const frames = this.stretches.get(index) ?? get(`/api/matches/${this.final.id}/replay/${index}`).catch((refusal) => {
+    const frames = this.stretches.get(index) ?? readPart(this.final.id, `replay/${index}`).catch((refusal) => {
       this.stretches.delete(index);
       throw refusal;
     });
@@ -38,7 +38,7 @@ export class Frames {
   }
 
   async snapshotAt(round) {
-    if (round === this.overview.rounds) return this.final;
+    if (round === this.final.rounds_played) return this.final;
     const frames = await this.stretch(this.stretchOf(round));
     const end = round - frames[0].round + 1;
     const recent = frames.slice(Math.max(0, end - RECENT_ROUNDS), end);

@@ -1,5 +1,4 @@
 // The replay of a match that has ended: a position, and all the ways to move it.
-import { get } from "/static/js/api.js";
 import { drawingOf } from "/static/js/board.js";
 import { figure } from "/static/js/board-parts.js";
 import { copy } from "/static/js/copy.js";
@@ -10,6 +9,8 @@ import { refresh } from "/static/js/live.js";
 import { chart } from "./chart.js";
 import { Edit } from "./edit.js";
 import { Frames } from "./frames.js";
+import { roundIn } from "./look-back.js";
+import { isSaved, readPart } from "./parts.js";
 
 const MOST_LINES = 8;
 const USUAL_SECONDS = 60;
@@ -32,7 +33,7 @@ faults.addEventListener("click", ({ target }) => {
 export async function openReplay(page, board) {
   const final = board.latest;
   if (final.rules_changed) return null;
-  const [overview, drawing] = await Promise.all([get(`/api/matches/${final.id}/replay`), drawingOf(final.game)]);
+  const [overview, drawing] = await Promise.all([readPart(final.id, "replay"), drawingOf(final.game)]);
   return overview.rounds ? new Replay(page, board, new Frames(final, overview), drawing) : null;
 }
 
@@ -69,7 +70,7 @@ class Replay {
       const link = target.closest?.("a[href^='#round=']");
       if (!link) return;
       this.followLink(link.hash);
-      this.board.scrollIntoView({ block: "nearest" });
+      if (!link.closest("#own-bot")) this.board.scrollIntoView({ block: "nearest" });
     });
     onKeys({
       " ": playOrPause,
@@ -86,7 +87,7 @@ class Replay {
   }
 
   followLink(hash = location.hash) {
-    this.jump(Number(hash.match(/^#round=(\d+)$/)?.[1] ?? this.rounds));
+    this.jump(roundIn(hash) ?? this.rounds);
   }
 
   /** Pauses at a round. */
@@ -133,6 +134,7 @@ class Replay {
     clearTimeout(this.settling);
     this.settling = setTimeout(() => this.playing || this.settle(), SETTLE_MILLISECONDS);
     this.draw();
+    this.board.dispatchEvent(new CustomEvent("seek", { detail: this.round }));
   }
 
   /** Draws the wanted round. While its frames are on their way, all but the last seek are skipped. */
@@ -153,7 +155,7 @@ class Replay {
   /** What is too costly to do for each round of a scrub. */
   settle() {
     history.replaceState(null, "", this.link);
-    if (this.frames.hasFaultIn(this.round)) showFaults(`round=${this.round}`);
+    if (!isSaved && this.frames.hasFaultIn(this.round)) showFaults(`round=${this.round}`);
   }
 
   drawMoments(section) {
