@@ -73,4 +73,4 @@ def pack_modules(scripts: tuple[str, ...]) -> bytes:
     # Each id gets its file's name in front, since all sprites end up in one page.
     drawings = [ID_IN_SPRITE.sub(rf"\g<0>{url}#", static_file(url).decode()) for url in sorted(sprites)]
     packed = orjson.dumps({"modules": modules, "sprites": drawings})
-    return b"const packed = %b;\n%b" % (packed, static_file("/static/features/publishing/unpack.js"))
+    return static_file("/static/features/publishing/unpack.js").replace(b"{ modules: {}, sprites: [] }", packed)

@@ -1,5 +1,6 @@
-// Installs the modules and sprites of a page that has no server. publishing/assets.py puts `packed` in front of this.
+// Installs the modules and sprites of a page that has no server. publishing/assets.py fills in `packed`.
 {
+  const packed = { modules: {}, sprites: [] };
   const imports = Object.entries(packed.modules).map(([name, code]) => [
     name,
     `data:text/javascript;charset=utf-8,${encodeURIComponent(code)}`,

@@ -1,13 +1,13 @@
 import { post } from "/static/js/api.js";
 import "/static/js/board.js";
-import { hasEnded } from "/static/js/board-parts.js";
-import { copy } from "/static/js/copy.js";
-import { onKeys } from "/static/js/keys.js";
-import { refresh } from "/static/js/live.js";
 import { LookBack } from "/static/features/watching/replays/look-back.js";
 import { OwnBot } from "/static/features/watching/replays/own-bot.js";
 import { isSaved, readPart } from "/static/features/watching/replays/parts.js";
 import { openReplay } from "/static/features/watching/replays/replay.js";
+import { hasEnded } from "/static/js/board-parts.js";
+import { copy } from "/static/js/copy.js";
+import { onKeys } from "/static/js/keys.js";
+import { refresh } from "/static/js/live.js";
 import { launch, paceOf } from "./launcher.js";
 import { Stepper } from "./stepper.js";
 
@@ -68,6 +68,6 @@ async function hear(snapshot) {
   }
 }
 
-board.addEventListener("snapshot", ({ detail }) => hear(detail));
+board.addEventListener("snapshot", () => hear(board.latest));
 if (isSaved) readPart(page.dataset.match, "snapshot").then((snapshot) => board.hear(snapshot));
 else if (board.latest) hear(board.latest);

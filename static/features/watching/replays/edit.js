@@ -18,7 +18,10 @@ export class Edit {
       const finish = Math.floor((inPlay * SHARE_FOR_THE_FINISH) / SECONDS_A_LAST_ROUND);
       for (let round = rounds - finish; round < rounds; round++) this.slow.set(round, SECONDS_A_LAST_ROUND);
       const room = Math.floor((inPlay * SHARE_FOR_HIGHLIGHTS) / SECONDS_A_HIGHLIGHT);
-      this.highlights = spread([...new Set(highlights)].filter((round) => round > 0 && round < rounds), room);
+      this.highlights = spread(
+        [...new Set(highlights)].filter((round) => round > 0 && round < rounds),
+        room,
+      );
       for (const round of this.highlights) this.slow.set(round, SECONDS_A_HIGHLIGHT);
     }
     const spent = [...this.slow.values()].reduce((sum, each) => sum + each);

@@ -9,7 +9,8 @@ export class Frames {
 
   /** `final` is the match's last snapshot, and `overview` its replay's. */
   constructor(final, overview) {
-    Object.assign(this, { final, overview });
+    this.final = final;
+    this.overview = overview;
     const bySeat = (records) => final.players.map((_, seat) => records.filter((record) => record.seat === seat));
     this.faults = bySeat(overview.faults);
     this.forfeits = bySeat(overview.forfeits);
@@ -26,10 +27,12 @@ export class Frames {
   }
 
   stretch(index) {
-    const frames = this.stretches.get(index) ?? readPart(this.final.id, `replay/${index}`).catch((refusal) => {
-      this.stretches.delete(index);
-      throw refusal;
-    });
+    const frames =
+      this.stretches.get(index) ??
+      readPart(this.final.id, `replay/${index}`).catch((refusal) => {
+        this.stretches.delete(index);
+        throw refusal;
+      });
     // A Map keeps its order, so the first entry is the one unused for longest.
     this.stretches.delete(index);
     this.stretches.set(index, frames);

@@ -15,7 +15,9 @@ function laidOut(value, indent = "") {
   const inner = `${indent}  `;
   const isList = Array.isArray(value);
   if (isList && value.every((part) => typeof part === "number")) return flat;
-  const lines = Object.entries(value).map(([key, part]) => `${inner}${isList ? "" : `${JSON.stringify(key)}: `}${laidOut(part, inner)}`);
+  const lines = Object.entries(value).map(
+    ([key, part]) => `${inner}${isList ? "" : `${JSON.stringify(key)}: `}${laidOut(part, inner)}`,
+  );
   return `${isList ? "[" : "{"}\n${lines.join(",\n")}\n${indent}${isList ? "]" : "}"}`;
 }
 
@@ -24,6 +26,7 @@ const moveInWords = (move) => (move === null ? "no move" : el("code", JSON.strin
 export class OwnBot {
   printed = [];
   round = 0;
+  shownSeat = -1;
 
   constructor(page, board) {
     this.match = page.dataset.match;
@@ -40,7 +43,7 @@ export class OwnBot {
   }
 
   get seat() {
-    return Number(this.part("seat").value);
+    return Number(this.panel.querySelector("select").value);
   }
 
   turnPath(round) {
@@ -77,17 +80,35 @@ export class OwnBot {
   drawPrinted() {
     const own = this.printed.filter((each) => each.seat === this.seat);
     const now = own.filter((each) => each.round === this.round);
-    const link = (words, each) => each && el("a", { href: `#round=${each.round}`, "data-repeats": true }, words(this.named(each.round)));
-    const nothing = own.length ? "Nothing this time." : "It printed nothing. What a bot prints or raises during a move shows here.";
+    const link = (words, each) =>
+      each && el("a", { href: `#round=${each.round}`, "data-repeats": true }, words(this.named(each.round)));
+    const nothing = own.length
+      ? "Nothing this time."
+      : "It printed nothing. What a bot prints or raises during a move shows here.";
     morph(
       this.part("printed"),
       el("h3", own.length ? `Printed at ${this.named(this.round)}` : "Printed"),
-      now.length ? el("pre.wrap", { tabindex: 0 }, now.map((each) => each.text.replace(/\n$/, "")).join("\n")) : el("p.muted.small", nothing),
-      own.length > 0 && el(
-        "p.row.spread.small",
-        el("span", link((name) => `← ${name}`, own.findLast((each) => each.round < this.round))),
-        el("span", link((name) => `${name} →`, own.find((each) => each.round > this.round))),
-      ),
+      now.length
+        ? el("pre.wrap", { tabindex: 0 }, now.map((each) => each.text.replace(/\n$/, "")).join("\n"))
+        : el("p.muted.small", nothing),
+      own.length > 0 &&
+        el(
+          "p.row.spread.small",
+          el(
+            "span",
+            link(
+              (name) => `← ${name}`,
+              own.findLast((each) => each.round < this.round),
+            ),
+          ),
+          el(
+            "span",
+            link(
+              (name) => `${name} →`,
+              own.find((each) => each.round > this.round),
+            ),
+          ),
+        ),
     );
   }
 
@@ -101,14 +122,15 @@ export class OwnBot {
     if (!turn) return;
     this.turn = turn;
     morph(this.part("played"), `At ${this.named(turn.round)} it gave `, moveInWords(turn.move), ".");
-    this.part("question").textContent = turn.question === null ? "Only for its move, with no question." : laidOut(turn.question);
+    this.part("question").textContent =
+      turn.question === null ? "Only for its move, with no question." : laidOut(turn.question);
     this.part("briefing").textContent = laidOut(turn.briefing);
     this.part("report").textContent = laidOut(turn.last_report);
     this.part("report").closest("details").hidden = turn.last_report === null;
   }
 
   async ask() {
-    const [button, turn, path] = [this.part("ask"), this.turn, this.turnPath(this.round)];
+    const [button, turn, path] = [this.panel.querySelector("button"), this.turn, this.turnPath(this.round)];
     const show = (...parts) => path === this.turnPath(this.round) && morph(this.part("answer"), parts);
     button.disabled = true;
     show(el("p.muted", "Asking…"));
@@ -116,7 +138,9 @@ export class OwnBot {
       const { move, problem, printed } = await post(`${this.turnPath(turn.round)}/ask`);
       const same = JSON.stringify(move) === JSON.stringify(turn.move);
       show(
-        problem ? el("p.notice.error", problem) : el("p", "Today it gives ", moveInWords(move), same ? ", as it did then." : " instead."),
+        problem
+          ? el("p.notice.error", problem)
+          : el("p", "Today it gives ", moveInWords(move), same ? ", as it did then." : " instead."),
         printed ? el("pre.wrap", { tabindex: 0 }, printed) : null,
       );
     } catch (error) {

@@ -39,9 +39,15 @@ export async function openReplay(page, board) {
 
 class Replay {
   constructor(page, board, frames, drawing) {
-    Object.assign(this, { board, frames, words: page.dataset, rounds: frames.overview.rounds, moments: frames.overview.moments });
+    this.board = board;
+    this.frames = frames;
+    this.words = page.dataset;
+    this.rounds = frames.overview.rounds;
+    this.moments = frames.overview.moments;
     this.deck = page.querySelector("#replay");
-    [this.slider, this.speed, this.toggle] = ["input", "select", "[data-toggle]"].map((part) => this.deck.querySelector(part));
+    this.slider = this.deck.querySelector("input");
+    this.speed = this.deck.querySelector("select");
+    this.toggle = this.deck.querySelector("[data-toggle]");
     this.slider.max = this.round = this.rounds;
     this.deck.hidden = false;
     board.held = true;
@@ -53,23 +59,27 @@ class Replay {
   }
 
   get link() {
-    return new URL(this.round === this.rounds ? location.pathname : `#round=${this.round}`, location).href;
+    return new URL(this.round === this.rounds ? location.pathname : `#round=${this.round}`, location.href).href;
   }
 
   listen() {
     const step = (by) => (event) => this.jump(this.round + by * (event.shiftKey ? LONG_STEP : 1));
-    const shift = (by) => () => (this.speed.selectedIndex = clamp(this.speed.selectedIndex + by, this.speed.length - 1));
+    const shift = (by) => () =>
+      (this.speed.selectedIndex = clamp(this.speed.selectedIndex + by, this.speed.length - 1));
     const playOrPause = () => (this.playing ? this.jump(this.round) : this.play());
     this.slider.addEventListener("input", () => this.jump(this.slider.valueAsNumber));
     this.toggle.addEventListener("click", playOrPause);
-    for (const button of this.deck.querySelectorAll("[data-by]")) button.addEventListener("click", step(Number(button.dataset.by)));
-    this.deck.querySelector("[data-link]").addEventListener("click", () => copy(new URL(`#round=${this.round}`, location).href));
+    for (const button of this.deck.querySelectorAll("[data-by]"))
+      button.addEventListener("click", step(Number(button.dataset.by)));
+    this.deck
+      .querySelector("[data-link]")
+      .addEventListener("click", () => copy(new URL(`#round=${this.round}`, location.href).href));
     addEventListener("hashchange", () => this.followLink());
     // A link to the round that the address already names changes no hash.
     addEventListener("click", ({ target }) => {
       const link = target.closest?.("a[href^='#round=']");
       if (!link) return;
-      this.followLink(link.hash);
+      this.followLink(link.getAttribute("href"));
       if (!link.closest("#own-bot")) this.board.scrollIntoView({ block: "nearest" });
     });
     onKeys({
@@ -100,7 +110,11 @@ class Replay {
     if (this.round === this.rounds) this.seek(0);
     this.setPlaying(true);
     const seconds = Math.min(USUAL_SECONDS, (this.rounds + 1) / this.words.pace);
-    const edit = new Edit(this.rounds, seconds, this.moments.map((moment) => moment.round));
+    const edit = new Edit(
+      this.rounds,
+      seconds,
+      this.moments.map((moment) => moment.round),
+    );
     let [position, time, then] = [this.round, edit.timeOf(this.round), performance.now()];
     const advance = () => {
       const now = performance.now();
@@ -159,32 +173,45 @@ class Replay {
   }
 
   drawMoments(section) {
-    this.links = this.moments.map((moment) => [moment, el(
-      "a",
-      { href: `#round=${moment.round}` },
-      icon(MOMENT_ICONS[moment.kind] ?? "swords"),
-      el("span", moment.caption),
-      el("small", `${this.words.roundName} ${figure(moment.round)}`),
-    )]);
+    this.links = this.moments.map((moment) => [
+      moment,
+      el(
+        "a",
+        { href: `#round=${moment.round}` },
+        icon(MOMENT_ICONS[moment.kind] ?? "swords"),
+        el("span", moment.caption),
+        el("small", `${this.words.roundName} ${figure(moment.round)}`),
+      ),
+    ]);
     section.querySelector("ol").append(...this.links.map(([, link]) => el("li", link)));
     section.hidden = !this.links.length;
-    const marks = this.moments.map(({ round, kind }) => el("i", { "data-kind": kind, style: { left: `${(100 * round) / this.rounds}%` } }));
+    const marks = this.moments.map(({ round, kind }) =>
+      el("i", { "data-kind": kind, style: { left: `${(100 * round) / this.rounds}%` } }),
+    );
     this.deck.querySelector(".marks").append(...marks);
   }
 
   drawCharts(section, ownCharts) {
-    const { final: { players }, overview: { samples, milliseconds } } = this.frames;
+    const {
+      final: { players },
+      overview: { samples, milliseconds },
+    } = this.frames;
     const corners = players.length === 2 ? ["var(--red)", "var(--blue)"] : [];
-    const everyone = players.map((player, seat) => ({ ...player, seat, colour: corners[seat] ?? coloursOf(players)[seat] }));
+    const everyone = players.map((player, seat) => ({
+      ...player,
+      seat,
+      colour: corners[seat] ?? coloursOf(players)[seat],
+    }));
     if (!corners.length) everyone.sort((a, b) => a.rank - b.rank);
-    const drawn = (title, points, key, seats) => chart({
-      title: seats.length > MOST_LINES ? `${title}: the top ${MOST_LINES}` : title,
-      points,
-      key,
-      lines: seats.slice(0, MOST_LINES),
-      rounds: this.rounds,
-      seek: (round) => this.jump(round),
-    });
+    const drawn = (title, points, key, seats) =>
+      chart({
+        title: seats.length > MOST_LINES ? `${title}: the top ${MOST_LINES}` : title,
+        points,
+        key,
+        lines: seats.slice(0, MOST_LINES),
+        rounds: this.rounds,
+        seek: (round) => this.jump(round),
+      });
     const titles = { scores: this.words.scoreName, ...ownCharts };
     this.charts = Object.entries(titles).map(([key, title]) => drawn(title, samples, key, everyone));
     const timed = everyone.filter((player) => player.kind !== "house");

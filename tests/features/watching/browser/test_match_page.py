@@ -142,7 +142,8 @@ def test_a_win_is_celebrated_when_it_happens_and_its_pot_is_not_called_a_stake(v
     for width, height in ((1920, 1080), (1280, 800), (1366, 650)):
         page.set_viewport_size({"width": width, "height": height})
         board, controls = (page.locator(part).bounding_box() for part in (".board", "#replay"))
-        assert board["y"] + board["height"] <= controls["y"], "the controls cover the board"
+        assert controls["y"] + controls["height"] <= board["y"], "the controls cover the board"
+        assert board["y"] + board["height"] <= height, "the board does not fit"
 
 
 def test_rspls_tiles_give_their_rule(visit, server):
