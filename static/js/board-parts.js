@@ -28,7 +28,7 @@ export function picture(sprite, symbol) {
 }
 
 /** The board's top line: the game, how far the match is, and its status. */
-export function topLine(snapshot, title, progress) {
+export function topLine(/** @type {Snapshot} */ snapshot, title, progress) {
   // Between two clicks a stepped match is paused, but to those who watch it is live.
   const status = snapshot.stepped && snapshot.status === "paused" ? "running" : snapshot.status;
   return [
@@ -44,7 +44,7 @@ export function topLine(snapshot, title, progress) {
 }
 
 /** Who won a finished match, or null while it goes on. */
-export function verdict({ status, players }, prize = "the match") {
+export function verdict(/** @type {Snapshot} */ { status, players }, prize = "the match") {
   if (status !== "finished") return null;
   const winners = players.filter((player) => player.rank === 1).map((player) => player.name);
   if (winners.length === 1) return `${winners[0]} wins ${prize}!`;
@@ -53,7 +53,7 @@ export function verdict({ status, players }, prize = "the match") {
 }
 
 /** What the board says happened. Screen readers hear it only when a person sets the pace, or at the end. */
-export function commentary(snapshot, headline, detail) {
+export function commentary(/** @type {Snapshot} */ snapshot, headline, detail) {
   const spoken = snapshot.stepped || snapshot.status === "finished";
   return el(
     "div.commentary",
@@ -66,21 +66,21 @@ export function commentary(snapshot, headline, detail) {
 /** Whether a player's move in this round was a fault. */
 export const faultedIn = (player, round) => player.last_fault?.round === round && player.last_fault.phase === "move";
 
-/** A short mark for the viewer's own seat, and for a player who faulted or forfeited. `faultList` has the whole story. */
-export function faultMark(player) {
+/** A short mark for the viewer's own seat, and for a fault or forfeit. `faultList` has the details. */
+export function faultMark(/** @type {Player} */ player) {
   const kind = player.kind === "human" ? "missed a move" : (player.last_fault?.kind ?? "fault");
   const trouble = player.forfeited ? [icon("flag"), "forfeit"] : player.faults > 0 && [icon("warning"), kind];
   return [player.you && el("span.badge.gold.you", "You"), trouble && el("span.fault-mark", trouble)];
 }
 
 /** Why a player forfeited, to follow "forfeited: ". */
-export function forfeitReason({ kind, forfeit_reason: reason, last_fault: fault }) {
+export function forfeitReason(/** @type {Player} */ { kind, forfeit_reason: reason, last_fault: fault }) {
   if (kind !== "human") return reason;
   return fault?.phase === "start" ? "they did not take their seat in time" : "they missed three moves in a row";
 }
 
 /** Each troubled player's latest fault by name, the newest first. */
-export function faultList({ players }, roundName = "round", most = 4) {
+export function faultList(/** @type {Snapshot} */ { players }, roundName = "round", most = 4) {
   const troubled = players.filter((player) => player.last_fault || player.forfeited);
   troubled.sort((a, b) => (b.last_fault?.round ?? 0) - (a.last_fault?.round ?? 0));
   return (
@@ -95,7 +95,7 @@ export function faultList({ players }, roundName = "round", most = 4) {
   );
 }
 
-function faultStory(player, roundName) {
+function faultStory(/** @type {Player} */ player, roundName) {
   const { forfeited, faults, last_fault: fault } = player;
   const forfeit = forfeited ? ` forfeited: ${forfeitReason(player)}.` : "";
   if (!fault) return forfeit;

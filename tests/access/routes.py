@@ -199,7 +199,7 @@ API = [
         "POST /api/bots/{bot}/code",
         "POST /api/bots/{bot}/token",
     ),
-    Row("GET /api/bots/{connecting}/kits/python-websocket", ONLY_THE_OWNER),
+    Row("GET /api/bots/{connecting}/kits/python", ONLY_THE_OWNER),
     Row(
         "POST /api/bots/by-url",
         ORGANISER,

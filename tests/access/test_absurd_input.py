@@ -78,7 +78,7 @@ def documented_keys(method, route):
 def test_absurd_ids_are_refused(world, attempt):
     for _, (row, method, _, body) in one_row_per_route(world):
         template = row.request.split()[1].partition("?")[0]
-        for part in re.finditer(r"\{\w+\}|(?<=/)(\d+|wrong|python-websocket|dynamite)\b", template):
+        for part in re.finditer(r"\{\w+\}|(?<=/)(\d+|wrong|python|dynamite)\b", template):
             for text in TEXTS:
                 path = fill(template[: part.start()] + quote(text) + template[part.end() :], world.values)
                 outcome = attempt(row, method, path, body)

@@ -97,7 +97,7 @@ def test_every_asset_is_served_and_a_games_code_is_not(installed, fetch):
 def test_each_game_has_its_rules_and_a_kit_and_plays(installed, fetch, slug, tmp_path):
     assert all_games()[slug].title in fetch(f"/docs/{slug}").text
     bot = installed.request("POST", "/api/bots", {"name": "ada", "game": slug}).json()
-    kit = installed.request("GET", f"/api/bots/{bot['id']}/kits/python-websocket", token=bot["token"])
+    kit = installed.request("GET", f"/api/bots/{bot['id']}/kits/python", token=bot["token"])
     assert bot["token"] in kit.text
     assert installed.run("new", slug, "--language", "ruby", "--output", tmp_path).returncode == 0
     assert (tmp_path / "bot.rb").read_text()

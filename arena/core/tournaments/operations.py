@@ -13,6 +13,7 @@ from arena.base.database import exclusive
 from arena.base.errors import Conflict
 from arena.base.limits import TITLE_LENGTH
 from arena.base.names import printable
+from arena.base.signals import tournament_started
 from arena.core.bots import policy
 from arena.core.bots.players import Player
 from arena.core.events.models import Event, Room
@@ -224,6 +225,7 @@ def begin(tournament: Tournament) -> None:
     _require_two_entrants(tournament)
     tournament.ranking_version = RANKING_VERSION
     set_stage(tournament, Stage.RUNNING)
+    tournament_started.send(Tournament, tournament=tournament)
     advance(tournament)
 
 

@@ -1,11 +1,13 @@
 """Rounds at tables of several players, scored by placing."""
 
 from collections import Counter
+from dataclasses import replace
 from random import Random
 
 from games.competition.formats.contract import InRounds, in_every_seat, meetings
 from games.competition.formats.fixtures import Fixture, History, Size
 from games.competition.formats.standings import Standing, tally
+from games.contract import Game
 from games.settings import Setting
 
 
@@ -18,6 +20,11 @@ class Tables(InRounds):
         Setting("table_size", "Most bots at a table", 6, 3, 200),
     )
     fewest_seats = 3
+
+    @classmethod
+    def options_for(cls, game: Game) -> tuple[Setting, ...]:
+        rounds, table_size = cls.own_options
+        return rounds, replace(table_size, default=game.table_size)
 
     @property
     def rounds(self) -> int:

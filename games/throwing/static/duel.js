@@ -1,5 +1,15 @@
 // The board of every throwing game: two corners, a race, the throws, and the last few rounds.
-import { commentary, faultedIn, faultList, faultMark, figure, forfeitReason, picture, topLine, verdict } from "/static/js/board-parts.js";
+import {
+  commentary,
+  faultedIn,
+  faultList,
+  faultMark,
+  figure,
+  forfeitReason,
+  picture,
+  topLine,
+  verdict,
+} from "/static/js/board-parts.js";
 import { el, icon } from "/static/js/dom.js";
 import { emblem } from "/static/js/emblem.js";
 
@@ -27,17 +37,22 @@ export function drawDuel(snapshot, game) {
   const frame = snapshot.recent.at(-1);
   const [first, second] = snapshot.players;
   const result = verdict(snapshot);
-  const said = frame.round ? [game.headline, game.detail] : [`${first.name} v ${second.name}`, game.waiting ?? "Waiting for the first throw."];
+  const said = frame.round
+    ? [game.headline, game.detail]
+    : [`${first.name} v ${second.name}`, game.waiting ?? "Waiting for the first throw."];
   return [
     topLine(snapshot, game.title, game.progress),
-    el("div.corners", SEATS.map((seat) => corner(snapshot, frame, seat))),
+    el(
+      "div.corners",
+      SEATS.map((seat) => corner(snapshot, frame, seat)),
+    ),
     el("div.race", lane(frame, 0, game.target), el("span.goal", icon("flag"), game.goal), lane(frame, 1, game.target)),
     el(
       "div.ring",
       SEATS.map((seat) => el(`div.side.seat-${seat}`, thrown(snapshot, frame, seat, game.art), game.supplies?.(seat))),
       el("div.centre", game.centre),
     ),
-    result ? commentary(snapshot, result, ending(snapshot, frame, game)) : commentary(snapshot, ...said),
+    result ? commentary(snapshot, result, ending(snapshot, frame, game)) : commentary(snapshot, said[0], said[1]),
     recentRounds(snapshot, game),
     faultList(snapshot, game.roundName),
   ];
@@ -56,16 +71,22 @@ function corner({ players, status }, frame, seat) {
     `div.corner.seat-${seat}`,
     { class: won ? "winner" : null },
     emblem(player.name),
-    el("div.who", el("b.name", { class: player.name.length > LONG_NAME ? "long" : null }, player.name), won && el("span.badge.gold", icon("crown"), "Winner"), faultMark(player)),
+    el(
+      "div.who",
+      el("b.name", { class: player.name.length > LONG_NAME ? "long" : null }, player.name),
+      won && el("span.badge.gold", icon("crown"), "Winner"),
+      faultMark(player),
+    ),
     el("b.score", figure(frame.scores[seat])),
   );
 }
 
 function lane(frame, seat, target) {
   const score = frame.scores[seat];
-  const marks = target <= MOST_PIPS
-    ? Array.from({ length: target }, (_, index) => el(index < score ? "i.pip.won" : "i.pip"))
-    : el("i.run", { style: { width: `${Math.min(100, (100 * score) / target)}%` } });
+  const marks =
+    target <= MOST_PIPS
+      ? Array.from({ length: target }, (_, index) => el(index < score ? "i.pip.won" : "i.pip"))
+      : el("i.run", { style: { width: `${Math.min(100, (100 * score) / target)}%` } });
   return el(`div.lane.seat-${seat}`, { role: "img", "aria-label": `${score} of ${target}` }, marks);
 }
 
@@ -79,7 +100,12 @@ function thrown({ players }, frame, seat, art) {
     `figure.throw.${outcome(frame, seat)}`,
     { "data-key": frame.round, "data-move": move },
     el("div.disc", tileOf(frame, seat, art)),
-    el("figcaption", frame.winner === seat && icon("crown"), move ?? "No move", move && faultedIn(players[seat], frame.round) && " (fault)"),
+    el(
+      "figcaption",
+      frame.winner === seat && icon("crown"),
+      move ?? "No move",
+      move && faultedIn(players[seat], frame.round) && " (fault)",
+    ),
   );
 }
 
@@ -92,15 +118,21 @@ function recentRounds({ recent, players }, game) {
     const story = `${game.roundName} ${frame.round}: ${throws.join(", ")}${rule ? `: ${rule}` : ""}`;
     // The pictures stand for the two moves, so the rule's verb is enough between them.
     const verb = rule ? ` ${rule.split(" ")[1]}` : "";
-    const [upper, lower] = SEATS.map((seat) => el(`span.tile.seat-${seat}.${outcome(frame, seat)}`, tileOf(frame, seat, game.art)));
+    const [upper, lower] = SEATS.map((seat) =>
+      el(`span.tile.seat-${seat}.${outcome(frame, seat)}`, tileOf(frame, seat, game.art)),
+    );
     const mark = frame.winner === null ? "=" : `${"▲▼"[frame.winner]}${game.worth?.(frame) ?? verb}`;
     return el("li", { "data-key": frame.round, title: story, "aria-label": story }, upper, el("small", mark), lower);
   });
   const unplayed = Array.from({ length: Math.max(0, most - played.length) }, () =>
-    el("li.unplayed", { "aria-hidden": "true" }, el("span.tile"), el("small"), el("span.tile")));
+    el("li.unplayed", { "aria-hidden": "true" }, el("span.tile"), el("small"), el("span.tile")),
+  );
   return el(
     game.rule ? "div.recent.optional.captioned" : "div.recent.optional",
-    el("div.recent-who", players.map((player) => emblem(player.name))),
+    el(
+      "div.recent-who",
+      players.map((player) => emblem(player.name)),
+    ),
     el("ol.plain", { "aria-label": "Recent throws" }, unplayed, columns),
   );
 }

@@ -11,15 +11,19 @@ export function rulesWheel(moves, frame, art) {
     return { x: 50 + RADIUS * Math.sin(angle), y: 53 - RADIUS * Math.cos(angle) };
   });
   const [won, lost] = frame.winner === null ? [] : [frame.moves[frame.winner], frame.moves[1 - frame.winner]];
-  const arrows = moves.flatMap((move, from) => moves.map((other, to) => {
-    const beats = ((to - from + moves.length) % moves.length) % 2 === 1;
-    return beats && arrow(places[from], places[to], move === won && other === lost);
-  }));
-  const stops = moves.map((move, index) => el(
-    frame.moves.includes(move) ? "span.stop.thrown" : "span.stop",
-    { style: { left: `${places[index].x}%`, top: `${places[index].y}%` } },
-    art(move),
-  ));
+  const arrows = moves.flatMap((move, from) =>
+    moves.map((other, to) => {
+      const beats = ((to - from + moves.length) % moves.length) % 2 === 1;
+      return beats && arrow(places[from], places[to], move === won && other === lost);
+    }),
+  );
+  const stops = moves.map((move, index) =>
+    el(
+      frame.moves.includes(move) ? "span.stop.thrown" : "span.stop",
+      { style: { left: `${places[index].x}%`, top: `${places[index].y}%` } },
+      art(move),
+    ),
+  );
   return el("div.wheel", { "aria-hidden": "true" }, svg("svg", { viewBox: "0 0 100 100" }, arrows), stops);
 }
 

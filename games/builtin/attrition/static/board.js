@@ -13,12 +13,15 @@ export const styles = [new URL("board.css", import.meta.url)];
 export const poster = () => ["#ff6b57", "#f5c030", "#4aa8ff"].map(soldier);
 export const range = ({ soldiers }) => ({ label: "Soldiers to send", least: 1, most: soldiers });
 
-export function draw(snapshot, { mostRows } = {}) {
+/** @param {Snapshot} snapshot */
+export function draw(snapshot, { mostRows = undefined } = {}) {
   const frame = snapshot.recent.at(-1);
   const armies = armiesOf(snapshot, frame);
   const rows = mostRows ?? (armies.length > MOST_ROWS ? ROWS_IN_A_CROWD : armies.length);
   const living = armies.filter((army) => army.soldiers).length;
-  const progress = frame.round ? `Battle ${figure(frame.round)} · ${living} of ${armies.length} standing` : `${armies.length} armies`;
+  const progress = frame.round
+    ? `Battle ${figure(frame.round)} · ${living} of ${armies.length} standing`
+    : `${armies.length} armies`;
   const [headline, detail] = story(snapshot, frame, armies);
   const result = verdict(snapshot, "the war");
   // The verdict has just named the war's winner.
@@ -29,8 +32,16 @@ export function draw(snapshot, { mostRows } = {}) {
     topLine(snapshot, "Attrition", progress),
     field(snapshot, frame),
     result ? commentary(snapshot, result, frame.round ? ending : "") : commentary(snapshot, headline, detail),
-    el(`table.armies${looks}`, { style: { "--longest": longest } }, heads(), el("tbody", armies.slice(0, rows).map(row))),
-    armies.length > rows && (mostRows ? el("p.more-armies", `and ${armies.length - rows} more`) : el("ol.crowd.plain", armies.slice(rows).map(card))),
+    el(
+      `table.armies${looks}`,
+      { style: { "--longest": longest } },
+      heads(),
+      el("tbody", armies.slice(0, rows).map(row)),
+    ),
+    armies.length > rows &&
+      (mostRows
+        ? el("p.more-armies", `and ${armies.length - rows} more`)
+        : el("ol.crowd.plain", armies.slice(rows).map(card))),
     faultList(snapshot, "battle"),
   ];
 }
@@ -57,24 +68,39 @@ function armiesOf({ players, recent, status }, frame) {
 }
 
 /** Their number, where the names would take lines of their own. */
-const named = (names) => (names.length > 1 && nameList(names).length > LONGEST_LIST ? `${names.length} armies` : nameList(names));
+const named = (names) =>
+  names.length > 1 && nameList(names).length > LONGEST_LIST ? `${names.length} armies` : nameList(names);
 
 function story({ settings }, frame, armies) {
-  if (!frame.round) return ["The armies are ready", `Each has ${count(settings.soldiers, "soldier")}. The largest wager wins the battle.`];
+  if (!frame.round)
+    return [
+      "The armies are ready",
+      `Each has ${count(settings.soldiers, "soldier")}. The largest wager wins the battle.`,
+    ];
   const fallen = armies.filter((army) => army.change && !army.soldiers).map((army) => army.name);
   const obituary = fallen.length ? ` ${named(fallen)} fell.` : "";
   const winner = armies.find((army) => army.won);
   if (winner) {
-    const spoils = `It sent ${figure(winner.wager)}, kept ${count(frame.survivors, "survivor")} and claimed ${count(frame.claimed, "soldier")}.`;
+    const kept = count(frame.survivors, "survivor");
+    const spoils = `It sent ${figure(winner.wager)}, kept ${kept} and claimed ${count(frame.claimed, "soldier")}.`;
     return [`${winner.name} wins battle ${figure(frame.round)}`, spoils + obituary];
   }
   const largest = Math.max(...frame.moves);
   const tied = armies.filter((army) => army.wager === largest).map((army) => army.name);
-  return [`Nobody wins battle ${figure(frame.round)}`, `${named(tied)} tied on ${figure(largest)}, so all who were sent died.${obituary}`];
+  return [
+    `Nobody wins battle ${figure(frame.round)}`,
+    `${named(tied)} tied on ${figure(largest)}, so all who were sent died.${obituary}`,
+  ];
 }
 
 function heads() {
-  const titles = [el("th", "Rank"), el("th", "Player"), el("th.num", "Last wager"), el("th.num", "Soldiers"), el("th.num", "Battles survived")];
+  const titles = [
+    el("th", "Rank"),
+    el("th", "Player"),
+    el("th.num", "Last wager"),
+    el("th.num", "Soldiers"),
+    el("th.num", "Battles survived"),
+  ];
   return el("thead", el("tr", titles));
 }
 
@@ -84,14 +110,23 @@ const wager = (army) => (army.wager === null ? "–" : figure(army.wager));
 
 function row(army) {
   const change = army.change ? `${army.change > 0 ? "+" : "−"}${figure(Math.abs(army.change))}` : "";
-  const name = el("span.army-name", el("b", army.name), faultMark(army), !army.soldiers && !army.forfeited && el("small", "fallen"));
+  const name = el(
+    "span.army-name",
+    el("b", army.name),
+    faultMark(army),
+    !army.soldiers && !army.forfeited && el("small", "fallen"),
+  );
   return el(
     army.soldiers ? "tr" : "tr.fallen",
     { "data-key": army.seat, "data-glide": true, style: army.style },
     el("td", rank(army)),
     el("th", { scope: "row" }, el("span.army", emblem(army.name, army.colour), name, bar())),
     el("td.num", el(army.won ? "span.wager.won" : "span.wager", army.won && icon("crown"), wager(army))),
-    el("td.num", el("b.soldiers", figure(army.soldiers)), el(army.change > 0 ? "small.change.gain" : "small.change", change)),
+    el(
+      "td.num",
+      el("b.soldiers", figure(army.soldiers)),
+      el(army.change > 0 ? "small.change.gain" : "small.change", change),
+    ),
     el("td.num.survived", figure(army.survived)),
   );
 }

@@ -11,6 +11,7 @@ export const art = artFrom(new URL("moves.svg", import.meta.url));
 export const poster = () => ["COOPERATE", "DEFECT", "COOPERATE"].map(art);
 export const charts = { cooperated: "Rounds cooperated" };
 
+/** @param {Snapshot} snapshot */
 export function draw(snapshot) {
   const recent = snapshot.recent.map((frame) => ({ ...frame, winner: betrayer(frame) }));
   const frame = recent.at(-1);
@@ -18,20 +19,25 @@ export function draw(snapshot) {
   const names = snapshot.players.map((player) => player.name);
   const target = 3 * Math.max(rounds, frame.round);
   const length = ` of ${figure(rounds)}${continuation ? " or more" : ""}`;
-  return drawDuel({ ...snapshot, recent }, {
-    title: "Dilemma",
-    art,
-    roundName: "round",
-    progress: `Round ${figure(frame.round)}${frame.round > rounds ? "" : length}`,
-    target,
-    goal: `${figure(target)} if both cooperate`,
-    centre: payoffs(frame),
-    supplies: (seat) => kindness(frame, seat),
-    waiting: "Waiting for the first choice.",
-    headline: frame.round && headline(frame, names),
-    detail: frame.round && detail(frame, names),
-    ending: `${frame.scores.map(figure).join(" – ")} after ${count(frame.round, "round")}. In a tournament, it is the points that count.`,
-  });
+  return drawDuel(
+    { ...snapshot, recent },
+    {
+      title: "Dilemma",
+      art,
+      roundName: "round",
+      progress: `Round ${figure(frame.round)}${frame.round > rounds ? "" : length}`,
+      target,
+      goal: `${figure(target)} if both cooperate`,
+      centre: payoffs(frame),
+      supplies: (seat) => kindness(frame, seat),
+      waiting: "Waiting for the first choice.",
+      headline: frame.round && headline(frame, names),
+      detail: frame.round && detail(frame, names),
+      ending:
+        `${frame.scores.map(figure).join(" – ")} after ${count(frame.round, "round")}. ` +
+        "In a tournament, it is the points that count.",
+    },
+  );
 }
 
 const betrayer = ({ moves }) => (moves[0] === moves[1] ? null : moves.indexOf("DEFECT"));
@@ -42,29 +48,39 @@ function headline({ moves, winner }, names) {
 }
 
 /** What each meant is known only once the match is over. */
-function detail({ moves, winner, private: secrets }, names) {
+function detail(/** @type {Frame} */ { moves, winner, private: secrets }, names) {
   const points = winner === null ? `${count(PAYOFF[moves[0]][moves[1]], "point")} each.` : "5 points to none.";
-  const slips = names.map((name, seat) => secrets && secrets[seat].meant !== moves[seat] && ` Noise flipped ${name}'s move.`);
+  const slips = names.map(
+    (name, seat) => secrets && secrets[seat].meant !== moves[seat] && ` Noise flipped ${name}'s move.`,
+  );
   return points + slips.filter(Boolean).join("");
 }
 
 function payoffs({ moves }) {
-  const cell = (first, second) => el(
-    first === moves[0] && second === moves[1] ? "span.payoff.paid" : "span.payoff",
-    el("b.seat-0", PAYOFF[first][second]),
-    el("b.seat-1", PAYOFF[second][first]),
-  );
+  const cell = (first, second) =>
+    el(
+      first === moves[0] && second === moves[1] ? "span.payoff.paid" : "span.payoff",
+      el("b.seat-0", PAYOFF[first][second]),
+      el("b.seat-1", PAYOFF[second][first]),
+    );
   const head = (seat, move) => el(`span.payoff-head.seat-${seat}`, art(move));
   return el(
     "div.payoffs",
-    { role: "img", "aria-label": "Both cooperate: 3 each. Both defect: 1 each. Otherwise the defector gets 5, and the other 0." },
+    {
+      role: "img",
+      "aria-label": "Both cooperate: 3 each. Both defect: 1 each. Otherwise the defector gets 5, and the other 0.",
+    },
     el("span"),
     MOVES.map((move) => head(1, move)),
     MOVES.map((first) => [head(0, first), MOVES.map((second) => cell(first, second))]),
   );
 }
 
-function kindness({ round, cooperated }, seat) {
+function kindness(/** @type {Frame} */ { round, cooperated }, seat) {
   const share = round ? Math.round((100 * cooperated[seat]) / round) : 0;
-  return el("p.kindness", el("span", el("i", { style: { width: `${share}%` } })), el("span", el("b", round ? `${share}%` : "–"), " cooperation"));
+  return el(
+    "p.kindness",
+    el("span", el("i", { style: { width: `${share}%` } })),
+    el("span", el("b", round ? `${share}%` : "–"), " cooperation"),
+  );
 }

@@ -11,6 +11,7 @@ export const poster = () => ["WATERBOMB", "DYNAMITE", "ROCK"].map(art);
 export const spent = ({ dynamite }, seat) => (dynamite[seat] ? [] : ["DYNAMITE"]);
 export const charts = { dynamite: "Dynamite left" };
 
+/** @param {Snapshot} snapshot */
 export function draw(snapshot) {
   const frame = snapshot.recent.at(-1);
   const { points_to_win: target, max_rounds: rounds, dynamite_count: issued } = snapshot.settings;
@@ -23,16 +24,23 @@ export function draw(snapshot) {
     progress: `Round ${figure(frame.round)} of ${figure(rounds)}`,
     target,
     goal: figure(target),
-    centre: frame.winner !== null ? stake(frame.pot, "won") : over ? stake(frame.pot, "unclaimed") : stake(frame.stake, frame.round ? "at stake next" : "at stake"),
+    centre:
+      frame.winner !== null
+        ? stake(frame.pot, "won")
+        : over
+          ? stake(frame.pot, "unclaimed")
+          : stake(frame.stake, frame.round ? "at stake next" : "at stake"),
     supplies: (seat) => sticks(frame.dynamite[seat], issued),
     worth: ({ pot }) => pot,
-    headline: frame.winner === null ? "A draw: the stake rises" : `${names[frame.winner]} takes ${count(frame.pot, "point")}`,
+    headline:
+      frame.winner === null ? "A draw: the stake rises" : `${names[frame.winner]} takes ${count(frame.pot, "point")}`,
     detail: frame.round && story(frame, names),
-    ending: Math.max(...frame.scores) < target ? `Nobody reached ${figure(target)} in ${count(rounds, "round")}.` : null,
+    ending:
+      Math.max(...frame.scores) < target ? `Nobody reached ${figure(target)} in ${count(rounds, "round")}.` : null,
   });
 }
 
-function story({ moves, winner, substituted }, names) {
+function story(/** @type {Frame} */ { moves, winner, substituted }, names) {
   const said = moves.map((move) => move.toLowerCase());
   const clash = winner === null ? `Both threw ${said[0]}.` : `${said[winner]} beats ${said[1 - winner]}.`;
   // Kept short, since a second line makes the board jump.
@@ -42,11 +50,19 @@ function story({ moves, winner, substituted }, names) {
 }
 
 function stake(points, label) {
-  return el(points >= HOT_STAKE ? "p.stake.hot" : "p.stake", el("b", { "data-key": points }, figure(points)), el("span", label));
+  return el(
+    points >= HOT_STAKE ? "p.stake.hot" : "p.stake",
+    el("b", { "data-key": points }, figure(points)),
+    el("span", label),
+  );
 }
 
 function sticks(left, issued) {
   const shown = Math.min(STICKS, issued);
   const marks = Array.from({ length: shown }, (_, index) => el(index < (shown * left) / issued ? "i" : "i.spent"));
-  return el("p.sticks", el("span", { "aria-hidden": "true" }, marks), el("span", el("b", figure(left)), " dynamite left"));
+  return el(
+    "p.sticks",
+    el("span", { "aria-hidden": "true" }, marks),
+    el("span", el("b", figure(left)), " dynamite left"),
+  );
 }

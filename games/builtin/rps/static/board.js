@@ -6,6 +6,7 @@ export const styles = [duelStyles];
 export const art = artFrom();
 export const poster = () => CLASSIC_MOVES.map(art);
 
+/** @param {Snapshot} snapshot */
 export function draw(snapshot) {
   const frame = snapshot.recent.at(-1);
   const { throws } = snapshot.settings;
@@ -20,7 +21,9 @@ export function draw(snapshot) {
     goal: `${figure(frame.throws_left)} to go`,
     centre: rulesWheel(["ROCK", "SCISSORS", "PAPER"], frame, art),
     headline: frame.winner === null ? "A draw" : `${won} beats ${lost}`,
-    detail: lead ? `${snapshot.players[Number(frame.scores[1] > frame.scores[0])].name} is ${count(lead, "point")} ahead.` : "The score is level.",
+    detail: lead
+      ? `${snapshot.players[Number(frame.scores[1] > frame.scores[0])].name} is ${count(lead, "point")} ahead.`
+      : "The score is level.",
     ending: `${frame.scores.map(figure).join(" – ")} after ${count(throws, "throw")}.`,
   });
 }

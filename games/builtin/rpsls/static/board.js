@@ -8,6 +8,7 @@ export const styles = [duelStyles];
 export const art = artFrom(new URL("moves.svg", import.meta.url));
 export const poster = () => ["LIZARD", "SPOCK", "SCISSORS"].map(art);
 
+/** @param {Snapshot} snapshot */
 export function draw(snapshot) {
   const frame = snapshot.recent.at(-1);
   const bestOf = snapshot.settings.best_of;
@@ -15,7 +16,9 @@ export function draw(snapshot) {
   const winner = snapshot.players[frame.winner]?.name;
   const rule = frame.rule ?? "a fault loses the game";
   // A forfeit awards games that were never played, so the score no longer tells how many were tied.
-  const ties = snapshot.players.some((player) => player.forfeited) ? 0 : frame.round - frame.scores[0] - frame.scores[1];
+  const ties = snapshot.players.some((player) => player.forfeited)
+    ? 0
+    : frame.round - frame.scores[0] - frame.scores[1];
   return drawDuel(snapshot, {
     title: "RSPLS",
     art,

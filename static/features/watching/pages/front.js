@@ -1,11 +1,14 @@
-import { onSubmit, post, toast } from "/static/js/api.js";
+import { post, toast } from "/static/js/api.js";
+import { onSubmit } from "/static/js/forms.js";
 import "/static/js/board.js";
 import { el, morph } from "/static/js/dom.js";
 import { follow } from "/static/js/socket.js";
 import { setUpLauncher } from "./launcher.js";
 import { Table } from "./table.js";
 
-const [table, launcher, scan, addBot] = ["table", "launcher", "scan", "add-bot"].map((id) => document.getElementById(id));
+const [table, launcher, scan] = ["table", "launcher", "scan"].map((id) => document.getElementById(id));
+/** @type {HTMLFormElement} */
+const addBot = document.querySelector("#add-bot");
 
 const picked = document.querySelector(".game-picker [aria-current]");
 picked.parentElement.scrollLeft = picked.offsetLeft - picked.parentElement.offsetLeft - picked.offsetWidth;
@@ -23,13 +26,23 @@ follow("/ws/scan", ({ status, probed, total, found, networks, advice }) => {
     done: found || document.querySelector("#roster li") ? "The scan is done." : "The scan found nobody.",
     failed: "The scan failed.",
   };
-  const list = (tag, items) => el(tag, items.map((item) => el("li", item)));
+  const list = (tag, items) =>
+    el(
+      tag,
+      items.map((item) => el("li", item)),
+    );
   morph(
     scan,
     status === "scanning" && el("progress", { value: probed, max: total, "aria-label": "Scan" }),
     el("p", el("b", words[status])),
     list("ul.networks.plain", networks),
-    advice.length > 0 && el("details.advice", { open: status === "failed" }, el("summary", status === "failed" ? "What went wrong" : "Expected a bot here?"), list("ul", advice)),
+    advice.length > 0 &&
+      el(
+        "details.advice",
+        { open: status === "failed" },
+        el("summary", status === "failed" ? "What went wrong" : "Expected a bot here?"),
+        list("ul", advice),
+      ),
   );
 });
 
@@ -37,7 +50,8 @@ follow("/ws/scan", ({ status, probed, total, found, networks, advice }) => {
 let shownRoom;
 follow("/ws/room", ({ event, guest_play: guestPlay, advertised_host: host }) => {
   const room = JSON.stringify([event?.id, event?.name, event?.game, event?.settings, event?.ends_at, guestPlay, host]);
-  if ((shownRoom ??= room) !== room) location.reload();
+  shownRoom ??= room;
+  if (shownRoom !== room) location.reload();
 });
 
 if (addBot) {

@@ -1,14 +1,18 @@
 // Starts a match between two chosen bots, and goes to watch it.
-import { onSubmit, post } from "/static/js/api.js";
+import { post } from "/static/js/api.js";
 import { el } from "/static/js/dom.js";
+import { go, onSubmit } from "/static/js/forms.js";
 
 export async function launch(match) {
   const { id } = await post("/api/matches", match);
-  location.assign(`/matches/${id}`);
+  await go(`/matches/${id}`);
 }
 
 /** A choice from the list of paces, as the API takes it. `usual` is the game's own pace. */
-export const paceOf = (choice, usual) => ({ pace: Number(choice === "auto" ? usual : choice) || null, hurry: choice === "auto" });
+export const paceOf = (choice, usual) => ({
+  pace: Number(choice === "auto" ? usual : choice) || null,
+  hurry: choice === "auto",
+});
 
 export function setUpLauncher(form) {
   const selects = [...form.querySelectorAll(".contender select")];
@@ -30,17 +34,22 @@ export function setUpLauncher(form) {
   // A bot that restarts leaves the list for a moment. It stays chosen, and is ready again when it is back.
   form.addEventListener("live:updated", ({ target: select }) => {
     const { value, name } = chosen.get(select);
-    if (![...select.options].some((option) => option.value === value)) select.prepend(el("option", { value, "data-away": name }, `${name} (away)`));
+    if (![...select.options].some((option) => option.value === value))
+      select.prepend(el("option", { value, "data-away": name }, `${name} (away)`));
     select.value = value;
     introduce();
   });
   // A browser cannot point to a bad value in a closed section, and then says nothing.
   form.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
 
-  onSubmit(form, (fields) => launch({
-    game: form.dataset.game,
-    players: fields.getAll("player"),
-    settings: Object.fromEntries([...form.querySelectorAll("[data-setting]")].map(({ name, value }) => [name, value])),
-    ...paceOf(fields.get("pace"), form.dataset.pace),
-  }));
+  onSubmit(form, (fields) =>
+    launch({
+      game: form.dataset.game,
+      players: fields.getAll("player"),
+      settings: Object.fromEntries(
+        [...form.querySelectorAll("[data-setting]")].map(({ name, value }) => [name, value]),
+      ),
+      ...paceOf(fields.get("pace"), form.dataset.pace),
+    }),
+  );
 }

@@ -16,7 +16,9 @@ const ALL_THE_ROUNDS = 100_000;
  */
 function onEachPress(button, action) {
   let [touched, last, series] = [false, -Infinity, 0];
-  button.addEventListener("pointerdown", ({ pointerType }) => (touched = pointerType === "touch"));
+  button.addEventListener("pointerdown", ({ pointerType }) => {
+    touched = pointerType === "touch";
+  });
   button.addEventListener("click", ({ detail, timeStamp }) => {
     // The browser counts a mouse's clicks in `detail`, and gives a key 0. Not every phone counts taps.
     const gap = timeStamp - last;
@@ -31,7 +33,9 @@ export class Stepper {
   /** `matchId` resolves to the match to play, which it may first have to start. */
   constructor(root, matchId) {
     this.matchId = matchId;
-    [this.button, this.toggle, this.speed] = ["step", "autoplay", "speed"].map((name) => root.querySelector(`[data-${name}]`));
+    this.button = root.querySelector("[data-step]");
+    this.toggle = root.querySelector("[data-autoplay]");
+    this.speed = root.querySelector("[data-speed]");
     onEachPress(this.button, () => this.press());
     this.toggle.addEventListener("click", () => this.autoplay(!this.running));
     this.speed.addEventListener("input", () => this.showSpeed());
@@ -69,7 +73,10 @@ export class Stepper {
     this.asked = { after, at: performance.now() };
     this.schedule();
     try {
-      await post(`/api/matches/${await this.matchId()}/step`, { after, ...(this.wanted === Infinity && { rounds: ALL_THE_ROUNDS }) });
+      await post(`/api/matches/${await this.matchId()}/step`, {
+        after,
+        ...(this.wanted === Infinity && { rounds: ALL_THE_ROUNDS }),
+      });
     } catch (refusal) {
       this.halt();
       throw refusal;
@@ -92,7 +99,11 @@ export class Stepper {
     clearTimeout(this.timer);
     const owed = this.wanted > this.round;
     if (!owed && !this.running) return;
-    const interval = owed ? (this.wanted === Infinity ? ASK_AGAIN_MILLISECONDS / 3 : 0) : 1000 / SPEEDS[this.speed.value];
+    const interval = owed
+      ? this.wanted === Infinity
+        ? ASK_AGAIN_MILLISECONDS / 3
+        : 0
+      : 1000 / SPEEDS[this.speed.value];
     const wait = this.asked?.after === this.round ? Math.max(interval, ASK_AGAIN_MILLISECONDS) : interval;
     this.timer = setTimeout(() => this.step(), this.asked ? this.asked.at + wait - performance.now() : 0);
   }

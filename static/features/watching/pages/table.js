@@ -16,7 +16,8 @@ function isProcession({ recent, status }) {
     winner,
     change: String(scores.map((score, seat) => score - recent[index].scores[seat])),
   }));
-  const agree = (rounds, key) => played.length >= rounds && played.slice(-rounds).every((it) => it[key] === played.at(-1)[key]);
+  const agree = (rounds, key) =>
+    played.length >= rounds && played.slice(-rounds).every((it) => it[key] === played.at(-1)[key]);
   const oneSided = Number.isInteger(played.at(-1)?.winner) && agree(WINS_IN_A_PROCESSION, "winner");
   return !hasEnded({ status }) && (oneSided || agree(ALIKE_IN_A_PROCESSION, "change"));
 }
@@ -28,7 +29,8 @@ export class Table {
     this.board = root.querySelector("match-board");
     this.stepper = new Stepper(root, () => (this.match ??= this.start()));
     this.part("reset").addEventListener("click", () => Promise.all([this.clear(), post("/api/scan")]));
-    for (const button of [this.part("more"), this.part("company")]) button.addEventListener("click", () => this.reseat(this.extra + BOTS_PER_CLICK));
+    for (const button of [this.part("more"), this.part("company")])
+      button.addEventListener("click", () => this.reseat(this.extra + BOTS_PER_CLICK));
     this.part("finish").addEventListener("click", () => this.stepper.playToTheEnd());
     this.part("seats").addEventListener("change", ({ target }) => this.setSeated(target.value, target.checked));
     this.part("fewer").addEventListener("click", () => this.reseat(0));
@@ -66,8 +68,13 @@ export class Table {
 
   /** Asks who would be seated now. */
   async lookAround() {
-    const query = new URLSearchParams([["game", this.game], ["extra", this.extra], ...this.without.map((key) => ["without", key])]);
-    const asked = (this.seating = get(`/api/table?${query}`));
+    const query = new URLSearchParams([
+      ["game", this.game],
+      ["extra", this.extra],
+      ...this.without.map((key) => ["without", key]),
+    ]);
+    const asked = get(`/api/table?${query}`);
+    this.seating = asked;
     const seating = await asked;
     if (asked !== this.seating) return;
     this.present = seating.snapshot.players;
@@ -81,11 +88,17 @@ export class Table {
   }
 
   showSeats({ seats, players }) {
-    const box = ({ key, seated }) => el("input", { type: "checkbox", value: key, disabled: seated && players.length <= FEWEST_SEATS });
+    const box = ({ key, seated }) =>
+      el("input", { type: "checkbox", value: key, disabled: seated && players.length <= FEWEST_SEATS });
     const colours = coloursOf(seats.filter(({ seated }) => seated));
     const shield = ({ name, seated }) => emblem(name, seated ? colours.shift() : "#bbb");
-    morph(this.part("seats"), seats.map((seat) => el("label.check", { "data-key": seat.key }, box(seat), shield(seat), el("span", seat.name))));
-    this.part("seats").querySelectorAll("input").forEach((input, index) => (input.checked = seats[index].seated));
+    morph(
+      this.part("seats"),
+      seats.map((seat) => el("label.check", { "data-key": seat.key }, box(seat), shield(seat), el("span", seat.name))),
+    );
+    this.part("seats")
+      .querySelectorAll("input")
+      .forEach((input, index) => (input.checked = seats[index].seated));
   }
 
   showOffer() {
@@ -108,7 +121,12 @@ export class Table {
   async start() {
     try {
       const { players, snapshot } = await this.seating;
-      const { id } = await post("/api/matches", { game: this.game, players, settings: snapshot.settings, stepped: true });
+      const { id } = await post("/api/matches", {
+        game: this.game,
+        players,
+        settings: snapshot.settings,
+        stepped: true,
+      });
       this.watch(id);
       return id;
     } catch (refusal) {
@@ -145,6 +163,7 @@ export class Table {
     const late = (this.present ?? []).filter(({ bot, kind }) => seated && kind !== "house" && !seated.includes(bot));
     const notice = this.part("latecomers");
     notice.hidden = !late.length;
-    notice.textContent = `${nameList(late.map((player) => player.name))} arrived after the start. Reset seats everyone.`;
+    const names = nameList(late.map((player) => player.name));
+    notice.textContent = `${names} arrived after the start. Reset seats everyone.`;
   }
 }

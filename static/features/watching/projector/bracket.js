@@ -1,7 +1,8 @@
 // A knockout. It shows the whole bracket if that fits, and otherwise the round in hand and the next, in parts.
+
+import { figure } from "/static/js/board-parts.js";
 import { el, icon } from "/static/js/dom.js";
 import { emblem } from "/static/js/emblem.js";
-import { figure } from "/static/js/board-parts.js";
 import { largestSize, overflows, Pages } from "./fitting.js";
 
 const SIZES = [1.6, 1.3, 1.15, 1];
@@ -14,9 +15,18 @@ export function card({ sides, status, tag }) {
   return el(
     "div.tie",
     { class: status },
-    sides.map(({ name, seed, figure: score, outcome }) => (seed
-      ? el("p", { class: outcome }, emblem(name), el("span.name", name), outcome === "win" && icon("check"), score !== null && el("b", typeof score === "number" ? figure(score) : score))
-      : el("p.open", name === "Bye" ? name : "?"))),
+    sides.map(({ name, seed, figure: score, outcome }) =>
+      seed
+        ? el(
+            "p",
+            { class: outcome },
+            emblem(name),
+            el("span.name", name),
+            outcome === "win" && icon("check"),
+            score !== null && el("b", typeof score === "number" ? figure(score) : score),
+          )
+        : el("p.open", name === "Bye" ? name : "?"),
+    ),
     tag && el("p.tag", tag),
   );
 }
@@ -26,19 +36,34 @@ export function bracket(root) {
   return {
     draw({ content: { columns, focus } }) {
       const last = columns.length - 1;
-      const longest = Math.max(...columns[focus].cards.flatMap((each) => each?.sides.map(({ name }) => name.length) ?? 0));
+      const longest = Math.max(
+        ...columns[focus].cards.flatMap((each) => each?.sides.map(({ name }) => name.length) ?? 0),
+      );
       // A long name may take two lines.
       const narrowest = EM_BESIDE_A_NAME + EM_A_LETTER * Math.max(Math.min(longest, 8), longest / 2);
-      const wideEnough = (first, final) => root.clientWidth / (final - first + 1) >= narrowest * parseFloat(getComputedStyle(root).fontSize);
+      const wideEnough = (first, final) =>
+        root.clientWidth / (final - first + 1) >= narrowest * parseFloat(getComputedStyle(root).fontSize);
       const layOut = (first, final) => {
         root.style.setProperty("--columns", final - first + 1);
         root.replaceChildren(
-          el("div.round-titles", columns.slice(first, final + 1).map(({ title }, index) => el("h2", { class: first + index === focus ? "now" : null }, title))),
-          el("div.branches", columns[final].cards.map((_, index) => branch(columns, first, focus, final, index))),
+          el(
+            "div.round-titles",
+            columns
+              .slice(first, final + 1)
+              .map(({ title }, index) => el("h2", { class: first + index === focus ? "now" : null }, title)),
+          ),
+          el(
+            "div.branches",
+            columns[final].cards.map((_, index) => branch(columns, first, focus, final, index)),
+          ),
         );
         return root.lastChild;
       };
-      const whole = [...Array.from({ length: focus + 1 }, (_, first) => [first, last]), [focus, Math.min(focus + 2, last)], [focus, Math.min(focus + 1, last)]];
+      const whole = [
+        ...Array.from({ length: focus + 1 }, (_, first) => [first, last]),
+        [focus, Math.min(focus + 2, last)],
+        [focus, Math.min(focus + 1, last)],
+      ];
       const fitsWhole = whole.some(([first, final]) => {
         if (columns[first].cards.length > 2 * MOST_CARDS_HIGH) return false;
         const box = layOut(first, final);
@@ -48,7 +73,8 @@ export function bracket(root) {
         root.style.fontSize = "1rem";
         const next = Math.min(focus + 1, last);
         const box = layOut(focus, next);
-        if (!wideEnough(focus, next) || [...box.children].some((each) => each.offsetHeight > box.clientHeight)) layOut(focus, focus);
+        if (!wideEnough(focus, next) || [...box.children].some((each) => each.offsetHeight > box.clientHeight))
+          layOut(focus, focus);
       }
       pages = new Pages(root.lastChild);
     },

@@ -12,14 +12,19 @@ const SECONDS_UNTIL_THE_WINNER = 4.2;
 
 export function versus(root) {
   root.classList.add("rays");
-  const finalist = ({ name, seed, wins }) => el(
-    "div.finalist",
-    emblem(name),
-    el("b.display.name", name),
-    el("p", `Seed ${seed}${wins ? ` · ${count(wins, "win")}` : ""}`),
-  );
+  const finalist = ({ name, seed, wins }) =>
+    el(
+      "div.finalist",
+      emblem(name),
+      el("b.display.name", name),
+      el("p", `Seed ${seed}${wins ? ` · ${count(wins, "win")}` : ""}`),
+    );
   return {
-    draw({ content: { sides: [first, second] } }) {
+    draw({
+      content: {
+        sides: [first, second],
+      },
+    }) {
       morph(root, finalist(first), el("b.display.v", "v"), second && finalist(second));
       largestSize(root, [1.5, 1.25, 1], () => [...root.children].every((each) => each.offsetTop >= MARGIN_PIXELS));
     },
@@ -29,7 +34,11 @@ export function versus(root) {
 export function frozen(root) {
   root.classList.add("rays");
   root.append(
-    el("p.display.mystery", { "aria-hidden": "true" }, [..."???"].map((mark) => el("span", mark))),
+    el(
+      "p.display.mystery",
+      { "aria-hidden": "true" },
+      [..."???"].map((mark) => el("span", mark)),
+    ),
     el("h2", "The standings are frozen"),
     el("p", "The last matches are played in secret. Stay for the reveal."),
   );
@@ -44,11 +53,21 @@ export function podium(root) {
   return {
     draw({ content: { places } }) {
       const ranks = [...new Set(places.map(({ rank }) => rank))];
-      morph(steps, ranks.map((rank) => {
-        const sharing = places.filter((place) => place.rank === rank);
-        const people = sharing.map(({ name }) => el("div.medallist", rank === 1 && sharing.length === 1 && icon("crown"), emblem(name), el("b.name", name)));
-        return el("li", { "data-rank": rank }, el("div.medallists", { class: sharing.length > 1 ? "shared" : null }, people), el("span.step.display", rank));
-      }));
+      morph(
+        steps,
+        ranks.map((rank) => {
+          const sharing = places.filter((place) => place.rank === rank);
+          const people = sharing.map(({ name }) =>
+            el("div.medallist", rank === 1 && sharing.length === 1 && icon("crown"), emblem(name), el("b.name", name)),
+          );
+          return el(
+            "li",
+            { "data-rank": rank },
+            el("div.medallists", { class: sharing.length > 1 ? "shared" : null }, people),
+            el("span.step.display", rank),
+          );
+        }),
+      );
       const boxes = [...steps.querySelectorAll(".medallists")];
       largestSize(steps, [1.6, 1.4, 1.2, 1], () => !boxes.some(overflows));
       pages = boxes.map((box) => new Pages(box));

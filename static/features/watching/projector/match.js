@@ -1,10 +1,10 @@
 // One match: live, or from its replay in the time that the scene has.
 import { get } from "/static/js/api.js";
 import "/static/js/board.js";
-import { figure, hasEnded } from "/static/js/board-parts.js";
-import { el } from "/static/js/dom.js";
 import { Edit } from "/static/features/watching/replays/edit.js";
 import { Frames } from "/static/features/watching/replays/frames.js";
+import { figure, hasEnded } from "/static/js/board-parts.js";
+import { el } from "/static/js/dom.js";
 import { largestSize, overflows } from "./fitting.js";
 
 const SECONDS_ON_THE_RESULT = 4;
@@ -17,14 +17,18 @@ export function match(root) {
   const board = el("match-board", { "aria-busy": true });
   board.held = true;
   root.append(board);
-  let [id, names, frames, edit, shown, size, busy] = [];
+  let id, names, frames, edit, shown, size, busy;
 
   /** The board only ever shrinks during a match, so that it does not jump about. */
   function fit(snapshot) {
     const fits = () => !overflows(board.surface);
     if (size && fits()) return undefined;
     size ??= root.clientWidth > root.clientHeight ? SIZES[0] : 1;
-    const fitted = largestSize(board.surface, SIZES.filter((each) => each <= size), fits);
+    const fitted = largestSize(
+      board.surface,
+      SIZES.filter((each) => each <= size),
+      fits,
+    );
     size = parseFloat(board.surface.style.fontSize);
     if (fitted) return undefined;
     if (!root.classList.contains("tight")) root.classList.add("tight");
@@ -47,17 +51,25 @@ export function match(root) {
     if (!content.live && !latest.rules_changed) {
       if (!hasEnded(latest)) return;
       frames ??= new Frames(latest, await get(`/api/matches/${id}/replay`));
-      edit ??= new Edit(frames.overview.rounds, Math.max(seconds - SECONDS_ON_THE_RESULT, 1), lines.map((line) => line.round));
+      edit ??= new Edit(
+        frames.overview.rounds,
+        Math.max(seconds - SECONDS_ON_THE_RESULT, 1),
+        lines.map((line) => line.round),
+      );
       const round = edit.roundAt(time);
       wanted = shown?.rounds_played === round ? shown : await frames.snapshotAt(round);
     }
-    if (wanted !== shown || board.hasAttribute("aria-busy")) await show((shown = wanted));
+    if (wanted !== shown || board.hasAttribute("aria-busy")) {
+      shown = wanted;
+      await show(shown);
+    }
   }
 
   return {
     draw({ content }) {
       if (content.id !== id) {
-        [id, frames, edit, shown] = [content.id];
+        id = content.id;
+        frames = edit = shown = undefined;
         board.setAttribute("match", id);
       }
       names = content.names;
@@ -70,13 +82,22 @@ export function match(root) {
       if (board.latest && !busy) {
         busy = true;
         // A match that cannot be fetched must not stop the show.
-        advance(time, frame).catch((error) => console.info("Cannot show the match.", error)).finally(() => (busy = false));
+        advance(time, frame)
+          .catch((error) => console.info("Cannot show the match.", error))
+          .finally(() => {
+            busy = false;
+          });
       }
       if (!shown) return { line: "" };
       const round = shown.rounds_played;
-      const mayBeSaid = (line) => line.round <= round && (frame.content.live || line.round === edit?.rounds || edit?.highlights.includes(line.round));
+      const mayBeSaid = (line) =>
+        line.round <= round &&
+        (frame.content.live || line.round === edit?.rounds || edit?.highlights.includes(line.round));
       const line = frame.lines.filter((each) => round - each.round <= ROUNDS_A_LINE_STAYS).findLast(mayBeSaid);
-      const when = line && !(hasEnded(shown) && line.round === round) ? `${capitalised(frame.content.round_name)} ${figure(line.round)}: ` : "";
+      const when =
+        line && !(hasEnded(shown) && line.round === round)
+          ? `${capitalised(frame.content.round_name)} ${figure(line.round)}: `
+          : "";
       const replay = edit?.hurriesAt(round) ? ["gold", "Fast forward"] : ["plain", "Replay"];
       return {
         line: line ? when + line.text : "",

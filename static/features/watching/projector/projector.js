@@ -19,8 +19,9 @@ const TOLERATED_DRIFT = 0.6;
 
 const wall = document.getElementById("wall");
 const codes = document.getElementById("codes");
-const [stage, title, heading, status, commentary] = ["stage", "title", "heading", "status", "commentary"]
-  .map((name) => wall.querySelector(`[data-${name}]`));
+const [stage, title, heading, status, commentary] = ["stage", "title", "heading", "status", "commentary"].map((name) =>
+  wall.querySelector(`[data-${name}]`),
+);
 
 let frame;
 let slide;
@@ -59,7 +60,10 @@ function draw() {
 function tick() {
   const inTurn = frame.lines[Math.floor(time() / SECONDS_A_LINE) % frame.lines.length]?.text;
   const { line = inTurn ?? "", badge, detail } = slide.tick?.(time(), frame) ?? {};
-  const badges = [frame.paused ? ["paused", "Paused"] : badge, frame.frozen && frame.slide !== "frozen" && ["gold", "Frozen"]];
+  const badges = [
+    frame.paused ? ["paused", "Paused"] : badge,
+    frame.frozen && frame.slide !== "frozen" && ["gold", "Frozen"],
+  ];
   const wanted = JSON.stringify([line, badges, detail, frame.ends_in]);
   if (wanted === around) return;
   around = wanted;

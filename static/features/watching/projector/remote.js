@@ -16,7 +16,9 @@ const WAITS = {
   match: "It goes on when this match ends.",
 };
 
+/** @type {(name: string) => HTMLInputElement} */
 const part = (name) => document.querySelector(`#remote [data-${name}]`);
+/** @type {Api["WallRecord"]} */
 let wall;
 let pressedAt = -Infinity;
 
@@ -42,7 +44,9 @@ function show(state) {
   morph(part("state"), words && el(`span.badge.${tone}`, words));
   morph(part("title"), wall.title);
   morph(part("about"), about(wall));
-  document.querySelector("#remote progress").value = wall.seconds ? Math.min(1, (wall.elapsed ?? 0) / wall.seconds) : 0;
+  document.getElementById("remote").querySelector("progress").value = wall.seconds
+    ? Math.min(1, (wall.elapsed ?? 0) / wall.seconds)
+    : 0;
   morph(part("pause"), icon(wall.paused ? "play" : "pause"), wall.paused ? "Resume" : "Pause");
   part("pause").disabled = false;
   part("next").disabled = !wall.next;
@@ -56,7 +60,8 @@ function show(state) {
 
 function onPress(name, act, question) {
   part(name).addEventListener("click", async (event) => {
-    if (performance.now() - pressedAt < REST_MILLISECONDS || (question && !confirm(question))) return event.preventDefault();
+    if (performance.now() - pressedAt < REST_MILLISECONDS || (question && !confirm(question)))
+      return event.preventDefault();
     pressedAt = performance.now();
     await act();
     return show(await get("/api/wall"));

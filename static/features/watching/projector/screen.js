@@ -15,12 +15,17 @@ function fillScreen() {
 }
 
 // Browsers grant this only on localhost and https, and take it back when the tab is hidden.
-const stayAwake = () => navigator.wakeLock?.request().catch(() => {});
+// Safari grants it only during a press, so each press asks again until the page has it.
+let lock;
+async function stayAwake() {
+  if (lock && !lock.released) return;
+  lock = await navigator.wakeLock?.request().catch(() => null);
+}
 
 const button = document.getElementById("full-screen");
 button.hidden = !document.fullscreenEnabled;
 button.addEventListener("click", fillScreen);
 addEventListener("keydown", ({ key, ctrlKey, metaKey }) => key === "f" && !ctrlKey && !metaKey && fillScreen());
-["pointermove", "pointerdown", "keydown"].forEach((type) => addEventListener(type, wake));
-document.addEventListener("visibilitychange", stayAwake);
+for (const type of ["pointermove", "pointerdown", "keydown"]) addEventListener(type, wake);
+for (const type of ["visibilitychange", "click", "keydown"]) document.addEventListener(type, stayAwake);
 stayAwake();

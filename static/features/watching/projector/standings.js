@@ -7,19 +7,28 @@ import { fitList, largestSize, Pages } from "./fitting.js";
 
 const LEADERS = 3;
 const SIZES = [1.7, 1.4, 1.2, 1];
-const CELLS = { W: "won", L: "lost", D: "level", w: "won.playing", l: "lost.playing", d: "level.playing", ".": "to-come" };
+const CELLS = {
+  W: "won",
+  L: "lost",
+  D: "level",
+  w: "won.playing",
+  l: "lost.playing",
+  d: "level.playing",
+  ".": "to-come",
+};
 const KEY = { won: "Won", lost: "Lost", level: "Drew", "level.playing": "In play" };
 const GLIDE = { duration: 400, easing: "ease-in-out" };
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
-const row = ({ name, rank, figure: points }) => el(
-  "li",
-  { "data-key": name },
-  el("span.rank", { "data-rank": rank }, rank ?? "–"),
-  emblem(name),
-  el("span.name", name),
-  el("b.display", points),
-);
+const row = ({ name, rank, figure: points }) =>
+  el(
+    "li",
+    { "data-key": name },
+    el("span.rank", { "data-rank": rank }, rank ?? "–"),
+    emblem(name),
+    el("span.name", name),
+    el("b.display", points),
+  );
 
 export function standings(root) {
   const list = root.appendChild(el("ol.ranking.plain", { "aria-label": "Standings" }));
@@ -37,8 +46,15 @@ export function standings(root) {
 
 export function race(root) {
   const [caption, list, grid, closest] = [el("h2"), el("ol.ranking.plain"), el("div.results-grid"), el("div.closest")];
-  const key = el("p.grid-key", Object.entries(KEY).map(([look, words]) => el(`span.${look}`, words)));
-  root.append(el("div.part", caption, list), el("div.part", el("h2", "Every match"), key, grid), el("div.part", el("h2", "Closest finishes"), closest));
+  const key = el(
+    "p.grid-key",
+    Object.entries(KEY).map(([look, words]) => el(`span.${look}`, words)),
+  );
+  root.append(
+    el("div.part", caption, list),
+    el("div.part", el("h2", "Every match"), key, grid),
+    el("div.part", el("h2", "Closest finishes"), closest),
+  );
   let pages;
   let finishes;
   let now = 0;
@@ -51,7 +67,8 @@ export function race(root) {
       pages = new Pages(list, LEADERS);
       pages.tick(now);
       for (const [item, top] of calm.matches ? [] : tops) {
-        if (!item.hidden && top !== item.offsetTop) item.animate({ translate: [`0 ${top - item.offsetTop}px`, "0 0"] }, GLIDE);
+        if (!item.hidden && top !== item.offsetTop)
+          item.animate({ translate: [`0 ${top - item.offsetTop}px`, "0 0"] }, GLIDE);
       }
       morph(grid, resultsGrid(content.grid, content.rows));
       morph(closest, content.closest.map(card));
@@ -73,11 +90,24 @@ export function race(root) {
 function resultsGrid(letters, rows) {
   const edge = Math.max(1, letters.length / 16);
   const size = letters.length + edge;
-  const squares = letters.map((line, y) => [...line].map((letter, x) => x !== y && svg(
-    `rect.${CELLS[letter]}`,
-    { x: edge + x + 0.06, y: edge + y + 0.06, width: 0.88, height: 0.88, rx: 0.18 },
-  )));
-  const place = (name, x, y) => el("bot-emblem", { name, style: { left: `${(100 * x) / size}%`, top: `${(100 * y) / size}%`, "--emblem": `${92 / size}%` } });
-  const emblems = rows.slice(0, letters.length).map(({ name }, index) => [place(name, 0, edge + index), place(name, edge + index, 0)]);
-  return el("div", svg("svg", { viewBox: `0 0 ${size} ${size}`, role: "img", "aria-label": "The result of each pair" }, squares), emblems);
+  const squares = letters.map((line, y) =>
+    [...line].map(
+      (letter, x) =>
+        x !== y &&
+        svg(`rect.${CELLS[letter]}`, { x: edge + x + 0.06, y: edge + y + 0.06, width: 0.88, height: 0.88, rx: 0.18 }),
+    ),
+  );
+  const place = (name, x, y) =>
+    el("bot-emblem", {
+      name,
+      style: { left: `${(100 * x) / size}%`, top: `${(100 * y) / size}%`, "--emblem": `${92 / size}%` },
+    });
+  const emblems = rows
+    .slice(0, letters.length)
+    .map(({ name }, index) => [place(name, 0, edge + index), place(name, edge + index, 0)]);
+  return el(
+    "div",
+    svg("svg", { viewBox: `0 0 ${size} ${size}`, role: "img", "aria-label": "The result of each pair" }, squares),
+    emblems,
+  );
 }
