@@ -65,6 +65,8 @@ class Bot(models.Model):
     """Its owner has asked that it be left out of other people's practice."""
     in_editor = models.BooleanField(default=False)
     """It last played from the editor, and not from a kit."""
+    code_in_browser = models.BooleanField(default=True)
+    """It dates from when the editor kept code only in the browser, so code stored there under its id may be its own."""
     unlisted = models.BooleanField(default=False)
     """Known only because its URL was given for a match."""
     approved = models.BooleanField(default=True)
@@ -92,7 +94,11 @@ class Bot(models.Model):
 
     @property
     def shown_name(self) -> str:
-        return f"Hidden bot {self.pk}" if self.hidden else self.name
+        return self.shown_as(self.name)
+
+    def shown_as(self, label: str) -> str:
+        """A hidden bot is unnamed under any label."""
+        return f"Hidden bot {self.pk}" if self.hidden else label or self.name
 
     @property
     def is_remote(self) -> bool:

@@ -22,9 +22,9 @@ from arena.base.names import same_name
 from arena.core.bots.models import Bot, BotQuerySet, Kind
 from arena.core.events.models import Event, Room, Student
 
-BANNED, RETIRED, UNLISTED = Q(banned=True), Q(retired=True), Q(unlisted=True)
+BANNED, RETIRED, UNLISTED, HIDDEN = Q(banned=True), Q(retired=True), Q(unlisted=True), Q(hidden=True)
 BARRED = BANNED | RETIRED
-CONCEALED = BANNED | UNLISTED | Q(hidden=True) | Q(approved=False)
+CONCEALED = BANNED | UNLISTED | HIDDEN | Q(approved=False)
 AWAITING_APPROVAL = Q(approved=False) & ~BARRED
 
 
@@ -79,6 +79,31 @@ def own_bot(actor: Actor, bot_id: int, action: str) -> Bot:
 def is_past(bot: Bot, event: Event | None) -> bool:
     """Whether it would have to join again to be on this event's roster."""
     return bot.is_remote and (bot.retired or bot.unlisted or bot.event != event)
+
+
+def admit(bot: Bot, event: Event | None, *, by_organiser: bool) -> None:
+    """Enters it in the event, without saving. It awaits approval if the event asks for that."""
+    bot.event, bot.retired, bot.unlisted = event, False, False
+    bot.approved = by_organiser or not (event and event.needs_approval)
+
+
+def has_joined(bot: Bot) -> bool:
+    """False for one that is known only because its URL or file was given for a match."""
+    return not bot.unlisted
+
+
+def has_left(bot: Bot) -> bool:
+    """By its owner's choice, and not the organiser's."""
+    return bot.retired and not bot.banned
+
+
+def awaits_approval(bot: Bot) -> bool:
+    return not bot.approved
+
+
+def name_is_fixed(actor: Actor, bot: Bot) -> bool:
+    """The organiser approved the name with the bot."""
+    return bool(bot.approved and bot.event and bot.event.needs_approval and not actor.is_organiser)
 
 
 def why_barred(bot: Bot) -> str:

@@ -33,7 +33,7 @@ def register(
 ) -> tuple[Bot, str]:
     """The bot and its token. A bot that the scan found at `url` is claimed, and keeps its record."""
     limits.REGISTRATIONS.spend(actor)
-    bot = Bot(name=read_name(name), game=get_game(game).slug)
+    bot = Bot(name=read_name(name), game=get_game(game).slug, code_in_browser=False)
     place = _read_connection(actor, kind, url)
     with exclusive():
         room = Room.get()
@@ -41,12 +41,12 @@ def register(
         admission.check_owner(actor, room.event)
         if found := place and admission.unclaimed_at(place.key, bot):
             bot = found[0]
-            if not _name_is_fixed(actor, bot):
+            if not policy.name_is_fixed(actor, bot):
                 _rename(actor, bot, name)
         else:
             admission.check_room(actor, room, bot.game)
             policy.check_name(actor, bot)
-            bot.approved = _needs_no_approval(actor, room)
+            policy.admit(bot, room.event, by_organiser=actor.is_organiser)
         _connect(bot, place, dialect)
         bot.owner, bot.owner_ip = actor.visitor or "organiser", "" if actor.is_organiser else actor.ip
         _save(bot)
@@ -56,7 +56,7 @@ def register(
 def claimable(actor: Actor) -> list[Bot]:
     """The bots without an owner that the scan found at this visitor's address."""
     ip = callable_ip(actor)
-    found = policy.entered(Room.get().event).filter(admission.UNCLAIMED, hidden=False, url__contains=ip)
+    found = policy.entered(Room.get().event).filter(admission.UNCLAIMED, ~policy.HIDDEN, url__contains=ip)
     return [bot for bot in found.order_by("pk") if parse_address(bot.url).host == ip] if ip else []
 
 
@@ -138,8 +138,7 @@ def rejoin(actor: Actor, bot_id: int) -> Bot:
         if policy.is_past(bot, room.event):
             admission.check_room(actor, room, bot.game)
             admission.check_owner(actor, room.event)
-            bot.event, bot.retired, bot.unlisted = room.event, False, False
-            bot.approved = _needs_no_approval(actor, room)
+            policy.admit(bot, room.event, by_organiser=actor.is_organiser)
             if bot.kind == Kind.HTTP:
                 _retire_duplicates(bot.key, bot)
             policy.check_name(actor, bot)
@@ -182,7 +181,7 @@ def _connect(bot: Bot, place: Place | None, dialect: str) -> None:
 def _rename(actor: Actor, bot: Bot, typed: str) -> None:
     if (name := read_name(typed)) == bot.name:
         return
-    if _name_is_fixed(actor, bot):
+    if policy.name_is_fixed(actor, bot):
         raise Forbidden(f"The organiser approved it as {bot.name}, so only they may rename it.")
     admission.check_rename(actor, bot)
     bot.name = name
@@ -192,14 +191,6 @@ def _rename(actor: Actor, bot: Bot, typed: str) -> None:
 def _retire_duplicates(key: str, bot: Bot) -> None:
     """The scan may have seen the bot at its new address before its owner said so."""
     Bot.objects.filter(pk__in=[each.pk for each in admission.unclaimed_at(key, bot)]).update(retired=True)
-
-
-def _needs_no_approval(actor: Actor, room: Room) -> bool:
-    return actor.is_organiser or not (room.event and room.event.needs_approval)
-
-
-def _name_is_fixed(actor: Actor, bot: Bot) -> bool:
-    return bool(bot.approved and bot.event and bot.event.needs_approval and not actor.is_organiser)
 
 
 @contextmanager

@@ -4,12 +4,13 @@ from django.utils.crypto import salted_hmac
 
 from arena.base.bus.feeds import Topic
 from arena.base.web.viewers import feed
-from arena.core.bots.models import Bot
+from arena.core.bots.models import Bot, HandIn
 from arena.core.matches.models import Match, Status
 from arena.core.tournaments.entries import open_for_sign_up
 from games.contract import Message
 
-SHOWN = ("name", "version", "online", "working", "approved", "hidden", "banned", "retired", "url", "owner")
+STANDING = ("online", "working", "approved", "hidden", "banned", "retired", "failed_check")
+SHOWN = ("name", "version", "url", "owner", *STANDING)
 # A stopped gauntlet leaves dozens of matches that were called off before their first round.
 BEGUN = ~Q(status=Status.QUEUED) & ~Q(status=Status.VOID, rounds_played=0)
 
@@ -20,7 +21,9 @@ def page_state(bot_id: int) -> Message:
     It is keyed with the arena's secret, since anyone may listen to it.
     """
     bot = Bot.objects.filter(pk=bot_id).values_list(*SHOWN).first()
-    state = bot, bot and _matches(bot_id), Bot.objects.ready().count(), [it.pk for it in open_for_sign_up()]
+    code = HandIn.objects.filter(bot=bot_id).order_by("version").values_list("pk", "passed", "check_message")
+    room = Bot.objects.ready().count(), [it.pk for it in open_for_sign_up()]
+    state = bot, bot and _matches(bot_id), code.last(), room
     return {"changed": salted_hmac(__name__, repr(state), algorithm="sha256").hexdigest()[:16]}
 
 

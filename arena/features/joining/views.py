@@ -3,7 +3,7 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.db.models.functions import Lower
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from arena.base.errors import Conflict
@@ -79,6 +79,13 @@ def lobby(request: Request) -> HttpResponse:
         "own": _own_bots(request),
     }
     return render(request, "features/joining/lobby.html", context)
+
+
+def my_bot(request: Request) -> HttpResponse:
+    """The newest of the visitor's bots in the present event, or else of any."""
+    own = _own_bots(request)
+    present = [each for each in own if not policy.is_past(each, Room.get().event)]
+    return redirect("bot", (present or own)[0].pk) if own else redirect("join")
 
 
 @never_cache
@@ -164,8 +171,9 @@ urlpatterns = [
     page_at("join", join, name="join"),
     page_at("join/sign-in", sign_in, name="sign-in"),
     page_at("join/sandbox", editor.sandbox, name="sandbox"),
-    page_at("join/<str:game_name>/<str:kit_name>.txt", briefing),
+    page_at("join/<str:game_name>/<str:kit_name>.txt", briefing, name="briefing"),
     page_at("bots", lobby, name="lobby"),
+    page_at("bots/mine", my_bot, name="my-bot"),
     page_at("bots/<int:bot_id>", bot, name="bot"),
     page_at("bots/<int:bot_id>/editor", edit_in_browser, name="editor"),
 ]

@@ -3,9 +3,11 @@ import zipfile
 
 import pytest
 from django.test import Client
+from django.utils import timezone
 
 from arena.core.accounts.tokens import issue_organiser_token
 from arena.core.bots.models import Bot, HandIn
+from arena.core.tournaments.models import Stage, Tournament
 from arena.features.exports.archive.restoring import import_arena
 from arena.features.exports.archive.writing import export_arena
 
@@ -112,3 +114,27 @@ def test_an_export_carries_it(bot, tmp_path):
     HandIn.objects.all().delete()
     import_arena(tmp_path / "all.arena")
     assert holder_of(bot["token"]).get(f"/api/bots/{bot['id']}/hand-ins/1").content == content
+
+
+def test_the_code_to_host_skips_a_failed_version_and_is_fixed_during_a_tournament(bot, organiser):
+    def plays():
+        return organiser.get("/api/hand-ins").json()[0]["plays"]["version"]
+
+    hand_in(bot, ROCK)
+    hand_in(bot, PAPER)
+    assert plays() == 2
+    organiser.post(f"/api/bots/{bot['id']}/hand-ins/2/check", {"passed": False}, "application/json")
+    assert plays() == 1
+    cup = Tournament.objects.create(
+        game="dynamite",
+        format="swiss",
+        settings={},
+        options={},
+        status=Stage.RUNNING,
+        started_at=timezone.now(),
+    )
+    cup.entrants.create(bot_id=bot["id"], number=1)
+    hand_in(bot, PAPER + b"# better")
+    assert plays() == 1
+    Tournament.objects.update(format="ladder")
+    assert plays() == 3

@@ -71,7 +71,7 @@ def test_no_button_leads_only_to_a_refusal(ada, other_device, flags, registratio
     Room(registration_open=registration_open).save()
     page = other_device.get(f"/bots/{ada.pk}").text
     for link in set(re.findall(r'<a class="button[^"]*" href="([^"]+)"', page)):
-        assert other_device.get(html.unescape(link)).status_code == 200, link
+        assert other_device.get(html.unescape(link), follow=True).status_code == 200, link
     for route in re.findall(r'(?:action|data-api)="([^"]+/(?:gauntlet|rejoin))"', page):
         assert other_device.post(route).status_code < 400, route
     assert ("Sign out on this device" in page) == ("banned" not in flags)

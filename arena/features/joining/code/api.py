@@ -34,10 +34,14 @@ class HandInRecord(Record):
 
 
 class NewestHandIn(HandInRecord):
-    """`ticket` stands for the bot's token in `hello`. It is empty if the bot has no token."""
+    """`ticket` stands for the bot's token in `hello`. It is empty if the bot has no token.
+
+    `plays` is the newest that has not failed its check or, during a tournament, the one with which the bot started.
+    """
 
     bot: BotRecord
     ticket: str
+    plays: HandInRecord | None
 
 
 @router.post("/bots/{int:bot_id}/hand-ins", openapi_extra={"requestBody": {"content": FILE}})
@@ -77,6 +81,7 @@ def list_newest_hand_ins(request: Request) -> list[NewestHandIn]:
             each,
             bot=BotRecord(each.bot, request.actor),
             ticket=bot_ticket(each.bot) if each.bot.tokens.exists() else "",
+            plays=HandInRecord(plays) if plays else None,
         )
-        for each in operations.newest_hand_ins(request.actor)
+        for each, plays in operations.hand_ins_to_host(request.actor)
     ]

@@ -2,28 +2,28 @@
 
 import hashlib
 from io import BytesIO
+from itertools import groupby
 from pathlib import PureWindowsPath
 from zipfile import BadZipFile, ZipFile
 
-from django.db.models import OuterRef, QuerySet, Subquery, Sum
+from django.db.models import Min, QuerySet, Sum
 
 from arena.base.actors import Actor
 from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
 from arena.base.database import find
 from arena.base.errors import Conflict
+from arena.base.limits import HAND_IN_BYTES, HAND_INS, KEPT_BYTES_PER_BOT
 from arena.base.names import listed, printable
-from arena.base.rates import Rate
 from arena.core.bots import policy
 from arena.core.bots.models import FILENAME_LENGTH, Bot, Draft, HandIn
 from arena.core.events.models import Room
+from arena.core.tournaments.models import UNDER_WAY, Entrant
 from arena.features.files.submissions import LANGUAGES
 from arena.features.joining.operations import advance_version, changing
+from games.competition.formats.ladder import Ladder
 from games.errors import Refusal
 
-HAND_IN_BYTES = 1_000_000
-KEPT_BYTES_PER_BOT = 50_000_000
-HAND_INS = Rate(120, "hand-ins")
 CODE_ENDINGS = (*LANGUAGES, ".ipynb")
 CHECK_MESSAGE_LENGTH = 4_000
 
@@ -59,13 +59,25 @@ def get_hand_in(actor: Actor, bot_id: int, version: int) -> HandIn:
     return find(hand_ins_of(bot).filter(version=version), f"{bot.name} has no code for version {version}.")
 
 
-def newest_hand_ins(actor: Actor) -> QuerySet[HandIn]:
-    """One for each bot of the present event that has any, and may play."""
+def hand_ins_to_host(actor: Actor) -> list[tuple[HandIn, HandIn | None]]:
+    """For each bot of the present event that may play: its newest hand-in, and the one that should be playing.
+
+    That is the newest that has not failed its check. In a tournament, it is the one with which the bot started.
+    """
     actor.require_organiser("list everybody's code")
-    newest = HandIn.objects.filter(bot=OuterRef("bot")).order_by("-version").values("version")[:1]
     bots = policy.entered(Room.get().event).exclude(policy.BARRED)
-    hand_ins = HandIn.objects.filter(bot__in=bots, version=Subquery(newest))
-    return hand_ins.defer("content").select_related("bot").order_by("bot")
+    entrants = Entrant.objects.filter(withdrawal=0, tournament__status__in=UNDER_WAY)
+    starts = entrants.exclude(tournament__format=Ladder.slug).order_by().values_list("bot")
+    started = dict(starts.annotate(Min("tournament__started_at")))
+    hand_ins = HandIn.objects.filter(bot__in=bots).defer("content").prefetch_related("bot__tokens")
+    pairs = []
+    for bot_id, group in groupby(hand_ins.order_by("bot", "-version"), lambda each: each.bot_id):
+        versions = list(group)
+        usable = [each for each in versions if each.passed is not False]
+        if start := started.get(bot_id):
+            usable = [each for each in usable if each.created_at <= start] or usable[-1:]
+        pairs.append((versions[0], usable[0] if usable else None))
+    return pairs
 
 
 def note_check(actor: Actor, bot_id: int, version: int, passed: bool, message: str) -> HandIn:
