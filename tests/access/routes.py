@@ -9,11 +9,12 @@ from pathlib import Path
 
 from tests.access.row import ANYONE, NOBODY, ONLY_THE_OWNER, ORGANISER, OWNER, Row, rows
 
+ROOT = Path(__file__).parents[2]
 FEATURES = [
-    import_module(f"tests.access.features.{path.stem}")
-    for path in sorted(Path(__file__).with_name("features").glob("*.py"))
+    import_module(".".join(path.relative_to(ROOT).with_suffix("").parts))
+    for path in sorted(ROOT.glob("tests/**/access.py"))
 ]
-"""A feature may keep its rows in a file of its own, in any of `PAGES`, `ADMIN`, `API` and `FEEDS`. Its
+"""A feature may keep its rows in an `access.py` beside its tests, in any of `PAGES`, `ADMIN`, `API` and `FEEDS`. Its
 `prepare(values, people)`, if it has one, adds to the world, and returns the values of its own placeholders."""
 
 
