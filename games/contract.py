@@ -11,11 +11,25 @@ from games.errors import IllegalMove, Refusal, unknown
 from games.general.bots import free_bots
 from games.general.protocol import GeneralProtocol
 from games.house import HouseBot, Rung
+from games.legend import Mark
+from games.lookahead import GameRules
 from games.protocol import Call, Protocol
 from games.rules import Message, Move, Rules, State
 from games.settings import CLOCK, DEADLINE, Setting, Settings, read_settings
 
-__all__ = ["Call", "Game", "HouseBot", "IllegalMove", "Message", "Move", "Protocol", "Rules", "Rung", "State"]
+__all__ = [
+    "Call",
+    "Game",
+    "HouseBot",
+    "IllegalMove",
+    "Mark",
+    "Message",
+    "Move",
+    "Protocol",
+    "Rules",
+    "Rung",
+    "State",
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +51,8 @@ class Game:
     """The house bots to beat, from easy to hard."""
     how_to_win: str = "The highest score wins."
     """One short sentence for pages and slides. `{NAME}` stands for the value of a setting."""
+    legend: tuple[Mark, ...] = ()
+    """With one, the plain board draws each grid in `details` as a coloured map."""
     score_name: str = "points"
     round_name: str = "round"
     most_seats: int = 2
@@ -82,6 +98,10 @@ class Game:
         return self.rules.has_secrets()
 
     @cached_property
+    def for_lookahead(self) -> GameRules:
+        return GameRules(self.rules, self.chance, getattr(self.protocol, "moves", ()))
+
+    @cached_property
     def time_limits(self) -> tuple[Setting, ...]:
         deadline = replace(DEADLINE, default=self.deadline)
         return (deadline, CLOCK) if self.faults_forfeit else (deadline,)
@@ -93,7 +113,7 @@ class Game:
     @cached_property
     def house_bots(self) -> dict[str, type[HouseBot]]:
         own = {bot.name: bot for bot in self.bots}
-        free = free_bots(self.rules, own.get("random"), predictable=not (self.chance or self.has_secrets))
+        free = free_bots(self.for_lookahead, own.get("random"))
         return own | {bot.name: bot for bot in free if bot.name not in own}
 
     def new_rules(self, settings: Settings, seats: int, seed: int = 0) -> Rules[Any]:

@@ -4,24 +4,23 @@ match = play("dynamite", choose_move, "house:champion", seed=1)
 pandas.DataFrame(match.rows())
 """
 
-import inspect
 import secrets
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
-
-import orjson
 
 from games.contract import Game, HouseBot, Message, Move
 from games.errors import BadMove, Refusal
 from games.faults import EXCERPT_LENGTH, Failure, Fault
+from games.functions import FunctionPlayer, RandomStates, as_sent
 from games.referee import Referee
 from games.registry import get_game
 from games.rows import ROUND_COLUMNS, round_rows
 from games.table import Table
 
-Player = str | type[HouseBot] | Callable[..., Move] | None
-"""A house bot's name or class, a function such as a kit's `choose_move`, or `None` for a seat that you play."""
+Player = str | Path | type[HouseBot] | Callable[..., Move] | None
+"""A house bot's name or class, a Python file, a function such as `choose_move`, or `None` for a seat that you play."""
 
 
 class Match:
@@ -34,18 +33,20 @@ class Match:
         self.game.check_seats(len(players))
         self.settings = self.game.read_settings(settings)
         self.seed = secrets.randbits(63) if seed is None else seed
-        seated = [self._house_bot(player) if isinstance(player, str) else player for player in players]
+        seated = [self._find(player) if isinstance(player, str) else player for player in players]
         self.names = [_name_of(player, seat) for seat, player in enumerate(seated)]
         house = {
             seat: it for seat, it in enumerate(seated) if isinstance(it, type) and issubclass(it, HouseBot)
         }
         self._table = Table(self.game, self.settings, self.names, house, self.seed)
         self.referee = self._table.referee
-        self._functions = {
-            seat: _Function(player, self.game, self.briefing(seat))
-            for seat, player in enumerate(seated)
-            if player is not None and seat not in house
-        }
+        self._random = RandomStates(self.seed)
+        self._functions: dict[int, FunctionPlayer] = {}
+        with self._random:
+            for seat, player in enumerate(seated):
+                if player is not None and seat not in house:
+                    self._random.switch_to(seat)
+                    self._functions[seat] = FunctionPlayer(player, self.game, self.briefing(seat))
         self.open_seats = [seat for seat, player in enumerate(seated) if player is None]
 
     def __repr__(self) -> str:
@@ -83,20 +84,24 @@ class Match:
         return self.referee.transcript.faults
 
     def briefing(self, seat: int) -> Any:
-        return _as_sent(self.referee.rules.briefing(seat, self.names))
+        return as_sent(self.referee.rules.briefing(seat, self.names))
 
     def question(self, seat: int) -> Any:
-        return _as_sent(self.referee.rules.question(self.referee.state, seat))
+        return as_sent(self.referee.rules.question(self.referee.state, seat))
 
     def report(self, seat: int) -> Any:
         """What the seat was told of the last round."""
-        return _as_sent(self.referee.rules.report(self.referee.state, seat)) if self.rounds_played else None
+        return as_sent(self.referee.rules.report(self.referee.state, seat)) if self.rounds_played else None
 
     def step(self, *moves: Move, strict: bool = True) -> None:
         """Plays one round, given a move for each seat in `to_move`.
 
         A bad one raises `BadMove` and changes nothing. If not `strict`, it is a fault, as it is in the arena.
         """
+        with self._random:
+            self._step(moves, strict)
+
+    def _step(self, moves: tuple[Move, ...], strict: bool) -> None:
         referee, waiting = self.referee, self.to_move
         if referee.over:
             raise Refusal("The match is over.")
@@ -107,6 +112,7 @@ class Match:
             self._checked(seat, given[seat])
         for seat, function in self._functions.items():
             if seat in referee.to_move:
+                self._random.switch_to(seat)
                 given[seat] = function.move(self.question(seat))
         handed_in: list[Move] = [None] * len(self.names)
         for seat, move in given.items():
@@ -121,14 +127,17 @@ class Match:
             if seat in self._functions:
                 self._functions[seat].hear(referee.state.moves[seat], report)
         referee.revealed = referee.over
+        for seat, function in self._functions.items() if referee.over else ():
+            function.end(as_sent(referee.rules.farewell(referee.state, seat)))
 
     def play_on(self) -> None:
         """Plays until an open seat is to move, or the match is over."""
         if not self._functions and not self.open_seats:
             self._table.play_on(sys.maxsize)
             self.referee.revealed = True
-        while not self.over and not self.to_move:
-            self.step()
+        with self._random:
+            while not self.over and not self.to_move:
+                self._step((), strict=True)
 
     def rows(self) -> list[Message]:
         """A dict for each seat in each round, with the columns of `rounds.csv`."""
@@ -138,12 +147,14 @@ class Match:
         rows = round_rows(referee, referee.rebuild(transcript), transcript, self.names)
         return [dict(zip(ROUND_COLUMNS, row, strict=True)) for row in rows]
 
-    def _house_bot(self, name: str) -> type[HouseBot]:
+    def _find(self, name: str) -> type[HouseBot] | Path:
+        if Path(name).suffix:
+            return Path(name)
         return self.game.house_bot(name.strip().lower().removeprefix("house:"))
 
     def _checked(self, seat: int, move: Move) -> Move:
         try:
-            sent = move if type(move) is str else _as_sent(move)
+            sent = move if type(move) is str else as_sent(move)
         except TypeError:
             raise BadMove(f"A move must be a JSON value, not a {type(move).__name__}.") from None
         return self.referee.legal(seat, self.game.protocol.check_move(sent))
@@ -160,35 +171,6 @@ def play(game: str | Game, /, *players: Player, seed: int | None = None, **setti
     return match
 
 
-class _Function:
-    """Calls a function as the game's kit would, with as many of the kit's arguments as it takes."""
-
-    def __init__(self, function: Callable[..., Move], game: Game, briefing: Message) -> None:
-        if not callable(function):
-            raise Refusal(f"A player is a house bot's name, a function or None, not {function!r:.60}.")
-        self._function, self._protocol, self._briefing = function, game.protocol, briefing
-        self._moves: list[Move] = []
-        self._reports: list[Any] = []
-        kinds = [parameter.kind for parameter in inspect.signature(function).parameters.values()]
-        positional = sum(kind <= inspect.Parameter.POSITIONAL_OR_KEYWORD for kind in kinds)
-        self._takes = None if inspect.Parameter.VAR_POSITIONAL in kinds else positional
-
-    def move(self, question: Any) -> Move:
-        arguments = self._protocol.kit_arguments(question, self._moves, self._reports, self._briefing)
-        return self._function(*arguments[: self._takes])
-
-    def hear(self, own_move: Move, report: Any) -> None:
-        if own_move is not None:
-            self._moves.append(own_move)
-        if report is not None:
-            self._reports.append(_as_sent(report))
-
-
 def _name_of(player: object, seat: int) -> str:
-    name = getattr(player, "name", None) or getattr(player, "__name__", "")
+    name = getattr(player, "stem", None) or getattr(player, "name", None) or getattr(player, "__name__", "")
     return name if name and name != "<lambda>" else f"player_{seat}"
-
-
-def _as_sent(value: Any) -> Any:
-    """A copy through JSON, so that a function sees just what a remote bot sees, and can change nothing."""
-    return value if value is None else orjson.loads(orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY))

@@ -26,6 +26,9 @@ class Protocol(ABC):
     stateless: ClassVar[bool] = False
     """Each question stands alone, so a bot may serve other matches between two rounds."""
 
+    kit_function: ClassVar[str] = "choose_move"
+    """The function that the author of a Python bot writes."""
+
     ports: ClassVar[tuple[int, ...]] = ()
     """Where its bots usually listen. The scan tries these too while it is the game in hand."""
 

@@ -14,6 +14,7 @@ from typing import Any
 import orjson
 
 from games.contract import Game, Message, Move, Rules, State
+from games.dice import Dice
 from games.errors import IllegalMove
 from games.faults import EXCERPT_LENGTH, Failure, Fault, Forfeit, Phase
 from games.ranking import shared_ranks
@@ -35,6 +36,8 @@ class Referee:
         self.game = game
         self.seed = seed
         self.rules: Rules[State] = game.new_rules(settings, seats, seed)
+        if game.rules.defines("random_move"):
+            self.rules.example_dice = self._example_dice
         self.state = self.rules.opening()
         self.to_move = self.state.to_move
         """The seats to ask now. Those that forfeited are left out, so it may be empty before the end."""
@@ -131,6 +134,7 @@ class Referee:
 
         Forfeits are taken from the transcript, and not decided again.
         """
+        self.transcript.printed += transcript.printed
         for fault in transcript.faults:
             self._record(fault)
         forfeits = {number: list(due) for number, due in groupby(transcript.forfeits, lambda f: f.round)}
@@ -177,6 +181,12 @@ class Referee:
     def recent_frames(self) -> list[Message]:
         first = self.rounds_played - len(self.recent) + 1
         return [self.frame(number, state) for number, state in enumerate(self.recent, first)]
+
+    def _example_dice(self, seat: int) -> Dice:
+        """Seeded apart from the match's own dice, of which an example must give nothing away."""
+        dice = Dice(~self.seed)
+        dice.begin_round(self.rounds_played * self.rules.seats + seat)
+        return dice
 
     def _score(self, moves: tuple[Move, ...], milliseconds: Sequence[int] | None) -> None:
         """All of a round that is the same whether it is played or rebuilt."""

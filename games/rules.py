@@ -7,10 +7,10 @@ a question on each of its turns, and a report after each round.
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from random import Random
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
 from games.dice import Dice
 from games.errors import BrokenGame, IllegalMove
@@ -55,11 +55,15 @@ class Rules(ABC, Generic[S]):
         self.match_id = ""
         self.milliseconds: Sequence[int] = (0,) * seats
         """What each seat took over its last move."""
+        self.example_dice: Callable[[int], Random] = Random
+        """By seat, the luck of this round's `example_move`."""
+        self._is_open = not self.has_secrets()
 
     @classmethod
     def defines(cls, method: str) -> bool:
         """Whether the game has its own version of a method."""
-        return getattr(cls, method) is not getattr(Rules, method)
+        own, usual = getattr(cls, method), getattr(Rules, method)
+        return getattr(own, "__func__", own) is not getattr(usual, "__func__", usual)
 
     @classmethod
     def has_secrets(cls) -> bool:
@@ -136,12 +140,17 @@ class Rules(ABC, Generic[S]):
         return {"seat": seat, "players": list(names), "settings": self.settings}
 
     def question(self, state: S, seat: int) -> Message | None:
-        return {
+        question = {
             "seat": seat,
             "position": self.details(state) | self.private(state, seat),
             "scores": state.scores,
             "legal_moves": self.legal_moves(state, seat),
         }
+        if self._is_open:
+            question["to_move"] = state.to_move
+        if question["legal_moves"] is None and self.defines("random_move"):
+            question["example_move"] = self.random_move(state, seat, self.example_dice(seat))
+        return question
 
     def report(self, state: S, seat: int) -> Any:
         """What the seat is told of the round just played, or `None` for nothing."""
@@ -153,6 +162,28 @@ class Rules(ABC, Generic[S]):
     def farewell(self, state: S, seat: int) -> Message | None:
         """What the seat is told when the match is over, even if it dropped out. `None` for nothing."""
         return None
+
+    # How a bot that looks ahead gets from its messages to the state. The defaults suit the default messages.
+
+    @classmethod
+    def from_briefing(cls, briefing: Message) -> tuple[Self, int]:
+        """The match's rules, and the bot's seat."""
+        return cls(briefing["settings"], len(briefing["players"])), briefing["seat"]
+
+    def replay(self, state: S, own_move: Move, report: Any) -> S:
+        """The state after the round that `report` tells of, in a game without chance."""
+        moves: list[Move] = [None] * self.seats
+        for seat in state.to_move:
+            sent = report["moves"][seat]
+            moves[seat] = (
+                self.default_move(state, seat) if sent is None else self.check_move(state, seat, sent)
+            )
+        return self.play(state, moves)
+
+    @classmethod
+    def recover(cls, briefing: Message, question: Any) -> tuple["Rules[S]", S, int]:
+        """The rules, the state and the bot's seat, from one question. If a game defines it, nothing else is used."""
+        raise NotImplementedError
 
     # For those who watch.
 
@@ -194,7 +225,7 @@ def find_move(given: Move, allowed: Sequence[Move]) -> Move:
 
 def _spelling(move: Move, loosely: bool) -> object:
     """Equal for moves that JSON writes alike. Python's own `==` tells a list from a tuple, but not `True` from 1."""
-    if isinstance(move, list | tuple):
+    if isinstance(move, (list, tuple)):
         return [_spelling(part, loosely) for part in move]
     if isinstance(move, dict):
         return {key: _spelling(part, loosely) for key, part in move.items()}

@@ -52,7 +52,7 @@ def is_declared_whole(game: Game) -> None:
     game.read_settings({setting.name: setting.default for setting in game.settings})
     game.read_settings(game.short_settings)
     if isinstance(game.protocol, GeneralProtocol) and "random" not in game.house_bots:
-        raise BrokenGame("Its rules need `legal_moves`, or it needs a house bot named random.")
+        raise BrokenGame("Its rules need `legal_moves`, or else `check_move` and `random_move`.")
     for name in ("random", *game.table_regulars):
         _require(name in game.house_bots, f"It has no house bot named {name}.")
     _require(len({bot.name for bot in game.bots}) == len(game.bots), "Two of its house bots have one name.")

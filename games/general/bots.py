@@ -1,14 +1,20 @@
 """The house bots that need to know nothing of a game but its rules."""
 
 from random import Random
-from typing import Any, ClassVar
+from typing import ClassVar
 
+from games.errors import BrokenGame
 from games.house import HouseBot
-from games.rules import Message, Move, Rules, State, find_move
+from games.lookahead import GameRules, Lookahead, Position
+from games.rules import Message, Move
 
 ROUNDS_IMAGINED = 1500
 """For one move. A count and not a time, so that the same seed gives the same match on any machine."""
 LONGEST_PLAYOUT = 60
+SECOND_THOUGHTS = 6
+"""How often, in a playout, a seat may take back a move that loses at once."""
+UNLISTED_SHARE = 0.1
+"""Of `ROUNDS_IMAGINED`, in a game whose moves cannot be listed: its rounds take much longer."""
 
 
 class AnyLegalMove(HouseBot):
@@ -17,63 +23,85 @@ class AnyLegalMove(HouseBot):
     name = "random"
 
     def move(self, question: Message) -> Move:
-        return self.dice.choice(question["legal_moves"])
+        listed = question["legal_moves"]
+        return self.dice.choice(listed) if listed else question["example_move"]
 
 
 class Playouts(HouseBot):
     """Plays each legal move out many times at random, and makes the one that ends best."""
 
     name = "champion"
-    game_rules: ClassVar[type[Rules[Any]]]
+    game: ClassVar[GameRules]
+    fallback: ClassVar[type[HouseBot]]
+    """Moves for it when the position cannot be worked out."""
 
     def __init__(self, briefing: Message, dice: Random) -> None:
         super().__init__(briefing, dice)
-        self.seat: int = briefing["seat"]
-        self.rules = self.game_rules(briefing["settings"], len(briefing["players"]))
-        self.state: State = self.rules.opening()
+        self._ahead = Lookahead(self.game, briefing, dice)
+        self._reports: list[Message] = []
+        self._imagined = 0
 
     def observe(self, report: Message) -> None:
-        moves = list(report["moves"])
-        for seat in self.state.to_move:
-            allowed = self.rules.legal_moves(self.state, seat) or [None]
-            found = find_move(moves[seat], allowed)
-            moves[seat] = allowed[0] if found is None else found
-        self.state = self.rules.play(self.state, moves)
+        self._reports.append(report)
 
     def move(self, question: Message) -> Move:
-        own = self.rules.legal_moves(self.state, self.seat) or question["legal_moves"]
-        tried = self.dice.sample(own, min(len(own), ROUNDS_IMAGINED // LONGEST_PLAYOUT))
-        totals, self.imagined = [0] * len(tried), 0
-        while self.imagined < ROUNDS_IMAGINED and len(tried) > 1:
-            totals = [total + self._play_out(move) for total, move in zip(totals, tried, strict=True)]
+        try:
+            position = self._ahead.position(question, [None] * len(self._reports), self._reports)
+        except BrokenGame:
+            return self.fallback(self.briefing, self.dice).move(question)
+        listed = question["legal_moves"]
+        budget = int(ROUNDS_IMAGINED * (1 if listed else UNLISTED_SHARE))
+        most = ROUNDS_IMAGINED // LONGEST_PLAYOUT
+        tried = self.dice.sample(listed, min(len(listed), most)) if listed else []
+        tried = tried or [position.random_move(dice=self.dice) for _ in range(most)]
+        totals, self._imagined = [0] * len(tried), 0
+        while self._imagined < budget and len(tried) > 1:
+            totals = [
+                total + self._play_out(position, move, budget // most)
+                for total, move in zip(totals, tried, strict=True)
+            ]
         return tried[totals.index(max(totals))]
 
-    def _play_out(self, first: Move) -> int:
+    def _play_out(self, position: Position, first: Move, rounds: int) -> int:
         """The seats that it ends above, less those that it ends below."""
-        rules, state = self.rules, self.state
-        for step in range(LONGEST_PLAYOUT):
-            moves: list[Move] = [None] * rules.seats
-            for seat in state.to_move:
-                moves[seat] = self.dice.choice(rules.legal_moves(state, seat) or [None])
-            if not step:
-                moves[self.seat] = first
-            state = rules.play(state, moves)
-            self.imagined += 1
-            if not state.to_move:
+        for step in range(rounds):
+            position = self._step(position, {} if step else {position.seat: first})
+            if position.over:
                 break
-        merits = rules.merits(state)
-        return sum((merits[self.seat] > other) - (merits[self.seat] < other) for other in merits)
+        merits = self._ahead.rules.merits(position.state)
+        return sum((merits[position.seat] > other) - (merits[position.seat] < other) for other in merits)
+
+    def _step(self, position: Position, fixed: dict[int, Move]) -> Position:
+        """One round of random moves, apart from those that are `fixed`."""
+        moves, choosing = dict(fixed), [seat for seat in position.to_move if seat not in fixed]
+        for _ in range(1 + SECOND_THOUGHTS):
+            moves.update({seat: position.random_move(seat, self.dice) for seat in choosing})
+            after = position.play(*(moves[seat] for seat in position.to_move))
+            self._imagined += 1
+            dropped = after.over or len(position.to_move) > len(after.to_move) > 1
+            choosing = [
+                seat for seat in choosing if dropped and seat not in after.to_move and after.result(seat) != 1
+            ]
+            if not choosing:
+                break
+        return after
 
 
-def free_bots(
-    rules: type[Rules[Any]], own_random: type[HouseBot] | None, *, predictable: bool
-) -> list[type[HouseBot]]:
-    """A `random` and a `champion`. In a game with no chance or secrets, the champion can think ahead."""
-    lists_moves = rules.defines("legal_moves")
-    random = own_random or (AnyLegalMove if lists_moves else None)
+def free_bots(game: GameRules, own_random: type[HouseBot] | None) -> list[type[HouseBot]]:
+    """A `random` and a `champion`. In a game with no secrets and the usual messages, the champion thinks ahead."""
+    rules = game.rules
+    knows_moves = rules.defines("legal_moves") or rules.defines("random_move")
+    random = own_random or (AnyLegalMove if knows_moves else None)
     if random is None:
         return []
-    if lists_moves and predictable and not any(map(rules.defines, ("briefing", "question", "report"))):
-        return [random, type("Champion", (Playouts,), {"game_rules": rules, "__doc__": Playouts.__doc__})]
+    if (
+        knows_moves
+        and not rules.has_secrets()
+        and not any(map(rules.defines, ("briefing", "question", "report")))
+    ):
+        return [
+            random,
+            type("Champion", (Playouts,), {"game": game, "fallback": random, "__doc__": Playouts.__doc__}),
+        ]
     about = "Plays at random, until the game has a champion of its own."
     return [random, type("Champion", (random,), {"name": "champion", "__doc__": about})]

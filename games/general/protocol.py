@@ -10,7 +10,8 @@ from games.protocol import Call, Protocol
 from games.rules import Message, Move
 
 PHASES: dict[str, Phase] = {"/start": "start", "/move": "move", "/result": "report"}
-LONGEST_MOVE = 1024
+LONGEST_MOVE = 60_000
+"""Bytes of compact JSON."""
 DEEPEST_MOVE = 6
 EXAMPLE = 'send {"move": MOVE}, with one of the legal moves'
 
@@ -33,17 +34,22 @@ class GeneralProtocol(Protocol):
             if text.startswith(("{", "[", "<", '"')):
                 raise BadMove(f"The reply is not JSON: {EXAMPLE}.") from None
             reply = text  # A word without its quotes.
-        return self.check_move(reply["move"] if isinstance(reply, dict) and "move" in reply else reply)
+        move = reply["move"] if isinstance(reply, dict) and "move" in reply else reply
+        if move is None or move == "":
+            raise BadMove(f"The reply holds no move: {EXAMPLE}.")
+        return self.check_move(move)
 
     def check_move(self, value: object) -> Move:
         if value is None or value == "":
-            raise BadMove(f"The reply holds no move: {EXAMPLE}.")
-        if not _is_shallow(value, DEEPEST_MOVE) or len(str(value)) > LONGEST_MOVE:
-            raise BadMove(f"Send a move of at most {LONGEST_MOVE:,} characters and {DEEPEST_MOVE} levels.")
+            raise BadMove("The bot sent no move. To send one, its function must return it.")
+        if not _is_shallow(value, DEEPEST_MOVE):
+            raise BadMove(f"Send a move with at most {DEEPEST_MOVE} levels of lists and objects.")
         try:
-            orjson.dumps(value, default=str, option=orjson.OPT_NON_STR_KEYS)
+            size = len(orjson.dumps(value, default=str, option=orjson.OPT_NON_STR_KEYS))
         except orjson.JSONEncodeError:
             raise BadMove("Send a move whose whole numbers fit in 64 bits and whose text is valid.") from None
+        if size > LONGEST_MOVE:
+            raise BadMove(f"Send a move of at most {LONGEST_MOVE:,} bytes of JSON, not {size:,}.")
         return value
 
     def read_call(self, call: Call) -> tuple[Phase, Any] | None:

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, ClassVar, Protocol, Self, TypeVar
 
-from games.contract import Message, Rules, State
+from games.contract import Message, Move, Rules, State
 
 BOTH = (0, 1)
 
@@ -50,6 +50,14 @@ class DuelRules(Rules[D]):
         return {"opponentName": names[1 - seat]} | {
             key: self.settings[name] for key, name in self.briefed.items()
         }
+
+    @classmethod
+    def from_briefing(cls, briefing: Message) -> tuple[Self, int]:
+        """A bot is not told its seat, and both seats are alike."""
+        return cls({name: briefing[key] for key, name in cls.briefed.items()}, 2), 0
+
+    def replay(self, state: D, own_move: Move, report: Any) -> D:
+        return self.play(state, (own_move, report))
 
     def question(self, state: D, seat: int) -> Message | None:
         return None

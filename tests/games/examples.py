@@ -1,6 +1,7 @@
 """Small games that use each part of the contract: Nim as `arena new-game` writes it, and cards with hidden hands."""
 
 import os
+import re
 from dataclasses import replace
 from functools import reduce
 from operator import xor
@@ -120,3 +121,14 @@ class Quiet(RPS.rules):
 
 
 QUIET = replace(RPS, slug="quiet", title="Quiet", rules=Quiet)
+
+
+def python_blocks(page):
+    text = (Path(__file__).parents[2] / "docs" / page).read_text(encoding="utf-8")
+    return re.findall(r"^```python\n(.*?)^```", text, re.M | re.S)
+
+
+TRON_SOURCE = next(block for block in python_blocks("new-game.md") if "class Tron" in block)
+_written = {"__name__": __name__, "__file__": str(FOLDER / "game.py")}
+exec(TRON_SOURCE, _written)
+TRON = _written["GAME"]

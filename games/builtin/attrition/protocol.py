@@ -18,6 +18,7 @@ EXAMPLE = 'send {"soldiers": 10}'
 class AttritionProtocol(Protocol):
     dialects = ("json", "classic")
     stateless = True
+    kit_function = "choose_wager"
 
     def ask(self, question: Message | None, dialect: str) -> Call:
         assert question is not None
@@ -33,7 +34,10 @@ class AttritionProtocol(Protocol):
             raise BadMove(f"The reply is not JSON: {EXAMPLE}.") from None
         if not isinstance(reply, dict) or "soldiers" not in reply:
             raise BadMove(f'The reply has no "soldiers": {EXAMPLE}.')
-        return self.check_move(reply["soldiers"])
+        try:
+            return self.check_move(reply["soldiers"])
+        except BadMove:
+            raise BadMove(f"The wager is not a number: {EXAMPLE}.") from None
 
     def check_move(self, value: object) -> int:
         if isinstance(value, str):
@@ -42,7 +46,7 @@ class AttritionProtocol(Protocol):
             except ValueError:
                 value = None
         if isinstance(value, bool) or not isinstance(value, int | float) or value != value:
-            raise BadMove(f"The wager is not a number: {EXAMPLE}.")
+            raise BadMove("The wager is not a number: send a count of soldiers, such as 10.")
         return math.floor(max(0, min(value, LARGEST_WAGER)))
 
     def read_call(self, call: Call) -> tuple[Phase, Any] | None:

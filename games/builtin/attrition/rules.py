@@ -76,6 +76,13 @@ class Attrition(Rules[War]):
         others = [army for other, army in enumerate(state.scores) if army and other != seat]
         return {"armies": others, "soldiers": state.scores[seat], "seats": state.scores}
 
+    @classmethod
+    def recover(cls, briefing: Message, question: Message) -> tuple["Imagined", War, int]:
+        """The bot's army is seat 0, and the other living armies follow."""
+        armies = (question["soldiers"], *question["armies"])
+        rules = Imagined({"soldiers": max(armies)}, len(armies))
+        return rules, rules.opening()._replace(scores=armies), 0
+
     def progress(self, state: War) -> float:
         return 1 - (sum(state.scores) - max(state.scores)) / int(self.settings["soldiers"] * (self.seats - 1))
 
@@ -100,6 +107,13 @@ class Attrition(Rules[War]):
         if leader is not None and leader != _leader(before.scores):
             found.append(("lead", f"{{{leader}}} takes the lead", after.survived[leader]))
         return found
+
+
+class Imagined(Attrition):
+    """For a bot that looks ahead. In a real war, a wager that is out of range is clamped and not refused."""
+
+    def legal_moves(self, state: War, seat: int) -> range:
+        return range(1, state.scores[seat] + 1)
 
 
 def _to_move(armies: Sequence[int]) -> tuple[int, ...]:
