@@ -97,7 +97,11 @@ def download(request: Request, subject: str, extension: str) -> HttpResponse:
 
 urlpatterns = [
     page_at("class/<str:secret>", follow_link),
-    path("admin/class/", admin.site.admin_view(require_safe(panel))),
-    path("admin/class/cards/", admin.site.admin_view(require_safe(cards))),
-    re_path(r"^results/class/(?P<subject>links|results)\.(?P<extension>csv|xlsx)$", require_safe(download)),
+    path("admin/class/", admin.site.admin_view(require_safe(panel)), name="admin-class"),
+    path("admin/class/cards/", admin.site.admin_view(require_safe(cards)), name="admin-cards"),
+    re_path(
+        r"^results/class/(?P<subject>links|results)\.(?P<extension>csv|xlsx)$",
+        require_safe(download),
+        name="class-results",
+    ),
 ]

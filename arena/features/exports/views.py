@@ -101,11 +101,20 @@ def _download(sheet: sheets.Sheet, title: str, extension: str) -> HttpResponse:
 EXTENSION = r"\.(?P<extension>csv|json)$"
 
 urlpatterns = [
-    re_path(r"^results/(?P<subject>standings|matches|ratings)" + EXTENSION, require_safe(of_event)),
+    re_path(
+        r"^results/(?P<subject>standings|matches|ratings)" + EXTENSION,
+        require_safe(of_event),
+        name="event-results",
+    ),
     re_path(
         r"^results/tournaments/(?P<tournament_id>[0-9]{1,18})/(?P<subject>standings|matches)" + EXTENSION,
         require_safe(of_tournament),
+        name="tournament-results",
     ),
-    path("results/tournaments/<int:tournament_id>/rounds.csv", require_safe(rounds_of_tournament)),
-    path("admin/results/", admin.site.admin_view(panel)),
+    path(
+        "results/tournaments/<int:tournament_id>/rounds.csv",
+        require_safe(rounds_of_tournament),
+        name="tournament-rounds",
+    ),
+    path("admin/results/", admin.site.admin_view(panel), name="admin-results"),
 ]

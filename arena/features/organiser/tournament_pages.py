@@ -61,7 +61,6 @@ def control_page(request: Request, tournament_id: int) -> HttpResponse:
     context = {
         "view": view,
         "tournament": tournament,
-        "api": f"/api/tournaments/{tournament.pk}",
         "waiting": waiting,
         "under_way": under_way,
         "can_play_again": tournament.status in CORRECTABLE,

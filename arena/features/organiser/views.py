@@ -26,10 +26,10 @@ for_organisers = admin.site.admin_view
 
 urlpatterns = [
     page_at("room/<str:code>", phone_check),
-    path("demo", demo),
+    path("demo", demo, name="demo"),
     path("admin/", for_organisers(panel.home)),
-    path("admin/events/", for_organisers(panel.events)),
-    path("admin/events/new/", for_organisers(panel.event_form)),
-    path("admin/events/<int:event_id>/", for_organisers(panel.event_form)),
-    path("admin/room/", for_organisers(panel.check_room)),
+    path("admin/events/", for_organisers(panel.events), name="admin-events"),
+    path("admin/events/new/", for_organisers(panel.event_form), name="admin-new-event"),
+    path("admin/events/<int:event_id>/", for_organisers(panel.event_form), name="admin-event"),
+    path("admin/room/", for_organisers(panel.check_room), name="admin-room"),
 ]

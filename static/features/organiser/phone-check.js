@@ -17,8 +17,14 @@ const socketWorks = await new Promise((answer) => {
 });
 report(socketWorks, socketWorks ? "Live updates arrive." : "Live updates do not arrive: a proxy blocks websockets.");
 try {
-  const { reached_back: reached } = await post("/api/room/checks", { code: findings.dataset.code, socket_works: socketWorks });
-  report(reached, reached ? "The arena reaches this device." : "This device did not answer the arena. Bots here should connect out.");
+  const { reached_back: reached } = await post("/api/room/checks", {
+    code: findings.dataset.code,
+    socket_works: socketWorks,
+  });
+  report(
+    reached,
+    reached ? "The arena reaches this device." : "This device did not answer the arena. Bots here should connect out.",
+  );
 } catch (refusal) {
   report(false, refusal.message);
 }

@@ -2,7 +2,7 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
-import arena.results.models
+import arena.features.exports.models
 
 
 class Migration(migrations.Migration):
@@ -24,7 +24,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("url", models.CharField(max_length=500)),
-                ("secret", models.CharField(default=arena.results.models.new_secret, max_length=40)),
+                ("secret", models.CharField(default=arena.features.exports.models.new_secret, max_length=40)),
                 ("rated_only", models.BooleanField(default=False)),
                 ("last_match", models.BigIntegerField(default=0)),
                 ("last_tournament", models.BigIntegerField(default=0)),

@@ -17,7 +17,7 @@ STATES = {
     "awaiting": ("Awaiting approval", policy.AWAITING_APPROVAL),
     "online": ("Online", Q(online=True)),
     "offline": ("Offline", Q(online=False)),
-    "hidden": ("Hidden", Q(hidden=True)),
+    "hidden": ("Hidden", policy.HIDDEN),
     "banned": ("Banned", policy.BANNED),
     "retired": ("Retired", policy.RETIRED),
 }

@@ -34,7 +34,7 @@ class TournamentAdmin(ListOnly):
             *super().get_urls(),
             path("add/", guarded(plan_page), name="tournaments_tournament_add"),
             path("<int:tournament_id>/change/", guarded(control_page), name="tournaments_tournament_change"),
-            path("<int:tournament_id>/plan/", guarded(plan_page)),
+            path("<int:tournament_id>/plan/", guarded(plan_page), name="tournaments_tournament_plan"),
         ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Tournament]:
