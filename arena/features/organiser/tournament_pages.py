@@ -32,7 +32,8 @@ def plan_page(request: Request, tournament_id: int | None = None) -> HttpRespons
     stored = None if tournament_id is None else find_tournament(tournament_id)
     event, games = Room.get().event, all_games()
     slug = stored.game if stored else event.game if event and event.game in games else next(iter(games))
-    plan = operations.Plan.of(stored) if stored else operations.Plan(settings=settings_of(event, slug))
+    usual = operations.Plan(games[slug].usual_format, settings_of(event, slug))
+    plan = operations.Plan.of(stored) if stored else usual
     context = {
         "stored": stored,
         "plan": plan,

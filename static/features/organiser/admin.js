@@ -20,7 +20,7 @@ function showWhatApplies() {
   for (const name of ["game", "format"]) {
     const chosen = /** @type {HTMLInputElement} */ (document.querySelector(`input[name=${name}]:checked`));
     for (const part of chosen?.form.querySelectorAll(`[data-${name}]`) ?? []) {
-      part.hidden = part.disabled = !part.dataset[name].split(" ").includes(chosen.value);
+      part.hidden = part.toggleAttribute("disabled", !part.dataset[name].split(" ").includes(chosen.value));
     }
     if (document.querySelector("[hidden] > [name=format]:checked"))
       /** @type {HTMLInputElement} */ (document.querySelector("[name=format]")).checked = true;

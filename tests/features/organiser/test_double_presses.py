@@ -32,13 +32,13 @@ def test_each_button_acts_once_however_it_is_pressed(arena, new_page):
     page.route("**/change/", lambda route: route.fulfill(status=204))
     page.locator("[value='house:rock']:enabled").check()
     page.locator("[value='house:random']:enabled").check()
-    for _ in range(2):
-        with page.expect_request("**/change/"):
-            button("Create and start now").click()
-    assert len(arena.get("/api/tournaments")) == 1
+    with page.expect_request("**/change/"):
+        button("Create and start now").click()
+    button("Create and start now").click()
     page.unroute("**/change/")
 
     page.goto(f"{arena.url}/admin/tournaments/tournament/")
+    assert len(arena.get("/api/tournaments")) == 1
     expect(page.locator("time")).to_contain_text("GMT+9")
 
     draft = arena.post("/api/tournaments/1/clone")["id"]

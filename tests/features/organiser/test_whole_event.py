@@ -79,8 +79,7 @@ def test_sixteen_bots_go_from_sign_up_through_swiss_and_a_knockout_to_the_podium
     organiser.get_by_role("button", name="Approve all").click()
     on_the_wall("16 bots in the arena")
     press("All bots", "link")
-    with organiser.expect_navigation():
-        organiser.get_by_role("group", name="rude").get_by_role("button", name="Rename").click()
+    organiser.get_by_role("group", name="rude").get_by_role("button", name="Rename").click()
     on_the_wall("bot 15")
 
     with ExitStack() as stack:

@@ -24,7 +24,8 @@ document.addEventListener(
 document.addEventListener("change", ({ target }) => {
   const { name, form, dataset } = /** @type {HTMLInputElement} */ (target);
   if (name !== "game") return;
-  form.elements["by_score"].checked = "byScore" in dataset;
+  form.by_score.checked = "byScore" in dataset;
+  form.format.value = dataset.usualFormat;
 });
 
 /** Starts the time field at the present, so that only the minutes need changing. */
