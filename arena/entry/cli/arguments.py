@@ -5,7 +5,8 @@ import os
 import re
 from collections.abc import Iterable
 
-from arena.features.files.submissions import is_whole
+from arena.features.sandbox import Sandboxing
+from arena.features.submissions.players import is_whole
 from games.errors import Refusal
 
 PLAYER = "a file, run:COMMAND, a URL or house:NAME, optionally led by LABEL="
@@ -18,7 +19,9 @@ def add_game(parser: argparse.ArgumentParser) -> None:
 
 
 def add_players(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("players", metavar="PLAYER", nargs="+", help=f"{PLAYER}, or a folder of files")
+    parser.add_argument(
+        "players", metavar="PLAYER", nargs="+", help=f"{PLAYER}, or a folder or zip of submissions"
+    )
 
 
 def add_play_options(parser: argparse.ArgumentParser) -> None:
@@ -35,12 +38,19 @@ def add_door(parser: argparse.ArgumentParser) -> None:
 
 
 def add_run_with(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
+    """`run_with` is then a prefix or a `Sandboxing`."""
+    ways = parser.add_mutually_exclusive_group()
+    ways.add_argument(
         "--run-with",
         metavar="PREFIX",
-        default="",
-        help="a sandbox or container to run each file in; {folder} stands for the file's folder",
+        default=Sandboxing.OTHERS,
+        help="a container to run each file in, in place of the sandbox; {folder} stands for the file's folder",
     )
+    for way, meaning in (
+        (Sandboxing.ALL, "also sandbox a file that is named by itself"),
+        (Sandboxing.NONE, "run other people's code with no sandbox: it can do whatever you can"),
+    ):
+        ways.add_argument(way.value, dest="run_with", action="store_const", const=way, help=meaning)
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

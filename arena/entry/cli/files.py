@@ -1,5 +1,6 @@
 """Lets the commands that play take files, folders and `run:` commands as players."""
 
+import hmac
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -7,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from arena.features.files.submissions import Submission, read_submissions
+from arena.features.submissions.players import read_submissions
+from arena.features.submissions.submission import Submission
 from games.errors import Refusal
 
 if TYPE_CHECKING:
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 
 LINES_SHOWN_OF_A_MATCH = 10_000
 LINES_SHOWN_OF_MANY = 20
+SMALLEST_UNGUESSABLE_SEED = 10**12
 
 
 @dataclass
@@ -22,6 +25,22 @@ class Lineup:
     players: list[str]
     """As the operations take them."""
     left_out: list[Submission] = field(default_factory=list)
+    has_others_code: bool = False
+
+    def seed(self, typed: str | None) -> str | None:
+        """The seed to play with, for the one that the user gave."""
+        return unguessable(typed) if self.has_others_code and typed is not None else typed
+
+
+def unguessable(typed: str | None) -> str:
+    """A bot could try every short seed to learn its luck, so such a seed is mixed with this arena's secret key."""
+    from arena.base.home import secret_key
+    from arena.core.matches.operations import read_seed
+
+    seed = read_seed(typed)
+    if abs(seed) < SMALLEST_UNGUESSABLE_SEED:
+        seed = int.from_bytes(hmac.digest(secret_key().encode(), b"seed %d" % seed, "sha256")[:8]) >> 1
+    return str(seed)
 
 
 @contextmanager
@@ -53,6 +72,8 @@ def lineup(
         trials = iter(try_out(programs, submissions, game.read_settings(settings), moves))
         # A bot elsewhere takes no core here, so each allows one more match at once.
         chosen, at_once = Lineup([]), MATCHES_AT_ONCE
+        chosen.has_others_code = any(not it.is_own for it in submissions)
+        report_notes(submissions)
         for player, some in zip(typed, found, strict=True):
             if some is None:
                 chosen.players.append(player)
@@ -75,6 +96,12 @@ def one_each(chosen: Lineup, typed: Sequence[str]) -> list[str]:
             "That folder holds several bots. Name one file, or write NAME=FOLDER for one bot of several files."
         )
     return chosen.players
+
+
+def report_notes(submissions: Sequence[Submission]) -> None:
+    for submission in submissions:
+        for note in submission.notes:
+            report(f"{submission.name}: {note}")
 
 
 def report(words: str) -> None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from arena.entry.cli import arguments
 from arena.entry.cli.commands.tournament import play_here
 from arena.entry.cli.main import Parser, run_command
-from arena.features.files.submissions import LANGUAGES
+from arena.features.submissions.submission import LANGUAGES
 from games.builtin.rpsls.game import GAME
 from games.errors import Refusal
 

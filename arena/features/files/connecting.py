@@ -11,9 +11,9 @@ from arena.base.calls.loop import Loop
 from arena.base.names import printable
 from arena.features.files.keeping import KeptBot, Mailbox
 from arena.features.files.programs import Programs
-from arena.features.files.submissions import Submission
 from arena.features.files.trial import try_out
 from arena.features.kits.signing_up import DistantArena
+from arena.features.submissions.submission import Submission
 from arena.play.connected.addresses import socket_url
 from games.contract import Game
 from games.errors import Refusal

@@ -5,7 +5,8 @@ from functools import partial
 
 from arena.core.bots.models import Bot, Kind
 from arena.features.files.line import FileLine
-from arena.features.files.programs import CORES, WHOLE_KITS, Program
+from arena.features.files.programs import CORES, Program
+from arena.features.sandbox.languages import WHOLE_KITS
 from arena.play.workers.seating import file_lines
 
 # More than the cores, so that bots think while the referee scores, and matches are stored a few at a time.

@@ -3,12 +3,16 @@
 import re
 from collections import deque
 from collections.abc import Callable
+from itertools import filterfalse
 from subprocess import Popen
 
 import orjson
 
+from arena.base import limits
 from arena.base.calls.loop import Loop
-from arena.features.files.children import Children, Pipe
+from arena.features.sandbox.children import Children
+from arena.features.sandbox.guard import CAPS
+from arena.features.sandbox.pipes import Pipe
 from games.contract import Message
 
 LONGEST_LINE = 4096
@@ -16,6 +20,7 @@ MOST_STRAY_BYTES = 1_000_000
 LINES_KEPT = 30
 SECONDS_UNTIL_THE_PIPE_HAS_ROOM = 0.005
 NAMES_A_LINE = re.compile(r"\.(go:\d+|java:\d+: error|cs\(\d+,\d+\): error)")
+SAYS_NOTHING = re.compile(r"$|at |\.\.\. \d+ more|Node\.js v")
 
 
 class Process:
@@ -26,7 +31,7 @@ class Process:
         self.on_message: Callable[[Message], object] = ignore
         self.on_exit: Callable[[str], object] = ignore
         self.has_answered = False
-        self.why_ended = ""
+        self.why_ended = self.passed_cap = ""
         self._loop, self._children, self._child, self._show = loop, children, child, show
         self._input, self._output, self._errors = Pipe(child.stdin), Pipe(child.stdout), Pipe(child.stderr)
         self._unsent = self._unread = b""
@@ -52,18 +57,24 @@ class Process:
     def stop(self, why: str = "It was stopped.") -> None:
         if self.why_ended:
             return
-        self._children.stop(self._child)
+        self.passed_cap = self._children.stop(self._child)
         self._read_errors()
-        self.why_ended = why
+        self.why_ended = CAPS.get(self.passed_cap, why)
         for pipe in (self._input, self._output, self._errors):
             self._loop.unwatch(pipe)
             pipe.close()
+
+    def processor_seconds(self) -> float | None:
+        """What it has used so far. `None` if that cannot be seen: behind `--run-with`, or once it has ended."""
+        return None if self.why_ended else self._children.processor_seconds(self._child, self.has_answered)
 
     @property
     def last_words(self) -> str:
         """What it printed last, or a compiler's first complaint."""
         lines = [line.strip() for line in b"".join(self._printed).decode(errors="replace").splitlines()]
-        return next(filter(NAMES_A_LINE.search, lines), "") or next(filter(None, reversed(lines)), "")
+        return next(filter(NAMES_A_LINE.search, lines), "") or next(
+            filterfalse(SAYS_NOTHING.match, reversed(lines)), ""
+        )
 
     def _send_the_rest(self) -> None:
         unsent, self._unsent = self._unsent, b""
@@ -101,7 +112,7 @@ class Process:
 
     def _end(self, why: str) -> None:
         self.stop(why)
-        self.on_exit(why)
+        self.on_exit(self.why_ended)
 
 
 def _read(pipe: Pipe) -> bytes | None:
@@ -115,7 +126,7 @@ def _read(pipe: Pipe) -> bytes | None:
 
 
 def _message_in(line: bytes) -> Message | None:
-    if b'"type"' in line and len(line) <= LONGEST_LINE:
+    if b'"type"' in line and len(line) <= limits.BOT_MESSAGE_BYTES:
         try:
             message = orjson.loads(line)
         except orjson.JSONDecodeError:

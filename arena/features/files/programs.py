@@ -5,8 +5,6 @@ bot's next match, which loads the author's code afresh.
 """
 
 import os
-import shlex
-import shutil
 import sys
 from collections import deque
 from collections.abc import Callable
@@ -15,10 +13,12 @@ from typing import NoReturn
 
 from arena.base.calls.loop import Loop
 from arena.base.names import printable
-from arena.features.files.children import Children
 from arena.features.files.process import LONGEST_LINE, Process, ignore
-from arena.features.files.submissions import Submission
 from arena.features.kits.writing import write_host
+from arena.features.sandbox.children import Children, Command
+from arena.features.sandbox.languages import WHOLE_KITS, CannotRun
+from arena.features.sandbox.starting import Starter
+from arena.features.submissions.submission import Submission
 from games.contract import Game
 from games.errors import Refusal
 
@@ -27,35 +27,15 @@ MOST_IDLE_PROCESSES = 64
 SECONDS_TO_LOAD = 20
 SECONDS_TO_COMPILE = 180
 
-# The host comes as an argument and not as a file, so that a sandbox need show nothing but the bot's own folder.
-HOSTED = {
-    "python": ["python3", "-c"],
-    "javascript": ["node", "--input-type=module", "-e"],
-    "ruby": ["ruby", "-e"],
-}
-WHOLE_KITS = {
-    "go": ["go", "run", "{file}", "--stdio"],
-    "java": ["java", "{file}", "--stdio"],
-    "csharp": ["dotnet", "run", "{file}", "--disable-build-servers", "--", "--stdio"],
-}
-
-
-class CannotRun(Exception):
-    """A bot's process cannot be started. The text says why."""
+__all__ = ["CORES", "MOST_IDLE_PROCESSES", "CannotRun", "Program", "Programs"]
 
 
 class Programs:
     def __init__(self, loop: Loop, game: Game, run_with: str, lines_shown: int) -> None:
-        """`run_with` goes before each command. Of what each bot prints, `lines_shown` go to standard error."""
-        try:
-            self.prefix = shlex.split(run_with)
-        except ValueError as error:
-            raise Refusal(f"--run-with is no command: {str(error).lower()}.") from None
-        if self.prefix and not shutil.which(self.prefix[0]):
-            raise Refusal(f"--run-with names {self.prefix[0]}, which is not installed.")
+        """`run_with` is as for a `Starter`. Of what each bot prints, `lines_shown` go to standard error."""
         self.loop, self.game, self.lines_shown = loop, game, lines_shown
         self.children = Children()
-        self.host = cache(lambda language: write_host(language, game))
+        self.starter = Starter(run_with, self.children.workspace, cache(lambda it: write_host(it, game)))
         self.idle: dict[Process, Program] = {}
         """The longest idle first."""
         self.running: set[Process] = set()
@@ -91,10 +71,13 @@ class Programs:
 class Program:
     def __init__(self, programs: Programs, submission: Submission) -> None:
         self.programs, self.submission = programs, submission
+        programs.starter.require_a_way(submission)
+        self._command: Callable[[], Command] | None = None
         self.code_hash = submission.code_hash()
         self.seconds_to_start = SECONDS_TO_COMPILE if submission.language in WHOLE_KITS else SECONDS_TO_LOAD
         self.slowest_lately = 0.025
         """In seconds. At first it counts as slow."""
+        self.has_been_slow = False
         self.may_change = False
         """Its file may be saved meanwhile, as its hash is on no record."""
         self._lines_left = programs.lines_shown
@@ -108,12 +91,11 @@ class Program:
             if not process.why_ended:
                 return process
             programs.stop(process)
-        folder = self.submission.path.parent if self.submission.path else None
         try:
             if not self.may_change and self.submission.code_hash() != self.code_hash:
                 programs.loop.call_later(0, self._refuse_changed_code)
-            command = self._command()
-            child = programs.children.start(command, folder)
+            self._command = self._command or programs.starter.prepare(self.submission)
+            child = programs.children.start(self._command())
         except OSError as error:
             raise CannotRun(f"Cannot start {error.filename or 'it'}: {error.strerror}.") from None
         process = Process(programs.loop, programs.children, child, self._show)
@@ -129,26 +111,6 @@ class Program:
         programs.idle[process] = self
         if len(programs.idle) > MOST_IDLE_PROCESSES:
             programs.stop(next(iter(programs.idle)))
-
-    def _command(self) -> list[str]:
-        language, path, prefix = self.submission.language, self.submission.path, self.programs.prefix
-        if path is None:
-            words = list(self.submission.command)
-        elif language in HOSTED:
-            words = [*HOSTED[language], self.programs.host(language), str(path)]
-        elif "--stdio" in self.submission.source():
-            words = [word.replace("{file}", str(path)) for word in WHOLE_KITS[language]]
-        else:
-            raise CannotRun(f"{path.name} is no whole kit. Put its function in one from `arena new`.")
-        if prefix:
-            folder = str(path.parent) if path else os.getcwd()
-            return [word.replace("{folder}", folder) for word in prefix] + words
-        if language == "python":
-            # The author's own Python has their packages. Ours is for a machine that has no other.
-            words[0] = shutil.which("py" if os.name == "nt" else "python3") or sys.executable
-        elif path and not shutil.which(words[0]):
-            raise CannotRun(f"{path.name} needs {words[0]}, which is not installed.")
-        return words
 
     def _refuse_changed_code(self) -> NoReturn:
         raise Refusal(f"The code of {self.submission.name} changed while it was playing. Run this again.")

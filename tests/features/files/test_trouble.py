@@ -1,15 +1,12 @@
 """Whatever goes wrong with a file costs that bot alone, and is said plainly."""
 
 import json
-import re
-import shutil
 import signal
 
 import psutil
 import pytest
 
-from arena.base.layout import shipped_folder
-from tests.features.files.samples import PAPER, SHORT, before_paper, moves_of
+from tests.features.files.samples import PAPER, SHORT, before_paper
 from tests.support.connected import Program
 from tests.support.server import SCRIPTS, wait_for
 
@@ -116,18 +113,3 @@ def test_a_child_gets_none_of_arenas_settings(arena, write):
         "print([it for it in os.environ if it.startswith(('ARENA', 'DJANGO', 'DATABASE', 'OWN_'))])"
     )
     assert "[a] ['OWN_KEY']" in arena.run("check", "dynamite", write("a.py", code)).stderr
-
-
-def test_the_documented_sandbox_shows_a_bot_only_its_own_folder(arena, write):
-    if not shutil.which("bwrap"):
-        pytest.skip("bubblewrap is not installed")
-    prefix = re.search(r"--run-with '(bwrap.*?)'", (shipped_folder("docs") / "files.md").read_text(), re.S)[1]
-    sees_more = f"os.path.exists('{write('secret.txt', '')}') or os.access('.', os.W_OK)"
-    match = (
-        "match",
-        "dynamite",
-        write("ada/bot.py", before_paper(f"if {sees_more}: return 'SCISSORS'")),
-        "house:rock",
-    )
-    assert moves_of(arena.run_json(*match, *SHORT))[0] == "SCISSORS"
-    assert moves_of(arena.run_json(*match, *SHORT, "--run-with", prefix))[0] == "PAPER"

@@ -4,7 +4,8 @@ import argparse
 from typing import TYPE_CHECKING
 
 from arena.entry.cli import arguments, files, output
-from arena.features.files.submissions import Submission, read_submissions
+from arena.features.submissions.players import read_submissions
+from arena.features.submissions.submission import Submission
 
 if TYPE_CHECKING:
     from arena.play.checks.report import Report
@@ -49,6 +50,7 @@ def _check_files(args: argparse.Namespace, submissions: list[Submission]) -> int
 
     game, alone = get_game(args.game), len(submissions) == 1
     lines_shown = files.LINES_SHOWN_OF_A_MATCH if alone else 0
+    files.report_notes(submissions)
     with output.progress_bar("Checking"):
         records = check_all(game, submissions, args.run_with, lines_shown, MOVES_OF_A_FILE)
     if args.json:

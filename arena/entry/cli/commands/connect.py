@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from arena.entry.cli import arguments, files
-from arena.features.files.submissions import read_submissions
+from arena.features.submissions.players import read_submissions
 from games.errors import Refusal
 
 if TYPE_CHECKING:

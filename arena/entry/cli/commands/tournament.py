@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from arena.entry.cli import arguments, files, output, rounds_file
-from arena.features.files.submissions import Submission
+from arena.features.submissions.submission import Submission
 from games.errors import Refusal
 
 if TYPE_CHECKING:
@@ -94,7 +94,13 @@ def play_here(
         files.lineup(worker, game, players, settings, run_with, leave_out_broken=True) as chosen,
     ):
         tournament = operations.create_tournament(
-            OPERATOR, game, chosen.players, plan, seed=seed, reserved_for=worker.lease, at_once=True
+            OPERATOR,
+            game,
+            chosen.players,
+            plan,
+            seed=chosen.seed(seed),
+            reserved_for=worker.lease,
+            at_once=True,
         )
         stored = Tournament.objects.filter(pk=tournament.pk)
         expected = format_of(tournament, entrants_of(tournament)).size().matches

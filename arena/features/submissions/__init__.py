@@ -1,0 +1,1 @@
+"""Finds the bots in what people name: files, folders, archives and the downloads of course systems."""
