@@ -1,6 +1,6 @@
-"""Stores a small arena as this version writes it, for every later version to keep opening.
+"""Stores a small arena as a release writes it, for every later version to keep opening.
 
-    python -m tests.stored.make NAME
+    cd BUILT_CHECKOUT_OF_THE_RELEASE && PYTHONPATH=. .venv/bin/python PATH/TO/THIS/make.py NAME
 
 Add one whenever a release changes what is stored. Never make an existing one again.
 """
@@ -38,13 +38,43 @@ def populate(arena):
     )
     arena.post(f"/api/matches/{war['id']}/step", {"after": 0, "rounds": 3})
     wait_for(lambda: arena.get(f"/api/matches/{war['id']}")["rounds_played"] == 3)
+    paths += of_a_class(arena)
     paths += [f"/api/matches/{match['id']}?rounds=true" for match in arena.get("/api/matches?per_page=1000")]
     return {
         "records": {path: arena.get(path) for path in paths},
+        "organisers_records": {
+            path: arena.request("GET", path, token=arena.token).json()
+            for path in ("/api/class", "/api/webhooks", "/api/room/door")
+        },
         "organiser_token": arena.token,
         "owned_bot": {"id": owned["id"], "token": owned["token"]},
         "paused_war": war["id"],
     }
+
+
+def of_a_class(arena):
+    """A class list, the other games and formats, and the organiser's corrections. Returns the paths of the records."""
+    arena.post(
+        "/api/class", {"text": "name,id,email,team\nAda Lovelace,1,ada@example.org,Red\nZoë Ng,2,,Red"}
+    )
+    house = ["house:random", "house:champion", "again=house:random"]
+    plans = [
+        {"game": "four", "format": "single-elimination"},
+        {"game": "dilemma", "settings": {"rounds": 10}},
+        {"game": "attrition", "format": "tables", "settings": {"soldiers": 20}, "options": {"rounds": 2}},
+    ]
+    paths = []
+    for plan in plans:
+        players = house if plan["game"] != "four" else ["house:random", "again=house:random"]
+        paths.append(f"/api/tournaments/{arena.post('/api/tournaments', plan | {'players': players})['id']}")
+        arena.until_ended(paths[-1])
+    arena.post(f"{paths[1]}/replay", {"since": "2020-01-01T00:00Z"})
+    arena.until_ended(paths[1])
+    body = {"game": "rps", "player": "house:random", "matches": 1, "settings": {"throws": 10}}
+    paths.append(f"/api/gauntlets/{arena.post('/api/gauntlets', body)['id']}")
+    arena.until_ended(paths[-1])
+    arena.post("/api/webhooks", {"url": unused_url()})
+    return paths
 
 
 def main(name):

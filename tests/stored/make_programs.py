@@ -17,11 +17,13 @@ ARENA, TOKEN = "arena.invalid:3100", "stored-token"
 LANGUAGES = ["python", "javascript", "ruby", "go", "java", "csharp", "softwire"]
 KITS = [
     *(("dynamite", kit, "listens") for kit in LANGUAGES),
-    *(("dynamite", kit, "connects") for kit in [*LANGUAGES, "python-websocket", "javascript-websocket"]),
+    *(("dynamite", kit, "connects") for kit in LANGUAGES),
     ("attrition", "python", "listens"),
     ("attrition", "python", "connects"),
     # It reads messages with patterns of its own, having no JSON library.
     ("attrition", "java", "connects"),
+    ("four", "python", "connects"),
+    ("dilemma", "javascript", "listens"),
 ]
 
 

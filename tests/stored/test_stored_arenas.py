@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 import sqlite3
 import subprocess
 import sys
@@ -12,15 +13,16 @@ from tests.support.server import Arena
 from tests.support.waiting import wait_for
 
 HERE = Path(__file__).parent
+PORT = re.compile(r"http://[^/]+(?=/class/)")
 each_release = pytest.mark.parametrize(
     "stored", sorted(path.parent for path in HERE.glob("*/expected.json")), ids=lambda path: path.name
 )
 
 
 def holds(found, expected):
-    """Later versions may add keys, and change nothing else."""
+    """Later versions may add keys and reword a tournament's rules, and change nothing else."""
     if isinstance(expected, dict):
-        return all(key in found and holds(found[key], value) for key, value in expected.items())
+        return all(key in found and (key == "rules" or holds(found[key], it)) for key, it in expected.items())
     if isinstance(expected, list):
         return len(found) == len(expected) and all(map(holds, found, expected))
     return found == expected
@@ -29,6 +31,10 @@ def holds(found, expected):
 def assert_whole(arena, stored):
     expected = json.loads((stored / "expected.json").read_text())
     assert [path for path, record in expected["records"].items() if not holds(arena.get(path), record)] == []
+    for path, record in expected.get("organisers_records", {}).items():
+        # A personal link names the port on which the arena is running.
+        found = arena.request("GET", path, token=expected["organiser_token"]).text
+        assert holds(json.loads(PORT.sub("", found)), json.loads(PORT.sub("", json.dumps(record)))), path
     bot = expected["owned_bot"]
     assert arena.request("PATCH", f"/api/bots/{bot['id']}", {"working": True}, bot["token"]).ok
     war = f"/api/matches/{expected['paused_war']}"

@@ -20,7 +20,12 @@ KITS = [
     for release in RELEASES
     for kit in zipfile.Path(release, "kits/").iterdir()
 ]
-SETTINGS = {"dynamite": {"max_rounds": 12}, "attrition": {"soldiers": 30}}
+SETTINGS = {
+    "dynamite": {"max_rounds": 12},
+    "attrition": {"soldiers": 30},
+    "four": {},
+    "dilemma": {"rounds": 12},
+}
 
 
 @pytest.fixture(scope="module")
