@@ -21,7 +21,11 @@ export const request = async (method, path, body) => {
     "Content-Type": "application/json",
     "X-CSRFToken": document.querySelector("meta[name=csrf-token]").getAttribute("content"),
   };
-  const response = await fetch(path, { method, headers, body: JSON.stringify(body) }).catch(() => {
+  const response = await fetch(path, {
+    method,
+    headers,
+    body: body instanceof Blob ? body : JSON.stringify(body),
+  }).catch(() => {
     throw new Refusal("The arena cannot be reached. Is it still running?", 0);
   });
   if (!response.ok) throw new Refusal(reasonIn(await response.text(), response.status), response.status);

@@ -5,6 +5,7 @@ import "./call-back.js";
 import { addCopyButtons, copy } from "./copy.js";
 import "./countdown.js";
 import "./emblem.js";
+import "./forms.js";
 import { followLiveParts } from "./live.js";
 import "./presses.js";
 import "./tabs.js";
@@ -12,10 +13,7 @@ import "./tabs.js";
 const section = (path) => path.split("/")[1];
 
 for (const link of document.querySelector(".masthead nav")?.querySelectorAll("a") ?? []) {
-  if (section(link.pathname) !== section(location.pathname)) continue;
-  link.setAttribute("aria-current", "page");
-  if (link.offsetLeft + link.offsetWidth > 0.85 * innerWidth)
-    link.parentElement.scrollLeft = link.offsetLeft - innerWidth / 3;
+  if (section(link.pathname) === section(location.pathname)) link.setAttribute("aria-current", "page");
 }
 
 addCopyButtons();

@@ -22,7 +22,7 @@ MARKUP = "<b onclick>&"
 
 def text(response, status=200):
     assert response.status_code == status
-    return response.content.decode()
+    return " ".join(response.text.split())
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def press(organiser):
 
 def sent_by(page, label):
     """The body that the first button with this label sends."""
-    return json.loads(html.unescape(re.search(rf"""data-send=(["'])([^>]*)\1>{label}<""", page)[2]))
+    return json.loads(html.unescape(re.search(rf"""data-send=(["'])([^>]*)\1\s*>\s*{label}\s*<""", page)[2]))
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -11,7 +11,7 @@ const ALIKE_IN_A_PROCESSION = 3;
 const WINS_IN_A_PROCESSION = 6;
 
 /** Whether the last rounds all went the same way, or all to one player. */
-function isProcession({ recent, status }) {
+function isRepeating({ recent, status }) {
   const played = recent.slice(1).map(({ scores, winner }, index) => ({
     winner,
     change: String(scores.map((score, seat) => score - recent[index].scores[seat])),
@@ -103,13 +103,13 @@ export class Table {
 
   showOffer() {
     const snapshot = this.match && this.board.latest;
-    const procession = Boolean(snapshot) && isProcession(snapshot) && this.stepper.wanted !== Infinity;
-    this.part("offer").hidden = !procession && !this.alone;
-    this.part("offer").firstElementChild.textContent = procession
-      ? "This has become a procession."
+    const repeating = Boolean(snapshot) && isRepeating(snapshot) && this.stepper.wanted !== Infinity;
+    this.part("offer").hidden = !repeating && !this.alone;
+    this.part("offer").firstElementChild.textContent = repeating
+      ? "The same thing happens in every round now."
       : "Nobody else is here, and these two are predictable.";
     this.part("company").hidden = !this.alone;
-    this.part("finish").hidden = !procession;
+    this.part("finish").hidden = !repeating;
   }
 
   setSeated(key, seated) {

@@ -26,7 +26,7 @@ def stored(count=1, game="dynamite", names=("random", "champion"), status="finis
 
 def listed(client, query=""):
     page = client.get(f"/matches{query}").text
-    links = dict(re.findall(r'rel="(\w+)" href="([^"]+)"', page))
+    links = dict(re.findall(r'rel="(\w+)"\s+href="([^"]+)"', page))
     return [int(pk) for pk in re.findall(r'<tr data-key="(\d+)"', page)], links
 
 
