@@ -143,6 +143,6 @@ def _end_wait(tournament: Tournament) -> None:
     elif not checked and tournament.grace_seconds:
         wait(tournament, Stage.READY_CHECK, tournament.grace_seconds)
     else:
-        tournament.left_out = [[it.bot_id, it.label if it.bot.unlisted else ""] for it in missing]
+        tournament.left_out = [[it.bot_id, "" if policy.has_joined(it.bot) else it.label] for it in missing]
         leave(tournament, missing)
         begin(tournament)

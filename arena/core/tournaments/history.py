@@ -11,7 +11,7 @@ from arena.base.names import tell_apart
 from arena.core.matches.models import Seat, Status
 from arena.core.tournaments import models
 from arena.core.tournaments.models import Tournament
-from games.competition.formats.contract import RANKING_VERSION, Format
+from games.competition.formats.contract import Format
 from games.competition.formats.fixtures import Entrant, Fixture, Placing
 from games.registry import get_game
 
@@ -39,9 +39,8 @@ def entrants_of(tournament: Tournament) -> list[models.Entrant]:
 
 def format_of(tournament: Tournament, entrants: Sequence[models.Entrant]) -> Format:
     field = [Entrant(it.number, it.withdrawal, not it.unready, it.retired) for it in entrants]
-    version = tournament.ranking_version if tournament.started_at else RANKING_VERSION
     return tournament.format_class(
-        get_game(tournament.game), tournament.options, field, tournament.seed, version
+        get_game(tournament.game), tournament.options, field, tournament.seed, tournament.rulings
     )
 
 

@@ -6,6 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from arena.base.limits import NAME_LENGTH, TITLE_LENGTH
+from arena.core.bots import policy
 from arena.core.bots.models import Bot
 from arena.core.events.models import Event
 from arena.core.matches.models import Match, MatchQuerySet, secret_seed
@@ -74,8 +75,10 @@ class Tournament(models.Model):
     """Explains the last change of stage to viewers, such as why it did not start."""
     left_out = models.JSONField(default=list, blank=True)
     """The id and the label of each bot that was not ready. Names are looked up late, since one may be hidden."""
-    ranking_version = models.PositiveSmallIntegerField(default=1)
-    """See `RANKING_VERSION`. It is set at the start, and the default is for tournaments from the first release."""
+    fixed_places = models.JSONField(default=list, blank=True)
+    """Each entrant's number, rank and tie-break, best first, if it ended under other ranking rules than today's."""
+    rulings = models.JSONField(default=dict, blank=True)
+    """See `Format.rulings`."""
     closes_at = models.DateTimeField(null=True, blank=True)
     """When the sign-up or the ready check ends."""
     revision = models.PositiveIntegerField(default=0)
@@ -160,7 +163,7 @@ class Entrant(models.Model):
 
     @cached_property
     def name(self) -> str:
-        return self.label if self.label and not self.bot.hidden else self.bot.shown_name
+        return self.bot.shown_as(self.label)
 
     @property
     def player(self) -> str:
@@ -172,7 +175,7 @@ class Entrant(models.Model):
         """Why it could not play right now, or nothing."""
         if not self.bot.online:
             return "offline"
-        if self.bot.unlisted and self.bot.last_seen is None:
+        if not policy.has_joined(self.bot) and self.bot.last_seen is None:
             # A bot given by URL counts as online before it has ever been called.
             return "not heard from yet"
         return "being worked on" if self.bot.working else ""

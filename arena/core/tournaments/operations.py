@@ -27,7 +27,6 @@ from arena.core.tournaments.models import BEFORE_START, UNDER_WAY, Entrant, Stag
 from arena.core.tournaments.overview import Overview
 from arena.core.tournaments.scheduling import advance, end_early, save, set_stage
 from arena.core.tournaments.waiting import stop_waiting_for, update_holds
-from games.competition.formats.contract import RANKING_VERSION
 from games.competition.formats.elimination import SingleElimination
 from games.competition.formats.registry import get_format
 from games.errors import Refusal
@@ -223,7 +222,6 @@ PLAIN_ACTIONS = {
 
 def begin(tournament: Tournament) -> None:
     _require_two_entrants(tournament)
-    tournament.ranking_version = RANKING_VERSION
     set_stage(tournament, Stage.RUNNING)
     tournament_started.send(Tournament, tournament=tournament)
     advance(tournament)

@@ -161,6 +161,11 @@ class Overview:
     @cached_property
     def rules(self) -> list[str]:
         rated = "Every finished match is rated. Void matches and byes are not, nor are matches outside tournaments."
+        if self.tournament.fixed_places:
+            return [
+                "Its places stand as release 0.1.0 decided them, with total score as the only tie-break.",
+                rated,
+            ]
         return [*self.format.explain(), *slow_bots.explain(self.tournament, over=self.status in OVER), rated]
 
     @cached_property
@@ -227,4 +232,8 @@ def _read(tournament: Tournament, format: Format, reveal: bool) -> Results:
         schedule = [scheduled for scheduled in schedule if scheduled.fixture.key not in hidden]
     played = sum(scheduled.fixture.result is not None for scheduled in schedule)
     rank = format.final_standings if tournament.status == Stage.FINISHED and not sealed else format.standings
-    return Results(schedule, rank(history_of(schedule)), played, bool(sealed))
+    standings = rank(history_of(schedule))
+    if tournament.fixed_places and not sealed:
+        sums = {standing.entrant: standing for standing in standings}
+        standings = [replace(sums[n], rank=place, tie_break=why) for n, place, why in tournament.fixed_places]
+    return Results(schedule, standings, played, bool(sealed))

@@ -42,6 +42,7 @@ def set_stage(tournament: Tournament, stage: Stage, note: str = "") -> None:
     tournament.started_at = tournament.started_at or tournament.running_since
     tournament.ended_at = now if stage in OVER else None
     tournament.status, tournament.note, tournament.closes_at = stage, note[:200], None
+    tournament.fixed_places = []
     if stage in OVER:
         tournament.command_lease = None
     save(tournament)

@@ -17,12 +17,6 @@ from games.contract import Game
 from games.errors import Refusal
 from games.settings import Setting, Settings, read_settings
 
-RANKING_VERSION = 2
-"""A tournament keeps the version with which it started, so that stored standings never change.
-
-Version 1 breaks ties by total score alone, ignores seats, and sends a bot through every knockout tie.
-"""
-
 
 class Format(ABC):
     slug: ClassVar[str]
@@ -47,17 +41,17 @@ class Format(ABC):
         options: Settings,
         entrants: Sequence[Entrant],
         seed: int = 0,
-        version: int = RANKING_VERSION,
+        rulings: Mapping[str, tuple[int, str]] | None = None,
     ) -> None:
         self.game = game
         self.options = options
         self.entrants = sorted(entrants)
         self.active = [entrant.number for entrant in self.entrants if not entrant.withdrawal]
         self.seed = seed
-        self.is_first_version = version == 1
-        self.balances_seats = game.seat_matters and version > 1
-        self.by_score = bool(options.get("by_score", game.ranked_by_score)) and version > 1
-        self.has_extra_tie_breaks = game.extra_tie_breaks and version > 1
+        self.rulings = rulings or {}
+        """By a knockout tie's key: who went on although both forfeited, and on what ground."""
+        self.balances_seats = game.seat_matters
+        self.by_score = bool(options.get("by_score", game.ranked_by_score))
 
     @classmethod
     def options_for(cls, game: Game) -> tuple[Setting, ...]:
@@ -114,20 +108,22 @@ class Format(ABC):
     def standings(self, history: History) -> list[Standing]:
         sums = self._sums(history)
         score = self._score_with_byes(history)
-        criteria = [by(lambda it: (not it.withdrawn, score(it) if self.by_score else it.points))]
-        if not self.is_first_version:
-            criteria += by(lambda it: it.played > 0), *self._first_tie_breaks(history, sums)
+        criteria = [
+            by(lambda it: (not it.withdrawn, score(it) if self.by_score else it.points)),
+            by(lambda it: it.played > 0),
+            *self._first_tie_breaks(history, sums),
+        ]
         if self.by_score:
             criteria.append(by(lambda it: it.points, "match points"))
         else:
             criteria.append(by(score, "total score"))
-        return ranked(sums.values(), *criteria, *[head_to_head(history)] * self.has_extra_tie_breaks)
+        return ranked(sums.values(), *criteria, *[head_to_head(history)] * self.game.extra_tie_breaks)
 
     def final_standings(self, history: History) -> list[Standing]:
         """For a tournament that is over. Leaders that did not earn the title share the lowest of their places."""
         standings = self.standings(history)
         leaders = [standing for standing in standings if standing.rank == 1]
-        if not self.is_first_version and not self._earned_the_title(leaders):
+        if not self._earned_the_title(leaders):
             for standing in leaders:
                 standing.rank = max(len(leaders), 2)
         return standings
@@ -138,13 +134,13 @@ class Format(ABC):
 
     def explain_ranking(self, *first_tie_breaks: str) -> str:
         total = f"the total of {self.game.score_name} in all matches"
-        if not self.by_score and not self.has_extra_tie_breaks:
+        if not self.by_score and not self.game.extra_tie_breaks:
             return f"The tie-break is {total}. Equals share a rank."
         main, last = (total, "match points") if self.by_score else ("match points", total)
         tie_breaks = [
             *first_tie_breaks,
             last,
-            *["their matches against each other"] * self.has_extra_tie_breaks,
+            *["their matches against each other"] * self.game.extra_tie_breaks,
         ]
         return f"Bots are ranked by {main}, then by {', then by '.join(tie_breaks)}. Equals share a rank."
 
@@ -160,7 +156,7 @@ class Format(ABC):
     def _score_with_byes(self, history: History) -> Callable[[Standing], float]:
         """A bye counts as the score of an average win, or where scores rank bots, of an average match."""
         scores = []
-        if not self.is_first_version and any(fixture.is_bye for fixture in history):
+        if any(fixture.is_bye for fixture in history):
             placings = (placing for fixture in history for placing in fixture.result or ())
             scores = [it.score for it in placings if it.rank == 1 or (self.by_score and not it.forfeited)]
         worth = fmean(scores or [0])

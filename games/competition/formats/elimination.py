@@ -155,7 +155,7 @@ class Elimination(Format):
             if standing.entrant not in fell_in:
                 return math.inf
             # Byes and walkovers can carry a bot to the final, but they earn it no place.
-            return fell_in[standing.entrant] if standing.completed or self.is_first_version else 0
+            return fell_in[standing.entrant] if standing.completed else 0
 
         return ranked(self._sums(history).values(), by(how_far))
 
@@ -166,17 +166,14 @@ class Elimination(Format):
             if self.balances_seats
             else ("", "matches")
         )
-        sentences = [
+        return [
             f"{self.tagline} The best seeds meet last, and get any byes.",
             f"Each tie is {length}{seats}. If that ends level, the greater total of {self.game.score_name} wins; "
             f"then the first to win one of up to {EXTRA_MATCHES} extra {extra}; then the better seed.",
             "Bots are ranked by how far they got. Those that went out in one round share a rank.",
-        ]
-        forfeits = (
             "If a level tie ends with both forfeiting, both are out. "
-            "A bot that goes out without having played a match through comes last."
-        )
-        return sentences if self.is_first_version else [*sentences, forfeits]
+            "A bot that goes out without having played a match through comes last.",
+        ]
 
     def _earned_the_title(self, leaders: Sequence[Standing]) -> bool:
         return len(leaders) == 1 and super()._earned_the_title(leaders)
@@ -206,8 +203,11 @@ class Elimination(Format):
         if abs(lead) > max(series - played, 0):
             tie.winner = first if lead > 0 else second
             tie.decided_by = "wins" if played <= series else "extra match"
-        elif played >= series and _both_forfeited(tie.matches[played - 1]) and not self.is_first_version:
-            tie.winner, tie.decided_by = NOBODY, "double forfeit"
+        elif series <= played == len(tie.matches) and _both_forfeited(tie.matches[-1]):
+            winner, ground = self.rulings.get(tie.slot.key, (NOBODY, ""))
+            tie.winner, tie.decided_by = (
+                (winner, ground) if winner in tie.sides else (NOBODY, "double forfeit")
+            )
         elif played == series and ours.score != theirs.score:
             tie.winner, tie.decided_by = first if ours.score > theirs.score else second, "score"
         elif played >= series + step * EXTRA_MATCHES:

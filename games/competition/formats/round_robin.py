@@ -55,16 +55,13 @@ class RoundRobin(Format):
 
     def explain(self) -> list[str]:
         times = {1: "once", 2: "twice"}.get(self.repeats, f"{self.repeats} times")
-        sentences = [
+        return [
             f"Everyone plays everyone else {times}{', as often in each seat' * self.balances_seats}.",
             self.explain_points(),
             self.explain_ranking(),
             "If a bot withdraws, none of its matches count, so nobody gains by having met it early.",
+            "But if its owner retires it, its results stand, and the opponents it has not met get byes.",
         ]
-        retiring = (
-            "But if its owner retires it, its results stand, and the opponents it has not met get byes."
-        )
-        return sentences if self.is_first_version else [*sentences, retiring]
 
     def _counted(self, history: History) -> History:
         counted = {entrant.number for entrant in self.entrants if entrant.retired or not entrant.withdrawal}

@@ -51,20 +51,19 @@ class Swiss(InRounds):
 
     def explain(self) -> list[str]:
         buchholz = "Buchholz, the sum of their opponents' match points"
-        bye = f"with no {self.game.score_name}" if self.is_first_version else "that costs no tie-break"
         return [
             f"{self.rounds} round{'s' * (self.rounds > 1)}. Bots on equal points meet, "
             "and no pair meets again while that can be avoided."
             + " Each pair plays two matches, with the seats swapped."
             * self.balances_seats,
             self.explain_points(),
-            f"A bye is a win {bye}. Nobody gets a second before everyone has had one.",
-            self.explain_ranking(*[buchholz] * self.has_extra_tie_breaks),
+            "A bye is a win that costs no tie-break. Nobody gets a second before everyone has had one.",
+            self.explain_ranking(*[buchholz] * self.game.extra_tie_breaks),
         ]
 
     def _first_tie_breaks(self, history: History, sums: Mapping[int, Standing]) -> list[Criterion]:
         """Buchholz. A bye is an opponent with the bot's own points, and a match that an opponent missed is a draw."""
-        if not self.has_extra_tie_breaks:
+        if not self.game.extra_tie_breaks:
             return []
         paired = Counter(number for fixture in history for number in fixture.entrants)
         most = max(paired.values(), default=0)

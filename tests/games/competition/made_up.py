@@ -4,7 +4,6 @@ from random import Random
 
 from hypothesis import settings
 
-from games.competition.formats.contract import RANKING_VERSION
 from games.competition.formats.fixtures import Entrant, Fixture, Placing
 from games.competition.formats.registry import get_format
 from games.ranking import shared_ranks
@@ -17,11 +16,11 @@ FINITE = ["round-robin", "swiss", "tables", *KNOCKOUTS]
 seeded = settings(derandomize=True, deadline=None, max_examples=60, database=None)
 
 
-def make(slug, entrants, game="attrition", version=RANKING_VERSION, **options):
+def make(slug, entrants, game="attrition", rulings=None, **options):
     format, game = get_format(slug), get_game(game) if isinstance(game, str) else game
     if isinstance(entrants, int):
         entrants = [Entrant(number) for number in range(1, entrants + 1)]
-    return format(game, format.read_options(game, options), entrants, seed=1, version=version)
+    return format(game, format.read_options(game, options), entrants, seed=1, rulings=rulings)
 
 
 def placed(scores):

@@ -171,10 +171,10 @@ def test_without_upsets_the_top_two_seeds_meet_in_the_final_and_the_best_get_the
 
 
 @pytest.mark.parametrize(("slug", "lives"), [("single-elimination", 1), ("double-elimination", 2)])
-@pytest.mark.parametrize(("judge", "version"), [(by_luck, 2), (always_level, 2), (all_forfeit, 1)])
-def test_a_knockout_always_ends_with_all_but_the_champion_out_of_lives(slug, lives, judge, version):
+@pytest.mark.parametrize("judge", [by_luck, always_level])
+def test_a_knockout_always_ends_with_all_but_the_champion_out_of_lives(slug, lives, judge):
     for size in SIZES:
-        format = make(slug, size, version=version, series=1 + size % 4)
+        format = make(slug, size, series=1 + size % 4)
         history = play(format, judge)
         lost = Counter(tie.loser for tie in format.ties(history) if tie.decided_by != "bye")
         champion, *others = format.standings(history)

@@ -67,7 +67,7 @@ def test_where_nobody_moves_nobody_is_first(slug, size):
 def test_a_final_that_both_forfeit_does_not_go_by_the_score_at_that_moment():
     history = [Fixture("W1.1/1", 1, (1, 2), (Placing(2, 95, True), Placing(2, 40, True)))]
     assert ranks(make("single-elimination", 2), history) == {1: 2, 2: 2}
-    assert ranks(make("single-elimination", 2, version=1), history) == {1: 1, 2: 2}
+    assert make("single-elimination", 2, rulings={"W1.1": (1, "score")}).ties(history)[0].winner == 1
 
 
 @seeded
@@ -127,15 +127,13 @@ def test_head_to_head_parts_bots_level_on_points_and_score_and_the_standings_say
         (4, "ahead on total score, 6 to 2"),
         (3, ""),
     ]
-    for format in (make("round-robin", 4, "rpsls"), make("round-robin", 4, "dynamite", version=1)):
-        assert ranks(format, history) == {1: 1, 2: 1, 4: 3, 3: 4}
+    assert ranks(make("round-robin", 4, "rpsls"), history) == {1: 1, 2: 1, 4: 3, 3: 4}
 
 
-def test_swiss_goes_by_buchholz_before_score_but_not_in_rpsls_or_a_stored_tournament():
+def test_swiss_goes_by_buchholz_before_score_but_not_in_rpsls():
     history = [duel(1, 3, 9, 0), duel(2, 4, 9, 8), duel(1, 2, 9, 1), duel(4, 3, 9, 0)]
     assert reasons(make("swiss", 4, "dynamite"), history)[1] == (2, "ahead on Buchholz, 3 to 1")
-    for format in (make("swiss", 4, "rpsls"), make("swiss", 4, "dynamite", version=1)):
-        assert list(ranks(format, history)) == [1, 4, 2, 3]
+    assert list(ranks(make("swiss", 4, "rpsls"), history)) == [1, 4, 2, 3]
 
 
 @pytest.mark.parametrize("game", ["dynamite", "rpsls"])

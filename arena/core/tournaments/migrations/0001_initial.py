@@ -1,7 +1,7 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
-import arena.matches.models
+import arena.core.matches.models
 
 
 class Migration(migrations.Migration):
@@ -29,7 +29,7 @@ class Migration(migrations.Migration):
                 ("format", models.CharField(max_length=40)),
                 ("options", models.JSONField()),
                 ("pace", models.FloatField(blank=True, null=True)),
-                ("seed", models.BigIntegerField(default=arena.matches.models.secret_seed)),
+                ("seed", models.BigIntegerField(default=arena.core.matches.models.secret_seed)),
                 ("connect_out_only", models.BooleanField(default=False)),
                 ("grace_seconds", models.PositiveIntegerField(default=0)),
                 ("command_lease", models.BigIntegerField(blank=True, null=True)),
