@@ -56,6 +56,8 @@ def advance(tournament: Tournament) -> None:
     format = format_of(tournament, entrants)
     if isinstance(format, Ladder):
         schedule = _ladder_schedule(tournament, format)
+        if _is_at_its_rate(tournament, format):
+            return
     else:
         schedule = read_schedule(tournament.fixtures.all())
     history = history_of(schedule)
@@ -154,6 +156,12 @@ def end_early(tournament: Tournament, stage: Stage, why: str) -> None:
 def meetings_are_chained(tournament: Tournament) -> bool:
     """Whether each match follows the pair's previous meeting, which house bots then remember."""
     return get_game(tournament.game).recalls_meetings and not tournament.format_class.is_practice
+
+
+def _is_at_its_rate(tournament: Tournament, ladder: Ladder) -> bool:
+    newest_first = tournament.fixtures.order_by("-pk").values_list("match__created_at", flat=True)
+    made_at = next(iter(newest_first[ladder.matches_a_minute - 1 : ladder.matches_a_minute]), None)
+    return made_at is not None and 0 <= (timezone.now() - made_at).total_seconds() < 60
 
 
 def _ladder_schedule(tournament: Tournament, ladder: Ladder) -> list[ScheduledMatch]:

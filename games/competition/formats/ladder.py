@@ -12,12 +12,14 @@ SHARE_IN_PLAY = 2 / 3
 
 FIXTURES_REMEMBERED_PER_ENTRANT = 25
 
+RATE = Setting("rate", "Matches a minute for each bot", 2, 1, 600)
+
 
 class Ladder(Format):
     slug = "ladder"
     title = "Ladder"
     tagline = "Practice that goes on until it is stopped. Bots with few games play first."
-    own_options = (Setting("open", "Take in every player's bot that comes online", 1, 0, 1),)
+    own_options = (Setting("open", "Take in every player's bot that comes online", 1, 0, 1), RATE)
     plays_in_rounds = False
     is_practice = True
 
@@ -25,6 +27,15 @@ class Ladder(Format):
     def memory(self) -> int:
         """How many of the latest fixtures `due` needs beside the open ones, however long it has run."""
         return FIXTURES_REMEMBERED_PER_ENTRANT * len(self.entrants)
+
+    @property
+    def rate(self) -> int:
+        return int(self.options.get(RATE.name, RATE.default))
+
+    @property
+    def matches_a_minute(self) -> int:
+        """Among all the bots that are ready."""
+        return max(self.rate * sum(it.available and not it.withdrawal for it in self.entrants) // 2, 1)
 
     def due(self, history: History) -> list[Fixture]:
         recent = history[-self.memory :]
@@ -69,6 +80,7 @@ class Ladder(Format):
             "Those with the fewest recent matches play first, against whoever they have met least."
             + " Each pair plays two matches, with the seats swapped."
             * self.balances_seats,
+            f"Each bot plays up to about {self.rate} match{'es' * (self.rate > 1)} a minute.",
             self.explain_points(),
             f"Bots are ranked by {main}, then by {tie_break}. Equals share a rank.",
         ]

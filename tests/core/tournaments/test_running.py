@@ -216,7 +216,9 @@ def test_it_says_who_an_outage_took_away_and_can_go_on_without_them(create, conn
 
 def test_a_ladder_goes_on_among_ready_bots_until_it_is_finished(create, connected_bot, play, record):
     busy = connected_bot("busy", working=True)
-    ladder = create(["house:rock", "house:random", "house:random", busy.player], "ladder")
+    ladder = create(
+        ["house:rock", "house:random", "house:random", busy.player], "ladder", options={"rate": 600}
+    )
     for _ in range(6):
         play()
         automatic_steps.on_tick()
@@ -226,6 +228,19 @@ def test_a_ladder_goes_on_among_ready_bots_until_it_is_finished(create, connecte
     assert min(games.values()) >= 4
     assert set(Match.objects.values_list("priority", flat=True)) == {Priority.LADDER}
     assert not Match.objects.open().exists()
+
+
+def test_a_ladder_keeps_to_its_rate(create, play):
+    def matches_after_some_ticks():
+        for _ in range(8):
+            play()
+            automatic_steps.on_tick()
+        return Match.objects.count()
+
+    create(4, "ladder")
+    assert matches_after_some_ticks() == 4
+    Match.objects.update(created_at=timezone.now() - timedelta(seconds=61))
+    assert matches_after_some_ticks() == 8
 
 
 def test_a_ladder_forgets_a_match_that_gave_way_or_whose_bot_left(create, connected_bot, record):

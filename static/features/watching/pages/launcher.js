@@ -39,6 +39,13 @@ export function setUpLauncher(form) {
     select.value = value;
     introduce();
   });
+  form.addEventListener("input", () => {
+    for (const target of form.querySelectorAll("[data-limited-by]")) {
+      const limit = form.elements[target.dataset.limitedBy];
+      const why = `Nobody can reach ${target.value} in ${limit.value} rounds. Lower it, or allow more rounds.`;
+      target.setCustomValidity(target.valueAsNumber > limit.valueAsNumber ? why : "");
+    }
+  });
   // A browser cannot point to a bad value in a closed section, and then says nothing.
   form.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
 
