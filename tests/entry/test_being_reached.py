@@ -1,5 +1,6 @@
 """The address that the room is given, the networks that are scanned, and tunnels."""
 
+import platform
 import re
 import socket
 from types import SimpleNamespace
@@ -8,7 +9,7 @@ import psutil
 import pytest
 import requests
 
-from arena.base.adapters import live_addresses
+from arena.base.adapters import is_behind_wsl_nat, live_addresses
 from tests.support.own_network import add_adapter, own_network
 from tests.support.server import Arena
 
@@ -34,6 +35,33 @@ def test_the_room_is_sent_to_the_wifi_and_no_dead_adapter_is_scanned(tmp_path):
 REAL = "3c:22:fb:01:02:03"
 
 
+def entries(ip, hardware):
+    pairs = [(socket.AF_INET, ip), (socket.AF_INET6, "fe80::1%en0"), (psutil.AF_LINK, hardware)]
+    return [SimpleNamespace(family=family, address=address) for family, address in pairs if address]
+
+
+def pretend(monkeypatch, found):
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: found)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: dict.fromkeys(found, SimpleNamespace(isup=True)))
+
+
+@pytest.mark.parametrize(
+    ("kernel", "hardware", "behind_nat"),
+    [
+        ("6.6.87.2-microsoft-standard-WSL2", "00:15:5d:01:02:03", True),
+        ("6.6.87.2-microsoft-standard-WSL2", REAL, False),
+        ("6.8.0-azure", "00:15:5d:01:02:03", False),
+    ],
+)
+def test_wsls_loopback_alias_is_never_offered_and_its_nat_is_noticed(
+    monkeypatch, kernel, hardware, behind_nat
+):
+    loopback = entries("127.0.0.1", "00:00:00:00:00:00") + entries("10.255.255.254", None)
+    pretend(monkeypatch, {"lo": loopback, "eth0": entries("172.22.8.5", hardware)})
+    monkeypatch.setattr(platform, "release", lambda: kernel)
+    assert (live_addresses(), is_behind_wsl_nat()) == (["172.22.8.5"], behind_nat)
+
+
 @pytest.mark.parametrize(
     ("wifi", "other", "ip", "hardware"),
     [
@@ -50,13 +78,10 @@ REAL = "3c:22:fb:01:02:03"
     ],
 )
 def test_an_adapter_that_leads_elsewhere_comes_after_the_wifi(monkeypatch, wifi, other, ip, hardware):
-    def entries(ip, hardware):
-        pairs = [(socket.AF_INET, ip), (socket.AF_INET6, "fe80::1%en0"), (psutil.AF_LINK, hardware)]
-        return [SimpleNamespace(family=family, address=address) for family, address in pairs if address]
-
-    found = {other: entries(ip, hardware), wifi: entries(WIFI, REAL), "lo0": entries("127.0.0.1", None)}
-    monkeypatch.setattr(psutil, "net_if_addrs", lambda: found)
-    monkeypatch.setattr(psutil, "net_if_stats", lambda: dict.fromkeys(found, SimpleNamespace(isup=True)))
+    pretend(
+        monkeypatch,
+        {other: entries(ip, hardware), wifi: entries(WIFI, REAL), "lo0": entries("127.0.0.1", None)},
+    )
     assert live_addresses() == [WIFI, ip]
 
 

@@ -40,6 +40,7 @@ def _listening_address(typed: str) -> str:
 
 
 def _welcome(host: str, port: int, open_browser: bool) -> None:
+    from arena.base.adapters import WSL_NAT_ADVICE, is_behind_wsl_nat
     from arena.base.web.addresses import lan_addresses, listen_on, remember_local_url, site_url
     from arena.core.accounts.tokens import issue_link_path
 
@@ -56,6 +57,8 @@ def _welcome(host: str, port: int, open_browser: bool) -> None:
         sep="\n",
         flush=True,
     )
+    if everywhere and is_behind_wsl_nat():
+        print(WSL_NAT_ADVICE, end="\n\n", flush=True)
     if open_browser:
         # A link of its own, so that the printed one is still good.
         threading.Thread(target=webbrowser.open, args=(local + issue_link_path(),), daemon=True).start()
