@@ -1,11 +1,14 @@
 """Writes a kit's source.
 
 `templates/LANGUAGE.txt` plays matches, and either listens, connects out (`templates/connecting/`) or hosts an author's
-file (`templates/hosting/`). A protocol's `kits/LANGUAGE.txt` extends it with the function to edit.
+file (`templates/hosting/`). `templates/isolating/` keeps its matches apart. A protocol's `kits/LANGUAGE.txt` extends it
+with the function to edit.
 """
 
+import base64
 import json
 import re
+import zlib
 from pathlib import Path
 from random import Random
 
@@ -15,18 +18,25 @@ from django.template.loaders import filesystem
 import games
 from arena.features.kits.catalogue import Kit, can_listen, get_kit, moves_of, template_folders
 from arena.features.kits.literals import LITERALS
+from games.bundle import rules_source
 from games.contract import Game, Message
 from games.errors import Refusal
+from games.general.kits.shapes import adapter_source
 from games.referee import Referee
 
 COMMON_FOLDERS = (Path(games.__file__).parent / "general" / "kits", Path(__file__).parent / "templates")
 LINE_OF_TAGS = re.compile(r"^((?:\{%[^%\n]*%\})+)\n", re.MULTILINE)
 LONGEST_EXAMPLE = 400
-ADVICE = {
+TEXTS = {
+    "agent": "ArenaKit/1",
+    "too_slow": "It was still thinking at the deadline. Is this an endless loop?",
     "new_token_advice": "If its token was replaced, get the kit again from your bot's page, "
     "and copy its token to the top of this file.",
     "local_network_advice": "On a Mac, allow this terminal in System Settings > "
     "Privacy & Security > Local Network, then reopen it.",
+    "certificate_advice": "This Python finds no certificate that it trusts for the arena. If it is from python.org "
+    "on a Mac, run Install Certificates.command in its folder under Applications. "
+    "Elsewhere, set SSL_CERT_FILE to a file of certificates.",
 }
 
 
@@ -51,11 +61,12 @@ def write_host(language: str, game: Game) -> str:
     return _render(get_kit(game, language), game, {"hosts": True}, name="host")
 
 
-def first_program(game: Game) -> str:
-    """For the editor: the JavaScript kit's function, which there is named `chooseMove` in every game."""
-    source = write_host("javascript", game)
-    own_part = source[source.index("// Each match loads") : source.index("// ---- The rest")]
-    program = own_part.replace("part of the file", "code").strip() + "\n"
+def first_program(game: Game, language: str = "javascript") -> str:
+    """For the editor: the author's part of the kit, which also plays as a file."""
+    own_part = re.split(r"(?m)^(?=\S+ (?:Each match loads|---- The rest))", write_host(language, game))[1]
+    program = own_part.replace("part of the file", "code").replace(", as last saved,", ",").strip() + "\n"
+    if language == "python":
+        return f"import random\n\n{program}"
     return re.sub(r"(?m)^function \w+", "function chooseMove", program)
 
 
@@ -69,14 +80,18 @@ def _render(kit: Kit, game: Game, mode: Message, **texts: str) -> str:
         "question": _shown(question),
         "report": _shown(report),
         "retraces": question is None,
-        "lists_moves": "legal_moves" in (question or {}),
+        "lists_moves": bool((question or {}).get("legal_moves")),
+        "has_example": "example_move" in (question or {}),
+        "looks_ahead": not game.has_secrets,
+        "rules": lambda: _packed(rules_source(game)),
+        "adapter": lambda: _packed(adapter_source(game)) if mode.get("hosts") else "",
         "example": {
             "python": ascii(json.loads(json.dumps(move))),
             "json": json.dumps(move),
             "text": literal(json.dumps(move)),
         },
         "moves": ", ".join(map(literal, moves_of(game))),
-        **{key: literal(text) for key, text in (ADVICE | texts | {"game": game.slug}).items()},
+        **{key: literal(text) for key, text in (TEXTS | texts | {"game": game.slug}).items()},
         **mode,
     }
     folders = dict.fromkeys(map(str, (*template_folders(game), *COMMON_FOLDERS)))
@@ -99,6 +114,11 @@ def _first_round(game: Game) -> tuple[Message, Message | None, object, object]:
         moves[first],
         rules.report(referee.resolve(tuple(moves)), first),
     )
+
+
+def _packed(source: str) -> str:
+    """A host goes on a command line, which on Windows holds 32,767 characters."""
+    return source and base64.b64encode(zlib.compress(source.encode(), 9)).decode()
 
 
 def _shown(value: object) -> str:
