@@ -74,6 +74,8 @@ class Game:
     """In place of the defaults when a person plays."""
     table_regulars: tuple[str, ...] = ()
     """The house bots that wait on the front page. A game that names none is not played there."""
+    table_company: tuple[str, ...] = ()
+    """The house bots that take the regulars' place, and the next seats, when a visitor asks for more."""
     demo_settings: Mapping[str, int] = field(default_factory=dict)
     """For matches of about 15 rounds. The first game that has them is the one that the site's demo plays."""
     assumed_by_ping: bool = False

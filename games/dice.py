@@ -12,6 +12,12 @@ class Dice(Random):
         self._seed = seed
         self.begin_round(0)
 
+    def __reduce__(self) -> tuple[type["Dice"], tuple[int], tuple[object, ...]]:
+        return Dice, (self._seed,), (self._round, self._rolls, self.gauss_next)
+
+    def __setstate__(self, state: tuple[int, int, float | None]) -> None:
+        self._round, self._rolls, self.gauss_next = state
+
     def begin_round(self, number: int) -> None:
         self._round, self._rolls, self.gauss_next = number, 0, None
 

@@ -29,6 +29,7 @@ class Encoder:
             self.moves = list({_key(move): move for move in legal}.values())
         if not self.moves:
             raise Refusal(f"{game.title} does not list its moves: its rules need `possible_moves`.")
+        self._legend = game.legend
         self._numbers = {_key(move): number for number, move in enumerate(self.moves)}
         self._plain = {move: number for number, move in enumerate(self.moves) if type(move) in (str, int)}
         # A position may grow, as a pile of cards does, so its room is measured in a few random matches.
@@ -58,6 +59,10 @@ class Encoder:
         found = self._unpadded(referee, seat)
         return found[: self.size] + [0.0] * (self.size - len(found))
 
+    def fits(self, referee: Referee, seat: int) -> bool:
+        """Whether `features` has room for all of this position."""
+        return len(self._unpadded(referee, seat)) <= self.size
+
     def _unpadded(self, referee: Referee, seat: int) -> list[float]:
         rules, state = referee.rules, referee.state
         if (own := rules.features(state, seat)) is not None:
@@ -72,7 +77,12 @@ class Encoder:
                 found += self._past_move(then.moves[seat] if each == seat else shown[each])
         found += [state.scores[each] for each in own_first]
         found.append(seat)
-        return [*found, *self._flattened(rules.details(state)), *self._flattened(rules.private(state, seat))]
+        planes = [
+            str(mark.marks[each])
+            for mark in self._legend
+            for each in (own_first if len(mark.marks) > 1 else [0])
+        ]
+        return [*found, *self._flattened([rules.details(state), rules.private(state, seat)], planes)]
 
     def _past_move(self, move: Move) -> list[float]:
         number = self._number(move)
@@ -87,13 +97,26 @@ class Encoder:
         """Its action, or -1."""
         return self._plain.get(move, -1) if type(move) in (str, int) else self._numbers.get(_key(move), -1)
 
-    def _flattened(self, value: Any) -> Iterator[float]:
-        """Every number in a JSON value. A word counts as its action's number, and anything else as -1."""
-        if isinstance(value, dict | list | tuple):
+    def _flattened(self, value: Any, planes: Sequence[str]) -> Iterator[float]:
+        """Every number in a JSON value. A word counts as its action's number, and anything else as -1.
+
+        A grid of marks gives a plane of ones and zeros for each of `planes`, or without any, each mark's code point.
+        """
+        if cells := self._cells(value):
+            yield from (cell == mark for mark in planes for cell in cells) if planes else map(ord, cells)
+        elif isinstance(value, dict | list | tuple):
             for part in value.values() if isinstance(value, dict) else value:
-                yield from self._flattened(part)
+                yield from self._flattened(part, planes)
         else:
             yield value if isinstance(value, int | float) else self._number(value)
+
+    def _cells(self, rows: Any) -> list[str]:
+        """The marks of a grid: rows of one length, each a text that is no move or a list of single characters."""
+        if not isinstance(rows, list | tuple) or not all(isinstance(row, str | list | tuple) for row in rows):
+            return []
+        cells = [cell for row in rows for cell in row]
+        is_even = len({len(row) for row in rows}) == 1 and all(self._number(row) < 0 for row in rows)
+        return cells if is_even and all(type(cell) is str and len(cell) == 1 for cell in cells) else []
 
 
 def _key(move: Move) -> bytes:

@@ -8,7 +8,7 @@ import orjson
 from gymnasium import spaces
 from pettingzoo import AECEnv, ParallelEnv
 
-from games.contract import Game
+from games.contract import Game, Move
 from games.encoding import Encoder
 from games.errors import unknown
 from games.play import Match, Player
@@ -35,14 +35,18 @@ class Seats:
         if self._reward not in REWARDS:
             raise unknown("reward", reward, REWARDS)
         self._encoder = Encoder(self.match.game, self.match.settings, len(self._players))
-        self._seeds = Random()
+        self._seeds: Random | None = None
+        """Without one, each match draws a new seed, so that copies of the environment play different matches."""
         self._seats = {f"player_{seat}": seat for seat in self.match.open_seats}
         self._scores = self.match.scores
         self.moves = self._encoder.moves
         """The move that each action stands for."""
+        drop_out = self.match.game.rules.seats_drop_out and len(self._players) > 2
         self.metadata = {
             "name": f"{self.match.game.slug}_v{self.match.game.version}",
             "render_modes": ["ansi"],
+            # PettingZoo's word for a game in which every agent acts in every round.
+            "is_parallelizable": not (self.match.game.seat_matters or drop_out),
         }
         self.render_mode = render_mode
         self.possible_agents = list(self._seats)
@@ -77,9 +81,9 @@ class Seats:
 
     def _begin(self, seed: int | None) -> None:
         if seed is not None:
-            self._seeds.seed(int(seed))
-        old = self.match
-        self.match = Match(old.game, *self._players, seed=self._seeds.getrandbits(63), **old.settings)
+            self._seeds = Random(int(seed))
+        old, seed = self.match, self._seeds.getrandbits(63) if self._seeds else None
+        self.match = Match(old.game, *self._players, seed=seed, **old.settings)
         self._scores = self.match.scores
         self.match.play_on()
         self.agents = list(self._seats)
@@ -87,11 +91,16 @@ class Seats:
     def _to_move(self) -> list[str]:
         return [f"player_{seat}" for seat in self.match.to_move]
 
+    def _move_of(self, action: int) -> Move:
+        if not 0 <= int(action) < len(self.moves):
+            raise ValueError(f"An action is a number from 0 to {len(self.moves) - 1}, not {action}.")
+        return self.moves[int(action)]
+
     def _play(self, actions: dict[str, int]) -> dict[str, float]:
         """Plays on until an agent is to move again, and gives the rewards. An illegal action is a fault."""
         match = self.match
         if not match.over:
-            match.step(*(self.moves[int(actions[agent])] for agent in self._to_move()), strict=False)
+            match.step(*(self._move_of(actions[agent]) for agent in self._to_move()), strict=False)
             match.play_on()
         before, self._scores = self._scores, match.scores
         if self._reward == "score":
@@ -141,6 +150,7 @@ class InTurn(Seats, AECEnv):  # type: ignore[misc]
         if self.terminations[agent]:
             self._was_dead_step(action)
             return
+        self._move_of(action)
         self._actions[agent], self._cumulative_rewards[agent] = action, 0.0
         if waiting := [each for each in self._to_move() if each not in self._actions]:
             self._clear_rewards()

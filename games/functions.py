@@ -14,6 +14,7 @@ import orjson
 
 from games.contract import Game, Message, Move
 from games.errors import Refusal
+from games.general.kits.shapes import adapt
 from games.lookahead import Lookahead
 
 KITS_OWN_PART = b"\n# ---- The rest talks"
@@ -23,8 +24,9 @@ class FunctionPlayer:
     """The function gets as many of the kit's arguments as it takes, and a `position` if it asks for one."""
 
     def __init__(self, player: Callable[..., Move] | Path, game: Game, briefing: Message) -> None:
-        self._code = _load(player, game) if isinstance(player, Path) else {}
-        function = self._code.get(game.protocol.kit_function, player)
+        code = _load(player, game) if isinstance(player, Path) else {}
+        function = code.get(game.protocol.kit_function, player)
+        self._ended = code.get("match_ended")
         if not callable(function):
             raise Refusal(
                 f"A player is a house bot's name, a file, a function or None, not {function!r:.60}."
@@ -39,7 +41,7 @@ class FunctionPlayer:
         kinds = [parameter.kind for parameter in parameters.values()]
         positional = sum(kind <= inspect.Parameter.POSITIONAL_OR_KEYWORD for kind in kinds)
         self._takes = None if inspect.Parameter.VAR_POSITIONAL in kinds else positional
-        self._notify("match_started", briefing)
+        _notify(code.get("match_started"), briefing)
 
     def move(self, question: Any) -> Move:
         arguments = self._protocol.kit_arguments(question, self._moves, self._reports, self._briefing)
@@ -54,12 +56,14 @@ class FunctionPlayer:
             self._reports.append(as_sent(report))
 
     def end(self, farewell: Message | None) -> None:
-        self._notify("match_ended", farewell)
+        _notify(self._ended, farewell)
 
-    def _notify(self, name: str, message: Message | None) -> None:
-        if name in self._code:
-            with suppress(Exception):
-                self._code[name](message)
+
+def _notify(listener: Callable[[Any], object] | None, message: Message | None) -> None:
+    """As in the arena, a failed start or end costs nothing."""
+    if listener:
+        with suppress(Exception):
+            listener(message)
 
 
 class RandomStates:
@@ -112,6 +116,7 @@ def _load(path: Path, game: Game) -> dict[str, Any]:
     for name in sys.modules.keys() - known:
         if Path(getattr(sys.modules[name], "__file__", None) or "").parent == path.parent:
             del sys.modules[name]
+    adapt(code, game)
     if game.protocol.kit_function not in code:
         raise Refusal(f"{path.name} has no function named {game.protocol.kit_function}.")
     return code

@@ -1,9 +1,10 @@
 """The bots that a game brings with it."""
 
-from abc import ABC, abstractmethod
+import copyreg
+from abc import ABC, ABCMeta, abstractmethod
 from collections.abc import Sequence
 from random import Random
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeVar, cast
 
 from games.rules import Message, Move
 
@@ -42,3 +43,21 @@ class HouseBot(ABC):
 
     def recall(self, rounds: Sequence[tuple[Move, Any]]) -> None:  # noqa: B027
         """Before it plays: its own move and the report for each round of the pair's earlier meetings."""
+
+
+B = TypeVar("B", bound=HouseBot)
+
+
+class _Variant(ABCMeta):
+    """Marks a class that `variant` made. It has no name to be imported by, so it is pickled as how to make it."""
+
+    recipe: tuple[type[HouseBot], dict[str, Any]]
+
+
+def variant(strategy: type[B], attributes: dict[str, Any]) -> type[B]:
+    """A subclass with these class attributes, described like the strategy unless they include `__doc__`."""
+    namespace = {"__doc__": strategy.__doc__, **attributes, "recipe": (strategy, attributes)}
+    return cast(type[B], _Variant(strategy.__name__, (strategy,), namespace))
+
+
+copyreg.pickle(_Variant, lambda made: (variant, made.recipe))  # type: ignore[arg-type, return-value]

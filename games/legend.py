@@ -14,3 +14,6 @@ class Mark(NamedTuple):
     """For the key below the map."""
     symbol: str = ""
     """A character or an emoji to draw on it."""
+
+    def for_board(self) -> dict[str, object]:
+        return self._asdict() | {"marks": [str(mark) for mark in self.marks]}

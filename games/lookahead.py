@@ -107,6 +107,10 @@ class Lookahead:
         self._state: Any = None
         self._rounds = 0
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy catches up from the reports. The `random` module cannot be copied."""
+        return Lookahead, (self.game, self._briefing, *([] if self._dice is random else [self._dice]))
+
     def position(self, question: Any, own_moves: Sequence[Move], reports: Sequence[Any]) -> Position:
         """The position in which `question` was asked. Raises `BrokenGame` if a bot cannot know it."""
         if self.game.rules.has_secrets():
@@ -143,7 +147,7 @@ class Lookahead:
             lacks = (
                 f"`details` lacks the state's {', '.join(missing)}" if names else "the rules need `recover`"
             )
-            raise BrokenGame(f"A bot cannot look ahead in this game: {lacks}.")
+            raise BrokenGame(f"The position cannot be worked out from what bots are sent: {lacks}.")
         return type(opening)(**{name: _like(getattr(opening, name), sent[name]) for name in names})
 
 

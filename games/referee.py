@@ -15,7 +15,7 @@ import orjson
 
 from games.contract import Game, Message, Move, Rules, State
 from games.dice import Dice
-from games.errors import IllegalMove
+from games.errors import BadMove, IllegalMove
 from games.faults import EXCERPT_LENGTH, Failure, Fault, Forfeit, Phase
 from games.ranking import shared_ranks
 from games.settings import Settings
@@ -86,7 +86,15 @@ class Referee:
 
     def legal(self, seat: int, move: Move) -> Move:
         """The move as the rules spell it. Raises `IllegalMove` if the seat may not make it now."""
-        return self.rules.check_move(self.state, seat, move)
+        try:
+            return self.rules.check_move(self.state, seat, move)
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            # A malformed move that the game's author did not think of must cost the bot, and not void the match.
+            if not self.rules.defines("check_move"):
+                raise
+            raise IllegalMove(
+                "The game could not read that move. Its rules page says what to send."
+            ) from error
 
     def doom(self, seat: int, reason: str) -> None:
         """The seat forfeits at the next `settle`."""
@@ -168,6 +176,12 @@ class Referee:
             frame["to_move"] = state.to_move
         if self.revealed and self.game.has_secrets:
             frame["private"] = [self.rules.private(state, seat) for seat in range(self.rules.seats)]
+        if self.game.legend:
+            playing = (
+                state.to_move if self.rules.seats_drop_out and state.to_move else range(self.rules.seats)
+            )
+            frame["seats_out"] = [seat for seat in range(self.rules.seats) if seat not in playing]
+            frame["map_legend"] = [mark.for_board() for mark in self.game.legend]
         return frame | self.rules.details(state)
 
     def shown_moves(self, state: State) -> Sequence[Move]:
@@ -224,7 +238,7 @@ class Referee:
                 try:
                     recorded[seat] = played[seat] = self.legal(seat, submitted[seat])
                     continue
-                except IllegalMove as error:
+                except BadMove as error:
                     reply = orjson.dumps(submitted[seat], default=str).decode()[:EXCERPT_LENGTH]
                     seconds = milliseconds[seat] / 1000 if milliseconds else 0
                     self.fault(seat, "move", seconds, Failure(error.kind, str(error), reply=reply))

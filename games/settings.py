@@ -20,6 +20,8 @@ class Setting:
     whole: bool = True
     sets_length: bool = False
     """The match grows in proportion to it, so it is the one to scale when time is short."""
+    limited_by: str = ""
+    """For a target: the setting, such as the rounds, that must be at least as large for it to be reached."""
 
     def read(self, given: object) -> float:
         try:
@@ -53,7 +55,15 @@ def read_settings(known: Sequence[Setting], given: Mapping[str, object]) -> Sett
         value = setting.read(text)
         if chosen.setdefault(setting.name, value) != value:
             raise Refusal(f"{setting.name} is given twice, as {chosen[setting.name]} and as {value}.")
-    return {setting.name: chosen.get(setting.name, setting.default) for setting in known}
+    settings = {setting.name: chosen.get(setting.name, setting.default) for setting in known}
+    for setting in known:
+        # Whoever gives the limit too may want a match cut short, and stored settings always give both.
+        target, limit = setting.name, setting.limited_by
+        if limit and target in chosen and limit not in chosen and settings[target] > settings[limit]:
+            raise Refusal(
+                f"{target} of {settings[target]} cannot be reached while {limit} is {settings[limit]}."
+            )
+    return settings
 
 
 def _letters(key: str) -> str:

@@ -6,15 +6,21 @@
 import re
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from copy import deepcopy
+from itertools import pairwise
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, SupportsFloat, cast
 
 import orjson
 
-from games.contract import Call, Game, HouseBot, State
-from games.errors import BadMove, BrokenGame
+from games.authoring.malformed import malformed
+from games.bundle import rules_source
+from games.contract import Call, Game, HouseBot, Move, State
+from games.encoding import Encoder
+from games.errors import BadMove, BrokenGame, Refusal
+from games.functions import as_sent
 from games.general.protocol import GeneralProtocol
 from games.referee import Referee
 from games.rules import find_move
@@ -24,6 +30,7 @@ Check = Callable[[Game], None]
 
 SLUG = re.compile(r"(?=.{1,40}$)[a-z][a-z0-9]*([-_][a-z0-9]+)*")
 ROUNDS_AT_LOAD = 60
+ROUNDS_MALFORMED = 6
 SHORT_LENGTH = 60
 LONGEST_MATCH = 20_000
 NOT_THE_AUTHORS = (Path(__file__).parents[1], Path(re.__file__).parents[1] / "importlib")
@@ -51,9 +58,23 @@ def is_declared_whole(game: Game) -> None:
     _require((game.folder / "rules.md").is_file(), f"There is no rules.md in {game.folder}.")
     game.read_settings({setting.name: setting.default for setting in game.settings})
     game.read_settings(game.short_settings)
+    game.goal()
+    for mark in game.legend:
+        _require(
+            mark.shape in ("wall", "area", "piece"),
+            f"A mark is a wall, an area or a piece, not {mark.shape!r}.",
+        )
+        _require(
+            len(mark.marks) == 1 or len(mark.marks) >= game.most_seats,
+            f"The legend's {mark.marks!r} must be one mark, or one for each of {game.most_seats} seats.",
+        )
+    _require(
+        game.rules.defines("check_move") or not game.rules.defines("random_move"),
+        "Rules with `random_move` need `check_move` too.",
+    )
     if isinstance(game.protocol, GeneralProtocol) and "random" not in game.house_bots:
         raise BrokenGame("Its rules need `legal_moves`, or else `check_move` and `random_move`.")
-    for name in ("random", *game.table_regulars):
+    for name in ("random", *game.table_regulars, *game.table_company, *(rung.name for rung in game.ladder)):
         _require(name in game.house_bots, f"It has no house bot named {name}.")
     _require(len({bot.name for bot in game.bots}) == len(game.bots), "Two of its house bots have one name.")
 
@@ -95,6 +116,36 @@ def survives_faults(game: Game) -> None:
         _require(
             referee.over and referee.ranks()[1 - seat] == 1, "A forfeit must give the other seat the match."
         )
+
+
+def refuses_malformed_moves(game: Game) -> None:
+    """Whatever a bot sends is either refused with a reason or played, and never stops the match."""
+    played = _play(game, _randoms(game, 2), seed=4, rounds=ROUNDS_MALFORMED)
+    rules = played.rules
+    for state, moves in zip(
+        _states(played), orjson.loads(orjson.dumps(played.transcript.moves)), strict=False
+    ):
+        seat = state.to_move[0]
+        for sent in malformed(moves[seat]):
+            try:
+                move = rules.check_move(state, seat, game.protocol.check_move(sent))
+                _require(move is not None, "`check_move` must return the move, or raise `IllegalMove`.")
+                stored = orjson.loads(_json(move, "What `check_move` returns"))
+                others = [
+                    None if it is None else rules.check_move(state, n, it) for n, it in enumerate(moves)
+                ]
+                rules.details(rules.play(state, [*others[:seat], move, *others[seat + 1 :]]))
+            except BadMove:
+                continue
+            except Exception as error:
+                shown = orjson.dumps(sent).decode()[:120]
+                advice = (
+                    "" if isinstance(error, BrokenGame) else " `check_move` must raise `IllegalMove` for it."
+                )
+                raise BrokenGame(f"For the move {shown}: {cause_of(error)}{advice}") from None
+            _require(
+                rules.check_move(state, seat, stored) == move, "`check_move` must accept what it returns."
+            )
 
 
 def speaks_its_protocol(game: Game) -> None:
@@ -157,16 +208,73 @@ def lists_its_possible_moves(game: Game) -> None:
                     _require(find_move(move, possible) is not None, f"`possible_moves` lacks {move!r}.")
 
 
+def gives_sound_observations(game: Game) -> None:
+    """Its PettingZoo environment, if it has one, observes a fixed count of numbers."""
+    played = _play(game, _randoms(game, 2), seed=3, rounds=ROUNDS_AT_LOAD)
+    if game.rules.defines("features"):
+        seen = [list(cast(Any, played.rules.features(state, 0))) for state in _states(played)]
+        _require(len(set(map(len, seen))) == 1, "`features` must always give as many numbers.")
+        _require(all(isinstance(each, SupportsFloat) for each in seen[-1]), "`features` must give numbers.")
+    with suppress(Refusal, BrokenGame):  # These are told as notes.
+        _try_environment(game)
+
+
+def _try_environment(game: Game) -> None:
+    played = _play(game, _randoms(game, 2), seed=5, rounds=ROUNDS_AT_LOAD)
+    encoder = Encoder(game, played.rules.settings, 2)
+    referee = Referee(game, played.rules.settings, 2, played.seed)
+    for _ in referee.rebuild(played.transcript):
+        for seat in referee.to_move:
+            encoder.actions(referee, seat)
+            _require(
+                encoder.fits(referee, seat),
+                "Its position outgrows the observation: its rules need `features`.",
+            )
+
+
+def _try_looking_ahead(game: Game) -> None:
+    """With the copy of the rules that kits carry."""
+    copy: dict[str, Any] = {"__name__": "rules"}
+    exec(rules_source(game), copy)
+    played = _play(game, _randoms(game, 2), seed=5, rounds=ROUNDS_AT_LOAD)
+    rules = played.rules
+    own_moves: list[Move] = []
+    reports: list[Any] = []
+    ahead = copy["Lookahead"](copy["RULES"], rules.briefing(0, ["ada", "bob"]))
+    for before, after in pairwise(_states(played)):
+        if 0 in before.to_move:
+            position = ahead.position(as_sent(rules.question(before, 0)), own_moves, reports)
+            position.play(*map(position.random_move, position.to_move))
+        own_moves.append(after.moves[0])
+        reports.append(as_sent(rules.report(after, 0)))
+
+
+def notes(game: Game) -> Iterator[str]:
+    """What a game that keeps the contract goes without, and why."""
+    tries = {"It has no PettingZoo environment.": _try_environment}
+    if not game.has_secrets:
+        tries["Bots get no `position` to look ahead with."] = _try_looking_ahead
+    for lack, attempt in tries.items():
+        try:
+            attempt(game)
+        except Exception as error:
+            # The copy of the rules has error classes of its own.
+            is_advice = type(error).__name__ in ("BrokenGame", "Refusal")
+            yield f"{lack} {error if is_advice else cause_of(error)}"
+
+
 AT_LOAD: tuple[Check, ...] = (is_declared_whole, opens_well)
 ALL: tuple[Check, ...] = (
     *AT_LOAD,
     plays_and_rebuilds,
     leaves_states_alone,
     survives_faults,
+    refuses_malformed_moves,
     speaks_its_protocol,
     has_sound_house_bots,
     explains_its_settings,
     lists_its_possible_moves,
+    gives_sound_observations,
 )
 
 

@@ -4,7 +4,7 @@ from random import Random
 from typing import ClassVar
 
 from games.errors import BrokenGame
-from games.house import HouseBot
+from games.house import HouseBot, variant
 from games.lookahead import GameRules, Lookahead, Position
 from games.rules import Message, Move
 
@@ -99,9 +99,6 @@ def free_bots(game: GameRules, own_random: type[HouseBot] | None) -> list[type[H
         and not rules.has_secrets()
         and not any(map(rules.defines, ("briefing", "question", "report")))
     ):
-        return [
-            random,
-            type("Champion", (Playouts,), {"game": game, "fallback": random, "__doc__": Playouts.__doc__}),
-        ]
+        return [random, variant(Playouts, {"game": game, "fallback": random})]
     about = "Plays at random, until the game has a champion of its own."
-    return [random, type("Champion", (random,), {"name": "champion", "__doc__": about})]
+    return [random, variant(random, {"name": "champion", "__doc__": about})]

@@ -6,6 +6,7 @@ from random import Random
 from typing import ClassVar
 
 from games.contract import HouseBot, Message
+from games.house import variant
 
 Beats = Mapping[str, Collection[str]]
 
@@ -48,7 +49,7 @@ def adopt(*strategies: type[Thrower], beats: Beats, hand: Sequence[str] = ()) ->
         for theirs in beats
     }
     game = {"beats": beats, "hand": hand, "answers": answers}
-    return tuple(type(each.__name__, (each,), game | {"__doc__": each.__doc__}) for each in strategies)
+    return tuple(variant(each, game) for each in strategies)
 
 
 class Rock(Thrower):

@@ -1,21 +1,26 @@
+import copy
+import pickle
+import random
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, seed_test
+from pettingzoo.utils import aec_to_parallel
 
 from games.environments import env, parallel_env
 from games.errors import BadMove, IllegalMove, Refusal
 from games.play import Match, play
 from games.registry import all_games
 from games.table import play_out
-from tests.games.examples import CARDS, NIM
+from tests.games.examples import CARDS, NIM, TRON
 from tests.support.template import environment_for
 
-GAMES = all_games() | {"nim": NIM, "cards": CARDS}
+GAMES = all_games() | {"nim": NIM, "cards": CARDS, "tron": TRON}
 GUIDE = Path(__file__).parents[2] / "docs" / "python.md"
 every_game = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 
@@ -62,6 +67,51 @@ def test_a_bad_move_is_a_fault_and_an_exception_is_the_callers():
         play("rps", lambda: 1 / 0, "rock")
 
 
+def test_the_seed_covers_each_functions_random_and_leaves_the_callers_alone():
+    def dice():
+        return random.choice(["ROCK", "PAPER", "SCISSORS"])
+
+    def greedy():
+        random.seed(1)
+        return "ROCK"
+
+    def throws(match, seat):
+        return [moves[seat] for moves in match.referee.transcript.moves]
+
+    before = random.getstate()
+    first, again, other = (play("rps", dice, dice, seed=seed, throws=40) for seed in (1, 1, 2))
+    assert throws(first, 0) == throws(again, 0) != throws(other, 0)
+    assert throws(first, 0) != throws(first, 1)
+    assert throws(play("rps", dice, greedy, seed=1, throws=40), 0) == throws(first, 0)
+    assert random.getstate() == before
+
+
+def test_a_file_and_its_helpers_are_loaded_afresh_for_each_seat(tmp_path):
+    (tmp_path / "counting_helper.py").write_text("calls = []")
+    bot = tmp_path / "my bot.py"
+    bot.write_text(
+        "import counting_helper\r\ndef choose_move():\r\n    counting_helper.calls.append(1)\r\n"
+        "    return 'PAPER' if len(counting_helper.calls) == 1 else 'ROCK'  # café\r\n",
+        encoding="utf-8-sig",
+    )
+    match = play("rps", bot, str(bot), throws=2)
+    assert match.names == ["my bot", "my bot"]
+    assert match.referee.transcript.moves == [("PAPER", "PAPER"), ("ROCK", "ROCK")]
+    (tmp_path / "bot.js").touch()
+    for name, cause in (
+        ("no.py", "no file"),
+        ("bot.js", "arena match"),
+        ("counting_helper.py", "choose_move"),
+    ):
+        with pytest.raises(Refusal, match=cause):
+            play("rps", tmp_path / name, "rock")
+
+
+def test_a_kaggle_agent_plays_as_a_file(tmp_path):
+    (bot := tmp_path / "submission.py").write_text("def agent(obs, config):\n    return config.columns - 1")
+    assert play("four", bot, "stacker", seed=1).referee.transcript.moves[0] == (6, None)
+
+
 def test_stepping_refuses_a_bad_move_and_changes_nothing():
     match = Match("four", "house:stacker", None, seed=1)
     assert match.to_move == []
@@ -105,6 +155,62 @@ def test_every_game_passes_pettingzoos_own_tests(game):
         parallel_api_test(parallel_env(game, *players, **short(game)), num_cycles=60)
     seed_test(lambda: env(game, **short(game)), num_cycles=30)
     parallel_seed_test(lambda: parallel_env(game, **short(game)), num_cycles=30)
+
+
+def play_to_the_end(game_env):
+    while game_env.agents:
+        legal = {agent: game_env.observe(agent)["action_mask"].argmax() for agent in game_env.agents}
+        game_env.step(legal)
+    return game_env.match.referee.transcript.moves, game_env.match.scores
+
+
+@pytest.mark.parametrize("game", all_games().values(), ids=all_games())
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
+def test_a_copy_of_an_environment_plays_on_alike(game, duplicate):
+    for name in game.house_bots:
+        original = parallel_env(game, None, name, **short(game))
+        original.reset(seed=3)
+        original.step({"player_0": 0})
+        copied = duplicate(original)
+        if name in ("random", *[rung.name for rung in game.ladder[:2]]):
+            assert play_to_the_end(copied) == play_to_the_end(original)
+        assert copied.match.scores == original.match.scores
+
+
+def test_unseeded_copies_of_an_environment_play_different_matches():
+    original = parallel_env("rps", None, "random", throws=40)
+    original.reset()
+    first, second = copy.deepcopy(original), copy.deepcopy(original)
+    first.reset()
+    second.reset()
+    assert play_to_the_end(first) != play_to_the_end(second)
+
+
+@pytest.mark.parametrize("action", [-1, 3])
+def test_an_action_outside_the_space_is_refused(action):
+    together, in_turn = parallel_env("rps", None, "rock"), env("rps")
+    together.reset()
+    in_turn.reset()
+    for step in (lambda: together.step({"player_0": action}), lambda: in_turn.step(action)):
+        with pytest.raises(ValueError, match="from 0 to 2"):
+            step()
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_an_environment_says_whether_all_its_agents_act_in_every_round():
+    parallel_api_test(aec_to_parallel(env("rps", throws=5)), num_cycles=10)
+    assert not env("four").metadata["is_parallelizable"]
+    assert not env("attrition", None, None, None).metadata["is_parallelizable"]
+
+
+def test_a_map_is_observed_as_a_plane_for_each_mark_with_the_agents_own_first():
+    tron = parallel_env(TRON)
+    observations, infos = tron.reset(seed=1)
+    cells = "".join(infos["player_1"]["question"]["position"]["grid"])
+    planes = observations["player_1"]["observation"][-5 * len(cells) :].reshape(5, -1)
+    assert planes.tolist() == [[cell == mark for cell in cells] for mark in "#baBA"]
+    plain = parallel_env(replace(TRON, legend=()))
+    assert plain.reset(seed=1)[0]["player_1"]["observation"][-len(cells) :].tolist() == list(map(ord, cells))
 
 
 def test_rewards_are_the_result_or_the_points():

@@ -9,17 +9,26 @@ from pathlib import Path
 import pytest
 
 from games import registry
-from games.authoring.checks import findings
-from games.contract import HouseBot
+from games.authoring.checks import findings, notes
+from games.contract import HouseBot, Mark, Rung
 from games.errors import Refusal
 from games.settings import Setting
-from tests.games.examples import CARDS, NIM
+from tests.games.ants import GAME as ANTS
+from tests.games.examples import CARDS, NIM, TRON
 
 Nim = NIM.rules
 
 
 def nim_with(**methods):
     return lambda: replace(NIM, rules=type("Broken", (Nim,), methods))
+
+
+def ants_with(**methods):
+    return lambda: replace(ANTS, rules=type("Broken", (ANTS.rules,), methods))
+
+
+def forgets_missing_ants(self, state, seat, move):
+    return ANTS.rules.check_move(self, state._replace(ants=[range(10**7)] * 2), seat, move)
 
 
 def then(**changes):
@@ -53,6 +62,9 @@ AT_LOAD = {
     "needs `chance=True`": lambda: replace(CARDS, chance=False),
     "`details` must be plain JSON": nim_with(details=lambda self, state: {0: "a"}),
     "`private` must be plain JSON": nim_with(private=lambda self, state, seat: {"hand": {1, 2}}),
+    "no house bot named boss": lambda: replace(NIM, ladder=(Rung("boss", "Try."),)),
+    "one for each of 4 seats": lambda: replace(TRON, legend=(Mark("AB", "piece"),)),
+    "need `check_move` too": ants_with(check_move=Nim.check_move),
     "no legal move": nim_with(legal_moves=lambda self, state, seat: []),
     "need `legal_moves`": nim_with(legal_moves=Nim.__base__.legal_moves),
     "Scores must be whole": then(scores=(0.5, 0)),
@@ -70,6 +82,9 @@ BY_THE_COMMAND = {
     "does not mention `stones`": lambda: replace(
         NIM, own_settings=(*NIM.own_settings, Setting("stones", "", 1, 1, 1))
     ),
+    '"ant":1000000': ants_with(check_move=forgets_missing_ants),
+    "For the move -1: TypeError": ants_with(check_move=lambda self, state, seat, move: list(move)),
+    "as many numbers": nim_with(features=lambda self, state, seat: [0] * sum(state.heaps)),
     "`possible_moves` lacks": nim_with(possible_moves=lambda self: [{"heap": 0, "take": 1}]),
 }
 
@@ -109,9 +124,15 @@ def test_check_game_finds_what_takes_longer(cause, make):
     assert any(cause in (found or "") for _, found in findings(make))
 
 
-@pytest.mark.parametrize("game", [NIM, CARDS], ids=["nim", "cards"])
+@pytest.mark.parametrize("game", [NIM, CARDS, TRON, ANTS], ids=lambda game: game.slug)
 def test_the_examples_keep_the_contract(game):
     assert [found for found in findings(lambda: game) if found[1]] == []
+
+
+def test_check_game_notes_what_a_game_goes_without():
+    assert list(notes(registry.get_game("four"))) == []
+    [environment] = notes(ANTS)
+    assert "no PettingZoo environment" in environment and "`possible_moves`" in environment
 
 
 def test_the_arena_knows_no_game_by_name_but_in_the_command_that_bears_one():

@@ -25,6 +25,19 @@ def test_a_setting_as_people_type_it(key, value):
     assert (best_of, type(best_of)) == (7, int)
 
 
+def test_a_target_that_the_rounds_cannot_reach_is_refused_unless_the_rounds_are_given_too():
+    dynamite = get_game("dynamite")
+    with pytest.raises(Refusal, match="points_to_win of 2001 cannot be reached while max_rounds is 2000"):
+        dynamite.read_settings({"points_to_win": 2001})
+    cut_short = dynamite.read_settings({"max_rounds": 5})
+    assert dynamite.read_settings(cut_short) == cut_short
+
+
+def test_a_game_says_how_it_is_won_with_these_settings():
+    assert get_game("dynamite").goal() == "The first to 1,000 points wins."
+    assert get_game("dynamite").goal({"points_to_win": 15}) == "The first to 15 points wins."
+
+
 def test_a_blank_value_is_the_default_and_times_may_be_fractions():
     settings = RPSLS.read_settings({"best_of": " ", "deadline": "0.5"})
     assert (settings["best_of"], settings["deadline"]) == (5, 0.5)

@@ -18,7 +18,7 @@ BEATS = {
 }
 
 SETTINGS = (
-    Setting("points_to_win", "Points to win", 1000, 1, 50_000, sets_length=True),
+    Setting("points_to_win", "Points to win", 1000, 1, 50_000, sets_length=True, limited_by="max_rounds"),
     Setting("max_rounds", "Most rounds", 2000, 1, 100_000, sets_length=True),
     Setting("dynamite_count", "Dynamite each", 100, 0, 100_000, sets_length=True),
 )

@@ -15,9 +15,10 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from games.authoring.checks import findings
+    from games.authoring.checks import findings, notes
 
-    results = {source.name: findings(source.load) for source in _sources(args.game)}
+    sources = {source.name: source for source in _sources(args.game)}
+    results = {name: findings(source.load) for name, source in sources.items()}
     if args.json:
         output.print_json(
             [
@@ -30,7 +31,10 @@ def run(args: argparse.Namespace) -> int:
         for name, found in results.items():
             for claim, cause in found:
                 print(f"FAILED  {claim}\n        {cause}" if cause else f"ok      {claim}")
-            print(f"\n{name} {'breaks' if any(cause for _, cause in found) else 'keeps'} the contract.")
+            broken = any(cause for _, cause in found)
+            for note in () if broken else notes(sources[name].load()):
+                print(f"note    {note}")
+            print(f"\n{name} {'breaks' if broken else 'keeps'} the contract.")
     return int(any(cause for found in results.values() for _, cause in found))
 
 

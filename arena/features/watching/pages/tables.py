@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 
 from arena.base.actors import Actor
 from arena.base.names import tell_apart
@@ -42,6 +42,7 @@ def usual_settings(game: Game, event: Event | None) -> Settings:
 def set_table(game: Game, event: Event | None, extra: int, without: Collection[str] = ()) -> TableRecord:
     """The game's regulars, every bot that is ready, and `extra` more house bots, as far as there are seats.
 
+    With any `extra`, the game's livelier company replaces the regulars.
     `without` has the keys of seats to leave empty. It is ignored if too few would be left.
     """
     if not game.table_regulars:
@@ -52,7 +53,10 @@ def set_table(game: Game, event: Event | None, extra: int, without: Collection[s
     # Rows that share a key are one program, which can take only one seat.
     visitors = {bot.key: bot for bot in ready if bot.is_remote}
     others = cycle(bot for bot in house.values() if bot not in regulars)
-    bots = [*regulars, *visitors.values(), *islice(others, min(extra, game.most_seats))][: game.most_seats]
+    company = [house[name] for name in game.table_company if name in house]
+    seated_house = chain(company if extra and company else regulars, others)
+    bots = [*islice(seated_house, len(regulars)), *visitors.values()]
+    bots = [*bots, *islice(seated_house, min(extra, game.most_seats))][: game.most_seats]
     game.check_seats(len(bots))
     names = tell_apart(bot.name for bot in bots)
     offered = dict(zip(_keys_of(bots), zip(names, bots, strict=True), strict=True))

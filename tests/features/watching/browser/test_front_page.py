@@ -60,9 +60,9 @@ def test_a_newcomer_is_offered_company_and_an_end_to_a_procession(visit, arena):
     expect(board).to_have_attribute("data-status", "finished")
 
     page.get_by_role("button", name="Bring livelier company").click()
-    page.get_by_role("checkbox", name="all-in").uncheck()
+    page.get_by_role("checkbox", name="skirmisher").uncheck()
     expect(page.locator(".armies tbody th")).to_have_text(
-        ["one-soldier", "random", "skirmisher", "bully", "gambler"]
+        ["random", "gambler", "one-up", "sniper", "random 2"]
     )
     page.get_by_role("button", name="Play", exact=True).click()
     expect(board).to_have_attribute("data-round", "1")

@@ -1,3 +1,4 @@
+from collections import Counter
 from datetime import timedelta
 
 import pytest
@@ -10,6 +11,7 @@ from arena.core.matches.lifecycle import void_abandoned
 from arena.core.matches.models import Match
 from arena.core.matches.operations import start_match
 from arena.features.watching.pages.listings import front_page_matches
+from games.play import play
 from games.registry import all_games
 from tests.support.roster import enlist
 
@@ -56,15 +58,23 @@ def test_extra_house_bots_fill_the_seats_that_are_left_and_no_more(client):
     assert "ada" in names
 
 
+def test_the_livelier_table_is_a_short_contest_with_several_winners(client):
+    players = client.get("/api/table", {"game": "attrition", "extra": 4}).json()["players"]
+    wars = [play("attrition", *players, seed=seed) for seed in range(40)]
+
+    assert sum(15 <= war.rounds_played <= 30 for war in wars) >= 36
+    assert max(Counter(war.ranks.index(1) for war in wars).values()) < 26
+
+
 def test_any_seat_can_be_left_empty_while_two_remain(client):
     def table(*without):
         return client.get("/api/table", {"game": "attrition", "extra": 8, "without": without}).json()
 
     keys = {seat["name"]: seat["key"] for seat in table()["seats"]}
-    fewer = table(keys["all-in"], keys["random 2"])
+    fewer = table(keys["skirmisher"], keys["random 2"])
 
-    assert [seat["name"] for seat in fewer["seats"] if not seat["seated"]] == ["all-in", "random 2"]
-    assert fewer["players"][:2] == ["house:one-soldier", "house:random"] and len(fewer["players"]) == 8
+    assert [seat["name"] for seat in fewer["seats"] if not seat["seated"]] == ["skirmisher", "random 2"]
+    assert fewer["players"][:2] == ["house:random", "house:gambler"] and len(fewer["players"]) == 8
     assert len(table(*list(keys.values())[1:])["players"]) == 10
 
 
@@ -72,7 +82,7 @@ def test_the_list_of_players_accounts_for_those_of_other_games(client):
     for port, game in enumerate(["attrition", "dynamite", "dynamite"], 1):
         enlist(f"bot {port}", f"127.0.0.1:{port}", game)
 
-    assert "2 at Dynamite" in client.get("/").text
+    assert "2 at Dynamite" in " ".join(client.get("/").text.split())
 
 
 def test_a_game_without_a_table_says_so(client):
@@ -97,7 +107,7 @@ def test_an_event_opens_the_page_on_its_game_settings_and_bots(client):
 
     page = client.get("/").text
 
-    assert 'name="points_to_win" value="77"' in page
+    assert 'name="points_to_win" value="77"' in " ".join(page.split())
     assert "<count-down" in page
     assert "&lt;b&gt;today" in page
     assert "<b>today" not in page
