@@ -75,9 +75,8 @@ _game_assets = {path.parent.name: path for path in PACKAGE.parent.glob("games/*/
 _game_assets |= {slug: game.folder / "static" for slug, game in all_games().items()}
 STATICFILES_DIRS = [
     shipped_folder("static"),
-    # The editor's code area and its Python.
+    # The editor's code area.
     ("django_ace", _installed("django_ace") / "static/django_ace"),
-    ("brython", _installed("brython") / "data"),
     *[(f"games/{name}", path) for name, path in _game_assets.items() if path.is_dir()],
 ]
 # Modules import each other by plain names, so browsers must ask whether each has changed.
