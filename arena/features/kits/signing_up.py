@@ -36,7 +36,7 @@ class DistantArena:
     def register(self, game: str, name: str) -> tuple[str, int]:
         """The new bot's token and id."""
         body = {"name": name, "game": game, "kind": "socket"}
-        return self._ask(f"register {name}", "/api/bots", lambda bot: (bot["token"], bot["id"]), body)
+        return self.ask(f"register {name}", "/api/bots", lambda bot: (bot["token"], bot["id"]), body)
 
     def remembered_token(self, game: str, name: str) -> str:
         """The token from this bot's earlier registration in the same event, or from a new one."""
@@ -58,20 +58,22 @@ class DistantArena:
         raise Refusal("The arena shows no event to take the game from. Add --game.")
 
     def _event(self, key: str) -> Any:
-        return self._ask("let you in", "/api/room", lambda room: room["event"] and room["event"][key])
+        return self.ask("let you in", "/api/room", lambda room: room["event"] and room["event"][key])
 
     def _was_left_behind(self, bot_id: int, event_id: int) -> bool:
         """A bot of an earlier event would connect, and then be in no roster or tournament."""
         try:
-            return event_id != (self._event("id") or 0) and bot_id not in self._ask(
+            return event_id != (self._event("id") or 0) and bot_id not in self.ask(
                 "show its roster", "/api/bots", lambda bots: [bot["id"] for bot in bots]
             )
         except Refusal:
             # The token may still do: it needs no door code, and its bot waits for an arena that is down.
             return False
 
-    def _ask(self, action: str, path: str, read: Callable[[Any], T], body: object = None) -> T:
+    def ask(self, action: str, path: str, read: Callable[[Any], T], body: object = None) -> T:
+        """A body of bytes is sent as it is, and any other as JSON."""
         method = "POST" if body else "GET"
+        content: dict[str, Any] = {"data" if isinstance(body, bytes) else "json": body}
         with requests.Session() as session:
             session.trust_env = False
             session.params = {"door": self.door_code} if self.door_code else {}
@@ -79,7 +81,7 @@ class DistantArena:
                 session.headers["Authorization"] = f"Bearer {self.token}"
             try:
                 response = session.request(
-                    method, self.url + path, json=body, timeout=SECONDS_TO_WAIT, allow_redirects=False
+                    method, self.url + path, timeout=SECONDS_TO_WAIT, allow_redirects=False, **content
                 )
                 if response.ok:
                     return read(response.json())

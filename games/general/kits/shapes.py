@@ -10,13 +10,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from games.contract import Game
+from typing import Any
 
 
-def adapter_source(game: Game) -> str:
+def adapter_source(game: Any) -> str:
     """A program that defines the game's `adapt`, or nothing."""
     file = game.folder / "kits" / "foreign.py"
     if not file.is_file():
@@ -27,7 +24,7 @@ def adapter_source(game: Game) -> str:
     return Path(__file__).read_text("utf-8") + own_part
 
 
-def adapt(code: dict[str, Any], game: Game) -> None:
+def adapt(code: dict[str, Any], game: Any) -> None:
     if "choose_move" not in code and (source := adapter_source(game)):
         adapter: dict[str, Any] = {"__name__": "adapter"}
         exec(source, adapter)
