@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from games.errors import BrokenGame, IllegalMove
 from games.rules import Message, Move, Rules, State
 
+UNKNOWN = "The position cannot be worked out from what bots are sent: {}."
 HAS_SECRETS = "This game has secrets, so a bot cannot look ahead in it: remove the `position` parameter."
 
 
@@ -125,9 +126,7 @@ class Lookahead:
             self._state, self._rounds = self.rules.opening(), 0
         state = self._read(question, reports) if self.game.chance else self._replay(own_moves, reports)
         if question and not _same_json(question.get("position"), self.rules.details(state)):
-            raise BrokenGame(
-                "The position cannot be worked out from what bots are sent: the rules need `recover`."
-            )
+            raise BrokenGame(UNKNOWN.format("the rules need `recover`"))
         return Position(self, state)
 
     def _replay(self, own_moves: Sequence[Move], reports: Sequence[Any]) -> Any:
@@ -140,14 +139,17 @@ class Lookahead:
     def _read(self, question: Any, reports: Sequence[Any]) -> Any:
         """With chance, the question must hold each field of the state by name."""
         opening = self._state
-        sent = {**(question or {}), **(question or {}).get("position", {})}
-        sent["moves"] = reports[-1]["moves"] if reports and question else opening.moves
         names = getattr(opening, "_fields", None) or list(getattr(opening, "__dataclass_fields__", ()))
-        if not names or (missing := [name for name in names if name not in sent]):
-            lacks = (
-                f"`details` lacks the state's {', '.join(missing)}" if names else "the rules need `recover`"
-            )
-            raise BrokenGame(f"The position cannot be worked out from what bots are sent: {lacks}.")
+        if not names or not question:
+            raise BrokenGame(UNKNOWN.format("the rules need `recover`"))
+        shown = self.rules.details(opening)
+        sent = {"moves": reports[-1]["moves"] if reports else opening.moves}
+        sent.update(scores=question["scores"], to_move=question["to_move"])
+        for name in names:
+            model = getattr(opening, name)
+            if name not in sent and (name not in shown or _like(model, shown[name]) != model):
+                raise BrokenGame(UNKNOWN.format(f"`details` must hold the state's `{name}` as it is"))
+        sent = {**question["position"], **sent}
         return type(opening)(**{name: _like(getattr(opening, name), sent[name]) for name in names})
 
 

@@ -5,7 +5,7 @@
 
 import re
 import traceback
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import deepcopy
 from itertools import pairwise
@@ -16,23 +16,32 @@ from typing import Any, SupportsFloat, cast
 import orjson
 
 from games.authoring.malformed import malformed
+from games.authoring.samples import (
+    LONGEST_MATCH,
+    as_json,
+    ended,
+    inspect_position,
+    play_inspected,
+    randoms,
+    require,
+    require_same_rebuilt,
+    short_settings,
+    states_of,
+)
 from games.bundle import rules_source
-from games.contract import Call, Game, HouseBot, Move, State
+from games.contract import Call, Game, Move
 from games.encoding import Encoder
 from games.errors import BadMove, BrokenGame, Refusal
 from games.functions import as_sent
 from games.general.protocol import GeneralProtocol
 from games.referee import Referee
 from games.rules import find_move
-from games.table import Table
 
 Check = Callable[[Game], None]
 
 SLUG = re.compile(r"(?=.{1,40}$)[a-z][a-z0-9]*([-_][a-z0-9]+)*")
 ROUNDS_AT_LOAD = 60
 ROUNDS_MALFORMED = 6
-SHORT_LENGTH = 60
-LONGEST_MATCH = 20_000
 NOT_THE_AUTHORS = (Path(__file__).parents[1], Path(re.__file__).parents[1] / "importlib")
 
 
@@ -49,88 +58,88 @@ def cause_of(error: BaseException) -> str:
 
 def is_declared_whole(game: Game) -> None:
     """It has a usable name, settings within their ranges, a rules page and a random bot."""
-    _require(isinstance(game, Game), f"The entry point must name a `Game`, not {game!r:.60}.")
-    _require(
+    require(isinstance(game, Game), f"The entry point must name a `Game`, not {game!r:.60}.")
+    require(
         SLUG.fullmatch(game.slug), f"The slug {game.slug!r} must be lower-case letters, digits and hyphens."
     )
-    _require(game.most_seats >= 2, "`most_seats` must be at least 2.")
-    _require(type(game.version) is int and game.version >= 1, "`version` must be a whole number from 1.")
-    _require((game.folder / "rules.md").is_file(), f"There is no rules.md in {game.folder}.")
+    require(game.most_seats >= 2, "`most_seats` must be at least 2.")
+    require(type(game.version) is int and game.version >= 1, "`version` must be a whole number from 1.")
+    require((game.folder / "rules.md").is_file(), f"There is no rules.md in {game.folder}.")
     game.read_settings({setting.name: setting.default for setting in game.settings})
     game.read_settings(game.short_settings)
     game.goal()
     for mark in game.legend:
-        _require(
+        require(
             mark.shape in ("wall", "area", "piece"),
             f"A mark is a wall, an area or a piece, not {mark.shape!r}.",
         )
-        _require(
+        require(
             len(mark.marks) == 1 or len(mark.marks) >= game.most_seats,
             f"The legend's {mark.marks!r} must be one mark, or one for each of {game.most_seats} seats.",
         )
-    _require(
+    require(
         game.rules.defines("check_move") or not game.rules.defines("random_move"),
         "Rules with `random_move` need `check_move` too.",
     )
     if isinstance(game.protocol, GeneralProtocol) and "random" not in game.house_bots:
         raise BrokenGame("Its rules need `legal_moves`, or else `check_move` and `random_move`.")
     for name in ("random", *game.table_regulars, *game.table_company, *(rung.name for rung in game.ladder)):
-        _require(name in game.house_bots, f"It has no house bot named {name}.")
-    _require(len({bot.name for bot in game.bots}) == len(game.bots), "Two of its house bots have one name.")
+        require(name in game.house_bots, f"It has no house bot named {name}.")
+    require(len({bot.name for bot in game.bots}) == len(game.bots), "Two of its house bots have one name.")
 
 
 def opens_well(game: Game) -> None:
     """Its first rounds give sound states and JSON messages, and the same again from the same seed."""
-    _rebuilds(_play(game, _randoms(game, 2), seed=1, rounds=ROUNDS_AT_LOAD))
+    require_same_rebuilt(play_inspected(game, randoms(game, 2), seed=1, rounds=ROUNDS_AT_LOAD))
 
 
 def plays_and_rebuilds(game: Game) -> None:
     """Random matches end, and their seeds and moves rebuild them exactly."""
     for seed in range(6):
         seats = (2, min(4, game.most_seats))[seed % 2]
-        _rebuilds(_ended(_play(game, _randoms(game, seats), seed)))
+        require_same_rebuilt(ended(play_inspected(game, randoms(game, seats), seed)))
 
 
 def leaves_states_alone(game: Game) -> None:
     """`play` makes a new state, and leaves the old one as it was."""
-    played = _play(game, _randoms(game, 2), seed=2, rounds=ROUNDS_AT_LOAD)
+    played = play_inspected(game, randoms(game, 2), seed=2, rounds=ROUNDS_AT_LOAD)
     referee = Referee(game, played.rules.settings, 2, played.seed)
     before, copy = referee.state, deepcopy(referee.state)
     for state in referee.rebuild(played.transcript):
-        _require(repr(before) == repr(copy) or before == copy, "`play` changed the state that it was given.")
+        require(repr(before) == repr(copy) or before == copy, "`play` changed the state that it was given.")
         before, copy = state, deepcopy(state)
 
 
 def survives_faults(game: Game) -> None:
     """A match in which every move is a fault ends, and so does one that a seat forfeits."""
-    referee = Referee(game, game.read_settings(_short(game)), 2)
+    referee = Referee(game, game.read_settings(short_settings(game)), 2)
     while not referee.over and referee.rounds_played < LONGEST_MATCH:
         referee.resolve((None, None))
-        _inspect(referee)
-    _require(referee.over, f"A match of faulted moves had not ended after {LONGEST_MATCH:,} rounds.")
+        inspect_position(referee)
+    require(referee.over, f"A match of faulted moves had not ended after {LONGEST_MATCH:,} rounds.")
     for seat in (0, 1):
         referee = Referee(game, game.read_settings({}), 2)
         referee.doom(seat, "it left")
         referee.settle()
-        _inspect(referee)
-        _require(
+        inspect_position(referee)
+        require(
             referee.over and referee.ranks()[1 - seat] == 1, "A forfeit must give the other seat the match."
         )
 
 
 def refuses_malformed_moves(game: Game) -> None:
     """Whatever a bot sends is either refused with a reason or played, and never stops the match."""
-    played = _play(game, _randoms(game, 2), seed=4, rounds=ROUNDS_MALFORMED)
+    played = play_inspected(game, randoms(game, 2), seed=4, rounds=ROUNDS_MALFORMED)
     rules = played.rules
     for state, moves in zip(
-        _states(played), orjson.loads(orjson.dumps(played.transcript.moves)), strict=False
+        states_of(played), orjson.loads(orjson.dumps(played.transcript.moves)), strict=False
     ):
         seat = state.to_move[0]
         for sent in malformed(moves[seat]):
             try:
                 move = rules.check_move(state, seat, game.protocol.check_move(sent))
-                _require(move is not None, "`check_move` must return the move, or raise `IllegalMove`.")
-                stored = orjson.loads(_json(move, "What `check_move` returns"))
+                require(move is not None, "`check_move` must return the move, or raise `IllegalMove`.")
+                stored = orjson.loads(as_json(move, "What `check_move` returns"))
                 others = [
                     None if it is None else rules.check_move(state, n, it) for n, it in enumerate(moves)
                 ]
@@ -143,7 +152,7 @@ def refuses_malformed_moves(game: Game) -> None:
                     "" if isinstance(error, BrokenGame) else " `check_move` must raise `IllegalMove` for it."
                 )
                 raise BrokenGame(f"For the move {shown}: {cause_of(error)}{advice}") from None
-            _require(
+            require(
                 rules.check_move(state, seat, stored) == move, "`check_move` must accept what it returns."
             )
 
@@ -151,7 +160,7 @@ def refuses_malformed_moves(game: Game) -> None:
 def speaks_its_protocol(game: Game) -> None:
     """In every dialect, a served house bot reads what the arena sends, and the arena reads its move."""
     protocol, rules = game.protocol, game.new_rules(game.read_settings({}), 2)
-    opening, after = rules.opening(), _play(game, _randoms(game, 2), seed=0, rounds=1).state
+    opening, after = rules.opening(), play_inspected(game, randoms(game, 2), seed=0, rounds=1).state
     seat = opening.to_move[0]
     briefing, report = rules.briefing(seat, ["ada", "b & é"]), rules.report(after, seat)
     for dialect in protocol.dialects:
@@ -159,19 +168,19 @@ def speaks_its_protocol(game: Game) -> None:
         tell = None if report is None else protocol.tell(report, dialect)
         for call, meant in ((start, ["start", briefing]), (tell, ["report", report])):
             if call:
-                heard = _json(protocol.read_call(call), "`read_call`")
-                _require(
-                    heard == _json(meant, meant[0]), f"`read_call` misreads the {meant[0]} in {dialect}."
+                heard = as_json(protocol.read_call(call), "`read_call`")
+                require(
+                    heard == as_json(meant, meant[0]), f"`read_call` misreads the {meant[0]} in {dialect}."
                 )
         phase, question = protocol.read_call(protocol.ask(rules.question(opening, seat), dialect)) or (
             "",
             None,
         )
-        _require(phase == "move", f"`read_call` does not know the question in {dialect}.")
+        require(phase == "move", f"`read_call` does not know the question in {dialect}.")
         move = game.house_bots["random"](briefing, Random(1)).move(question)
         read = protocol.read_move(protocol.write_move(move))
-        _require(_json(read, "A move") == _json(move, "A move"), "`read_move` misreads `write_move`.")
-    _require(
+        require(as_json(read, "A move") == as_json(move, "A move"), "`read_move` misreads `write_move`.")
+    require(
         protocol.read_call(Call("GET", "/elsewhere")) is None, "`read_call` takes a call that is not its own."
     )
 
@@ -180,53 +189,53 @@ def has_sound_house_bots(game: Game) -> None:
     """Each house bot is described, moves legally from either seat, and plays the same again from one seed."""
     shortest = {setting.name: setting.minimum for setting in game.own_settings if setting.sets_length}
     for name, bot in game.house_bots.items():
-        _require(re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name), f"The bot {name!r} needs a lower-case name.")
-        _require(bot.about().endswith("."), f"The bot {name} needs a docstring: one sentence for the site.")
-        seated = [bot, *_randoms(game, min(3, game.most_seats - 1))]
-        first, second = (_ended(_play(game, seated, seed=7)) for _ in range(2))
-        _require(
+        require(re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name), f"The bot {name!r} needs a lower-case name.")
+        require(bot.about().endswith("."), f"The bot {name} needs a docstring: one sentence for the site.")
+        seated = [bot, *randoms(game, min(3, game.most_seats - 1))]
+        first, second = (ended(play_inspected(game, seated, seed=7)) for _ in range(2))
+        require(
             first.transcript == second.transcript, f"The bot {name} has luck that is not from `self.dice`."
         )
-        _ended(_play(game, [bot, bot], seed=1))
-        _ended(_play(game, seated[::-1], seed=1, settings=shortest))
+        ended(play_inspected(game, [bot, bot], seed=1))
+        ended(play_inspected(game, seated[::-1], seed=1, settings=shortest))
 
 
 def explains_its_settings(game: Game) -> None:
     """Its rules page names each of its settings."""
     page = (game.folder / "rules.md").read_text(encoding="utf-8-sig")
     for setting in game.own_settings:
-        _require(f"`{setting.name}`" in page, f"rules.md does not mention `{setting.name}`.")
+        require(f"`{setting.name}`" in page, f"rules.md does not mention `{setting.name}`.")
 
 
 def lists_its_possible_moves(game: Game) -> None:
     """No legal move is missing from `possible_moves`, if it has them."""
-    played = _play(game, _randoms(game, 2), seed=3, rounds=ROUNDS_AT_LOAD)
+    played = play_inspected(game, randoms(game, 2), seed=3, rounds=ROUNDS_AT_LOAD)
     if possible := played.rules.possible_moves():
-        for state in _states(played):
+        for state in states_of(played):
             for seat in state.to_move:
                 for move in played.rules.legal_moves(state, seat) or ():
-                    _require(find_move(move, possible) is not None, f"`possible_moves` lacks {move!r}.")
+                    require(find_move(move, possible) is not None, f"`possible_moves` lacks {move!r}.")
 
 
 def gives_sound_observations(game: Game) -> None:
     """Its PettingZoo environment, if it has one, observes a fixed count of numbers."""
-    played = _play(game, _randoms(game, 2), seed=3, rounds=ROUNDS_AT_LOAD)
+    played = play_inspected(game, randoms(game, 2), seed=3, rounds=ROUNDS_AT_LOAD)
     if game.rules.defines("features"):
-        seen = [list(cast(Any, played.rules.features(state, 0))) for state in _states(played)]
-        _require(len(set(map(len, seen))) == 1, "`features` must always give as many numbers.")
-        _require(all(isinstance(each, SupportsFloat) for each in seen[-1]), "`features` must give numbers.")
+        seen = [list(cast(Any, played.rules.features(state, 0))) for state in states_of(played)]
+        require(len(set(map(len, seen))) == 1, "`features` must always give as many numbers.")
+        require(all(isinstance(each, SupportsFloat) for each in seen[-1]), "`features` must give numbers.")
     with suppress(Refusal, BrokenGame):  # These are told as notes.
         _try_environment(game)
 
 
 def _try_environment(game: Game) -> None:
-    played = _play(game, _randoms(game, 2), seed=5, rounds=ROUNDS_AT_LOAD)
+    played = play_inspected(game, randoms(game, 2), seed=5, rounds=ROUNDS_AT_LOAD)
     encoder = Encoder(game, played.rules.settings, 2)
     referee = Referee(game, played.rules.settings, 2, played.seed)
     for _ in referee.rebuild(played.transcript):
         for seat in referee.to_move:
             encoder.actions(referee, seat)
-            _require(
+            require(
                 encoder.fits(referee, seat),
                 "Its position outgrows the observation: its rules need `features`.",
             )
@@ -236,12 +245,12 @@ def _try_looking_ahead(game: Game) -> None:
     """With the copy of the rules that kits carry."""
     copy: dict[str, Any] = {"__name__": "rules"}
     exec(rules_source(game), copy)
-    played = _play(game, _randoms(game, 2), seed=5, rounds=ROUNDS_AT_LOAD)
+    played = play_inspected(game, randoms(game, 2), seed=5, rounds=ROUNDS_AT_LOAD)
     rules = played.rules
     own_moves: list[Move] = []
     reports: list[Any] = []
     ahead = copy["Lookahead"](copy["RULES"], rules.briefing(0, ["ada", "bob"]))
-    for before, after in pairwise(_states(played)):
+    for before, after in pairwise(states_of(played)):
         if 0 in before.to_move:
             position = ahead.position(as_sent(rules.question(before, 0)), own_moves, reports)
             position.play(*map(position.random_move, position.to_move))
@@ -294,114 +303,3 @@ def findings(load: Callable[[], Game]) -> list[tuple[str, str | None]]:
             if check in AT_LOAD:
                 break
     return found
-
-
-def _require(condition: object, cause: str) -> None:
-    if not condition:
-        raise BrokenGame(cause)
-
-
-def _json(value: object, source: object) -> bytes:
-    try:
-        return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
-    except TypeError as error:
-        raise BrokenGame(f"{source} must be plain JSON, with text for keys: {error}.") from None
-
-
-def _short(game: Game) -> dict[str, float]:
-    lengths = (setting for setting in game.own_settings if setting.sets_length)
-    return {each.name: max(each.minimum, min(each.default, SHORT_LENGTH)) for each in lengths}
-
-
-def _randoms(game: Game, seats: int) -> list[type[HouseBot]]:
-    return [game.house_bots["random"]] * seats
-
-
-def _play(
-    game: Game,
-    bots: Sequence[type[HouseBot]],
-    seed: int,
-    rounds: int = LONGEST_MATCH,
-    settings: Mapping[str, float] | None = None,
-) -> Referee:
-    names = [bot.name for bot in bots]
-    table = Table(game, game.read_settings(settings or _short(game)), names, dict(enumerate(bots)), seed)
-    referee = table.referee
-    _inspect(referee)
-    _require(not referee.over, "Nobody is to move in the opening.")
-    _json(referee.rules.briefing(0, names), "`briefing`")
-    while not referee.over and referee.rounds_played < rounds:
-        asked = referee.to_move
-        try:
-            table.play_round()
-        finally:
-            # A malformed state makes the reports fail, and is the better thing to name.
-            _inspect_state(referee.state, len(bots))
-        for seat in asked:
-            fault = referee.last_faults.get(seat)
-            _require(not fault, f"The bot {names[seat]} made the illegal move {fault and fault.reply}.")
-            try:
-                game.protocol.check_move(orjson.loads(_json(referee.transcript.moves[-1][seat], "A move")))
-            except BadMove as error:
-                raise BrokenGame(f"The protocol refuses a move of the bot {names[seat]}. {error}") from None
-        _inspect(referee)
-    return referee
-
-
-def _ended(referee: Referee) -> Referee:
-    _require(referee.over, f"A match had not ended after {LONGEST_MATCH:,} rounds.")
-    return referee
-
-
-def _inspect_state(state: State, count: int) -> None:
-    seats = range(count)
-    for name in ("moves", "scores"):
-        _require(len(getattr(state, name)) == len(seats), f"A state's `{name}` must have one entry a seat.")
-    _require(all(isinstance(score, int) for score in state.scores), f"Scores must be whole: {state.scores}.")
-    _require(
-        isinstance(state.to_move, tuple | list)
-        and sorted(state.to_move) == sorted({*state.to_move} & {*seats}),
-        f"`to_move` must be a tuple of seats, each once, not {state.to_move!r}.",
-    )
-
-
-def _inspect(referee: Referee) -> None:
-    """Calls all that the arena would call in this position."""
-    rules, state, seats = referee.rules, referee.state, range(referee.rules.seats)
-    _inspect_state(state, len(seats))
-    _require(isinstance(rules.details(state), dict), "`details` must return a dict.")
-    _json(rules.details(state), "`details`")
-    _json([state.moves, rules.public_moves(state)], "A state's `moves`")
-    for seat in seats:
-        _json(rules.private(state, seat), "`private`")
-    for seat in referee.to_move:
-        allowed = rules.legal_moves(state, seat)
-        _require(isinstance(allowed, list | tuple | None), "`legal_moves` must return a list.")
-        _require(allowed is None or allowed, f"Seat {seat} is to move, but has no legal move.")
-        _require(None not in (allowed or ()), "`None` stands for no move, so it cannot be a legal one.")
-        _json(rules.question(state, seat), "`question`")
-    _require(len(referee.ranks()) == len(seats), "`merits` must have one entry a seat.")
-    if referee.rounds_played:
-        _json(referee.reports(), "`report`")
-        for _, caption, _ in rules.moments(referee.previous, state):
-            caption.format(*seats)
-
-
-def _states(played: Referee) -> Iterator[State]:
-    """Those of the match, rebuilt from moves that went through JSON as stored ones do."""
-    referee = Referee(played.game, played.rules.settings, played.rules.seats, played.seed)
-    yield referee.state
-    for moves in orjson.loads(orjson.dumps(played.transcript.moves)):
-        yield referee.resolve(tuple(moves))
-
-
-def _rebuilds(played: Referee) -> None:
-    def seen(state: State) -> Any:
-        secrets = [played.rules.private(state, seat) for seat in range(played.rules.seats)]
-        return _json([played.frame(0, state), secrets, state.to_move], "A frame")
-
-    *_, last = _states(played)
-    _require(
-        seen(last) == seen(played.state),
-        "The same seed and moves gave another match. Keep all in the state, and take luck only from `self.dice`.",
-    )

@@ -1,20 +1,27 @@
 """The house bots that need to know nothing of a game but its rules."""
 
+from collections.abc import Sequence
 from random import Random
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
-from games.errors import BrokenGame
 from games.house import HouseBot, variant
 from games.lookahead import GameRules, Lookahead, Position
 from games.rules import Message, Move
 
-ROUNDS_IMAGINED = 1500
-"""For one move. A count and not a time, so that the same seed gives the same match on any machine."""
-LONGEST_PLAYOUT = 60
+MOVES_TRIED = 25
 SECOND_THOUGHTS = 6
 """How often, in a playout, a seat may take back a move that loses at once."""
-UNLISTED_SHARE = 0.1
-"""Of `ROUNDS_IMAGINED`, in a game whose moves cannot be listed: its rounds take much longer."""
+
+
+class Effort(NamedTuple):
+    rounds: int
+    """Imagined for one move. A count and not a time, so that the same seed gives the same match on any machine."""
+    longest_playout: int
+
+
+LISTED = Effort(1500, 60)
+UNLISTED = Effort(150, 2)
+"""Where moves cannot be listed, a round takes much longer, and a few random ones drown out the first."""
 
 
 class AnyLegalMove(HouseBot):
@@ -47,29 +54,32 @@ class Playouts(HouseBot):
     def move(self, question: Message) -> Move:
         try:
             position = self._ahead.position(question, [None] * len(self._reports), self._reports)
-        except BrokenGame:
+            return self._best(position, question["legal_moves"])
+        except Exception:
+            # A game need not support looking ahead, and `arena check-game` tells its author why it does not.
             return self.fallback(self.briefing, self.dice).move(question)
-        listed = question["legal_moves"]
-        budget = int(ROUNDS_IMAGINED * (1 if listed else UNLISTED_SHARE))
-        most = ROUNDS_IMAGINED // LONGEST_PLAYOUT
-        tried = self.dice.sample(listed, min(len(listed), most)) if listed else []
-        tried = tried or [position.random_move(dice=self.dice) for _ in range(most)]
-        totals, self._imagined = [0] * len(tried), 0
-        while self._imagined < budget and len(tried) > 1:
-            totals = [
-                total + self._play_out(position, move, budget // most)
-                for total, move in zip(totals, tried, strict=True)
-            ]
+
+    def _best(self, position: Position, listed: Sequence[Move] | None) -> Move:
+        if listed:
+            effort, tried = LISTED, self.dice.sample(listed, min(len(listed), MOVES_TRIED))
+        else:
+            effort, tried = UNLISTED, [position.random_move(dice=self.dice) for _ in range(MOVES_TRIED)]
+        totals, self._imagined = [0.0] * len(tried), 0
+        while self._imagined < effort.rounds and len(tried) > 1:
+            for number, move in enumerate(tried):
+                totals[number] += self._play_out(position, move, effort.longest_playout)
         return tried[totals.index(max(totals))]
 
-    def _play_out(self, position: Position, first: Move, rounds: int) -> int:
-        """The seats that it ends above, less those that it ends below."""
+    def _play_out(self, position: Position, first: Move, rounds: int) -> float:
+        """The seats that it ends above, less those below. Before the end, a lead in score adds up to one more."""
         for step in range(rounds):
             position = self._step(position, {} if step else {position.seat: first})
             if position.over:
                 break
         merits = self._ahead.rules.merits(position.state)
-        return sum((merits[position.seat] > other) - (merits[position.seat] < other) for other in merits)
+        above = sum((merits[position.seat] > other) - (merits[position.seat] < other) for other in merits)
+        lead = sum(position.scores[position.seat] - other for other in position.scores)
+        return above + (0 if position.over else lead / (1 + abs(lead)))
 
     def _step(self, position: Position, fixed: dict[int, Move]) -> Position:
         """One round of random moves, apart from those that are `fixed`."""

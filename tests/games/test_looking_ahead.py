@@ -123,6 +123,15 @@ def test_a_position_never_changes_and_refuses_what_the_rules_would():
     assert opening("attrition", soldiers=3).moves() == [1, 2, 3]
 
 
+def test_a_field_that_details_shows_in_another_form_is_not_mistaken_for_the_states():
+    class Reversed(ANTS.rules):
+        def details(self, state):
+            return super().details(state) | {"ants": state.ants[::-1]}
+
+    with pytest.raises(BrokenGame, match="must hold the state's `ants` as it is"):
+        opening(replace(ANTS, rules=Reversed))
+
+
 def test_a_game_with_secrets_or_a_hidden_field_says_so():
     class Hiding(ANTS.rules):
         def details(self, state):
@@ -131,7 +140,7 @@ def test_a_game_with_secrets_or_a_hidden_field_says_so():
     with pytest.raises(BrokenGame, match="has secrets"):
         opening("dilemma")
     hiding = replace(ANTS, rules=Hiding)
-    with pytest.raises(BrokenGame, match="lacks the state's food, rounds_left"):
+    with pytest.raises(BrokenGame, match="must hold the state's `food`"):
         opening(hiding)
     assert not play(hiding, "champion", "random", rounds=3).faults
     rules = {}

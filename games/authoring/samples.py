@@ -1,0 +1,127 @@
+"""Sample matches for the tests of the contract, with all that the arena would call inspected in each round."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import orjson
+
+from games.contract import Game, HouseBot, State
+from games.errors import BadMove, BrokenGame
+from games.referee import Referee
+from games.table import Table
+
+SHORT_LENGTH = 60
+LONGEST_MATCH = 20_000
+
+
+def require(condition: object, cause: str) -> None:
+    if not condition:
+        raise BrokenGame(cause)
+
+
+def as_json(value: object, source: object) -> bytes:
+    try:
+        return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
+    except TypeError as error:
+        raise BrokenGame(f"{source} must be plain JSON, with text for keys: {error}.") from None
+
+
+def short_settings(game: Game) -> dict[str, float]:
+    lengths = (setting for setting in game.own_settings if setting.sets_length)
+    return {each.name: max(each.minimum, min(each.default, SHORT_LENGTH)) for each in lengths}
+
+
+def randoms(game: Game, seats: int) -> list[type[HouseBot]]:
+    return [game.house_bots["random"]] * seats
+
+
+def play_inspected(
+    game: Game,
+    bots: Sequence[type[HouseBot]],
+    seed: int,
+    rounds: int = LONGEST_MATCH,
+    settings: Mapping[str, float] | None = None,
+) -> Referee:
+    names = [bot.name for bot in bots]
+    table = Table(
+        game, game.read_settings(settings or short_settings(game)), names, dict(enumerate(bots)), seed
+    )
+    referee = table.referee
+    inspect_position(referee)
+    require(not referee.over, "Nobody is to move in the opening.")
+    as_json(referee.rules.briefing(0, names), "`briefing`")
+    while not referee.over and referee.rounds_played < rounds:
+        asked = referee.to_move
+        try:
+            table.play_round()
+        finally:
+            # A malformed state makes the reports fail, and is the better thing to name.
+            _inspect_state(referee.state, len(bots))
+        for seat in asked:
+            fault = referee.last_faults.get(seat)
+            require(not fault, f"The bot {names[seat]} made the illegal move {fault and fault.reply}.")
+            try:
+                game.protocol.check_move(orjson.loads(as_json(referee.transcript.moves[-1][seat], "A move")))
+            except BadMove as error:
+                raise BrokenGame(f"The protocol refuses a move of the bot {names[seat]}. {error}") from None
+        inspect_position(referee)
+    return referee
+
+
+def ended(referee: Referee) -> Referee:
+    require(referee.over, f"A match had not ended after {LONGEST_MATCH:,} rounds.")
+    return referee
+
+
+def _inspect_state(state: State, count: int) -> None:
+    seats = range(count)
+    for name in ("moves", "scores"):
+        require(len(getattr(state, name)) == len(seats), f"A state's `{name}` must have one entry a seat.")
+    require(all(isinstance(score, int) for score in state.scores), f"Scores must be whole: {state.scores}.")
+    require(
+        isinstance(state.to_move, tuple | list)
+        and sorted(state.to_move) == sorted({*state.to_move} & {*seats}),
+        f"`to_move` must be a tuple of seats, each once, not {state.to_move!r}.",
+    )
+
+
+def inspect_position(referee: Referee) -> None:
+    """Calls all that the arena would call in this position."""
+    rules, state, seats = referee.rules, referee.state, range(referee.rules.seats)
+    _inspect_state(state, len(seats))
+    require(isinstance(rules.details(state), dict), "`details` must return a dict.")
+    as_json(rules.details(state), "`details`")
+    as_json([state.moves, rules.public_moves(state)], "A state's `moves`")
+    for seat in seats:
+        as_json(rules.private(state, seat), "`private`")
+    for seat in referee.to_move:
+        allowed = rules.legal_moves(state, seat)
+        require(isinstance(allowed, list | tuple | None), "`legal_moves` must return a list.")
+        require(allowed is None or allowed, f"Seat {seat} is to move, but has no legal move.")
+        require(None not in (allowed or ()), "`None` stands for no move, so it cannot be a legal one.")
+        as_json(rules.question(state, seat), "`question`")
+    require(len(referee.ranks()) == len(seats), "`merits` must have one entry a seat.")
+    if referee.rounds_played:
+        as_json(referee.reports(), "`report`")
+        for _, caption, _ in rules.moments(referee.previous, state):
+            caption.format(*seats)
+
+
+def states_of(played: Referee) -> Iterator[State]:
+    """Those of the match, rebuilt from moves that went through JSON as stored ones do."""
+    referee = Referee(played.game, played.rules.settings, played.rules.seats, played.seed)
+    yield referee.state
+    for moves in orjson.loads(orjson.dumps(played.transcript.moves)):
+        yield referee.resolve(tuple(moves))
+
+
+def require_same_rebuilt(played: Referee) -> None:
+    def seen(state: State) -> Any:
+        secrets = [played.rules.private(state, seat) for seat in range(played.rules.seats)]
+        return as_json([played.frame(0, state), secrets, state.to_move], "A frame")
+
+    *_, last = states_of(played)
+    require(
+        seen(last) == seen(played.state),
+        "The same seed and moves gave another match. Keep all in the state, and take luck only from `self.dice`.",
+    )
