@@ -58,11 +58,13 @@ export function extentOf(value) {
   ];
 }
 
-/** Rows of one length make a grid: lists of simple values, or strings of marks such as "X.O". */
+/** Rows of one length make a grid: lists of simple values, or strings of marks such as "X.O" or "..aaA". */
 function asGrid(list) {
-  const marks =
-    list.every((row) => typeof row === "string" && /^(?:[^\p{L}\p{N}]|\p{Lu})+$/u.test(row)) &&
-    /[^\p{L}]|^[XO]+$/u.test(list.join(""));
+  const isText = list.every((row) => typeof row === "string");
+  const inCapitals =
+    isText && /^(?:[^\p{L}\p{N}]|\p{Lu})+$/u.test(list.join("")) && /[^\p{L}]|^[XO]+$/u.test(list.join(""));
+  // Words and numbers do not have two dots or hashes in a row.
+  const marks = inCapitals || (isText && list.some((row) => /[.#]{2}/.test(row)));
   const rows = marks ? list.map((row) => [...row]) : list;
   const even = rows.every(
     (row) => Array.isArray(row) && row.length > 1 && row.length === rows[0].length && row.every(isSimple),

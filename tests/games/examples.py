@@ -132,3 +132,4 @@ TRON_SOURCE = next(block for block in python_blocks("new-game.md") if "class Tro
 _written = {"__name__": __name__, "__file__": str(FOLDER / "game.py")}
 exec(TRON_SOURCE, _written)
 TRON = _written["GAME"]
+UNMARKED = replace(TRON, slug="unmarked", legend=())

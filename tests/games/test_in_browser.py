@@ -6,13 +6,15 @@ from playwright.sync_api import expect
 from tests.games.examples import install
 from tests.support.server import Arena
 
+GAMES = {name.lower(): f"tests.games.examples:{name}" for name in ("NIM", "CARDS", "TRON", "UNMARKED")}
+
 expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
     folder = tmp_path_factory.mktemp("examples")
-    with Arena(folder / "home", **install(folder / "games")) as arena:
+    with Arena(folder / "home", **install(folder / "games", **GAMES)) as arena:
         yield arena.start()
 
 
@@ -49,7 +51,7 @@ def test_a_column_is_played_by_its_key_or_on_the_grid_and_closes_when_full(serve
     column = page.locator("#choices button").nth(2)
     for discs, act in (
         (2, column.click),
-        (4, lambda: page.keyboard.press("2")),
+        (4, lambda: page.keyboard.press("3")),
         (6, page.locator(".hole").nth(2).click),
     ):
         expect(column).to_be_enabled()
@@ -57,6 +59,7 @@ def test_a_column_is_played_by_its_key_or_on_the_grid_and_closes_when_full(serve
         expect(page.locator('.hole[data-offers="2"] .piece')).to_have_count(discs)
     expect(page.locator("#choices button").nth(3)).to_be_enabled()
     expect(column).to_be_disabled()
+    expect(page.locator("match-board .headline")).to_contain_text("plays column 3")
 
 
 def test_a_dilemmas_replay_says_which_moves_were_noise(served, new_page):
@@ -66,4 +69,24 @@ def test_a_dilemmas_replay_says_which_moves_were_noise(served, new_page):
     page = new_page()
     page.goto(f"{served.url}/matches/{match['id']}#round={number}")
     expect(page.locator("match-board .detail")).to_have_text("5 points to none. Noise flipped ada's move.")
+    expect(page.locator("match-board .headline")).to_have_text("Noise makes ada defect")
     expect(page.locator(".payoff.paid b")).to_have_text(["5", "0"])
+
+
+def test_a_legend_gives_a_map_in_the_players_colours(served, new_page):
+    match = served.play("tron", "ada=house:random", "bob=house:random")
+    page = new_page()
+    page.goto(f"{served.url}/matches/{match['id']}#round=0")
+    expect(page.locator(".map-key li")).to_have_text(["wall", "trail", "rider"])
+    expect(page.locator(".maps text")).to_have_count(2)
+    colours = "found => found.map((each) => getComputedStyle(each).{})".format
+    riders = page.locator(".maps .dot").evaluate_all(colours("stroke"))
+    assert len(set(riders)) == 2
+    assert riders == page.locator(".map-players li").evaluate_all(colours("borderLeftColor"))
+
+
+def test_rows_of_marks_are_a_grid_without_a_legend_too(served, new_page):
+    match = served.play("unmarked", "house:random", "house:random")
+    page = new_page()
+    page.goto(f"{served.url}/matches/{match['id']}")
+    expect(page.locator("match-board .squares .value")).to_have_count(15 * 15)

@@ -11,11 +11,16 @@ export const art = artFrom(new URL("moves.svg", import.meta.url));
 export const poster = () => ["COOPERATE", "DEFECT", "COOPERATE"].map(art);
 export const charts = { cooperated: "Rounds cooperated" };
 
+/** A player knows at once that its own move was flipped. */
+export function aside({ moves, position: { meant } }, seat) {
+  return meant === moves[seat] ? null : `Noise flipped your ${meant.toLowerCase()} to ${moves[seat].toLowerCase()}.`;
+}
+
 /** @param {Snapshot} snapshot */
 export function draw(snapshot) {
   const recent = snapshot.recent.map((frame) => ({ ...frame, winner: betrayer(frame) }));
   const frame = recent.at(-1);
-  const { rounds, continuation } = snapshot.settings;
+  const { rounds, continuation, noise } = snapshot.settings;
   const names = snapshot.players.map((player) => player.name);
   const target = 3 * Math.max(rounds, frame.round);
   const length = ` of ${figure(rounds)}${continuation ? " or more" : ""}`;
@@ -31,8 +36,8 @@ export function draw(snapshot) {
       centre: payoffs(frame),
       supplies: (seat) => kindness(frame, seat),
       waiting: "Waiting for the first choice.",
-      headline: frame.round && headline(frame, names),
-      detail: frame.round && detail(frame, names),
+      headline: frame.round && headline(frame, names, noise),
+      detail: frame.round && detail(frame, names, noise),
       ending:
         `${frame.scores.map(figure).join(" – ")} after ${count(frame.round, "round")}. ` +
         "In a tournament, it is the points that count.",
@@ -42,18 +47,18 @@ export function draw(snapshot) {
 
 const betrayer = ({ moves }) => (moves[0] === moves[1] ? null : moves.indexOf("DEFECT"));
 
-function headline({ moves, winner }, names) {
-  if (winner !== null) return `${names[winner]} betrays ${names[1 - winner]}`;
-  return moves[0] === "COOPERATE" ? "Both cooperate" : "Both defect";
+/** What each meant is known only once the match is over. Until then, a defection may have been noise. */
+function headline(/** @type {Frame} */ { moves, winner, private: secrets }, names, noise) {
+  if (winner === null) return moves[0] === "COOPERATE" ? "Both cooperate" : "Both defect";
+  if (secrets?.[winner].meant === "COOPERATE") return `Noise makes ${names[winner]} defect`;
+  return secrets || !noise ? `${names[winner]} betrays ${names[1 - winner]}` : `${names[winner]}'s move is a defection`;
 }
 
-/** What each meant is known only once the match is over. */
-function detail(/** @type {Frame} */ { moves, winner, private: secrets }, names) {
+function detail(/** @type {Frame} */ { moves, winner, private: secrets }, names, noise) {
   const points = winner === null ? `${count(PAYOFF[moves[0]][moves[1]], "point")} each.` : "5 points to none.";
-  const slips = names.map(
-    (name, seat) => secrets && secrets[seat].meant !== moves[seat] && ` Noise flipped ${name}'s move.`,
-  );
-  return points + slips.filter(Boolean).join("");
+  if (!secrets) return winner !== null && noise ? `${points} It may have been meant, or flipped by noise.` : points;
+  const flipped = names.filter((_, seat) => secrets[seat].meant !== moves[seat]);
+  return points + flipped.map((name) => ` Noise flipped ${name}'s move.`).join("");
 }
 
 function payoffs({ moves }) {

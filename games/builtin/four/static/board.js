@@ -9,6 +9,8 @@ const COLOURS = ["#e0402a", "#4aa8ff"];
 export const styles = [new URL("board.css", import.meta.url)];
 export const poster = () => [0, 1, 0].map(disc);
 export const slots = [0, 1, 2, 3, 4, 5, 6];
+/** Bots count the columns from 0, and people from 1. */
+export const label = (column) => String(column + 1);
 
 /** @param {Snapshot} snapshot */
 export function draw(snapshot) {
@@ -40,7 +42,7 @@ const moverOf = (frame) => frame.moves.findIndex((move) => move !== null);
 
 function side(snapshot, seat) {
   const turns = snapshot.recent.filter((each) => each.moves[seat] !== null).slice(-5);
-  const columns = turns.map((each) => el("li", { "data-key": each.round }, each.moves[seat]));
+  const columns = turns.map((each) => el("li", { "data-key": each.round }, label(each.moves[seat])));
   return seatCard(
     snapshot,
     seat,
@@ -70,7 +72,7 @@ function grid({ players }, frame) {
     el(
       "div.numbers",
       { "aria-hidden": "true" },
-      slots.map((column) => el(column === played ? "b.played" : "b", column)),
+      slots.map((column) => el(column === played ? "b.played" : "b", label(column))),
     ),
   );
 }
@@ -80,7 +82,7 @@ function story({ players }, frame) {
   if (!frame.round) return [`${players[0].name} v ${players[1].name}`, `${players[0].name} moves first.`];
   const seat = moverOf(frame);
   const [mover, other] = [players[seat], players[1 - seat]];
-  const column = frame.moves[seat];
+  const column = label(frame.moves[seat]);
   const headline = faultedIn(mover, frame.round)
     ? `A fault: ${mover.name}'s disc goes in column ${column}`
     : `${mover.name} plays column ${column}`;
