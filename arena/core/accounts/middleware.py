@@ -24,7 +24,7 @@ A_YEAR = 365 * 24 * 3600
 READS = ("GET", "HEAD", "OPTIONS")
 HEAVY_READER_SECONDS = 0.5
 
-_single_file = threading.Lock()
+_heavy_reader_lock = threading.Lock()
 
 
 def keep_token(request: Request, secret: str) -> None:
@@ -77,7 +77,7 @@ class IdentifyActor:
         is_heavy = (
             not request.actor.is_organiser and limits.SLOW_READING.used(request.actor) > HEAVY_READER_SECONDS
         )
-        with _single_file if is_heavy else nullcontext():
+        with _heavy_reader_lock if is_heavy else nullcontext():
             began = time.thread_time()
             response = self.get_response(request)
         limits.SLOW_READING.charge(

@@ -2,11 +2,13 @@
 
 import socket
 
+from django.conf import settings
 from django.http import HttpRequest
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from arena.base import limits
 from arena.base.actors import Actor
+from arena.base.adapters import WSL_NAT_ADVICE, is_behind_wsl_nat
 from arena.base.addresses import own_addresses
 from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
@@ -53,6 +55,8 @@ def latest_checks() -> list[RoomCheck]:
 
 def address_warning(request: HttpRequest) -> str:
     """What is wrong with the advertised address, or nothing."""
+    if is_behind_wsl_nat() and not settings.EXTRA_HOSTS:
+        return WSL_NAT_ADVICE
     host, choices = advertised_host(request), host_choices()
     if is_local(host):
         return "This machine is on no network, so nobody else can reach it. Join the room's Wi-Fi."
