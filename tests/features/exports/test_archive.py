@@ -2,11 +2,13 @@ import gzip
 import json
 import random
 import tracemalloc
+from pathlib import Path
 
 import pytest
 from django.apps import apps
 
 from arena.base.actors import OPERATOR
+from arena.base.home import home
 from arena.base.web.models import SharedSecret
 from arena.core.accounts.tokens import find_token, issue_owner_token
 from arena.core.matches.leases import HeldLease
@@ -133,11 +135,28 @@ def test_a_file_from_before_a_column_existed_gets_its_default(exported):
     assert contents() == before
 
 
+def test_an_older_file_that_is_damaged_changes_nothing_and_leaves_nothing_behind(exported):
+    before, older = contents(), lines_of(Path(__file__).parents[2] / "stored/0.2.0/export.arena")
+    exported.write_bytes(with_value("matches.seat", "match_id", 10**9)(older))
+    with pytest.raises(Refusal, match="contradict"):
+        import_arena(exported)
+    assert (contents(), list(home().glob("import-*"))) == (before, [])
+
+
+def test_the_header_fits_what_every_release_reads_of_it(exported):
+    header = gzip.decompress(exported.read_bytes()).partition(b"\n")[0]
+    assert len(header) < 1024 and json.loads(header)["migrations"]["bots"] > 5
+
+
 FLAWS = {
     "empty": (lambda lines: b"", "not an arena's export"),
     "unpacked": (lambda lines: gzip.decompress(packed(lines)), "not unpacked"),
     "foreign": (lambda lines: packed([{"format": "other", "version": 1}]), "not an arena's export"),
-    "newer format": (lambda lines: packed([lines[0] | {"version": 2}]), "version 2.*Upgrade"),
+    "newer format": (lambda lines: packed([lines[0] | {"version": 3}]), "version 3.*Upgrade"),
+    "newer migration": (
+        lambda lines: packed([lines[0] | {"arena": "9.0", "migrations": {"bots": 999}}]),
+        "newer Arena, '9.0'.*Upgrade",
+    ),
     "newer table": (
         lambda lines: packed([lines[0], {"table": "a.b", "columns": [], "rows": 0}]),
         "'a.b'.*Upgrade",

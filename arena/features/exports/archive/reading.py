@@ -3,7 +3,7 @@
 import base64
 import gzip
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime
 from typing import IO, Any, NamedTuple
 
@@ -13,7 +13,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.models import Field, Model
 
 from arena.features.exports import archive
-from arena.features.exports.archive.tables import exported_columns, exported_tables
+from arena.features.exports.archive.tables import exported_columns, last_migrations
 from games.errors import Refusal
 
 BATCH_BYTES = 2**20
@@ -29,23 +29,28 @@ class Batch(NamedTuple):
     """As the database takes them."""
 
 
-def read_batches(packed: IO[bytes]) -> Iterator[Batch]:
-    """The file is sound only if this runs to its end: gzip's checksum comes last."""
-    lines = _Lines(gzip.GzipFile(fileobj=packed))
-    _check_header(lines)
-    unread = exported_tables()
-    while (heading := lines.next()) != {"end": True}:
-        match heading:
-            case {"table": str(label), "columns": list(columns), "rows": int(count)} if count >= 0:
-                if label not in exported_tables():
-                    raise Refusal(f"This file has a table {label[:60]!r}, which this Arena lacks. {UPGRADE}")
-                if label not in unread:
-                    raise lines.damaged(f"{label} comes twice")
-                yield from _read_table(lines, unread.pop(label), columns, count)
-            case _:
-                raise lines.damaged("a table should start here")
-    if lines.raw(1):
-        raise lines.damaged("it goes on after its end")
+class Archive:
+    def __init__(self, packed: IO[bytes]) -> None:
+        self._lines = _Lines(gzip.GzipFile(fileobj=packed))
+        self.migrations = _read_header(self._lines)
+
+    def batches(self, tables: Mapping[str, type[Model]]) -> Iterator[Batch]:
+        """The file is sound only if this runs to its end: gzip's checksum comes last."""
+        lines, unread = self._lines, dict(tables)
+        while (heading := lines.next()) != {"end": True}:
+            match heading:
+                case {"table": str(label), "columns": list(columns), "rows": int(count)} if count >= 0:
+                    if label not in tables:
+                        raise Refusal(
+                            f"This file has a table {label[:60]!r}, which this Arena lacks. {UPGRADE}"
+                        )
+                    if label not in unread:
+                        raise lines.damaged(f"{label} comes twice")
+                    yield from _read_table(lines, unread.pop(label), columns, count)
+                case _:
+                    raise lines.damaged("a table should start here")
+        if lines.raw(1):
+            raise lines.damaged("it goes on after its end")
 
 
 class _Lines:
@@ -83,7 +88,8 @@ class _Lines:
         return Refusal(f"This file is damaged at line {self.number}: {cause}. Copy or export it again.")
 
 
-def _check_header(lines: _Lines) -> None:
+def _read_header(lines: _Lines) -> dict[str, int]:
+    """Returns the last migration of each app, as the file's writer had them."""
     try:
         header = orjson.loads(lines.raw(HEADER_BYTES))
     except (Refusal, orjson.JSONDecodeError):
@@ -93,8 +99,13 @@ def _check_header(lines: _Lines) -> None:
             raise Refusal(
                 f"This file has format version {version}, and this Arena reads {archive.VERSION}. {UPGRADE}"
             )
-        case {"format": archive.FORMAT, "version": archive.VERSION}:
-            return
+        case {"format": archive.FORMAT, "version": 1}:
+            return archive.MIGRATIONS_OF_VERSION_1
+        case {"format": archive.FORMAT, "version": archive.VERSION, "migrations": dict(migrations)}:
+            known = last_migrations()
+            if all(last in range(1, known.get(app, 0) + 1) for app, last in migrations.items()):
+                return {app: int(last) for app, last in migrations.items()}
+            raise Refusal(f"This file is from a newer Arena, {header.get('arena')!r:.30}. {UPGRADE}")
     raise Refusal(
         "This is not an arena's export. Give the file just as `arena export` wrote it, not unpacked."
     )

@@ -1,6 +1,7 @@
 """Which tables and columns an archive holds."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from django.apps import apps
@@ -20,6 +21,16 @@ def own_tables() -> list[type[Model]]:
         for model in apps.get_models(include_auto_created=True)
         if model._meta.app_config.name.startswith("arena.") or model._meta.label_lower == ORGANISERS
     ]
+
+
+def last_migrations() -> dict[str, int]:
+    """The number of each app's."""
+    return {
+        app.label: int(path.name[:4])
+        for app in apps.get_app_configs()
+        if app.name.startswith("arena.")
+        for path in sorted(Path(app.path, "migrations").glob("[0-9]*.py"))
+    }
 
 
 def exported_columns(model: type[Model]) -> dict[str, "Field[Any, Any]"]:

@@ -6,6 +6,7 @@ import os
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib.metadata import version
 from pathlib import Path
 
 import orjson
@@ -13,7 +14,7 @@ from django.db import connection
 from django.utils import timezone
 
 from arena.features.exports.archive import FORMAT, VERSION
-from arena.features.exports.archive.tables import exported_columns, exported_tables
+from arena.features.exports.archive.tables import exported_columns, exported_tables, last_migrations
 from games.errors import Refusal
 
 ROWS_AT_ONCE = 200
@@ -45,7 +46,13 @@ def _write(file: gzip.GzipFile, progress: Progress) -> dict[str, int]:
     tables = exported_tables()
     counts = {label: model._base_manager.count() for label, model in tables.items()}
     total, done = sum(counts.values()), 0
-    file.write(_line({"format": FORMAT, "version": VERSION, "exported_at": timezone.now()}))
+    header = {
+        "format": FORMAT,
+        "version": VERSION,
+        "arena": version("arena"),
+        "migrations": last_migrations(),
+    }
+    file.write(_line(header | {"exported_at": timezone.now()}))
     for label, model in tables.items():
         columns = list(exported_columns(model))
         file.write(_line({"table": label, "columns": columns, "rows": counts[label]}))
