@@ -12,7 +12,6 @@ from arena.features.watching.pages import listings, tables
 from arena.features.watching.pages.matches import paces
 from games.contract import Game
 from games.registry import all_games, get_game
-from games.settings import TIME_LIMITS
 
 
 def front(request: Request) -> HttpResponse:
@@ -26,7 +25,7 @@ def front(request: Request) -> HttpResponse:
         "games": all_games().values(),
         "table": tables.own_table(request.actor, game, event) if game.table_regulars else None,
         "own_settings": [(setting, settings[setting.name]) for setting in game.own_settings],
-        "time_limits": [(setting, settings[setting.name]) for setting in TIME_LIMITS],
+        "time_limits": [(setting, settings[setting.name]) for setting in game.time_limits],
         "paces": paces(game),
         "matches": listings.front_page_matches(event),
     }
