@@ -1,7 +1,7 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
-import arena.people.models
+import arena.features.people.models
 
 
 class Migration(migrations.Migration):
@@ -23,7 +23,9 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "code",
-                    models.CharField(default=arena.people.models.secret_code, max_length=12, unique=True),
+                    models.CharField(
+                        default=arena.features.people.models.secret_code, max_length=12, unique=True
+                    ),
                 ),
                 ("host", models.CharField(max_length=40)),
                 ("game", models.CharField(max_length=40)),
