@@ -1,0 +1,1 @@
+"""Snake, which speaks the Battlesnake API."""

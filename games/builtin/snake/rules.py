@@ -1,0 +1,174 @@
+"""The rules of Snake."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+from games.builtin.snake.board import FULL_HEALTH, STEPS, Cell, Death, Snake, advance, cells_for_food, lay_out
+from games.builtin.snake.moves import clean_move
+from games.builtin.snake.request import (
+    read_cells,
+    read_settings,
+    read_snake,
+    write_cells,
+    write_game,
+    write_snake,
+)
+from games.rules import Message, Move, Rules
+
+DIRECTIONS = tuple(STEPS)
+MAX_TURNS = 5000
+NEARLY_STARVED = 5
+
+
+class Position(NamedTuple):
+    moves: tuple[str | None, ...]
+    scores: tuple[int, ...]
+    """The snakes' lengths."""
+    to_move: tuple[int, ...]
+    turn: int
+    snakes: tuple[Snake, ...]
+    food: tuple[Cell, ...]
+    shouts: dict[int, str]
+    colors: dict[int, str]
+
+
+class SnakeRules(Rules[Position]):
+    seats_drop_out = True
+    _written: tuple[Position, list[Message], Message] | None = None
+    """The last position that was asked about, with its snakes and the keys that all seats' requests share."""
+
+    def opening(self) -> Position:
+        snakes, food = lay_out(self.settings["size"], self.seats, self.dice)
+        return self._position((None,) * self.seats, 0, snakes, food, {}, {})
+
+    def legal_moves(self, state: Position, seat: int) -> Sequence[str]:
+        return DIRECTIONS
+
+    def check_move(self, state: Position, seat: int, move: Move) -> Move:
+        return move if move in DIRECTIONS else clean_move(move)
+
+    def default_move(self, state: Position, seat: int) -> str:
+        return state.moves[seat] or "up"
+
+    def play(self, state: Position, moves: Sequence[Move]) -> Position:
+        directions, shouts, colors = list(moves), {}, state.colors
+        for seat, move in enumerate(moves):
+            if isinstance(move, dict):
+                directions[seat], shouts[seat] = move["move"], move.get("shout", "")
+                if "color" in move:
+                    colors = {**colors, seat: move["color"]}
+        turn, size = state.turn + 1, self.settings["size"]
+        snakes, food = advance(state.snakes, state.food, directions, size, turn)
+        wanted = self.settings["minimum_food"] - len(food)
+        # The reference engine's chance is one point less than its setting says.
+        if wanted > 0 or self.dice.random() * 100 < self.settings["food_spawn_chance"] - 1:
+            free = cells_for_food(snakes, food, size)
+            food += tuple(self.dice.sample(free, min(max(wanted, 1), len(free))))
+        return self._position(tuple(directions), turn, snakes, food, shouts, colors)
+
+    def merits(self, state: Position) -> list[tuple[bool, int]]:
+        """The living by their length, and then the dead by how long they lasted."""
+        return [(False, it.death.turn) if it.death else (True, len(it.body)) for it in state.snakes]
+
+    def details(self, state: Position) -> Message:
+        deaths = [snake.death for snake in state.snakes]
+        return {
+            "size": self.settings["size"],
+            "food": state.food,
+            "bodies": [snake.body for snake in state.snakes],
+            "health": [0 if snake.death else snake.health for snake in state.snakes],
+            "deaths": [death and dict(death._asdict(), words=death.in_words()) for death in deaths],
+            "shouts": [state.shouts.get(seat, "") for seat in range(self.seats)],
+            "colors": [state.colors.get(seat, "") for seat in range(self.seats)],
+        }
+
+    def briefing(self, seat: int, names: Sequence[str]) -> Message:
+        self.dice.begin_round(0)
+        self.names = names
+        return self.question(self.opening(), seat)
+
+    def question(self, state: Position, seat: int) -> Message:
+        if not self._written or self._written[0] is not state:
+            self._written = self._write(state)
+        _, snakes, shared = self._written
+        return dict(shared, you=snakes[seat])
+
+    def report(self, state: Position, seat: int) -> None:
+        return None
+
+    def farewell(self, state: Position, seat: int) -> Message:
+        return self.question(state, seat)
+
+    @classmethod
+    def recover(cls, briefing: Message, question: Message) -> tuple[Self, Position, int]:
+        """The request leaves out the dead, so the seats are taken from the briefing."""
+        living = {snake["id"]: read_snake(snake) for snake in question["board"]["snakes"]}
+        at_start = briefing["board"]["snakes"] if briefing else ()
+        dead = {it["id"]: read_snake(it)._replace(death=Death(0, "starved")) for it in at_start}
+        snakes, food = {**dead, **living}, read_cells(question["board"]["food"])
+        rules = cls(dict(read_settings(question), max_turns=MAX_TURNS), len(snakes))
+        state = rules._position((None,) * len(snakes), question["turn"], tuple(snakes.values()), food, {}, {})
+        return rules, state, list(snakes).index(question["you"]["id"])
+
+    def moments(self, before: Position, after: Position) -> list[tuple[str, str, float]]:
+        found: list[tuple[str, str, float]] = []
+        for seat in before.to_move:
+            health, snake = before.snakes[seat].health, after.snakes[seat]
+            if snake.death:
+                found.append(("elimination", f"{{{seat}}} {snake.death.in_words()}", after.turn))
+            elif snake.health == FULL_HEALTH and health <= NEARLY_STARVED:
+                found.append(("escape", f"{{{seat}}} eats with {health} health left", FULL_HEALTH - health))
+        if (leader := _longest(after)) is not None and leader != _longest(before):
+            found.append(("lead", f"{{{leader}}} is now the longest", after.turn))
+        return found
+
+    def features(self, state: Position, seat: int) -> list[float]:
+        """Five planes of rows from the bottom: its head, its body, the others' heads and bodies, and the food.
+
+        Then its health and its length.
+        """
+        size, own = self.settings["size"], state.snakes[seat]
+        others = [it.body for it in state.snakes if it is not own and not it.death]
+        planes = own.body[:1], own.body, [body[0] for body in others], sum(others, ()), state.food
+        cells = [(x, y) for y in range(size) for x in range(size)]
+        return [*(cell in plane for plane in map(set, planes) for cell in cells), own.health, len(own.body)]
+
+    def _position(
+        self,
+        moves: tuple[str | None, ...],
+        turn: int,
+        snakes: tuple[Snake, ...],
+        food: tuple[Cell, ...],
+        shouts: dict[int, str],
+        colors: dict[int, str],
+    ) -> Position:
+        living = tuple([seat for seat, snake in enumerate(snakes) if not snake.death])
+        to_move = living if len(living) > 1 and turn < self.settings["max_turns"] else ()
+        return Position(
+            moves, tuple([len(it.body) for it in snakes]), to_move, turn, snakes, food, shouts, colors
+        )
+
+    def _write(self, state: Position) -> tuple[Position, list[Message], Message]:
+        size, shouts, colors = self.settings["size"], state.shouts, state.colors
+        snakes = [
+            write_snake(it, n, self.names[n], self.milliseconds[n], shouts.get(n, ""), colors.get(n, ""))
+            for n, it in enumerate(state.snakes)
+        ]
+        living = [written for written, snake in zip(snakes, state.snakes, strict=True) if not snake.death]
+        board = {
+            "height": size,
+            "width": size,
+            "food": write_cells(state.food),
+            "hazards": [],
+            "snakes": living,
+        }
+        return (
+            state,
+            snakes,
+            {"game": write_game(self.match_id, self.settings), "turn": state.turn, "board": board},
+        )
+
+
+def _longest(state: Position) -> int | None:
+    lengths = [0 if snake.death else len(snake.body) for snake in state.snakes]
+    return lengths.index(max(lengths)) if lengths.count(max(lengths)) == 1 else None
