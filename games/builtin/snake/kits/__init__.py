@@ -1,0 +1,1 @@
+"""What Snake adds to the starter kits."""
