@@ -121,7 +121,7 @@ class Diagnosis:
             return Finding("Unfinished reply", f"It never marked the end of its reply to {self._call}.", cure)
         return Finding(
             "Too slow",
-            f"It took the connection, but did not answer {self._call} within {self._subject.deadline:g} s.",
+            f"It accepted the connection, but did not answer {self._call} within {self._subject.deadline:g} s.",
             "Answer every call, POSTs too, and do less work in each. To stop at breakpoints, play a debug match.",
         )
 

@@ -1,10 +1,11 @@
 """Which addresses a scan covers. No other address is ever scanned."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 
 from arena.base.addresses import CONVENTIONAL_PORT, Address
+from arena.base.names import listed
 from games.errors import Refusal
 
 Network = IPv4Network | IPv6Network
@@ -30,24 +31,25 @@ def networks_to_scan(own: Collection[str]) -> list[Network]:
     return networks
 
 
-def addresses_in(networks: Collection[Network]) -> list[Address]:
+def addresses_in(networks: Collection[Network], more_ports: Sequence[int] = ()) -> list[Address]:
     """127.0.0.1 comes first, so that a bot on this machine is stored under an address that never changes."""
-    found = dict.fromkeys(address for network in networks for address in _addresses(network))
+    found = dict.fromkeys(address for network in networks for address in _addresses(network, more_ports))
     return sorted(found, key=lambda address: address.host != "127.0.0.1")
 
 
-def describe(network: Network) -> str:
+def describe(network: Network, more_ports: Sequence[int] = ()) -> str:
     name = network.network_address if network.num_addresses == 1 else network
     several = f"ports {LOOPBACK_PORTS[0]} to {LOOPBACK_PORTS[-1]}"
+    more = f", and also {listed([str(port) for port in more_ports])}" if more_ports else ""
     if network == LOOPBACK:
-        return f"{name}, {several}"
+        return f"{name}, {several}{more}"
     also = f" ({several} on 127.0.0.1)" if LOOPBACK.network_address in network else ""
-    return f"{name}, port {CONVENTIONAL_PORT}{also}"
+    return f"{name}, port {CONVENTIONAL_PORT}{also}{more}"
 
 
-def _addresses(network: Network) -> Iterator[Address]:
+def _addresses(network: Network, more_ports: Sequence[int]) -> Iterator[Address]:
     for ip in network.hosts():
-        for port in LOOPBACK_PORTS if ip in LOOPBACK else (CONVENTIONAL_PORT,):
+        for port in (*(LOOPBACK_PORTS if ip in LOOPBACK else [CONVENTIONAL_PORT]), *more_ports):
             yield Address("http", str(ip), port)
 
 

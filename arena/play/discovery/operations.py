@@ -16,16 +16,17 @@ from arena.base.bus.feeds import Topic
 from arena.base.database import exclusive, in_background
 from arena.base.limits import NAME_LENGTH
 from arena.base.names import listed, read_name
-from arena.core.bots import presence
+from arena.core.bots import policy, presence
 from arena.core.bots.models import Bot, Kind
 from arena.core.events.models import Room
 from arena.core.matches.leases import LeaseLost
 from arena.play.discovery.idle_pings import ping_idle
 from arena.play.discovery.models import Scan
+from arena.play.discovery.ping import games_with_about
 from arena.play.discovery.pinging import PingResult, Target
 from arena.play.discovery.presence import PresenceCheck, recheck, watched_bots
 from arena.play.discovery.roster import enrol, follow_moves
-from arena.play.discovery.scanning import SECONDS_TO_ANSWER, NetworkScan, what_to_check
+from arena.play.discovery.scanning import SECONDS_TO_ANSWER, NetworkScan, game_in_hand, what_to_check
 from games.contract import Message
 from games.errors import Refusal
 from games.registry import all_games, get_game
@@ -42,7 +43,7 @@ def scan_state() -> Message:
     status = Scan.Status.IDLE if scan.status == Scan.Status.SCANNING and not scan.running else scan.status
     advice = [scan.problem] if scan.problem else []
     if status in (Scan.Status.DONE, Scan.Status.OFF) and not scan.found and not advice:
-        advice = what_to_check(scan.networks)
+        advice = what_to_check(scan.networks, game_in_hand())
     return {
         "status": status,
         "probed": scan.probed,
@@ -61,7 +62,7 @@ def start_scan() -> None:
             return
         scan = Scan(pk=1)
         try:
-            search = NetworkScan()
+            search = NetworkScan(game_in_hand())
             scan.networks = search.networks
             scan.status = Scan.Status.SCANNING if search.networks else Scan.Status.OFF
         except Refusal as refusal:
@@ -95,7 +96,8 @@ def add_by_url(actor: Actor, url: str, game: str = "", name: str = "", *, offlin
     address = parse_address(url)
     name = name.strip() and read_name(name)
     slug = game.strip() and get_game(game).slug
-    target = Target(replace(address, dialect=""), server_of(resolve(address).key))
+    games = games_with_about([slug] if slug else all_games())
+    target = Target(replace(address, dialect=""), server_of(resolve(address).key), games=games)
     result = next((results[0] for results in list(ping_idle([target], SECONDS_TO_ANSWER))), None)
     stated = result.ping.games if result and result.ping else {}
     if result and not result.connected and not (offline and slug):
@@ -126,7 +128,8 @@ def _add(game: str, address: Address, key: str, name: str, dialect: str, result:
         usual = result.ping.name if result and result.ping else f"{address.host}:{address.port}{address.path}"
         bot = Bot(kind=Kind.HTTP, game=game, key=key, name=usual[:NAME_LENGTH], event=Room.get().event)
     bot.name, bot.dialect, bot.url = name or bot.name, dialect or bot.dialect, address.url
-    bot.approved, bot.found_by_scan = True, False
+    bot.found_by_scan = False
+    policy.admit(bot, bot.event, by_organiser=True)
     bot.ping_id = result.ping.id if result and result.ping else bot.ping_id
     bot.save()
     if result and result.connected:
@@ -159,10 +162,20 @@ def _scan(search: NetworkScan) -> None:
 
 
 def _keep_rechecking() -> None:
+    scanned_for = game_in_hand()
+
+    def look_again() -> None:
+        nonlocal scanned_for
+        before, scanned_for = scanned_for, game_in_hand()
+        # No earlier scan has tried the ports of an event's new game.
+        if scanned_for and scanned_for is not before and scanned_for.protocol.ports:
+            start_scan()
+        recheck()
+
     while True:
         _recheck_wanted.wait(SECONDS_BETWEEN_RECHECKS)
         _recheck_wanted.clear()
-        _survive(recheck)
+        _survive(look_again)
 
 
 def _survive(work: Callable[[], None]) -> None:

@@ -1,5 +1,6 @@
-"""Reads what a server says of itself at `GET /ping`. Anyone on the network may have written it."""
+"""Reads what a server says of itself at `GET /ping` or in its game's own way. Anyone may have written it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pyjson5
@@ -8,7 +9,7 @@ from arena.base.addresses import Address, clean_path, parse_address
 from arena.base.limits import NAME_LENGTH
 from arena.base.names import printable
 from games.contract import Call
-from games.errors import Refusal
+from games.errors import BadMove, Refusal
 from games.registry import all_games, get_game
 
 PING = Call("GET", "/ping")
@@ -44,6 +45,20 @@ def read_ping(address: Address, body: bytes) -> Ping | None:
         except (Refusal, ValueError):
             continue
     return Ping(name, _text(reply.get("id"))[:LONGEST_ID], games, stated is not reply.get("games"))
+
+
+def read_about(address: Address, body: bytes, game: str, usual_name: str) -> Ping | None:
+    """The same for the reply to a protocol's `about` call, which need not hold a name."""
+    try:
+        about = get_game(game).protocol.read_about(body)
+    except BadMove:
+        return None
+    return Ping((_text(about.get("name")).strip() or usual_name)[:NAME_LENGTH].strip(), "", {game: address})
+
+
+def games_with_about(slugs: Iterable[str]) -> tuple[str, ...]:
+    """Those whose bots describe themselves with a call of their own."""
+    return tuple(slug for slug in slugs if slug in all_games() and all_games()[slug].protocol.about)
 
 
 def _text(value: object) -> str:

@@ -1,15 +1,17 @@
 """Pings many servers in parallel, with at most one call at a time to each."""
 
+import re
 from collections import deque
 from collections.abc import Generator, Iterable
 from contextlib import closing
 from typing import NamedTuple
 
-from arena.base.addresses import Address
+from arena.base.addresses import THIS_MACHINE, Address
 from arena.base.calls.client import Client
 from arena.base.calls.loop import Loop
-from arena.play.discovery.ping import PING, Ping, read_ping
+from arena.play.discovery.ping import PING, Ping, read_about, read_ping
 from games.faults import Failure
+from games.registry import get_game
 
 # Linux's ARP table holds 1,024 addresses, and calls beyond that fail.
 AT_ONCE = 900
@@ -29,6 +31,8 @@ class Target(NamedTuple):
     server: str
     """As `server_of` gives it. A server's targets are pinged in the order given."""
     pinned_ip: str = ""
+    games: tuple[str, ...] = ()
+    """If `/ping` names no games, the `about` calls of these are tried in turn."""
 
 
 class PingResult(NamedTuple):
@@ -57,21 +61,21 @@ def ping_all(targets: Iterable[Target], deadline: float) -> Generator[list[PingR
 
     def call(queue: deque[Target]) -> None:
         target = queue.popleft()
+        unasked = list(target.games)
+        game, best = "", None
 
         def hear(seconds: float, body: bytes, failure: Failure | None) -> None:
-            with closing(under_way.pop(target.server)):
-                ping = None if failure else read_ping(target.address, body)
-                heard.append(
-                    PingResult(
-                        target,
-                        client.connected,
-                        client.refused,
-                        client.unroutable,
-                        client.status,
-                        seconds,
-                        ping,
-                    )
-                )
+            nonlocal game, best
+            ping = None if failure else _read(target, game, body)
+            if ping or not best:
+                state = client.connected, client.refused, client.unroutable, client.status
+                best = PingResult(target, *state, seconds, ping)
+            if unasked and client.connected and (not ping or ping.assumed):
+                game = unasked.pop(0)
+                client.send(get_game(game).protocol.about or PING)
+                return
+            under_way.pop(target.server).close()
+            heard.append(best)
             if queue:
                 waiting.appendleft(queue)
 
@@ -103,3 +107,13 @@ def ping_all(targets: Iterable[Target], deadline: float) -> Generator[list[PingR
 def ping_once(address: Address, deadline: float, pinned_ip: str = "") -> PingResult:
     [[result]] = ping_all([Target(address, "", pinned_ip)], deadline)
     return result
+
+
+def _read(target: Target, game: str, body: bytes) -> Ping | None:
+    if not game:
+        return read_ping(target.address, body)
+    # A name is public and an address is not, so this holds just enough for an author to know their bot by.
+    machine = (
+        "" if target.server.startswith(THIS_MACHINE) else f"{re.split('[.:]', target.address.host)[-1]}-"
+    )
+    return read_about(target.address, body, game, f"{game}-{machine}{target.address.port}")

@@ -13,6 +13,7 @@ from arena.core.bots.models import Bot, BotQuerySet, Kind
 from arena.core.events.models import Room
 from arena.core.tournaments.models import BEFORE_START, UNDER_WAY, Entrant
 from arena.play.discovery.idle_pings import ping_idle
+from arena.play.discovery.ping import games_with_about
 from arena.play.discovery.pinging import PingResult, Target
 
 # Short, because a match cannot start while its bot is being pinged, and some bots never answer `/ping`.
@@ -55,7 +56,8 @@ class PresenceCheck:
         for bot in bots:
             address = parse_address(bot.url)
             pinged = replace(address, path="") if known_only_from_scan(bot) else address
-            self._bots.setdefault(Target(pinged, server_of(bot.key), bot.pinned_ip), []).append(bot)
+            target = Target(pinged, server_of(bot.key), bot.pinned_ip, games_with_about([bot.game]))
+            self._bots.setdefault(target, []).append(bot)
 
     @property
     def targets(self) -> list[Target]:

@@ -12,7 +12,7 @@ from arena.base.addresses import THIS_MACHINE, server_of
 from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
 from arena.base.database import exclusive
-from arena.core.bots import presence
+from arena.core.bots import policy, presence
 from arena.core.bots.models import Bot, Kind
 from arena.core.events.models import Room
 from arena.play.discovery.models import Sighting
@@ -44,7 +44,7 @@ def _enrol(player: FoundPlayer, room: Room) -> None:
     bot = _known_here(player, room)
     if bot is None and (bot := _known_by_id(player, room)) and (bot.online or not known_only_from_scan(bot)):
         return
-    if bot is None or bot.unlisted:
+    if bot is None or not policy.has_joined(bot):
         # A bot that merely listens has shown neither the door code nor a personal link.
         if (
             not room.takes_entries
@@ -54,8 +54,8 @@ def _enrol(player: FoundPlayer, room: Room) -> None:
         ):
             return
         bot = bot or Bot(kind=Kind.HTTP, game=player.game)
-        bot.name, bot.event, bot.unlisted, bot.found_by_scan = player.name, room.event, False, True
-        bot.approved = not (room.event and room.event.needs_approval)
+        bot.name, bot.found_by_scan = player.name, True
+        policy.admit(bot, room.event, by_organiser=False)
     if known_only_from_scan(bot):
         if _pinged_name(bot) != player.name and not (room.event and room.event.entries_closed):
             bot.name = player.name
@@ -70,18 +70,20 @@ def _enrol(player: FoundPlayer, room: Room) -> None:
 def _known_here(player: FoundPlayer, room: Room) -> Bot | None:
     server, url = server_of(player.key), player.address.url
     nearby = Bot.objects.filter(
-        Q(event=room.event, unlisted=False) | Q(unlisted=True, url=url),
+        Q(event=room.event) & ~policy.UNLISTED | Q(url=url) & policy.UNLISTED,
         Q(key=server) | Q(key__startswith=f"{server}/") | Q(url=url),
         kind=Kind.HTTP,
         game=player.game,
     )
     same = [bot for bot in nearby.select_related("sighting") if _is_the_same(bot, player)]
-    return min(same, key=lambda bot: (bot.unlisted, bot.retired, bot.url != url), default=None)
+    return min(
+        same, key=lambda bot: (not policy.has_joined(bot), policy.has_left(bot), bot.url != url), default=None
+    )
 
 
 def _is_the_same(bot: Bot, player: FoundPlayer) -> bool:
     same_name = _pinged_name(bot) == player.name
-    if bot.retired and not same_name:
+    if policy.has_left(bot) and not same_name:
         return False
     if bot.url == player.address.url:
         return True
@@ -95,7 +97,7 @@ def _known_by_id(player: FoundPlayer, room: Room) -> Bot | None:
     if not player.ping_id:
         return None
     return Bot.objects.filter(
-        game=player.game, ping_id=player.ping_id, event=room.event, unlisted=False
+        ~policy.UNLISTED, game=player.game, ping_id=player.ping_id, event=room.event
     ).first()
 
 

@@ -15,10 +15,14 @@ from arena.base.addresses import (
     resolve,
     server_of,
 )
+from arena.base.names import listed
+from arena.core.events.models import Room
 from arena.play.discovery.idle_pings import ping_idle
 from arena.play.discovery.networks import addresses_in, describe, networks_to_scan
+from arena.play.discovery.ping import games_with_about
 from arena.play.discovery.pinging import LOCAL_NETWORK, PingResult, Target
 from arena.play.discovery.presence import watched_bots
+from games.contract import Game
 from games.registry import all_games
 
 SECONDS_TO_ANSWER = 3
@@ -34,10 +38,13 @@ class FoundPlayer(NamedTuple):
 
 
 class NetworkScan:
-    def __init__(self) -> None:
+    def __init__(self, game: Game | None) -> None:
+        """With a game, it also looks for bots on that game's usual ports, and by its `about` call."""
+        self._ports = game.protocol.ports if game else ()
+        self._games = games_with_about([game.slug] if game else [])
         self._own = own_addresses()
         self._networks = networks_to_scan(live_addresses())
-        self.networks = [describe(network) for network in self._networks]
+        self.networks = [describe(network, self._ports) for network in self._networks]
         self.probed = self.total = 0
         self._elsewhere = self._unroutable = 0
         self.players: list[FoundPlayer] = []
@@ -46,8 +53,10 @@ class NetworkScan:
 
     def run(self) -> Iterator[tuple[list[PingResult], list[FoundPlayer]]]:
         """Yields the results as they come, with the new players among them."""
-        addresses = addresses_in(self._networks)
-        unasked = dict.fromkeys(Target(it, server_of(resolve(it, self._own).key)) for it in addresses)
+        addresses = addresses_in(self._networks, self._ports)
+        unasked = dict.fromkeys(
+            Target(it, server_of(resolve(it, self._own).key), "", self._games) for it in addresses
+        )
         self.total = len(unasked)
         # A busy server is skipped. It gets a second try, since it may only have been busy with another ping.
         for _ in range(2):
@@ -91,14 +100,21 @@ class NetworkScan:
         return new
 
 
-def what_to_check(networks: list[str]) -> list[str]:
+def game_in_hand() -> Game | None:
+    event = Room.get().event
+    return all_games().get(event.game) if event else None
+
+
+def what_to_check(networks: list[str], game: Game | None) -> list[str]:
     """For when nobody was found."""
     if not networks:
         return ["Scanning is off, since ARENA_SCAN is set to off. Unset it, or add bots by their URLs."]
+    ports = listed([str(port) for port in game.protocol.ports]) if game and game.protocol.ports else ""
     return [
+        *([f"{game.title} bots are also found on ports {ports}."] if game and ports else []),
         'A player listens on port 6001 and answers GET /ping with {"name": "Some Name"}.',
         "It must listen on 0.0.0.0. On localhost, only its own machine can reach it.",
         "Its machine's firewall must let port 6001 in. Guest Wi-Fi often lets nothing in: connect out instead.",
         "It must be on a network that the scan covers. ARENA_SCAN names others, as in 10.0.0.0/22.",
-        f"To try one out: arena bot {next(iter(all_games()))} random",
+        f"To try one out: arena bot {game.slug if game else next(iter(all_games()))} random",
     ]

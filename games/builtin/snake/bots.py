@@ -9,6 +9,9 @@ from games.rules import Message
 
 HUNGRY_BELOW = 30
 LEAD_TO_HUNT = 2
+MILLISECONDS_TO_THINK = 100
+WORK_PER_MILLISECOND = 1600
+"""The champion counts work and not time, so that a seed gives the same match on any machine."""
 
 
 class OneStepBot(HouseBot):
@@ -71,7 +74,8 @@ class Champion(HouseBot):
     name = "champion"
 
     def move(self, question: Message) -> str:
-        return Search(Grid(question)).best_move(self.dice)
+        milliseconds = min(question["game"]["timeout"], MILLISECONDS_TO_THINK)
+        return Search(Grid(question), milliseconds * WORK_PER_MILLISECOND).best_move(self.dice)
 
 
 def _safety(grid: Grid, cell: int) -> tuple[int, int]:

@@ -17,7 +17,7 @@ GAME = Game(
         Setting("size", "Cells along a side", 11, 7, 25),
         Setting("minimum_food", "Least food on the board", 1, 0, 25),
         Setting("food_spawn_chance", "Chance of new food, in %", 15, 0, 100),
-        Setting("max_turns", "Most turns", MAX_TURNS, 1, 20_000),
+        Setting("max_turns", "Most turns", MAX_TURNS, 1, 20_000, sets_length=True),
     ),
     bots=BOTS,
     ladder=(

@@ -30,7 +30,7 @@ class Judge:
         inner = (mine & self._inner).bit_count() - (theirs & self._inner).bit_count() / count
         larder = (mine & food).bit_count() - (theirs & food).bit_count() / count
         nearness = (my_meal and 4 / (3 + my_meal)) - (their_meal and 4 / (3 + their_meal)) / count
-        value = (
+        value: float = (
             (area - their_area / count) * (0 + 0.015 * late)
             + inner * (0.025 + 0.005 * late)
             + (log1p(area) - log1p(their_area)) * (0.4 - 0.2 * late)

@@ -118,8 +118,8 @@ class SnakeRules(Rules[Position]):
                 found.append(("elimination", f"{{{seat}}} {snake.death.in_words()}", after.turn))
             elif snake.health == FULL_HEALTH and health <= NEARLY_STARVED:
                 found.append(("escape", f"{{{seat}}} eats with {health} health left", FULL_HEALTH - health))
-        if (leader := _longest(after)) is not None and leader != _longest(before):
-            found.append(("lead", f"{{{leader}}} is now the longest", after.turn))
+        if (leader := _leader(after)) is not None and leader != _leader(before):
+            found.append(("lead", f"{{{leader}}} pulls ahead in length", after.turn))
         return found
 
     def features(self, state: Position, seat: int) -> list[float]:
@@ -169,6 +169,8 @@ class SnakeRules(Rules[Position]):
         )
 
 
-def _longest(state: Position) -> int | None:
+def _leader(state: Position) -> int | None:
+    """The snake that one meal would not catch up with."""
     lengths = [0 if snake.death else len(snake.body) for snake in state.snakes]
-    return lengths.index(max(lengths)) if lengths.count(max(lengths)) == 1 else None
+    *_, second, first = sorted(lengths)
+    return lengths.index(first) if first > second + 1 and second else None

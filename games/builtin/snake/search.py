@@ -14,7 +14,6 @@ from games.builtin.snake.board import FULL_HEALTH
 from games.builtin.snake.grid import Body, Grid
 from games.builtin.snake.judging import Judge
 
-WORK_PER_MOVE = 70_000
 WORK_PER_TURN = 12
 DEEPEST = 30
 WIN = 1000
@@ -37,7 +36,7 @@ class OutOfWork(Exception):
 
 
 class Search:
-    def __init__(self, grid: Grid, work: int = WORK_PER_MOVE) -> None:
+    def __init__(self, grid: Grid, work: int) -> None:
         self._grid, self._judge, self._allowed = grid, Judge(grid), work
         self._best_before: dict[tuple[int, int], int] = {}
         """By a snake's head and its opponent's, the cell that it last did best to move to. That is tried first."""

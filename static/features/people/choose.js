@@ -1,9 +1,10 @@
 // The form with which a person picks their opponents.
-import { post, submit } from "/static/js/api.js";
+import { post } from "/static/js/api.js";
+import { go, onSubmit } from "/static/js/forms.js";
 
 const form = document.getElementById("choose");
 
-form.addEventListener("submit", (event) => submit(event, async (fields) => {
+onSubmit(form, async (fields) => {
   const { unfinished } = form.dataset;
   if (unfinished) {
     if (!confirm("You are still in a match. End it for everyone in it, and start this one?")) return;
@@ -15,7 +16,9 @@ form.addEventListener("submit", (event) => submit(event, async (fields) => {
     game: form.dataset.game,
     bots: opponents.filter((opponent) => opponent !== "friend"),
     friends: Number(fields.get("friends") ?? opponents.includes("friend")),
-    settings: Object.fromEntries([...form.querySelectorAll("[data-setting]")].map(({ name, value }) => [name, value])),
+    settings: Object.fromEntries(
+      [...form.querySelectorAll("input")].filter((it) => "setting" in it.dataset).map((it) => [it.name, it.value]),
+    ),
   });
-  location.assign(`/people/${code}`);
-}));
+  await go(`/people/${code}`);
+});

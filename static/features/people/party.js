@@ -1,6 +1,7 @@
 // A party's page: it follows the party into each new match, and the host's page starts the first.
 import { post } from "/static/js/api.js";
 import "/static/js/board.js";
+import "/static/js/forms.js";
 import { forgetParty, rememberParty } from "/static/js/call-back.js";
 import { follow } from "/static/js/socket.js";
 import { takeSeat } from "./hand.js";

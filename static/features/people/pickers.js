@@ -1,13 +1,16 @@
 // The controls with which a person picks a move. Each has an `element`, and `offer(question)` for a new turn.
 // One that shows the seat's secrets also has `hear(report)` and `watch(snapshot)`.
+// One that is `continuous` takes input between turns too, and answers each turn as soon as it is offered.
 import { drawingOf, moveArt } from "/static/js/board.js";
 import { el } from "/static/js/dom.js";
 import { inWords, positionView } from "/static/js/position.js";
+import { steered } from "./steering.js";
 
 /** `moves` is empty in a game whose moves are not a list of words. */
 export async function pickerFor(game, moves, choose) {
-  if (moves.length) return amongMoves(moves, await Promise.all(moves.map((move) => moveArt(game, move))), choose);
   const drawing = await drawingOf(game);
+  if (drawing.steering) return steered(drawing.steering, choose);
+  if (moves.length) return amongMoves(moves, await Promise.all(moves.map((move) => moveArt(game, move))), choose);
   return drawing.range ? withinRange(drawing.range, choose) : amongLegalMoves(drawing, choose);
 }
 
@@ -16,11 +19,13 @@ function amongLegalMoves({ art, label = inWords, slots }, choose) {
   const [secrets, controls] = [el("div.secrets"), el("div")];
   const fallback = typed(choose);
   let buttons = [];
-  let [position, frame] = [];
+  let position, frame;
 
   function showSecrets() {
     const own = Object.entries((frame && position) ?? {}).filter(([key, value]) => !(key in frame) && value !== null);
-    secrets.replaceChildren(...(own.length ? [el("small.muted", "Only you see"), positionView(Object.fromEntries(own))] : []));
+    secrets.replaceChildren(
+      ...(own.length ? [el("small.muted", "Only you see"), positionView(Object.fromEntries(own))] : []),
+    );
   }
 
   function hear(message) {
@@ -41,9 +46,14 @@ function amongLegalMoves({ art, label = inWords, slots }, choose) {
     buttons = moves.map((move, index) => {
       const value = JSON.stringify(move);
       // A button that stays is kept, and with it the keyboard's focus.
-      const button = before.find((each) => each.value === value) ?? el("button", { value, onclick: () => press(button, move) });
+      const button =
+        before.find((each) => each.value === value) ?? el("button", { value, onclick: () => press(button, move) });
       button.replaceChildren(...(art ? [art(move), el("small", label(move))] : [label(move)]));
-      return Object.assign(button, { disabled: !legal.has(value), ariaPressed: null, ariaKeyShortcuts: keyFor(move, index) });
+      return Object.assign(button, {
+        disabled: !legal.has(value),
+        ariaPressed: null,
+        ariaKeyShortcuts: keyFor(move, index),
+      });
     });
     if (buttons.length !== before.length || buttons.some((button, index) => button !== before[index])) {
       controls.replaceChildren(el(art || slots ? "div.throws" : "div.legal-moves", buttons));
@@ -56,7 +66,8 @@ function amongLegalMoves({ art, label = inWords, slots }, choose) {
   }
 
   // A number key must not press a button that shows another number.
-  const keyFor = (move, index) => (/^\d$/.test(label(move)) ? label(move) : art && index < 9 ? String(index + 1) : null);
+  const keyFor = (move, index) =>
+    /^\d$/.test(label(move)) ? label(move) : art && index < 9 ? String(index + 1) : null;
   onKey((key) => buttons.find((button) => button.ariaKeyShortcuts === key)?.click());
   addEventListener("click", ({ target }) => {
     const offered = target.closest?.("[data-offers]")?.dataset.offers;
@@ -74,7 +85,10 @@ function amongLegalMoves({ art, label = inWords, slots }, choose) {
 }
 
 function onKey(act) {
-  addEventListener("keydown", ({ key, repeat, ctrlKey, metaKey, altKey }) => repeat || ctrlKey || metaKey || altKey || act(key));
+  addEventListener(
+    "keydown",
+    ({ key, repeat, ctrlKey, metaKey, altKey }) => repeat || ctrlKey || metaKey || altKey || act(key),
+  );
 }
 
 function amongMoves(moves, pictures, choose) {
@@ -103,7 +117,12 @@ function amongMoves(moves, pictures, choose) {
 
 function withinRange(range, choose) {
   const label = el("span");
-  const number = el("input", { type: "number", inputmode: "numeric", required: true, oninput: () => (slider.value = number.value) });
+  const number = el("input", {
+    type: "number",
+    inputmode: "numeric",
+    required: true,
+    oninput: () => (slider.value = number.value),
+  });
   const slider = el("input", { type: "range", oninput: () => (number.value = slider.value) });
   return {
     element: moveForm(() => choose(number.valueAsNumber), el("label.field", label, number), slider),
@@ -129,7 +148,10 @@ function typed(choose) {
   };
   return {
     element: moveForm(() => choose(read()), el("label.field", el("span", "Your move"), input), asked),
-    offer: (question) => (asked.textContent = JSON.stringify(question)),
+    offer(question) {
+      asked.textContent = JSON.stringify(question);
+      if (question?.example_move !== undefined) input.value = JSON.stringify(question.example_move);
+    },
   };
 }
 

@@ -21,7 +21,10 @@ export function waitingFor({ waiting_for: seats, players }, seat) {
 export function downfall(snapshot, seat, frame, { roundName, label }) {
   const { players, status } = snapshot;
   const me = players[seat];
-  if (me.forfeited) return me.last_fault?.phase === "start" ? "You did not take your seat in time." : "You ran out of time three moves in a row.";
+  if (me.forfeited)
+    return me.last_fault?.phase === "start"
+      ? "You did not take your seat in time."
+      : "You ran out of time three moves in a row.";
   if (status === "void" || (hasEnded(snapshot) ? me.rank === 1 : !me.out)) return "";
   const winners = players.filter((player) => player.rank === 1);
   const score = players.length === 2 ? `, ${figure(winners[0].score)} to ${figure(me.score)}` : "";

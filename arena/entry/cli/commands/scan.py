@@ -7,6 +7,7 @@ from arena.entry.cli import arguments, output
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--game", help="also try this game's usual ports; by default the event's game")
     arguments.add_json(parser)
 
 
@@ -14,9 +15,11 @@ def run(args: argparse.Namespace) -> None:
     from arena.entry.boot import boot
 
     boot()
-    from arena.play.discovery.scanning import NetworkScan, what_to_check
+    from arena.play.discovery.scanning import NetworkScan, game_in_hand, what_to_check
+    from games.registry import get_game
 
-    search = NetworkScan()
+    in_hand = get_game(args.game) if args.game else game_in_hand()
+    search = NetworkScan(in_hand)
     for network in search.networks:
         print(f"Scanning {network}", file=sys.stderr)
     with output.progress_bar("Scanning") as show:
@@ -30,4 +33,4 @@ def run(args: argparse.Namespace) -> None:
     elif players:
         output.print_columns(("player", "game", "url"), players)
     elif not search.problem:
-        print("No players found.", *what_to_check(search.networks), sep="\n- ")
+        print("No players found.", *what_to_check(search.networks, in_hand), sep="\n- ")

@@ -23,14 +23,15 @@ export const fate = ({ players, recent }, seat) => {
 export function draw(snapshot) {
   const frame = snapshot.recent.at(-1);
   const palette = colours(frame);
+  const [headline, detail] = story(snapshot, frame);
   const cards = snapshot.players.map((_, seat) => card(snapshot, seat, palette[seat]));
   return [
     topLine(snapshot, "Snake", `Turn ${figure(frame.round)}`),
     el(
       "div.snake-pit",
-      { class: cards.length > 4 ? "crowded" : null },
+      { class: cards.length > 4 ? "crowded" : cards.length === 2 && "duel" },
       field(snapshot, palette, stepMilliseconds(snapshot.id, frame.round)),
-      commentary(snapshot, ...story(snapshot, frame)),
+      commentary(snapshot, headline, detail),
       el("ol.plain.snake-cards", cards),
     ),
     faultList(snapshot, "turn"),
@@ -57,7 +58,12 @@ function card({ players, recent, status }, seat, colour) {
   const [player, { deaths, health, scores }] = [players[seat], recent.at(-1)];
   const death = deaths[seat];
   const shout = recent.findLast(({ shouts }) => shouts[seat])?.shouts[seat];
-  const meter = { role: "meter", "aria-label": "Health", "aria-valuenow": health[seat], style: { "--health": health[seat] } };
+  const meter = {
+    role: "meter",
+    "aria-label": "Health",
+    "aria-valuenow": health[seat],
+    style: { "--health": health[seat] },
+  };
   return el(
     "li",
     { class: death ? "out" : status === "finished" && player.rank === 1 && "won", style: { "--colour": colour } },
@@ -65,7 +71,7 @@ function card({ players, recent, status }, seat, colour) {
     el("span.who", el("b", player.name), faultMark(player)),
     el("b.length", { title: "Length" }, scores[seat], el("span.visually-hidden", " long")),
     death
-      ? el("small.fate", `Turn ${figure(death.turn)}: ${deathInWords(death, players)}`)
+      ? el("small.fate", el("span.when", `Turn ${figure(death.turn)}: `), deathInWords(death, players))
       : el("span.health", { ...meter, class: health[seat] < HUNGRY_BELOW ? "low" : null }),
     !death && shout && el("q.optional", { title: shout }, shout),
   );
@@ -80,23 +86,45 @@ function story(snapshot, { round, deaths, health, scores }) {
   const how =
     fallen.length > 1 && fallen.every((seat) => deaths[seat].cause === "tie")
       ? `${names(fallen)} crashed head-on at equal lengths.`
-      : fallen.slice(0, 2).map((seat) => `${players[seat].name} ${deathInWords(deaths[seat], players)}.`).join(" ");
+      : fallen
+          .slice(0, 2)
+          .map((seat) => `${players[seat].name} ${deathInWords(deaths[seat], players)}.`)
+          .join(" ");
   const result = verdict(snapshot);
   if (result) return [result, living.length > 1 ? `After ${count(round, "turn")}, length decides.` : how];
-  if (round - latest < TURNS_A_DEATH_IS_NEWS) return [`${names(fallen)} ${fallen.length > 1 ? "are" : "is"} out`, how];
+  if (round - latest < TURNS_A_DEATH_IS_NEWS) return [fallen.length > 1 ? `${fallen.length} snakes are out` : "A snake is out", how];
   if (!round) return [count(players.length, "snake"), "The last one alive wins."];
   const longest = living.filter((seat) => living.every((other) => scores[seat] >= scores[other]));
   const hungry = living.filter((seat) => health[seat] < HUNGRY_BELOW);
   return [
     longest.length > 1 ? `Level at length ${scores[longest[0]]}` : `${names(longest)} is the longest`,
-    hungry.length ? `${names(hungry)} must eat soon.` : `Turn ${figure(round)}, with ${count(living.length, "snake")} alive.`,
+    hungry.length
+      ? `${names(hungry)} must eat soon.`
+      : `Turn ${figure(round)}, with ${count(living.length, "snake")} alive.`,
   ];
 }
 
 const art = (picture, viewBox) => svg("svg.art.snake-art", { viewBox, "aria-hidden": "true" }, picture);
 
 function portrait(seat) {
-  const trail = [[2.2, 0.6], [0.6, 0.6], [0.6, 1.55], [2.4, 1.55], [2.4, 2.5], [0.4, 2.5]];
-  const shape = { trail, span: 7, spanBefore: 7, advance: 0, angle: 0, angleBefore: 0, seat, dead: false, eating: false };
+  const trail = [
+    [2.2, 0.6],
+    [0.6, 0.6],
+    [0.6, 1.55],
+    [2.4, 1.55],
+    [2.4, 2.5],
+    [0.4, 2.5],
+  ];
+  const shape = {
+    trail,
+    span: 7,
+    spanBefore: 7,
+    advance: 0,
+    angle: 0,
+    angleBefore: 0,
+    seat,
+    dead: false,
+    eating: false,
+  };
   return art(svg("g.snake", { style: { "--colour": snakeColours(["", ""])[seat] } }, snake(shape)), "0 0 3 3");
 }

@@ -81,6 +81,8 @@ function shapeOf(recent, seat, point) {
 }
 
 function inWords(players, { bodies, deaths, food }) {
-  const heads = players.flatMap(({ name }, seat) => (deaths[seat] ? [] : `${name} is at ${bodies[seat][0].join(", ")}.`));
+  const heads = players.flatMap(({ name }, seat) =>
+    deaths[seat] ? [] : `${name} is at ${bodies[seat][0].join(", ")}.`,
+  );
   return `${heads.join(" ")} Food is at ${food.map((cell) => cell.join(", ")).join("; ") || "no cell"}.`;
 }

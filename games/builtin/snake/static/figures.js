@@ -4,15 +4,10 @@ import { svg } from "/static/js/dom.js";
 
 export const ANGLES = { up: -90, right: 0, down: 90, left: 180 };
 // A body is strokes laid on each other, which taper it: [width, cells short of the tail's tip].
-const LAYERS = [
-  [0.3, -0.2],
-  [0.42, 0.05],
-  [0.53, 0.35],
-  [0.62, 0.7],
-  [0.7, 1.15],
-];
+const LAYERS = Array.from({ length: 9 }, (_, layer) => [0.3 + 0.05 * layer, 0.02 * layer * (layer + 2)]);
 const RIM = 0.11;
 // The marks along a back, by seat, for those who cannot tell the colours apart: [length, width, cap].
+/** @type {[number, number, string][]} */
 const MARKS = [
   [0.01, 0.26, "round"],
   [0.16, 0.5, "butt"],
@@ -42,14 +37,23 @@ export function snake({ trail, span, spanBefore, advance, angle, angleBefore, se
   const marks = `0 1 ${`${length} ${1 - length} `.repeat(Math.max(Math.ceil(span) - 1, 0))}0 999`;
   const [[x, y], [fromX, fromY]] = [trail[0], trail[1] ?? trail[0]];
   const turned = ((angleBefore - angle + 540) % 360) - 180;
-  const motion = { "--advance": -advance, "--dx": `${fromX - x}px`, "--dy": `${fromY - y}px`, "--turn": `${turned}deg` };
+  const motion = {
+    "--advance": -advance,
+    "--dx": `${fromX - x}px`,
+    "--dy": `${fromY - y}px`,
+    "--turn": `${turned}deg`,
+  };
   return svg(
     "g",
     { style: motion },
     layers("rim", RIM),
     layers("skin", 0),
     span > 1 && svg("path.marks", { d, "stroke-width": width, "stroke-linecap": cap, "stroke-dasharray": marks }),
-    svg("g", { transform: at(trail[0]) }, svg("g.slide", svg("g", { transform: `rotate(${angle})` }, head(dead, eating)))),
+    svg(
+      "g",
+      { transform: at(trail[0]) },
+      svg("g.slide", svg("g", { transform: `rotate(${angle})` }, head(dead, eating))),
+    ),
   );
 }
 
@@ -59,7 +63,9 @@ function head(dead, eating) {
       "g",
       { transform: at([0.08, y]) },
       svg("circle.white", { r: 0.17 }),
-      dead ? svg("path.crossed", { d: "M-.08-.08l.16 .16m0-.16l-.16 .16" }) : svg("circle.pupil", { cx: 0.05, r: 0.09 }),
+      dead
+        ? svg("path.crossed", { d: "M-.08-.08l.16 .16m0-.16l-.16 .16" })
+        : svg("circle.pupil", { cx: 0.05, r: 0.09 }),
     );
   return svg(
     "g.head",
@@ -78,7 +84,9 @@ export function apple(point, eaten = false) {
     eaten && svg("circle.crumbs", { r: 0.85 }),
     svg(
       eaten ? "g.apple.eaten" : "g.apple",
-      svg("path.fruit", { d: "M0-.22C.2-.38 .38-.2 .36 .04 .34 .28 .16 .42 0 .34-.16 .42-.34 .28-.36 .04-.38-.2-.2-.38 0-.22z" }),
+      svg("path.fruit", {
+        d: "M0-.22C.2-.38 .38-.2 .36 .04 .34 .28 .16 .42 0 .34-.16 .42-.34 .28-.36 .04-.38-.2-.2-.38 0-.22z",
+      }),
       svg("path.leaf", { d: "M0-.24C0-.42 .1-.48 .24-.46 .22-.32 .14-.26 0-.24z" }),
       svg("path.shine", { d: "M-.22 .02q0-.12 .08-.15" }),
     ),
