@@ -15,7 +15,7 @@ CAUSES = {
     "self": "ran into itself",
     "body": "ran into the body of {}",
     "head": "lost a head-on crash with {}",
-    "tie": "crashed head-on with {}, which was just as long",
+    "tie": "crashed head-on with {} at equal length",
     "starved": "starved",
 }
 

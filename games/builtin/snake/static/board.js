@@ -71,7 +71,7 @@ function card({ players, recent, status }, seat, colour) {
     el("span.who", el("b", player.name), faultMark(player)),
     el("b.length", { title: "Length" }, scores[seat], el("span.visually-hidden", " long")),
     death
-      ? el("small.fate", el("span.when", `Turn ${figure(death.turn)}: `), deathInWords(death, players))
+      ? el("small.fate", `Out on turn ${figure(death.turn)}`, el("span.how", `: ${deathInWords(death, players)}`))
       : el("span.health", { ...meter, class: health[seat] < HUNGRY_BELOW ? "low" : null }),
     !death && shout && el("q.optional", { title: shout }, shout),
   );
