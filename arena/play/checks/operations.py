@@ -32,7 +32,9 @@ def check_url(actor: Actor, game: str, url: str, dialect: str = "") -> Report:
     played, address = get_game(game), parse_address(url)
     if dialect and address.dialect and played.read_dialect(dialect) != played.read_dialect(address.dialect):
         raise Refusal(f"The dialect is given twice, as {dialect.strip()} and as #{address.dialect}.")
-    subject = Subject(played, address, played.read_dialect(dialect or address.dialect), deadline=played.deadline)
+    subject = Subject(
+        played, address, played.read_dialect(dialect or address.dialect), deadline=played.deadline
+    )
     return _check(subject, resolve(address).key)
 
 

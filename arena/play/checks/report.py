@@ -80,9 +80,9 @@ def _outruns_the_clock(trial: Trial) -> Iterator[Finding]:
     phases = {exchange.phase for exchange in in_rounds}
     per_round = sum(median(each.charged for each in in_rounds if each.phase == phase) for phase in phases)
     drain = per_round - SECONDS_ADDED_PER_CALL * len(phases)
-    if drain <= 0:
-        return
     game = trial.subject.game
+    if drain <= 0 or not game.faults_forfeit:
+        return
     settings = game.read_settings(trial.subject.settings)
     typical, clock = typical_match(game.slug, settings), settings["clock"]
     rounds = round(typical.rounds * typical.share_of_rounds)

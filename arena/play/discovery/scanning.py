@@ -84,7 +84,7 @@ class NetworkScan:
 
     def _add(self, result: PingResult) -> list[FoundPlayer]:
         """Two answers are one player only if they share an id, or a name and a port of this machine."""
-        ping, (place, server, _) = result.ping, result.target
+        ping, place, server = result.ping, result.target.address, result.target.server
         if ping is None or ping.name in (names := self._names_by_server.setdefault(server, [])):
             return []
         # A second name on one port of this machine is a second program, bound to another of its addresses.
