@@ -75,6 +75,7 @@ def rehearse(arena, bots=30, outage_seconds=20, say=print):
         say(f"Undisturbed: {len(undisturbed['matches'])} matches in {undisturbed['seconds']:.0f} s.")
 
         body = {"game": "dynamite", "players": players, "format": "ladder", "settings": SETTINGS}
+        body["options"] = {"rate": 600}
         ladder = f"/api/tournaments/{arena.post('/api/tournaments', body)['id']}"
         for laptop in laptops[::3]:
             played = finished(arena, ladder)

@@ -9,7 +9,7 @@ import math
 import os
 from collections.abc import Callable
 from concurrent.futures import Future
-from functools import cache, partial
+from functools import lru_cache, partial
 
 import certifi
 import pycurl
@@ -203,7 +203,8 @@ class Client:
             curl.setopt(pycurl.HTTPGET, True)
         else:
             curl.setopt(pycurl.POSTFIELDS, call.body)
-        curl.setopt(pycurl.HTTPHEADER, _headers(call.method, call.content_type, self.fresh_connections))
+        headers = _headers(call.method, call.content_type, self._deadline, self.fresh_connections)
+        curl.setopt(pycurl.HTTPHEADER, headers)
 
     def _allow_first_attempt(self, *addresses: object) -> int:
         # libcurl sends a request again if a reused connection dies. The bot may have acted on the first.
@@ -312,7 +313,7 @@ class Client:
         if not self.connected:
             kind, message = _FAULTS.get(code, _NOT_HTTP)
             known = kind == FaultKind.NO_CONNECTION
-            return self.failure(FaultKind.NO_CONNECTION, message if known else "Nothing took the connection.")
+            return self.failure(FaultKind.NO_CONNECTION, message if known else "It could not be reached.")
         if self._attempts > 1 or code == pycurl.E_COULDNT_CONNECT:
             kind, message = _LOST
         elif description.startswith("Too large"):
@@ -348,9 +349,11 @@ class Client:
             self._curl.setopt(pycurl.CONNECT_TO, [f"::{bracketed(ip or self.peer)}:"])
 
 
-@cache
-def _headers(method: str, content_type: str, last_call: bool) -> list[bytes]:
+@lru_cache(maxsize=256)
+def _headers(method: str, content_type: str, deadline: float | None, last_call: bool) -> list[bytes]:
     headers = [b"Expect:", b"Accept-Encoding: identity"]
+    if deadline:
+        headers.append(b"Arena-Deadline: %g" % deadline)
     if method != "GET":
         headers.append(f"Content-Type: {content_type}".encode())
     return [*headers, b"Connection: close"] if last_call else headers

@@ -10,11 +10,11 @@ from arena.base import limits
 from arena.base.addresses import plain_ip
 from arena.base.web.gate import is_trusted_proxy
 
-_open: defaultdict[str, set["Connection"]] = defaultdict(set)
+_open: defaultdict[str, set["CountingTransport"]] = defaultdict(set)
 """By address. Those of a trusted proxy are not counted, since it speaks for many."""
 
 
-class Connection(tcp.Server):
+class CountingTransport(tcp.Server):
     """A transport that counts the memory it holds, and skips Twisted's wait for the next turn of the loop."""
 
     request_bytes = reply_bytes = _unsent = 0

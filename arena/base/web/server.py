@@ -21,7 +21,7 @@ from arena.base import limits
 from arena.base.bus.feeds import SECONDS_BETWEEN_WATCHED_NOTICES
 from arena.base.calls.loop import allow_many_sockets
 from arena.base.calls.selecting import let_watch_many
-from arena.base.web.connections import Connection, drop_hoarders, has_room_for
+from arena.base.web.connections import CountingTransport, drop_hoarders, has_room_for
 from arena.base.web.viewers import name_watched_topics
 from games.errors import Refusal
 
@@ -115,7 +115,7 @@ def _prepared(factory: Any, content: Any, binary: bool) -> Any:
 
 
 class DualStackPort(tcp.Port):
-    transport = Connection  # type: ignore[assignment]
+    transport = CountingTransport  # type: ignore[assignment]
 
     def createInternetSocket(self) -> socket.socket:
         listener: socket.socket = super().createInternetSocket()  # type: ignore[no-untyped-call]

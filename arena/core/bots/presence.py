@@ -65,8 +65,10 @@ def note_move_times(milliseconds: Mapping[int, float]) -> None:
 def note_check(bots: QuerySet[Bot], found_wrong: str) -> None:
     """`found_wrong` is empty for bots that have shown that they can play."""
     with exclusive():
-        if bots.exclude(failed_check=found_wrong).update(failed_check=found_wrong):
-            feeds.changed(Topic.BOTS)
+        changing = bots.exclude(failed_check=found_wrong)
+        if ids := list(changing.values_list("pk", flat=True)):
+            changing.update(failed_check=found_wrong)
+            feeds.changed(Topic.BOTS, *map(Topic.BOT.of, ids))
 
 
 def start_unheard(bot: Bot) -> Bot:

@@ -19,7 +19,7 @@ from arena.core.matches.records import public_match
 from games.contract import Game
 from games.errors import Refusal
 from games.registry import get_game
-from games.settings import TIME_LIMITS, Setting, Settings
+from games.settings import Setting, Settings
 
 PACE = Setting("pace", "Rounds a second", 1, limits.SLOWEST_PACE, limits.FASTEST_PACE, whole=False)
 STEP = Setting("rounds", "Rounds to step", 1, 1, 100_000)
@@ -136,7 +136,7 @@ def read_settings(actor: Actor, game: Game, given: Mapping[str, object]) -> Sett
     settings = settings_in(event, game, given)
     if not actor.is_organiser:
         allowed = settings_in(event, game, {})
-        for limit in TIME_LIMITS:
+        for limit in game.time_limits:
             most = max(limit.default, allowed[limit.name])
             if settings[limit.name] > most:
                 raise Forbidden(f"Only the organiser may raise {limit.name} above {most:g}.")

@@ -161,7 +161,7 @@ class Forecast:
         return Speed(
             calls * min(trip, settings["deadline"]) + thinking,
             serial * typical.share_of_rounds,
-            settings["clock"] / drain if drain > 0 else math.inf,
+            settings.get("clock", math.inf) / drain if drain > 0 else math.inf,
         )
 
     def _play(self, numbers: Sequence[int], times: float = 1) -> Play:

@@ -65,12 +65,14 @@ def _of_token(token: Token | None) -> Identity:
     if token is None or (bot := token.bot) is None:
         raise Dismissal("token", UNKNOWN)
     if why := policy.why_barred(bot):
-        raise Dismissal("token", why)
+        raise Dismissal("barred", why)
     if bot.kind != Kind.SOCKET:
         raise Dismissal(
             "token", f"{bot.name} is set to listen for the arena. On its page, set it to connect out."
         )
-    return Identity(player_key(bot.pk), bot.name, bot.game, bot.pk, token.pk, bot.event_id, not bot.approved)
+    return Identity(
+        player_key(bot.pk), bot.name, bot.game, bot.pk, token.pk, bot.event_id, policy.awaits_approval(bot)
+    )
 
 
 def _of_seat(match_id: int, number: int) -> Identity:

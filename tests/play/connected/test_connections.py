@@ -48,7 +48,7 @@ def test_a_revoked_or_banned_bot_is_put_out_and_stays_out(server, new_bot, chang
     )
     for client in clients + [transport(server, bot.token) for transport, bot in bots.items()]:
         with client:
-            assert words in assert_dismissed(client, "token")
+            assert words in assert_dismissed(client, "token" if "revoked" in words else "barred")
 
 
 def test_a_pages_ticket_plays_as_the_bot_until_its_token_is_revoked(server, new_bot):

@@ -196,7 +196,7 @@ def test_all_kinds_of_player_meet_in_one_match(server, new_bot, tmp_path):
     by_socket, by_polling = new_bot("attrition"), new_bot("attrition")
     with (
         run_kit(
-            tmp_path / "a", "attrition", "python-websocket", arena=server, token=by_socket.token
+            tmp_path / "a", "attrition", "python", arena=server, token=by_socket.token
         ) as first,
         Link(server, websockets=False) as blocking,
         run_kit(tmp_path / "b", "attrition", "python", arena=blocking, token=by_polling.token) as second,

@@ -1,7 +1,7 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
-import arena.matches.models
+import arena.core.matches.models
 
 
 class Migration(migrations.Migration):
@@ -50,7 +50,7 @@ class Migration(migrations.Migration):
                 ),
                 ("game", models.CharField(db_index=True, max_length=40)),
                 ("settings", models.JSONField()),
-                ("seed", models.BigIntegerField(default=arena.matches.models.secret_seed)),
+                ("seed", models.BigIntegerField(default=arena.core.matches.models.secret_seed)),
                 ("starter", models.CharField(blank=True, max_length=40)),
                 ("starter_ip", models.CharField(blank=True, max_length=45)),
                 ("rated", models.BooleanField(default=False)),
