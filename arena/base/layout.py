@@ -1,6 +1,5 @@
 """Finds Django's apps and the site's routes by the names of their modules, so that no list of them is kept."""
 
-import sys
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
@@ -23,12 +22,6 @@ def modules_named(name: str) -> Iterator[ModuleType]:
 def shipped_folder(name: str) -> Path:
     """A wheel carries `templates`, `static` and `docs` inside the package; a checkout has them beside it."""
     return PACKAGE / name if (PACKAGE / name).is_dir() else PACKAGE.parent / name
-
-
-def lend_released_name(old: str, package: str) -> None:
-    """A released migration is never edited, and imports its models as `arena.OLD.models`. This lets it."""
-    sys.modules[f"arena.{old}.models"] = import_module(f"{package}.models")
-    setattr(sys.modules["arena"], old, sys.modules[package])
 
 
 def _dotted(path: Path) -> str:
