@@ -13,13 +13,20 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "color_scheme": "light"}
 LAPTOP = {"viewport": {"width": 1280, "height": 800}, "color_scheme": "dark"}
 NOT_PAGES = re.compile(r".*\.txt$|/results/|/admin/jsi18n|/front/roster|/join/sandbox|/matches/\d+/faults")
 BOARDS_ARE_DRAWN = "() => [...document.querySelectorAll('match-board[match]')].every(it => it.textContent)"
+# Running only the rules that can fail the test saves over a third of its time.
+SERIOUS_FINDINGS = """async () => {
+    const rules = axe._audit.rules.filter(it => it.enabled && !it.tags.includes("experimental"));
+    const runOnly = rules.filter(it => ["serious", "critical"].includes(it.impact)).map(it => it.id);
+    return (await axe.run({runOnly, resultTypes: ["violations"]})).violations;
+}"""
 
 
 @pytest.mark.parametrize("screen", [PHONE, LAPTOP], ids=["light phone", "dark laptop"])
 @pytest.mark.parametrize("who", ["owner", "organiser"])
 def test_no_page_has_a_serious_finding_or_text_under_12_pixels(served, new_page, who, screen):
     arena, world = served
-    page, axe = new_page(reduced_motion="reduce", **screen), Axe()
+    page = new_page(reduced_motion="reduce", **screen)
+    page.add_init_script(Axe().axe_script)
     page.context.add_cookies(
         [{"name": k, "value": v, "url": arena.url} for k, v in world.cookies[who].items()]
     )
@@ -38,8 +45,7 @@ def test_no_page_has_a_serious_finding_or_text_under_12_pixels(served, new_page,
             wrong.append(f"{path}: it is wider than the screen")
         wrong += [
             f"{path}: {finding['id']}: {node['html'][:150]} {node['failureSummary'][:260]}"
-            for finding in axe.run(page).response["violations"]
-            if finding["impact"] in ("serious", "critical")
+            for finding in page.evaluate(SERIOUS_FINDINGS)
             for node in finding["nodes"][:2]
         ]
     assert len(paths) > 20 and not wrong, "\n".join(wrong)

@@ -21,7 +21,6 @@ SLOW_FILES = (
     "tests/games/competition/test_formats.py",
     "tests/games/competition/test_sequential.py",
     "tests/games/strategies/test_champions.py",
-    "tests/games/strategies/test_dynamite_champion.py",
     "tests/games/test_attrition_bots.py",
     "tests/games/test_contract.py",
     "tests/games/test_python_interface.py",
@@ -39,8 +38,9 @@ def pytest_cmdline_main(config):
     return (yield)
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
+    with_processes = set()
     for item in items:
         if item.nodeid.startswith(SLOW_FILES):
             item.add_marker("slow")
@@ -58,6 +58,11 @@ def pytest_collection_modifyitems(items):
             item.add_marker("quick")
         if "browser" in item.fixturenames:
             item.add_marker("browser")
+        if names & STARTS_A_PROCESS:
+            with_processes.add(item.path)
+    yield
+    # The long files go first, so that no worker is still in one when the others have run out of work.
+    items.sort(key=lambda item: (item.path not in with_processes, item.path))
 
 
 @functools.cache

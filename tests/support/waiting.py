@@ -5,10 +5,12 @@ import psutil
 
 def wait_for(condition, seconds=60):
     """Returns the condition's value as soon as it is true."""
-    give_up = time.monotonic() + seconds
+    began = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < give_up, f"Still not so after {seconds} s"
-        time.sleep(0.02)
+        waited = time.monotonic() - began
+        assert waited < seconds, f"Still not so after {seconds} s"
+        # Most conditions ask a server, and asking fifty times a second would take a third of a core from it.
+        time.sleep(min(0.02 + waited / 10, 0.2))
     return value
 
 

@@ -9,7 +9,8 @@ from games.competition.formats.registry import get_format
 from games.ranking import shared_ranks
 from games.registry import get_game
 
-SIZES = range(2, 65)
+# Every small field, and those on either side of a larger power of two.
+SIZES = [*range(2, 19), 31, 32, 33]
 KNOCKOUTS = ["single-elimination", "double-elimination"]
 FINITE = ["round-robin", "swiss", "tables", *KNOCKOUTS]
 

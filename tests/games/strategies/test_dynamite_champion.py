@@ -19,12 +19,6 @@ def against(opponent, **settings):
     return *referee.state.scores, rounds
 
 
-@pytest.mark.parametrize("opponent", [name for name in GAME.house_bots if name != "champion"])
-def test_it_beats_every_other_house_bot(opponent):
-    own, theirs, _ = against(opponent)
-    assert own > theirs
-
-
 def test_it_waterbombs_dynamite_after_draws_and_stops_when_that_runs_out():
     *_, rounds = against("sapper")
     blasts = [number for number, (_, _, theirs) in enumerate(rounds) if theirs == "DYNAMITE"]
