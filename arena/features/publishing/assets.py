@@ -73,4 +73,6 @@ def pack_modules(scripts: tuple[str, ...]) -> bytes:
     # Each id gets its file's name in front, since all sprites end up in one page.
     drawings = [ID_IN_SPRITE.sub(rf"\g<0>{url}#", static_file(url).decode()) for url in sorted(sprites)]
     packed = orjson.dumps({"modules": modules, "sprites": drawings})
-    return static_file("/static/features/publishing/unpack.js").replace(b"{ modules: {}, sprites: [] }", packed)
+    return static_file("/static/features/publishing/unpack.js").replace(
+        b"{ modules: {}, sprites: [] }", packed
+    )

@@ -65,7 +65,8 @@ def replay_page(match: Match, own_seats: Collection[int] = ()) -> str:
 
 def guest_request(url: str) -> Request:
     request, parts = Request(), urlsplit(url)
-    request.method, request.actor = "GET", Actor()
+    # Each page has an address of its own, or an event's downloads would use up one guest's rate limit.
+    request.method, request.actor = "GET", Actor(ip=url)
     request.path = request.path_info = parts.path
     request.GET = QueryDict(parts.query)
     request.announcement = None  # type: ignore[assignment]

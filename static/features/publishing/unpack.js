@@ -13,5 +13,11 @@
   document.addEventListener("DOMContentLoaded", () => {
     const sprites = `<div class="visually-hidden" aria-hidden="true">${packed.sprites.join("")}</div>`;
     document.body.insertAdjacentHTML("beforeend", sprites);
+    // All pages share one folder, so the first word of a file's name says which part of the menu it belongs to.
+    const part = (url) => url.pathname.match(/\/(matches|ratings)[^/]*$/)?.[1];
+    for (const link of document.querySelectorAll(".masthead nav a")) {
+      if (part(link) === part(location)) link.setAttribute("aria-current", "page");
+      else link.removeAttribute("aria-current");
+    }
   });
 }

@@ -39,7 +39,7 @@ def own_seats(actor: Actor, match: Match) -> list[int]:
 
 def printed_for(actor: Actor, match: Match) -> list[PrintedRecord]:
     seats = own_seats(actor, match)
-    printed = getattr(load_transcript(match.pk), "printed", []) if seats else []
+    printed = load_transcript(match.pk).printed if seats else []
     return [PrintedRecord(each) for each in printed if each.seat in seats]
 
 
