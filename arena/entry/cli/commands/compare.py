@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
             settings,
             against=args.against,
             most_trials=args.max_trials,
-            seed=args.seed,
+            seed=chosen.seed(args.seed),
             reserved_for=worker.lease,
         )
         test = comparison.test

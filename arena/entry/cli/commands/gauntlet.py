@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from arena.entry.cli import arguments, files, output
-from arena.features.files.submissions import read_submissions
+from arena.features.submissions.players import read_submissions
 from games.errors import Refusal
 from games.settings import Setting
 
@@ -64,7 +64,7 @@ def _play(args: argparse.Namespace) -> dict[str, Any]:
             player,
             settings,
             matches=args.matches,
-            seed=args.seed,
+            seed=chosen.seed(args.seed),
             reserved_for=worker.lease,
         )
         planned = gauntlet.bouts.count()

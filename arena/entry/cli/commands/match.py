@@ -78,7 +78,12 @@ def _play(args: argparse.Namespace) -> "Match":
         ) as chosen,
     ):
         match = start_match(
-            OPERATOR, args.game, chosen.players, settings, seed=args.seed, reserved_for=worker.lease
+            OPERATOR,
+            args.game,
+            chosen.players,
+            settings,
+            seed=chosen.seed(args.seed),
+            reserved_for=worker.lease,
         )
         with output.progress_bar(" v ".join(seat.name for seat in match.seats.all()[:4])) as show:
 

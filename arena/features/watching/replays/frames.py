@@ -26,6 +26,8 @@ from games.transcript import Transcript
 MOVES_PER_STRETCH = 20_000
 MOST_CHART_POINTS = 400
 MOMENTS_PER_KIND = 4
+MOST_MOMENTS_PER_KIND = 8
+"""With many players there is room for one moment of a kind each, such as their elimination."""
 REPLAYS_KEPT = 16
 
 
@@ -98,7 +100,9 @@ def _replay(match: Match, names: tuple[str, ...], progress: tuple[Any, ...]) -> 
     moments = [
         (number, kind, caption.format(*names))
         for kind, found in weighed.items()
-        for _, number, caption in heapq.nlargest(MOMENTS_PER_KIND, found)
+        for _, number, caption in heapq.nlargest(
+            max(MOMENTS_PER_KIND, min(len(names), MOST_MOMENTS_PER_KIND)), found
+        )
     ]
     overview = ReplayOverview(
         rounds=rounds,

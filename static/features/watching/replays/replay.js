@@ -53,7 +53,7 @@ class Replay {
     board.held = true;
     this.listen();
     this.drawMoments(page.querySelector("#moments"));
-    this.drawCharts(page.querySelector("#charts"), drawing.charts ?? {});
+    this.drawCharts(page.querySelector("#charts"), drawing);
     this.followLink();
     frames.preload();
   }
@@ -191,7 +191,7 @@ class Replay {
     this.deck.querySelector(".marks").append(...marks);
   }
 
-  drawCharts(section, ownCharts) {
+  drawCharts(section, drawing) {
     const {
       final: { players },
       overview: { samples, milliseconds },
@@ -200,7 +200,7 @@ class Replay {
     const everyone = players.map((player, seat) => ({
       ...player,
       seat,
-      colour: corners[seat] ?? coloursOf(players)[seat],
+      colour: drawing.colours?.(samples.at(-1))[seat] ?? corners[seat] ?? coloursOf(players)[seat],
     }));
     if (!corners.length) everyone.sort((a, b) => a.rank - b.rank);
     const drawn = (title, points, key, seats) =>
@@ -212,7 +212,7 @@ class Replay {
         rounds: this.rounds,
         seek: (round) => this.jump(round),
       });
-    const titles = { scores: this.words.scoreName, ...ownCharts };
+    const titles = { scores: this.words.scoreName, ...drawing.charts };
     this.charts = Object.entries(titles).map(([key, title]) => drawn(title, samples, key, everyone));
     const timed = everyone.filter((player) => player.kind !== "house");
     if (milliseconds.length) this.charts.push(drawn("Response time in ms, slowest", milliseconds, "slowest", timed));
