@@ -1,5 +1,6 @@
 """Makes a program a bot that the command's own worker can seat."""
 
+import math
 import secrets
 from functools import partial
 
@@ -18,6 +19,8 @@ def enrol(program: Program) -> Bot:
     submission = program.submission
     # A compiler takes seconds to start each copy.
     most = CORES if submission.language in WHOLE_KITS else MATCHES_AT_ONCE
+    # In a large field each bot's share keeps the machine busy, and more would only start more processes.
+    most = min(most, math.ceil(2 * MATCHES_AT_ONCE / len(program.programs.all)))
     bot = Bot.objects.create(
         name=submission.name,
         game=program.programs.game.slug,

@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable
 from functools import cache
 from typing import NoReturn
+from weakref import WeakSet
 
 from arena.base.calls.loop import Loop
 from arena.base.names import printable
@@ -24,6 +25,7 @@ from games.errors import Refusal
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 MOST_IDLE_PROCESSES = 64
+LARGEST_WARM_FIELD = 400
 SECONDS_TO_LOAD = 20
 SECONDS_TO_COMPILE = 180
 
@@ -38,6 +40,7 @@ class Programs:
         self.starter = Starter(run_with, self.children.workspace, cache(lambda it: write_host(it, game)))
         self.idle: dict[Process, Program] = {}
         """The longest idle first."""
+        self.all: WeakSet[Program] = WeakSet()
         self.running: set[Process] = set()
         self._free_cores = CORES
         self._waiting_for_a_core: deque[Callable[[], object]] = deque()
@@ -72,6 +75,7 @@ class Program:
     def __init__(self, programs: Programs, submission: Submission) -> None:
         self.programs, self.submission = programs, submission
         programs.starter.require_a_way(submission)
+        programs.all.add(self)
         self._command: Callable[[], Command] | None = None
         self.code_hash = submission.code_hash()
         self.seconds_to_start = SECONDS_TO_COMPILE if submission.language in WHOLE_KITS else SECONDS_TO_LOAD
@@ -109,8 +113,13 @@ class Program:
             programs.stop(process)
             return
         programs.idle[process] = self
-        if len(programs.idle) > MOST_IDLE_PROCESSES:
+        # With fewer than one each, every match of a round robin would have to start new ones.
+        if len(programs.idle) > max(MOST_IDLE_PROCESSES, min(len(programs.all), LARGEST_WARM_FIELD)):
             programs.stop(next(iter(programs.idle)))
+
+    def stop_idle_processes(self) -> None:
+        for process in [process for process, owner in self.programs.idle.items() if owner is self]:
+            self.programs.stop(process)
 
     def _refuse_changed_code(self) -> NoReturn:
         raise Refusal(f"The code of {self.submission.name} changed while it was playing. Run this again.")

@@ -42,6 +42,12 @@ def read_submissions(typed: str) -> list[Submission] | None:
     return [replace(found, name=read_name(label)) if label else found]
 
 
+def place_of(typed: str) -> Path | None:
+    """The file or folder that a player names, if it is one."""
+    target = os.path.expanduser(_split_label(typed)[1])
+    return Path(target) if os.path.exists(target) else None
+
+
 def _split_label(typed: str) -> tuple[str, str]:
     if os.path.lexists(typed):
         return "", typed

@@ -1,6 +1,7 @@
 """Copies one author's files to a folder of their own, with zips opened and notebooks turned into Python."""
 
 import codecs
+import hashlib
 import json
 import lzma
 import re
@@ -16,6 +17,7 @@ from arena.features.submissions.submission import Submission, TemporaryFolder, r
 from games.errors import Refusal
 
 ZIPS_WITHIN_ZIPS = 3
+DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".md", ".html")
 BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, RuntimeError, OSError)
 NOTEBOOK_COMMAND = re.compile(r"(?m)^([ \t]*)(?=%%?[a-z]+\b(?: |$)|![a-z])")
 PUBLIC_CLASS = re.compile(r"(?m)^public +(?:final +|abstract +)?(?:class|interface|enum|record) +(\w+)")
@@ -102,6 +104,15 @@ def with_a_copy(submission: Submission) -> Submission:
         return submission
     copied = unpacked(submission.name, files_by_name(submission.origin))
     return replace(copied, origin=submission.origin, is_own=submission.is_own)
+
+
+def fingerprint(submission: Submission) -> str:
+    """Equal for bots that must play alike: their code and data are the same, whatever the files are called."""
+    files = files_in(submission.copy.path) if submission.copy else submission.files
+    hashes = (
+        hashlib.sha256(it.read_bytes()).hexdigest() for it in files if it.suffix.lower() not in DOCUMENTS
+    )
+    return submission.problem + submission.code_hash() + "".join(sorted(hashes))
 
 
 def _ending_in(suffix: str, folder: Path) -> list[Path]:

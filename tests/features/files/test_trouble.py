@@ -66,7 +66,7 @@ def test_a_folder_is_a_field_in_which_each_bots_trouble_is_its_own(arena, write)
     write("class/empty/notes.pdf", "")
     write("class/crash.py", before_paper("len(mine) == 4 and os._exit(1)"))
     write("class/loop.py", before_paper("while len(mine) == 4: time.sleep(1)"))
-    folder = write("class/flood.py", before_paper("while len(mine) == 4: print('x' * 1000)")).parent
+    folder = write("class/flood.py", before_paper("while len(mine) >= 4: print('x' * 1000)")).parent
     result = arena.run(
         "tournament", "dynamite", folder, "house:rock", "--set", "max_rounds=9,deadline=1", "--json"
     )

@@ -11,7 +11,7 @@ from games.errors import Refusal
 
 if TYPE_CHECKING:
     from arena.base.addresses import Address
-    from arena.features.kits.signing_up import DistantArena
+    from arena.features.hosting.connecting import Registry
 
 PING_SECONDS = 5
 OTHER_WAYS = "Give --token for a bot that was entered on the site, or --organiser-token from `arena token`."
@@ -40,48 +40,51 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int | None:
+    from arena.features.hosting.connecting import Connector, Registry
+    from arena.features.hosting.keeper import Keeper
     from arena.features.kits.signing_up import DistantArena
+    from games.registry import get_game
 
-    found = [read_submissions(player) for player in arguments.split_players(args.bots)]
+    typed = arguments.split_players(args.bots)
+    found = [read_submissions(player) for player in typed]
     token = (args.token or os.environ.get("ARENA_TOKEN", "")).strip()
-    arena = DistantArena.at(args.arena, args.door, args.organiser_token or token, OTHER_WAYS)
+    registry = Registry(
+        DistantArena.at(args.arena, args.door, args.organiser_token or token, OTHER_WAYS), token
+    )
     if found == [None]:
-        _relay(args, arena, token)
+        _relay(args, registry)
         return None
     if None in found or not found:
         raise Refusal("Give files, folders or commands, or else the URL of a single bot.")
-    from arena.features.files.connecting import Registry, keep_connected
-
     submissions = [submission for some in found for submission in some or ()]
     if len(submissions) > 1 and (token or args.name):
         raise Refusal(
             "A token or --name is for one bot. Without them, each file is registered under its own name."
         )
-    if args.name:
-        submissions = [replace(submissions[0], name=args.name)]
-    keep_connected(Registry(arena, token), args.game, submissions, args.run_with, files.LINES_SHOWN_OF_MANY)
+    game = get_game(args.game) if args.game else registry.game_of(submissions)
+    with Keeper(args.run_with, files.LINES_SHOWN_OF_MANY) as keeper:
+        Connector(keeper, registry, game, typed, args.name).run()
     return 1
 
 
-def _relay(args: argparse.Namespace, arena: "DistantArena", token: str) -> None:
+def _relay(args: argparse.Namespace, registry: "Registry") -> None:
     from arena.base.addresses import parse_address
     from arena.base.names import printable
-    from arena.play.connected.addresses import socket_url
-    from arena.play.connected.relay import Relay, TokenRefused
+    from arena.features.hosting.client import Dismissed
+    from arena.features.hosting.relay import Relay
 
-    def relay(token: str, bot: "Address") -> None:
-        Relay(socket_url(arena.url), token, bot, lambda words: print(printable(words), flush=True)).run()
-
-    bot = parse_address(args.bots[0])
-    if token:
-        relay(token, bot)
-        return
-    game, name, bot = _introduce(bot, args.game, args.name)
-    try:
-        relay(arena.remembered_token(game, name), bot)
-    except TokenRefused as refusal:
-        arena.forget_token(game, name)
-        raise Refusal(f"{refusal} Run this again to register {name} anew.") from None
+    bot, tokens = parse_address(args.bots[0]), iter([registry.token])
+    if not registry.token:
+        game, name, bot = _introduce(bot, args.game, args.name)
+        tokens = registry.own_tokens(game, name)
+    token = next(tokens)
+    while token:
+        relay = Relay(registry.arena.url, token, bot, lambda words: print(printable(words), flush=True))
+        try:
+            relay.run()
+        except Dismissed as dismissed:
+            if dismissed.reason != "token" or relay.client.welcomes or not (token := next(tokens, "")):
+                raise
 
 
 def _introduce(bot: "Address", typed_game: str | None, typed_name: str | None) -> tuple[str, str, "Address"]:

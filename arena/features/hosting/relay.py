@@ -1,34 +1,22 @@
 """Plays an unchanged HTTP bot over the arena's websocket. No call reaches the bot twice, whatever is sent again."""
 
-import time
 from collections.abc import Callable
 from typing import Any
-
-import orjson
-from websockets.exceptions import WebSocketException
-from websockets.sync.client import connect
 
 from arena.base.addresses import Address
 from arena.base.calls.http import HttpLine
 from arena.base.calls.loop import Loop
-from arena.play.connected import messages
+from arena.features.hosting.client import Client
 from games.contract import Message, Move
-from games.errors import Refusal
 from games.faults import Failure, FaultKind, Phase
 from games.registry import get_game
 
-SECONDS_BETWEEN_ATTEMPTS = 0.5
 PERHAPS_ASKED = "The relay was restarted, and the bot may have been asked this already."
 
 
-class TokenRefused(Refusal):
-    pass
-
-
 class Relay:
-    def __init__(self, socket_url: str, token: str, bot: Address, say: Callable[[str], object]) -> None:
-        self._socket_url = socket_url
-        self._token = token
+    def __init__(self, arena_url: str, token: str, bot: Address, say: Callable[[str], object]) -> None:
+        self.client = Client(arena_url, token, say)
         self._bot = bot
         self._say = say
         self._loop = Loop()
@@ -37,48 +25,21 @@ class Relay:
         self._fresh_connections = False
         self._after: str | None = None
         self._last_reply: Message = {}
-        self._welcomes = self._asked_round = 0
-        self._asks_blind = False
+        self._asked_round = 0
+        self._has_no_questions = False
         """The game asks every seat in every round, with no question."""
         self._inherited = False
         """An earlier run of the relay began this match, and may have passed on whatever is resent."""
 
     def run(self) -> None:
-        """Until it is interrupted. Raises `Refusal` when the arena says not to come back."""
-        complaint = ""
-        while True:
-            welcomes = self._welcomes
-            try:
-                self._converse()
-                lost = "it hung up"
-            except (OSError, WebSocketException) as error:
-                lost = getattr(error, "strerror", None) or str(error)
-            if lost != complaint or welcomes != self._welcomes:
-                self._say(f"No arena ({lost}). Trying again.")
-            complaint = lost
-            time.sleep(SECONDS_BETWEEN_ATTEMPTS)
-
-    def _converse(self) -> None:
-        with connect(
-            self._socket_url, proxy=None, compression=None, ping_interval=5, ping_timeout=30
-        ) as socket:
-            socket.send(
-                messages.write("hello", version=messages.VERSION, token=self._token, after=self._after)
-            )
-            for text in socket:
-                if reply := self._handle(orjson.loads(text)):
-                    socket.send(orjson.dumps(reply), text=True)
+        """Until it is interrupted. Raises `Dismissed`."""
+        for batch in self.client.listen(lambda: {"after": self._after}):
+            for reply in filter(None, map(self._handle, batch)):
+                self.client.send(reply)
 
     def _handle(self, message: Message) -> Message | None:
-        if message["type"] == "goodbye" and not message["retry"]:
-            raise (TokenRefused if message["reason"] == "token" else Refusal)(message["message"])
-        if "message" in message:
-            self._say(message["message"])
         if message["type"] == "welcome":
             get_game(message["game"]).read_dialect(self._bot.dialect)
-            self._welcomes += 1
-        elif message["type"] == "tournament":
-            return {"type": "register", "tournament": message["tournament"]}
         elif "id" in message:
             if message["id"] == self._last_reply.get("id"):
                 return self._last_reply
@@ -105,7 +66,7 @@ class Relay:
                 move, failure = self._await(line.ask(message["question"]))
                 return _failed(failure) if failure else {"type": "move", "move": move}
             case "result" if not passed_on:
-                if self._asks_blind and message["round"] > self._asked_round:
+                if self._has_no_questions and message["round"] > self._asked_round:
                     # The match was resumed. The bot expects to be asked for a move before each report.
                     self._await(line.ask(None))
                 self._await(line.tell(message["report"]))
@@ -116,8 +77,11 @@ class Relay:
     def _open_line(self, start: Message) -> None:
         self._close_line()
         game = get_game(start["game"])
-        self._asked_round, self._asks_blind = 0, not (game.rules.defines("question") or game.seat_matters)
-        self._inherited = self._welcomes == 1 and bool(start.get("replayed"))
+        self._asked_round, self._has_no_questions = (
+            0,
+            not (game.rules.defines("question") or game.seat_matters),
+        )
+        self._inherited = self.client.welcomes == 1 and bool(start.get("replayed"))
         self._line = HttpLine(
             self._loop,
             game.protocol,

@@ -5,9 +5,14 @@ from contextlib import suppress
 import pytest
 
 from tests.support.bots import SocketBot, plays, reply, unused_url
-from tests.support.connected import Program, start_match
+from tests.support.connected import Program, enroller, start_match
 from tests.support.server import SCRIPTS
 from tests.support.waiting import wait_for
+
+
+@pytest.fixture(scope="module")
+def new_bot(server):
+    return enroller(server)
 
 
 def relay(folder, *words):
@@ -146,6 +151,17 @@ def test_without_a_token_it_registers_the_bot_once_from_its_ping(server, tmp_pat
                     start_match(server, "rps", bot["player"], "house:random", throws=3)
                 )
                 assert [played["moves"][0] for played in record["rounds"]] == ["PAPER"] * 3
+
+
+def test_a_remembered_token_that_is_refused_gives_way_to_a_new_registration(server, tmp_path):
+    words = server.url, unused_url(), "--game", "rps", "--name"
+    with relay(tmp_path, *words, "Earlier") as program:
+        program.says("Connected as Earlier")
+    [bot] = [it for it in server.get("/api/bots?game=rps") if it["name"] == "Earlier"]
+    [remembered] = (tmp_path / "home").glob("token-*")
+    assert server.request("POST", f"/api/bots/{bot['id']}/retire", token=remembered.read_text().split()[0]).ok
+    with relay(tmp_path, *words, "Earlier") as program:
+        program.says("Connected as Earlier")
 
 
 def test_without_a_token_it_keeps_the_dialect_of_a_bot_that_its_ping_introduces(server, tmp_path):

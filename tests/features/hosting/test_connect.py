@@ -5,11 +5,15 @@ import sys
 from arena.features.kits.catalogue import get_kit
 from arena.features.kits.writing import write_kit
 from games.registry import get_game
-from tests.features.files.samples import PAPER
+from tests.features.files.samples import PAPER, moves_of
 from tests.features.kits.counting import counting
 from tests.features.kits.held import assert_counted
 from tests.support.connected import Program, enroller, start_match
 from tests.support.server import SCRIPTS, wait_for
+
+
+def online(arena):
+    return {bot["name"]: f"bot:{bot['id']}" for bot in arena.get("/api/bots") if bot["online"]}
 
 
 def test_no_route_runs_a_file_or_a_command(arena, write, tmp_path):
@@ -59,15 +63,12 @@ def test_connect_keeps_a_folder_playing_through_a_restart(arena, write, tmp_path
     )
     folder = write("class/broken.py", "def").parent
 
-    def online():
-        return {bot["name"]: f"bot:{bot['id']}" for bot in arena.get("/api/bots") if bot["online"]}
-
     with Program([SCRIPTS / "arena", "connect", arena.url, folder], tmp_path, **arena.environment) as kept:
         kept.says(r"\[broken\] It is left out.*SyntaxError")
         for connections in (2, 4):
             kept.says("Connected as", times=connections)
-            wait_for(lambda: {"ada", own.name} <= set(online()))
-            players = [online()["ada"], own.player] * 2
+            wait_for(lambda: {"ada", own.name} <= set(online(arena)))
+            players = [online(arena)["ada"], own.player] * 2
             for path in [
                 start_match(arena, "dynamite", it, "house:rock", max_rounds=9, deadline=60) for it in players
             ]:
@@ -75,3 +76,26 @@ def test_connect_keeps_a_folder_playing_through_a_restart(arena, write, tmp_path
             if connections == 2:
                 arena.stop()
                 arena.start()
+
+
+def test_connect_takes_up_changed_new_and_removed_files(arena, write, tmp_path):
+    arena.start()
+    path = write("class/ada.py", PAPER)
+
+    def move_of(name):
+        wait_for(lambda: name in online(arena))
+        match = start_match(arena, "rps", online(arena)[name], "house:rock", throws=1, deadline=60)
+        return moves_of(arena.until_ended(match))
+
+    command = [SCRIPTS / "arena", "connect", arena.url, path.parent, "--game", "rps"]
+    with Program(command, tmp_path, **arena.environment) as kept:
+        assert move_of("ada") == ["PAPER"]
+        path.write_text(PAPER.replace("PAPER", "ROCK"))
+        write("class/bob.py", PAPER.replace("PAPER", "SCISSORS"))
+        kept.says(r"\[ada\] Its changed code plays")
+        assert (move_of("ada"), move_of("bob")) == (["ROCK"], ["SCISSORS"])
+        path.write_text("def")
+        path.with_name("bob.py").unlink()
+        kept.says(r"\[ada\] The change is left out.*SyntaxError")
+        wait_for(lambda: "bob" not in online(arena))
+        assert move_of("ada") == ["ROCK"]
