@@ -1,0 +1,1 @@
+"""`arena grade`: from a download of submissions to marks and feedback."""

@@ -1,0 +1,59 @@
+"""Finds submissions whose code is the same, or nearly so once its names, comments and layout are set aside."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cache
+from itertools import combinations
+
+from pygments.lexers import get_lexer_by_name
+from pygments.token import Comment, Name, String
+
+from arena.features.kits.catalogue import get_kit
+from arena.features.kits.writing import write_kit
+from arena.features.submissions.submission import Submission, authors_part, read_code
+from games.contract import Game
+
+TOKENS_IN_A_RUN = 8
+FEWEST_RUNS = 30
+"""Two people can write less than this alike by chance."""
+NEARLY_IDENTICAL = 0.7
+MOST_CHARACTERS = 100_000
+SMALLEST_CROWD = 5
+
+Runs = set[tuple[str, ...]]
+
+
+def similar_pairs(game: Game, submissions: Mapping[int, Submission]) -> dict[int, dict[int, float]]:
+    """For each submission, the others that share most of its code, and how much. Only identical code gives 1."""
+
+    @cache
+    def starter(language: str) -> Runs:
+        return _runs(language, [write_kit(get_kit(game, language), game, "", "http://arena")])
+
+    playable = {number: it for number, it in submissions.items() if it.path}
+    runs = {
+        n: _runs(it.language, map(read_code, it.files)) - starter(it.language) for n, it in playable.items()
+    }
+    # What most of a class has came from its teacher.
+    counts, crowd = Counter(run for some in runs.values() for run in some), max(SMALLEST_CROWD, len(runs) / 2)
+    own = {number: {run for run in some if counts[run] <= crowd} for number, some in runs.items()}
+    hashes = {number: it.code_hash() for number, it in playable.items()}
+    similar: dict[int, dict[int, float]] = defaultdict(dict)
+    for one, other in combinations(playable, 2):
+        if hashes[one] == hashes[other]:
+            similar[one][other] = similar[other][one] = 1
+        elif (fewest := min(len(own[one]), len(own[other]))) >= FEWEST_RUNS:
+            share = len(own[one] & own[other]) / fewest
+            if share >= NEARLY_IDENTICAL:
+                similar[one][other] = similar[other][one] = min(round(share, 2), 0.99)
+    return similar
+
+
+def _runs(language: str, sources: Iterable[str]) -> Runs:
+    code = "\n".join(map(authors_part, sources))[:MOST_CHARACTERS]
+    tokens = [
+        "name" if kind in Name and kind not in Name.Builtin else text
+        for kind, text in get_lexer_by_name(language).get_tokens(code)
+        if text.strip() and kind not in Comment and kind not in String
+    ]
+    return {tuple(tokens[at : at + TOKENS_IN_A_RUN]) for at in range(len(tokens) - TOKENS_IN_A_RUN + 1)}

@@ -1,0 +1,52 @@
+"""Results with the range that luck leaves open. Each interval is one of 95%."""
+
+import math
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy
+
+Z = 1.96
+SIMULATED_TOURNAMENTS = 2_000
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+def share(points: Sequence[float]) -> Estimate:
+    """Wilson's interval, which stays open after a run of wins."""
+    count, mean = len(points), fmean(points)
+    middle, width = mean + Z**2 / (2 * count), Z * math.sqrt((mean * (1 - mean) + Z**2 / (4 * count)) / count)
+    low, high = ((middle + it) / (1 + Z**2 / count) for it in (-width, width))
+    return Estimate(round(mean, 3), round(abs(low), 3), round(high, 3))
+
+
+def mean(scores: Sequence[float]) -> Estimate:
+    middle, width = fmean(scores), Z * _error_of_mean([scores])
+    return Estimate(round(middle, 1), round(middle - width, 1), round(middle + width, 1))
+
+
+def places(results: Mapping[int, Sequence[Sequence[float]]]) -> dict[int, Estimate]:
+    """Takes each player's results, opponent by opponent. The range is that of its places when luck is rolled again."""
+    # Rounded, so that equal results tie whatever the order in which they were added.
+    means = numpy.array([fmean(it for some in each for it in some) for each in results.values()]).round(9)
+    errors = [_error_of_mean(each) for each in results.values()]
+    rolled = numpy.random.default_rng(0).normal(means, errors, (SIMULATED_TOURNAMENTS, len(means)))
+    found = {}
+    for at, player in enumerate(results):
+        place = 1 + int((means > means[at]).sum())
+        low, high = numpy.percentile(
+            1 + (rolled > rolled[:, [at]]).sum(axis=1), (2.5, 97.5), method="nearest"
+        )
+        found[player] = Estimate(place, min(int(low), place), max(int(high), place))
+    return found
+
+
+def _error_of_mean(groups: Sequence[Sequence[float]]) -> float:
+    """Only the spread against one opponent is luck: the opponents themselves are given."""
+    variance = sum(len(some) * numpy.var(some, ddof=1) for some in groups if len(some) > 1)
+    return math.sqrt(variance) / sum(map(len, groups))
