@@ -29,7 +29,9 @@ _heavy_reader_lock = threading.Lock()
 
 def keep_token(request: Request, secret: str) -> None:
     """Signs this browser in as the owner of a token's bot, for as long as the token is good."""
-    request.session.cycle_key()
+    # A student's key was changed when they signed in. Changing it again would sign out their requests in flight.
+    if STUDENTS_LINK not in request.session:
+        request.session.cycle_key()
     request.session["tokens"] = sorted({*request.session.get("tokens", ()), digest(secret)})
 
 

@@ -1,6 +1,7 @@
 """Events, the switches of the room that they are held in, and the class that attends them."""
 
 import secrets
+from datetime import datetime
 from typing import Any, Self
 
 from django.db import models
@@ -19,6 +20,12 @@ class Event(models.Model):
     ends_at = models.DateTimeField(null=True, blank=True)
     closes_entries = models.BooleanField(default=False)
     """From `ends_at` on, only the organiser enters or renames a bot."""
+    starts = models.ForeignKey(
+        "tournaments.Tournament", null=True, blank=True, on_delete=models.SET_NULL, related_name="+"
+    )
+    """The tournament that starts at `ends_at`."""
+    enters_everyone = models.BooleanField(default=True)
+    """Every bot that is online then is entered in it first."""
     needs_approval = models.BooleanField(default=False)
     entries_per_owner = models.PositiveSmallIntegerField(null=True, blank=True)
     scouting_open = models.BooleanField(default=False)
@@ -41,6 +48,22 @@ class Event(models.Model):
     @property
     def entries_closed(self) -> bool:
         return bool(self.closes_entries and self.ends_at and self.ends_at <= timezone.now())
+
+    @property
+    def countdown_plan(self) -> str:
+        """What the end of the countdown brings, in a sentence, or nothing."""
+        if not self.seconds_left:
+            return "Entries are closed." if self.entries_closed else ""
+        steps = ["entries close"] if self.closes_entries else []
+        if self.starts and not (self.starts.started_at or self.starts.ended_at):
+            steps.append(f"{self.starts} starts" + ", with every bot that is online" * self.enters_everyone)
+        return f"Then {' and '.join(steps)}." if steps else ""
+
+    def set_countdown(self, ends_at: datetime | None) -> None:
+        """A plan belongs to one countdown: it stays only while that is moved to another time."""
+        if not (ends_at and self.seconds_left):
+            self.closes_entries, self.starts = False, None
+        self.ends_at = ends_at
 
 
 def settings_of(event: Event | None, game: str) -> dict[str, Any]:
@@ -102,6 +125,9 @@ class Student(models.Model):
     """The id that the list gives."""
     email = models.CharField(max_length=CLASS_CELL_LENGTH, blank=True)
     team = models.CharField(max_length=CLASS_CELL_LENGTH, blank=True)
+    """Its members open each other's bots, and share their results."""
+    accounts = models.JSONField(default=list, blank=True)
+    """Usernames and the like from the list, which tell people apart where it has no ids."""
     secret = models.CharField(max_length=40, unique=True, default=new_link_secret)
     """Of the personal link. Unlike a token it is stored as it is, so that the cards can be printed again."""
     banned = models.BooleanField(default=False)
@@ -113,6 +139,21 @@ class Student(models.Model):
     def visitor(self) -> str:
         """As `Actor.visitor` and `Bot.owner` have it."""
         return f"{STUDENT}{self.pk}"
+
+    @property
+    def side(self) -> str:
+        """Equal for teammates, and for nobody else."""
+        return f"team:{self.team}" if self.team else self.visitor
+
+    def teammates(self) -> list["Student"]:
+        """Without those who are banned."""
+        others = Student.objects.filter(team=self.team, banned=False).exclude(pk=self.pk)
+        return list(others) if self.team else []
+
+
+def sides() -> dict[str, str]:
+    """Each student's `side`, by their `visitor`."""
+    return {student.visitor: student.side for student in Student.objects.only("team")}
 
 
 class RoomCheck(models.Model):

@@ -13,6 +13,7 @@ class EventRecord(Record):
     game: str
     settings: Settings
     ends_at: datetime | None
+    countdown_plan: str
     needs_approval: bool
     entries_per_owner: int | None
     scouting_open: bool

@@ -9,9 +9,11 @@ from arena.base.actors import Actor
 from arena.base.database import exclusive, find, update_rows
 from arena.base.errors import Conflict, Forbidden, NotFound
 from arena.base.names import listed, tell_apart
+from arena.base.signals import late_entry
 from arena.core.bots import policy
 from arena.core.bots.models import Bot, Kind
 from arena.core.bots.players import Player, read_players
+from arena.core.events.models import sides
 from arena.core.tournaments.changes import Effect, changing, counted
 from arena.core.tournaments.history import (
     ScheduledMatch,
@@ -123,25 +125,26 @@ def others_online(tournament: Tournament) -> list[Bot]:
     entrants = entrants_of(tournament)
     taken = {entrant.bot.key for entrant in entrants if not entrant.retired}
     online = policy.eligible(tournament.event).filter(game=tournament.game, online=True).exclude(key="")
-    found: list[Entrant] = []
-    for bot in online.order_by("pk"):
-        if bot.key not in taken and admissible(tournament, [*entrants, *found], [bot]):
-            found.append(Entrant(bot=bot))
-    return [entrant.bot for entrant in found][: limits.ENTRANTS - len(entrants)]
+    newcomers = [bot for bot in online.order_by("pk") if bot.key not in taken]
+    return admissible(tournament, entrants, newcomers, together=True)[: limits.ENTRANTS - len(entrants)]
 
 
-def admissible(tournament: Tournament, entrants: Sequence[Entrant], bots: Iterable[Bot]) -> list[Bot]:
-    """Those of `bots` that are not in yet, and that its rules would let in."""
-    present = [entrant.bot for entrant in entrants if not entrant.withdrawal]
-    taken = {bot.key or bot.pk for bot in present}
-    marks = {mark for bot in present for mark in owner_marks(bot)} if tournament.one_per_owner else set()
-    return [
-        bot
-        for bot in bots
-        if (bot.key or bot.pk) not in taken
-        and _kind_is_admitted(tournament, bot)
-        and not marks & owner_marks(bot)
-    ]
+def admissible(
+    tournament: Tournament, entrants: Sequence[Entrant], bots: Iterable[Bot], *, together: bool = False
+) -> list[Bot]:
+    """Those of `bots` that are not in yet, and that its rules would let in: each alone, or all `together`."""
+    side_of = sides() if tournament.one_per_owner else {}
+
+    def marks(bot: Bot) -> set[str]:
+        return {bot.key or bot.player, *(owner_marks(bot, side_of) if tournament.one_per_owner else ())}
+
+    taken = {mark for entrant in entrants if not entrant.withdrawal for mark in marks(entrant.bot)}
+    found = []
+    for bot in bots:
+        if kind_is_admitted(tournament, bot) and not taken & marks(bot):
+            found.append(bot)
+            taken |= marks(bot) if together else set()
+    return found
 
 
 def read_entrants(game: Game, typed_players: Sequence[str], actor: Actor) -> list[Player]:
@@ -168,6 +171,8 @@ def enter(tournament: Tournament, players: Sequence[Player]) -> None:
         )
     check_field(tournament, entrants + added)
     Entrant.objects.bulk_create(added)
+    if tournament.started_at:
+        late_entry.send(Tournament, tournament=tournament, entrants=added)
     save(tournament)
 
 
@@ -195,7 +200,7 @@ def admitted_bot(tournament: Tournament, bot: Bot | None) -> Bot:
         raise Refusal("A tournament is for bots. A person can take a seat in a single match.")
     if bot.game != tournament.game:
         raise Refusal(f"{bot.name} plays {bot.game}, not {tournament.game}.")
-    if not _kind_is_admitted(tournament, bot):
+    if not kind_is_admitted(tournament, bot):
         raise Forbidden(
             f"{tournament.name} admits only bots that connect out, and {bot.name} listens. "
             "`arena connect` relays it unchanged."
@@ -242,7 +247,7 @@ def _reinstate(entrants: Sequence[Entrant], player: Player) -> bool:
     return False
 
 
-def _kind_is_admitted(tournament: Tournament, bot: Bot) -> bool:
+def kind_is_admitted(tournament: Tournament, bot: Bot) -> bool:
     """Anyone on the network can call a bot that listens there, and so wipe its state."""
     return not (tournament.connect_out_only and bot.kind == Kind.HTTP)
 

@@ -1,18 +1,33 @@
 from ninja import Router
+from pydantic import Base64Bytes
 
 from arena.base.records import Record
 from arena.base.web.bodies import Body
 from arena.base.web.request import Request
 from arena.core.events.address import public_url
 from arena.core.events.models import Room, Student
-from arena.features.classes import announcements, countdown, door, sheets, students
+from arena.features.classes import announcements, countdown, door, marks, reading, sheets, students
+from arena.features.classes.reading import name_key
+from arena.features.exports.sheets import Sheet
 
 router = Router(tags=["classes"])
 
 
 class ClassText(Body):
-    text: str
+    text: str = ""
+    file: Base64Bytes | None = None
+    columns: dict[str, str] = {}
+
+
+class NewClassList(ClassText):
+    answers: dict[int, int] = {}
     preview: bool = False
+
+
+class NewMarks(Body):
+    title: str
+    columns: list[str]
+    rows: list[list[str | bool | int | float | None]]
 
 
 class ClassChanges(Body):
@@ -58,10 +73,34 @@ class ClassRecord(Record):
     students: list[StudentRecord]
 
 
+class KnownPerson(Person):
+    id: int
+
+
+class Choice(KnownPerson):
+    has_the_name: bool
+
+
 class LoadedPerson(Person):
-    """`outcome` is `new`, `changed` or `same`."""
+    """`outcome` is `new`, `changed`, `same` or `unclear`. `choices` are those whom the line may be."""
 
     outcome: str
+    line: int
+    before: KnownPerson | None
+    choices: list[Choice]
+
+
+class ColumnRecord(Record):
+    """`meaning` is `name`, `first`, `last`, `id`, `email`, `team` or `account`, or empty to leave it out."""
+
+    heading: str
+    meaning: str
+    example: str
+
+
+class GradedRecord(Record):
+    id: int
+    name: str
 
 
 class LoadedList(Record):
@@ -93,14 +132,47 @@ def get_class(request: Request) -> ClassRecord:
 
 
 @router.post("/class")
-def load_class(request: Request, body: ClassText) -> LoadedList:
-    """`text` is a CSV file or pasted cells. Loading again updates people. With `preview` nothing is stored."""
-    loading = students.load(request.actor, body.text, preview=body.preview)
-    return LoadedList(
-        people=[LoadedPerson(student, outcome=outcome) for outcome, student in loading.changes],
-        not_in_the_list=[student.name for student in loading.left_as_they_are],
-        ignored_columns=loading.ignored_columns,
+def load_class(request: Request, body: NewClassList) -> LoadedList:
+    """The list is `text`, or a `file` in base64. Loading again updates people. With `preview` nothing is stored.
+
+    `columns` corrects meanings by heading. `answers` settles an unclear line with one of its choices, or 0 for new.
+    """
+    loaded = students.load(
+        request.actor,
+        body.file or body.text,
+        meanings=body.columns,
+        answers=body.answers,
+        preview=body.preview,
     )
+    people = [
+        LoadedPerson(
+            student,
+            outcome=outcome,
+            line=line,
+            before=before and KnownPerson(before),
+            choices=[Choice(it, has_the_name=name_key(it.name) == name_key(student.name)) for it in choices],
+        )
+        for outcome, student, line, before, choices in loaded.changes
+    ]
+    return LoadedList(loaded, people=people, not_in_the_list=[it.name for it in loaded.left_as_they_are])
+
+
+@router.post("/class/columns")
+def read_columns(request: Request, body: ClassText) -> list[ColumnRecord]:
+    """What each column of a list is taken to mean, even if the list cannot be loaded like that."""
+    request.actor.require_organiser("load a class list")
+    return [ColumnRecord(it) for it in reading.read_columns(body.file or body.text, body.columns)[0]]
+
+
+@router.post("/class/marks")
+def keep_marks(request: Request, body: NewMarks) -> GradedRecord:
+    """Puts a table of marks on the Class tab, as `arena grade` does."""
+    return GradedRecord(marks.keep(request.actor, body.title, Sheet(body.columns, body.rows)))
+
+
+@router.delete("/class/marks/{int:sheet_id}", response={204: None})
+def discard_marks(request: Request, sheet_id: int) -> None:
+    marks.discard(request.actor, sheet_id)
 
 
 @router.patch("/class")
@@ -112,7 +184,7 @@ def edit_class(request: Request, body: ClassChanges) -> ClassRecord:
 
 @router.delete("/class")
 def remove_class(request: Request) -> ClassRecord:
-    """Removes everyone. Their bots and results stay."""
+    """Removes everyone. Their bots and marks stay."""
     students.remove(request.actor)
     return get_class(request)
 

@@ -8,13 +8,12 @@ from django.utils import timezone
 from arena.base.actors import OPERATOR, Actor
 from arena.base.database import exclusive
 from arena.base.errors import Conflict
-from arena.core.events.models import Event, find_event
+from arena.core.events.models import Event, Room
 from arena.core.tournaments import entries, operations
 from arena.core.tournaments.history import find_tournament
 from arena.core.tournaments.models import BEFORE_START, Tournament
 from arena.core.tournaments.scheduling import save
-from arena.features.classes.models import PlannedStart
-from arena.features.organiser.operations import edit_event
+from arena.features.organiser.operations import edit_event, tell_the_room
 from games.errors import Refusal
 
 
@@ -34,25 +33,23 @@ def plan(
         newly_closes = closes_entries and not event.closes_entries
         if (tournament_id or newly_closes) and not event.seconds_left:
             raise Conflict("No countdown is running. Give its minutes.")
-        event.closes_entries = closes_entries
+        event.closes_entries, event.enters_everyone = closes_entries, enter_everyone
+        event.starts = find_tournament(tournament_id) if tournament_id else None
+        if event.starts and (event.starts.event != event or event.starts.status not in BEFORE_START):
+            raise Conflict(f"{event.starts} has started already, or belongs to another event.")
         event.save()
-        PlannedStart.objects.filter(event=event).delete()
-        if tournament_id:
-            tournament = find_tournament(tournament_id)
-            if tournament.event != event or tournament.status not in BEFORE_START:
-                raise Conflict(f"{tournament.name} has started already, or belongs to another event.")
-            PlannedStart.objects.create(event=event, tournament=tournament, enter_everyone=enter_everyone)
-    return find_event(event_id)
+    return event
 
 
 def on_tick(**_: Any) -> None:
-    due = PlannedStart.objects.filter(event__ends_at__lte=timezone.now())
+    due = Event.objects.filter(ends_at__lte=timezone.now(), starts__isnull=False)
     if due.exists():
         with exclusive():
-            for planned in due.select_related("tournament"):
-                planned.delete()
-                if planned.tournament.status in BEFORE_START:
-                    _start(planned.tournament, planned.enter_everyone)
+            for event in due.select_related("starts"):
+                Event.objects.filter(pk=event.pk).update(starts=None)
+                if event.starts and event.starts.status in BEFORE_START and event == Room.get().event:
+                    _start(event.starts, event.enters_everyone)
+            tell_the_room()
 
 
 def _start(tournament: Tournament, enter_everyone: bool) -> None:

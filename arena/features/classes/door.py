@@ -21,6 +21,7 @@ from arena.base.web.refusals import refusal_for, refuse
 from arena.base.web.request import Request
 from arena.core.bots import policy
 from arena.core.events.models import Room
+from arena.features.classes.personal_links import sign_in_to_bots
 from arena.features.joining.signing_in import CODE_ALPHABET, LOOKALIKES
 from arena.features.organiser.operations import tell_the_room
 from games.errors import Refusal
@@ -67,7 +68,7 @@ def check(request: Request, room: Room) -> None:
 
 
 class Door:
-    """Middleware. It also gives each request that comes in the room's `announcement`."""
+    """Middleware. It also gives each request that comes in the room's `announcement`, and a student their bots."""
 
     def __init__(self, get_response: Callable[[Request], HttpResponse]) -> None:
         self.get_response = get_response
@@ -76,6 +77,7 @@ class Door:
         try:
             room = Room.get()
             check(request, room)
+            sign_in_to_bots(request, room.event)
         except Exception as error:
             if (refusal := refusal_for(error)) is None:
                 raise

@@ -1,13 +1,30 @@
 from django.db import models
 
-from arena.core.events.models import Event
-from arena.core.tournaments.models import Tournament
+from arena.base.limits import CLASS_CELL_LENGTH, NAME_LENGTH, TITLE_LENGTH
+from arena.core.events.models import Event, Student
+from arena.core.tournaments.models import Entrant, Tournament
 
 
-class PlannedStart(models.Model):
-    """The tournament that starts when an event's countdown ends. The row is deleted then."""
+class Mark(models.Model):
+    """A person's part in a tournament, with their details as they were at its start. The result is the entrant's."""
 
-    event = models.OneToOneField(Event, on_delete=models.CASCADE, related_name="+")
-    tournament = models.ForeignKey(Tournament, on_delete=models.CASCADE, related_name="+")
-    enter_everyone = models.BooleanField(default=True)
-    """Every bot that is online then is entered first."""
+    tournament = models.ForeignKey(Tournament, on_delete=models.CASCADE, related_name="marks")
+    student = models.ForeignKey(Student, null=True, on_delete=models.SET_NULL, related_name="+")
+    name = models.CharField(max_length=CLASS_CELL_LENGTH)
+    number = models.CharField(max_length=CLASS_CELL_LENGTH, blank=True)
+    email = models.CharField(max_length=CLASS_CELL_LENGTH, blank=True)
+    team = models.CharField(max_length=CLASS_CELL_LENGTH, blank=True)
+    bot = models.CharField(max_length=NAME_LENGTH, blank=True)
+    entrant = models.ForeignKey(Entrant, null=True, on_delete=models.CASCADE, related_name="+")
+    problem = models.CharField(max_length=TITLE_LENGTH, blank=True)
+    """Why there is no entrant."""
+
+
+class GradedSheet(models.Model):
+    """The table that `arena grade` made."""
+
+    event = models.ForeignKey(Event, null=True, on_delete=models.SET_NULL, related_name="+")
+    name = models.CharField(max_length=TITLE_LENGTH)
+    cells = models.BinaryField()
+    """JSON: the headings, and then the rows."""
+    created_at = models.DateTimeField(auto_now_add=True)

@@ -1,4 +1,4 @@
-"""The door for websockets. A new door code also closes the sockets of those who do not have it."""
+"""The door for websockets. It also closes the open sockets of those who may no longer come in."""
 
 import asyncio
 import io
@@ -17,7 +17,9 @@ from arena.base.database import in_thread
 from arena.base.web.gate import Receive, Scope, Send, turn_away
 from arena.base.web.request import Request
 from arena.core.accounts.middleware import identify
-from arena.core.events.models import Room
+from arena.core.bots import policy
+from arena.core.bots.models import Bot
+from arena.core.events.models import Room, Student
 from arena.features.classes import door
 from games.errors import Refusal
 
@@ -29,8 +31,8 @@ class SocketDoor:
     def __init__(self, application: Callable[[Scope, Receive, Send], Awaitable[None]]) -> None:
         self._application = application
         self._inside: dict[asyncio.Future[None], Scope] = {}
-        self._code: str | None = None
-        """The one that the open sockets were last checked against."""
+        self._terms: object = None
+        """What the open sockets were last checked against."""
         self._looks: set[asyncio.Task[None]] = set()
         bus.subscribe(Changed, lambda it: self._look_again_soon() if Topic.ROOM in it.topics else None)
         bus.subscribe(BusReconnected, lambda _: self._look_again_soon())
@@ -59,15 +61,22 @@ class SocketDoor:
             self._looks.add(look)
             look.add_done_callback(self._looks.discard)
         else:
-            self._code = None
+            self._terms = None
 
     async def _look_again(self) -> None:
-        code = await in_thread(lambda: Room.get().door_code)
-        if code != self._code:
-            self._code, inside = code, list(self._inside.items())
+        terms = await in_thread(_terms_of_entry)
+        if terms != self._terms:
+            self._terms, inside = terms, list(self._inside.items())
             for number in await in_thread(_shut_out, [scope for _, scope in inside]):
                 self._inside.pop(inside[number][0], None)
                 inside[number][0].cancel()
+
+
+def _terms_of_entry() -> object:
+    """All that the organiser can change about who may come in. It is far quicker to read than to check everyone."""
+    room, links = Room.get(), Student.objects.filter(banned=False).values_list("secret", flat=True)
+    banned = Bot.objects.filter(policy.BANNED).values_list("pk", flat=True)
+    return room.door_code and (room.door_code, room.event_id, set(links), set(banned))
 
 
 def _shut_out(scopes: list[Scope]) -> list[int]:

@@ -1,5 +1,7 @@
 """A student's personal link, and the admin panel's pages and downloads for a class."""
 
+from collections import defaultdict
+
 from django.contrib import admin, messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -10,15 +12,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from arena.base.web.request import Request, number_in, page_at
-from arena.core.accounts.middleware import keep_student
-from arena.core.accounts.tokens import issue_owner_token
-from arena.core.bots.models import Bot
+from arena.core.accounts.middleware import identify, keep_student
+from arena.core.bots import policy
 from arena.core.events.address import advertised_host, is_local, public_url
-from arena.core.events.models import Room, Student, chosen_event
+from arena.core.events.models import Room, Student, chosen_event, sides
 from arena.core.tournaments.history import find_tournament
-from arena.core.tournaments.models import BEFORE_START, Tournament
-from arena.features.classes import sheets, students
-from arena.features.classes.models import PlannedStart
+from arena.core.tournaments.models import Tournament
+from arena.features.classes import marks, personal_links, sheets
+from arena.features.classes.models import GradedSheet
 from arena.features.joining import browser_tokens
 
 WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -27,7 +28,7 @@ WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 @never_cache
 def follow_link(request: Request, secret: str) -> HttpResponse:
     """Makes this browser the student's, and signs it in to their bots."""
-    student = students.follow_link(request.actor, secret)
+    student = personal_links.follow_link(request.actor, secret)
     if request.actor.is_organiser:
         messages.info(
             request, f"This link works, and is {student.name}’s. You stay signed in as the organiser."
@@ -37,31 +38,52 @@ def follow_link(request: Request, secret: str) -> HttpResponse:
         # A computer in a lab passes from one student to the next.
         browser_tokens.forget(request)
     keep_student(request, student)
-    bots = list(Bot.objects.filter(owner=student.visitor).order_by("pk"))
-    for bot in bots:
-        if not browser_tokens.held_token(request, bot):
-            browser_tokens.remember(request, bot, issue_owner_token(bot))
+    event, request.actor = Room.get().event, identify(request)
+    personal_links.sign_in_to_bots(request, event)
     messages.success(
         request, f"Hello, {student.name}. This link is yours alone, and signs you in on any device."
     )
-    current = sheets.bots_by_student(Room.get().event)[student.visitor]
+    current = personal_links.bots_open_to(student, event) & policy.entered(event)
     return redirect(f"/bots/{current[0].pk}" if len(current) == 1 else "/join")
 
 
 def panel(request: Request) -> HttpResponse:
-    room, site = Room.get(), public_url(request)
-    bots, tournaments = sheets.bots_by_student(room.event), Tournament.objects.filter(event=room.event)
-    listed = [(it, bots[it.visitor], sheets.link_of(it, site)) for it in Student.objects.all()]
+    room, site, side_of, bots = Room.get(), public_url(request), sides(), defaultdict(list)
+    for bot in policy.entered(room.event).order_by("pk"):
+        bots[side_of.get(bot.owner)].append(bot)
+    listed = [(it, bots[it.side], sheets.link_of(it, site)) for it in Student.objects.all()]
+    sources = marks.on_record()
+    shown = _chosen_marks(request) or next(iter(sources), None)
     context = {
         "room": room,
         "event": room.event,
         "students": listed,
         "joined": sum(bool(own) for _, own, _ in listed),
-        "waiting": tournaments.filter(status__in=BEFORE_START).order_by("-pk"),
-        "started": tournaments.filter(started_at__isnull=False).order_by("-pk"),
-        "planned": PlannedStart.objects.filter(event=room.event).select_related("tournament").first(),
+        "sources": [(it, _query_for(it)) for it in sources],
     }
+    if shown:
+        context |= {"shown": shown, "query": _query_for(shown), "table": _table(shown)}
     return render(request, "features/classes/panel.html", context)
+
+
+def _chosen_marks(request: Request) -> Tournament | GradedSheet | None:
+    if sheet_id := number_in(request, "graded"):
+        return marks.find_graded(sheet_id)
+    return find_tournament(pk) if (pk := number_in(request, "tournament")) else None
+
+
+def _query_for(source: Tournament | GradedSheet) -> str:
+    return f"{'tournament' if isinstance(source, Tournament) else 'graded'}={source.pk}"
+
+
+def _table(source: Tournament | GradedSheet) -> list[tuple[object, ...]]:
+    """The headings and rows, without the columns that would say nothing on the page."""
+    sheet = marks.sheet_of(source)
+    columns = [
+        it for it in zip(sheet.columns, *sheet.rows, strict=True) if it[0] not in (*marks.TOURNAMENT, "email")
+    ]
+    filled = [it for it in columns if any(cell not in (None, "") and cell is not False for cell in it[1:])]
+    return list(zip(*filled, strict=True))
 
 
 def cards(request: Request) -> HttpResponse:
@@ -80,13 +102,12 @@ def download(request: Request, subject: str, extension: str) -> HttpResponse:
     request.actor.require_organiser("download a class's links and results")
     if subject == "links":
         title, sheet = "class links", sheets.links(public_url(request))
-    elif tournament_id := number_in(request, "tournament"):
-        tournament = find_tournament(tournament_id)
-        title, sheet = f"{tournament} class results", sheets.results([tournament])
+    elif source := _chosen_marks(request):
+        title, sheet = f"{source.name} class results", marks.sheet_of(source)
     else:
         event = chosen_event(number_in(request, "event"))
         started = Tournament.objects.filter(event=event, started_at__isnull=False).order_by("pk")
-        title, sheet = f"{event or 'arena'} class results", sheets.results(list(started))
+        title, sheet = f"{event or 'arena'} class results", marks.results(list(started))
     if extension == "csv":
         response = HttpResponse(sheet.as_csv(), "text/csv; charset=utf-8")
     else:

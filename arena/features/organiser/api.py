@@ -153,7 +153,7 @@ def get_event(request: Request, event_id: int) -> EventRecord:
 
 @router.patch("/events/{int:event_id}")
 def edit_event(request: Request, event_id: int, body: EventChanges) -> EventRecord:
-    """`minutes` restarts the countdown, and null removes it."""
+    """`minutes` restarts the countdown, and null removes it with its plan. `game` is fixed once it has been played."""
     return event_record(operations.edit_event(request.actor, event_id, body.given()))
 
 

@@ -12,3 +12,9 @@ class FormerEntry(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["event", "bot"], name="one_former_entry_a_bot")]
+
+
+class SharedBan(models.Model):
+    """A bot that was banned with its student, and not by itself. It is let back with them."""
+
+    bot = models.OneToOneField(Bot, on_delete=models.CASCADE, related_name="shared_ban")

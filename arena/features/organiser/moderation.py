@@ -16,8 +16,9 @@ from arena.core.bots.models import Bot, BotQuerySet
 from arena.core.events.models import Room
 from arena.core.matches.lifecycle import void_matches
 from arena.core.matches.models import Match
-from arena.core.tournaments.models import Fixture, Tournament
+from arena.core.tournaments.models import Fixture
 from arena.core.tournaments.playing_again import play_again
+from arena.features.organiser.models import SharedBan
 from arena.features.organiser.operations import tell_the_room
 
 
@@ -45,10 +46,9 @@ def moderate(
         bot.save(update_fields=["name", "approved", "hidden", "banned"])
         if bot.shown_name != shown_before:
             bot.seats.update(name=bot.shown_name)
-            # The first release wrote the names of the bots that it left out into the note.
-            named = Tournament.objects.filter(note__startswith="Left out", note__contains=shown_before)
-            named.update(note="Some bots were left out as not ready.")
             transaction.on_commit(lambda: bus.to_workers(Renamed(bot.pk, bot.shown_name)))
+        if banned is not None:
+            SharedBan.objects.filter(bot=bot).delete()
         if banned:
             # Its tournaments withdraw it by themselves, each by its format's rule.
             void_matches(

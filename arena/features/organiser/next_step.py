@@ -24,11 +24,18 @@ def next_step(event: Event | None, *, joined: int, awaiting: int, checked: bool)
         return Step(
             f"{awaiting} {'bot waits' if awaiting == 1 else 'bots wait'} for you.", "See who", "#awaiting"
         )
-    if scored and scored[0].status in BEFORE_START:
-        return Step(f"{scored[0].name} has not started.", "Open its controls", scored[0].control_url)
-    if scored and event and event.frozen_at:
-        return Step("The last match is played, and the room is waiting.", "Go to the reveal", "#finale")
+    if waiting := next((it for it in scored if it.status in BEFORE_START), None):
+        return Step(f"{waiting.name} has not started.", "Open its controls", waiting.control_url)
+    if scored and scored[0].frozen:
+        over = f"{scored[0].name} is over, and its result is hidden."
+        if not issubclass(scored[0].format_class, Elimination):
+            over += " A knockout can be seeded from it only after the reveal."
+        return Step(over, "Go to the reveal", "#finale")
     if scored and issubclass(scored[0].format_class, Elimination):
+        if event and event.frozen_at:
+            return Step(
+                "The standings are frozen, and nothing is left to play.", "Go to the reveal", "#finale"
+            )
         return Step(f"{scored[0].name} is over.", "Take the results home", "/admin/results/")
     if scored:
         return Step(f"{scored[0].name} is over.", "Go on to a knockout", scored[0].control_url)

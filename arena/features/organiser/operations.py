@@ -74,10 +74,16 @@ def set_room(actor: Actor, changes: Mapping[str, Any]) -> Room:
     with exclusive():
         room = Room.get()
         if "event" in changes:
-            room.event = find_event(changes["event"]) if changes["event"] else None
+            earlier, room.event = room.event, find_event(changes["event"]) if changes["event"] else None
             if room.event and room.event.is_demo:
                 raise Conflict("A demo cannot be the current event.")
             _leave_other_events(room.event)
+            if earlier and earlier != room.event:
+                room.announcement = ""
+                feeds.changed(Topic.ANNOUNCEMENT)
+                if earlier.seconds_left:
+                    earlier.set_countdown(None)
+                    earlier.save()
         if "advertised_host" in changes:
             room.advertised_host = read_host(changes["advertised_host"])
         room.registration_open = changes.get("registration_open", room.registration_open)
@@ -100,6 +106,10 @@ def holds_records(event: Event) -> bool:
         or event.tournaments.exists()
         or Match.with_sealed.filter(event=event).exists()
     )
+
+
+def has_been_played(event: Event) -> bool:
+    return event.pk is not None and Match.with_sealed.filter(event=event, game=event.game).exists()
 
 
 def tell_the_room() -> None:
@@ -129,6 +139,10 @@ def _move(bots: BotQuerySet, event: Event) -> None:
 def _apply(event: Event, changes: Mapping[str, Any]) -> None:
     if "game" in changes or "settings" in changes or "preset" in changes:
         game = get_game(changes.get("game", event.game))
+        if game.slug != event.game and has_been_played(event):
+            raise Conflict(
+                f"{event.game_title} has been played in {event.name}. Open a new event for {game.title}."
+            )
         kept = event.settings if game.slug == event.game else {}
         event.game = game.slug
         if preset := changes.get("preset"):
@@ -142,7 +156,9 @@ def _apply(event: Event, changes: Mapping[str, Any]) -> None:
             raise Refusal(f"An event's name has at most {TITLE_LENGTH} characters, not {len(event.name)}.")
     if "minutes" in changes:
         minutes = changes["minutes"]
-        event.ends_at = None if minutes is None else timezone.now() + timedelta(minutes=MINUTES.read(minutes))
+        event.set_countdown(
+            None if minutes is None else timezone.now() + timedelta(minutes=MINUTES.read(minutes))
+        )
     if "entries_per_owner" in changes:
         most = changes["entries_per_owner"]
         event.entries_per_owner = None if most is None else int(ENTRIES.read(most))

@@ -16,7 +16,7 @@ from arena.core.tournaments.models import Stage, Tournament
 from arena.features.organiser import room_check
 from arena.features.organiser.moderation import awaiting_approval
 from arena.features.organiser.next_step import next_step
-from arena.features.organiser.operations import bots_of, holds_records
+from arena.features.organiser.operations import bots_of, has_been_played, holds_records
 from games.contract import Game
 from games.registry import all_games
 from games.settings import Setting
@@ -57,6 +57,7 @@ def event_form(request: Request, event_id: int | None = None) -> HttpResponse:
     event = None if event_id is None else find_event(event_id)
     current = Room.get().event
     slug = event.game if event else next(iter(all_games()))
+    game_is_fixed = bool(event and has_been_played(event))
     context = {
         "event": event,
         "current": current,
@@ -64,7 +65,9 @@ def event_form(request: Request, event_id: int | None = None) -> HttpResponse:
         "games": [
             (game, settings, json.dumps(game.read_settings({})), json.dumps(for_language_models(game)))
             for game, settings in game_choices(slug, event.settings if event else {})
+            if game.slug == slug or not game_is_fixed
         ],
+        "game_is_fixed": game_is_fixed,
     }
     return render(request, "features/organiser/event_form.html", context)
 

@@ -14,7 +14,7 @@ from arena.core.bots.models import Bot
 from arena.core.events.models import Event, Room, settings_of
 from arena.core.tournaments import entries, operations, timing, undoing
 from arena.core.tournaments.history import find_tournament, history_of
-from arena.core.tournaments.models import BEFORE_START, CORRECTABLE, UNDER_WAY
+from arena.core.tournaments.models import BEFORE_START, CORRECTABLE, UNDER_WAY, Stage, Tournament
 from arena.core.tournaments.owners import sharing_an_owner
 from arena.features.organiser.panel import game_choices, with_values
 from arena.features.watching.tournaments.diagrams import TournamentView
@@ -76,6 +76,7 @@ def control_page(request: Request, tournament_id: int) -> HttpResponse:
         "void_matches": tournament.matches_with_sealed.filter(
             pk__in=[it.match_id for it in view.void[:VOID_SHOWN] if it.match_id]
         ),
+        "playoffs": Tournament.objects.filter(seeded_from=tournament).exclude(status=Stage.CANCELLED),
         "top": min(int(operations.TOP.default), len(view.format.active)),
     }
     if waiting and view.expected:

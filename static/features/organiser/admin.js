@@ -1,10 +1,9 @@
 // What the admin panel's pages share. Their buttons and forms call the API, so they can do nothing that a script cannot.
 import "/static/js/forms.js";
 
-const tabs = [...document.querySelector(".admin-bar").querySelectorAll("a")];
+const tabs = [...document.querySelector(".admin-bar").querySelector("nav").querySelectorAll("a")];
 const current = tabs.findLast((tab) => location.pathname.startsWith(tab.pathname));
-current?.setAttribute("aria-current", "page");
-current?.scrollIntoView({ block: "nearest", inline: "center" });
+for (const tab of tabs) if (tab !== current) tab.removeAttribute("aria-current");
 
 // data-fill='{"a": 1}' sets the fields of a button's fieldset.
 document.addEventListener("click", ({ target }) => {

@@ -20,7 +20,7 @@ def stored():
 
 
 def outcomes(text, **options):
-    return [outcome for outcome, _ in students.load(OPERATOR, text, **options).changes]
+    return [outcome for outcome, *_ in students.load(OPERATOR, text, **options).changes]
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -104,5 +104,5 @@ def test_a_preview_stores_nothing_and_loading_again_updates_and_never_duplicates
 def test_people_who_share_a_name_are_told_apart_by_id(database):
     text = "name,id\nLi Wei,1\nLi Wei,2\nLi Wei,2"
     assert (outcomes(text), outcomes(text)) == (["new"] * 2, ["same"] * 2)
-    with pytest.raises(Refusal, match="any of 2 people"):
+    with pytest.raises(Refusal, match=r"Li Wei \(1\) and Li Wei \(2\)"):
         outcomes("name\nLi Wei")

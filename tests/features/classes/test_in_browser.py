@@ -1,12 +1,12 @@
 from playwright.sync_api import expect
 
 from tests.features.classes.conftest import CLASS
+from tests.support.waiting import wait_for
 
 
 def test_a_teacher_loads_a_class_locks_the_door_and_is_heard(arena, new_page):
     arena.start().post("/api/events", {"game": "dynamite", "name": "Seminar"})
     teacher, student, guest = new_page(), new_page(), new_page()
-    expect.set_options(timeout=30_000)
     teacher.goto(arena.login_link())
     teacher.goto(f"{arena.url}/admin/events/1/")
     teacher.get_by_role("button", name="Bots that ask a language model").click()
@@ -39,7 +39,66 @@ def test_a_teacher_loads_a_class_locks_the_door_and_is_heard(arena, new_page):
     for page in (teacher, student, guest):
         expect(page.locator("#announcement")).to_have_text("<b>Ten</b> minutes")
     teacher.get_by_label("Minutes from now").fill("5")
+    teacher.get_by_label("Close entries").check()
     teacher.get_by_role("button", name="Set", exact=True).click()
     expect(teacher.get_by_text("Then entries close.")).to_be_visible()
     teacher.get_by_role("button", name="Take it down").click()
     expect(guest.locator("#announcement")).to_be_empty()
+
+
+def test_a_teacher_corrects_the_columns_and_says_who_is_who(arena, new_page):
+    arena.start().post("/api/class", {"text": "Number,Name\n1,Ada Lovelace\n2,Alan Turing"})
+    links = {
+        it["name"]: it["link"]
+        for it in arena.request("GET", "/api/class", token=arena.token).json()["students"]
+    }
+    teacher, other_tab = new_page(), new_page()
+    teacher.on("dialog", lambda dialog: dialog.accept())
+    for page in (teacher, other_tab):
+        page.goto(arena.login_link())
+        page.goto(f"{arena.url}/admin/class/")
+    teacher.get_by_text("Update the class list").click()
+    teacher.get_by_label("paste cells").fill("Rhif,Enw\n1,Ada Lovelace\n2,Grace Hopper\n3,Alan Turing")
+    teacher.get_by_role("button", name="See what will be made").click()
+    expect(teacher.get_by_role("alert")).to_contain_text("Say which holds the names")
+    teacher.get_by_label("Enw").select_option("Name")
+    expect(teacher.locator("#preview h3")).to_have_text("1 new, 2 unchanged")
+    teacher.get_by_label("Rhif").select_option("Id")
+    expect(teacher.locator("#preview h3")).to_have_text("2 unclear, 1 unchanged")
+    expect(teacher.get_by_role("button", name="Load this list")).to_be_disabled()
+    teacher.get_by_role("button", name="Go by their names").click()
+    teacher.get_by_role("button", name="Load this list").click()
+
+    def link_on(page, name):
+        return page.locator("#students tr", has_text=name).locator("[data-copy]")
+
+    expect(teacher.locator("#students h2")).to_contain_text("3 people")
+    for name, link in links.items():
+        expect(link_on(teacher, name)).to_have_attribute("data-copy", link)
+    teacher.get_by_role("button", name="New link").first.click()
+    for page in (teacher, other_tab):
+        expect(link_on(page, "Ada")).not_to_have_attribute("data-copy", links["Ada Lovelace"])
+    assert arena.request("GET", "/" + link_on(teacher, "Ada").get_attribute("data-copy").split("/", 3)[3]).ok
+
+
+def test_the_live_feeds_close_on_whoever_loses_their_link(arena, new_page):
+    arena.start().post("/api/class", {"text": "Ada\nAlan\nGrace"})
+    arena.request("PUT", "/api/room/door", {}, arena.token)
+    pages = [new_page() for _ in range(3)]
+    for page, student in zip(
+        pages, arena.request("GET", "/api/class", token=arena.token).json()["students"], strict=True
+    ):
+        page.goto(f"{arena.url}/class/{student['link'].rpartition('/')[2]}")
+        page.goto(f"{arena.url}/api/room")
+        page.evaluate(
+            """() => new Promise((opened) => {
+                window.feed = new WebSocket(`ws://${location.host}/ws/room`);
+                feed.onmessage = opened;
+            })"""
+        )
+    arena.post("/api/events", {"game": "rps"})
+    arena.post("/api/class/1/link")
+    wait_for(lambda: pages[0].evaluate("feed.readyState === WebSocket.CLOSED"))
+    arena.request("DELETE", "/api/class/2", token=arena.token)
+    wait_for(lambda: pages[1].evaluate("feed.readyState === WebSocket.CLOSED"))
+    assert pages[2].evaluate("feed.readyState === WebSocket.OPEN")

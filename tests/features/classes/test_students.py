@@ -155,3 +155,23 @@ def test_removing_everyone_keeps_their_bots_and_lets_guests_in_again(signed_in, 
     assert organiser.delete("/api/class").json() == {"class_only": False, "students": []}
     assert not Bot.objects.get(name="a").owner.startswith("student")
     assert enter(client, "guest").status_code == 200
+
+
+def test_unbanning_a_student_leaves_a_bot_that_was_banned_by_itself(signed_in, organiser, event):
+    call(organiser, "patch", f"/api/events/{event.pk}", entries_per_owner=3)
+    before, _, meanwhile = (
+        enter(signed_in[0], name).json()["id"] for name in ("before", "polite", "meanwhile")
+    )
+    ada = Student.objects.first()
+    moderate(OPERATOR, before, banned=True)
+    students.set_banned(OPERATOR, ada.pk, True)
+    moderate(OPERATOR, meanwhile, banned=True)
+    students.set_banned(OPERATOR, ada.pk, False)
+    assert set(Bot.objects.filter(banned=True).values_list("name", flat=True)) == {"before", "meanwhile"}
+
+
+def test_a_removed_student_is_out_with_their_browser_and_their_kit(signed_in, organiser):
+    kit = Client(headers={"Authorization": f"Bearer {enter(signed_in[0], 'a').json()['token']}"})
+    call(organiser, "put", "/api/room/door")
+    organiser.delete(f"/api/class/{Student.objects.first().pk}")
+    assert [it.get("/projector").status_code for it in (signed_in[0], kit, signed_in[1])] == [403, 401, 200]

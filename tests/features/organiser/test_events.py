@@ -149,3 +149,28 @@ def test_the_list_of_matches_can_keep_to_one_event(call, client):
     for chosen, match in ((event, inside), (0, outside)):
         assert client.get(f"/matches?event={chosen}").context["page"].matches == [match]
         assert [it["id"] for it in client.get(f"/api/matches?event={chosen}").json()] == [match.pk]
+
+
+def test_an_events_game_is_fixed_once_it_has_been_played(organiser):
+    def change(game):
+        return organiser.patch(f"/api/events/{event['id']}", {"game": game}, "application/json")
+
+    event = organiser.post("/api/events", {"game": "dynamite"}, "application/json").json()
+    assert change("rps").status_code == 200
+    organiser.post("/api/matches", {"game": "rps", "players": ["house:random"] * 2}, "application/json")
+    assert ("Open a new event" in change("dynamite").json()["detail"], change("rps").status_code) == (
+        True,
+        200,
+    )
+    assert 'value="dynamite"' not in organiser.get(f"/admin/events/{event['id']}/").text
+
+
+def test_the_list_of_bots_starts_on_the_current_event(organiser):
+    for name in ("last-week", "today"):
+        organiser.post("/api/events", {"game": "rps"}, "application/json")
+        organiser.post("/api/bots", {"name": name, "game": "rps"}, "application/json")
+    pages = [organiser.get(f"/admin/bots/bot/{query}").text for query in ("", "?event=all")]
+    assert [('name="last-week"' in page, 'name="today"' in page) for page in pages] == [
+        (False, True),
+        (True, True),
+    ]

@@ -1,18 +1,22 @@
 """Bots in the admin panel. None can be deleted, since its opponents' results rest on it."""
 
+from typing import Any
+
 from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.html import format_html
 
+from arena.base.web.request import number_in
 from arena.core.bots import policy
 from arena.core.bots.models import Bot, Kind
-from arena.core.events.models import Event
+from arena.core.events.models import Room, chosen_event
 from arena.features.organiser.admin.lists import EventFilter, GameFilter, ListOnly
 from arena.features.organiser.operations import bots_of
 from games.registry import all_games
 
+ALL_EVENTS = "all"
 STATES = {
     "awaiting": ("Awaiting approval", policy.AWAITING_APPROVAL),
     "online": ("Online", Q(online=True)),
@@ -35,14 +39,27 @@ class StateFilter(admin.SimpleListFilter):
 
 
 class BotEventFilter(EventFilter):
-    def within(self, queryset: QuerySet[Bot], event: Event | None) -> QuerySet[Bot]:
-        return queryset & bots_of(event)
+    """It starts on the current event."""
+
+    def lookups(self, request: HttpRequest, model_admin: object) -> list[tuple[str, str]]:
+        return [*super().lookups(request, model_admin), (ALL_EVENTS, "All events")]
+
+    def value(self) -> str:
+        return super().value() or str(Room.get().event_id or 0)
+
+    def choices(self, changelist: Any) -> Any:
+        return list(super().choices(changelist))[1:]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Bot]) -> QuerySet[Bot]:
+        if self.value() == ALL_EVENTS:
+            return queryset
+        return queryset & bots_of(chosen_event(number_in(request, "event")))
 
 
 @admin.register(Bot)
 class BotAdmin(ListOnly):
     list_display = ("player", "game", "address", "state", "controls")
-    list_filter = (StateFilter, GameFilter, BotEventFilter)
+    list_filter = (BotEventFilter, StateFilter, GameFilter)
     search_fields = ("name", "url", "owner_ip")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Bot]:

@@ -70,7 +70,4 @@ class EventFilter(admin.SimpleListFilter):
         return [*((str(event.pk), event.name) for event in events), ("0", "Outside events")]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        return self.within(queryset, chosen_event(number_in(request, "event"))) if self.value() else queryset
-
-    def within(self, queryset: QuerySet[Any], event: Event | None) -> QuerySet[Any]:
-        return queryset.filter(event=event)
+        return queryset.filter(event=chosen_event(number_in(request, "event"))) if self.value() else queryset

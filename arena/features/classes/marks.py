@@ -1,0 +1,84 @@
+"""Marks by person: those of each tournament, and the tables that `arena grade` made."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import orjson
+
+from arena.base.actors import Actor
+from arena.base.bus import feeds
+from arena.base.bus.feeds import Topic
+from arena.base.database import find
+from arena.base.limits import TITLE_LENGTH
+from arena.base.names import printable
+from arena.core.events.models import Room
+from arena.core.tournaments.models import Tournament
+from arena.core.tournaments.overview import Overview
+from arena.features.classes.models import GradedSheet, Mark
+from arena.features.classes.sheets import PERSON, person
+from arena.features.exports.sheets import Sheet
+from games.errors import Refusal
+
+TOURNAMENT = ("tournament", "tournament_name", "status")
+STANDING = ("rank", "points", "wins", "draws", "losses", "score", "withdrawn")
+
+
+def results(tournaments: Sequence[Tournament]) -> Sheet:
+    """In each tournament, a row for each person behind each entrant, and then one for each who had none."""
+
+    def rows() -> Iterator[tuple[object, ...]]:
+        for tournament in tournaments:
+            overview, marks = Overview(tournament, reveal=True), defaultdict(list)
+            title = tournament.pk, tournament.name, overview.status.value
+            for mark in tournament.marks.order_by("pk"):
+                marks[mark.entrant_id].append(mark)
+            for entrant, standing in overview.rows:
+                for mark in marks[entrant.pk] or [Mark(bot=entrant.bot.name)]:
+                    yield *title, *person(mark), mark.bot, *(getattr(standing, key) for key in STANDING), ""
+            for mark in marks[None]:
+                yield *title, *person(mark), mark.bot, *[None] * len(STANDING), mark.problem
+
+    return Sheet((*TOURNAMENT, *PERSON, "bot", *STANDING, "problem"), rows())
+
+
+def keep(actor: Actor, title: str, sheet: Sheet) -> GradedSheet:
+    """Files a table of marks under the current event."""
+    actor.require_organiser("store marks")
+    rows = list(sheet.rows)
+    if not sheet.columns or any(len(row) != len(sheet.columns) for row in rows):
+        raise Refusal("Marks need at least one column, and in each row a cell for each column.")
+    try:
+        cells = orjson.dumps([sheet.columns, *rows])
+    except orjson.JSONEncodeError as error:
+        raise Refusal(f"A cell cannot be stored: {error}.") from None
+    name = printable(title)[:TITLE_LENGTH] or "Marks"
+    graded = GradedSheet.objects.create(event=Room.get().event, name=name, cells=cells)
+    feeds.changed(Topic.TOURNAMENTS)
+    return graded
+
+
+def discard(actor: Actor, sheet_id: int) -> None:
+    actor.require_organiser("delete marks")
+    find_graded(sheet_id).delete()
+    feeds.changed(Topic.TOURNAMENTS)
+
+
+def find_graded(sheet_id: int) -> GradedSheet:
+    return find(GradedSheet.objects.filter(pk=sheet_id), f"There are no graded marks {sheet_id}.")
+
+
+def sheet_of(source: Tournament | GradedSheet) -> Sheet:
+    if isinstance(source, Tournament):
+        return results([source])
+    columns, *rows = orjson.loads(bytes(source.cells))
+    return Sheet(columns, rows)
+
+
+def on_record() -> list[Tournament | GradedSheet]:
+    """All that has marks, by event, the newest first."""
+    played = Tournament.objects.filter(pk__in=Mark.objects.values("tournament")).select_related("event")
+    sources: list[Tournament | GradedSheet] = [
+        *played,
+        *GradedSheet.objects.select_related("event").defer("cells"),
+    ]
+    return sorted(sources, key=lambda it: (it.event_id or 0, it.created_at), reverse=True)

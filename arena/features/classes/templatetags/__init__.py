@@ -1,0 +1,1 @@
+"""Parts that the class lends to the organiser's other pages."""

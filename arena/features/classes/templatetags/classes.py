@@ -1,0 +1,29 @@
+from collections import defaultdict
+
+from django import template
+
+from arena.core.events.models import Event
+from arena.core.tournaments.models import BEFORE_START, Tournament
+from arena.features.classes.roll import expected_absentees
+
+register = template.Library()
+
+
+@register.inclusion_tag("features/classes/countdown.html")
+def countdown_control(event: Event) -> dict[str, object]:
+    return {"event": event, "waiting": event.tournaments.filter(status__in=BEFORE_START).order_by("-pk")}
+
+
+@register.inclusion_tag("features/classes/left_out.html")
+def left_out(tournament: Tournament) -> dict[str, object]:
+    absentees, by_problem = expected_absentees(tournament), defaultdict(list)
+    for student, bot, problem in absentees:
+        by_problem[problem].append(student.name if student else str(bot))
+    return {"count": len(absentees), "by_problem": sorted(by_problem.items())}
+
+
+@register.filter
+def cell(value: object) -> str:
+    if value is None or isinstance(value, bool):
+        return "yes" if value else ""
+    return str(round(value, 3)).removesuffix(".0") if isinstance(value, float) else str(value)
