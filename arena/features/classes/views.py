@@ -54,7 +54,7 @@ def panel(request: Request) -> HttpResponse:
     listed = [(it, bots[it.side], sheets.link_of(it, site)) for it in Student.objects.all()]
     sources = marks.on_record()
     shown = _chosen_marks(request) or next(iter(sources), None)
-    context = {
+    context: dict[str, object] = {
         "room": room,
         "event": room.event,
         "students": listed,

@@ -65,7 +65,7 @@ onSubmit(form, async (fields) => {
     form.reset();
     startAgain();
     form.closest("details").open = false;
-    return updatePage(form);
+    return updatePage(document.getElementById("students"));
   }
   morph(columns, describeColumns(await post("/api/class/columns", list)));
   morph(preview, describePeople(await post("/api/class", { ...list, answers, preview: true })));
