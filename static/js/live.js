@@ -122,7 +122,8 @@ async function redraw(parts, url) {
 }
 
 function fill(part, fresh) {
-  morph(part, [...fresh.childNodes]);
+  // A copy, since another part may be filled from the same nodes.
+  morph(part, [...fresh.cloneNode(true).childNodes]);
   part.dispatchEvent(new CustomEvent("live:updated", { bubbles: true }));
 }
 

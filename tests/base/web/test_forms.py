@@ -79,6 +79,18 @@ def test_a_refusal_is_shown_in_the_form_which_can_be_sent_again(site):
     assert site.is_idle() and not site.page.locator("[role=alert]").count()
 
 
+def test_a_live_part_that_is_fetched_together_with_the_page_keeps_its_content(site):
+    site.name = '<span id="part"><b>new</b></span>'
+    site.page.evaluate("""async () => {
+        const { refresh, updatePage } = await import("/static/js/live.js");
+        document.querySelector("h1").innerHTML = '<span id="part"></span>';
+        const done = updatePage(document.querySelector("h1"));
+        refresh(document.getElementById("part"));
+        await done;
+    }""")
+    assert site.page.inner_text("#part") == "new"
+
+
 def test_a_form_goes_on_to_what_it_made(site):
     site.submit("make", "12")
     site.answer(id=7)

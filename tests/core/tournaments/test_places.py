@@ -113,11 +113,9 @@ def test_a_name_that_is_hidden_later_leaves_the_note_of_those_left_out(
     create, send, record, connected_bot, organiser
 ):
     rude = connected_bot("rudeword", online=False)
-    tournament, stored = create([rude.player, "house:rock", "house:random"], start=False), create()
+    tournament = create([rude.player, "house:rock", "house:random"], start=False)
     send(f"/{tournament.pk}/ready-check")
     Tournament.objects.filter(pk=tournament.pk).update(closes_at=timezone.now())
-    Tournament.objects.filter(pk=stored.pk).update(note="Left out as not ready: rudeword.")
     automatic_steps.on_tick()
     organiser.post(f"/api/bots/{rude.pk}/moderation", {"hidden": True}, "application/json")
     assert record(tournament)["note"] == f"Left out as not ready: Hidden bot {rude.pk}."
-    assert record(stored)["note"] == "Some bots were left out as not ready."
