@@ -49,7 +49,16 @@ follow("/ws/scan", ({ status, probed, total, found, networks, advice }) => {
 // The event shapes the whole page. A table is none the worse for a reload.
 let shownRoom;
 follow("/ws/room", ({ event, guest_play: guestPlay, advertised_host: host }) => {
-  const room = JSON.stringify([event?.id, event?.name, event?.game, event?.settings, event?.ends_at, guestPlay, host]);
+  const room = JSON.stringify([
+    event?.id,
+    event?.name,
+    event?.game,
+    event?.settings,
+    event?.ends_at,
+    event?.countdown_plan,
+    guestPlay,
+    host,
+  ]);
   shownRoom ??= room;
   if (shownRoom !== room) location.reload();
 });
