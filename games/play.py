@@ -7,6 +7,7 @@ pandas.DataFrame(match.rows())
 import secrets
 import sys
 from collections.abc import Callable
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +39,9 @@ class Match:
         house = {
             seat: it for seat, it in enumerate(seated) if isinstance(it, type) and issubclass(it, HouseBot)
         }
-        self._table = Table(self.game, self.settings, self.names, house, self.seed)
+        # One seed gives the same messages again, and the id gives none of it away.
+        match_id = sha256(f"{self.seed}/id".encode()).hexdigest()[:16]
+        self._table = Table(self.game, self.settings, self.names, house, self.seed, match_id=match_id)
         self.referee = self._table.referee
         self._random = RandomStates(self.seed)
         self._functions: dict[int, FunctionPlayer] = {}

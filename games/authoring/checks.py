@@ -197,7 +197,7 @@ def has_sound_house_bots(game: Game) -> None:
             first.transcript == second.transcript, f"The bot {name} has luck that is not from `self.dice`."
         )
         ended(play_inspected(game, [bot, bot], seed=1))
-        ended(play_inspected(game, seated[::-1], seed=1, settings=shortest))
+        ended(play_inspected(game, seated[::-1], seed=1, settings=short_settings(game) | shortest))
 
 
 def explains_its_settings(game: Game) -> None:

@@ -8,6 +8,7 @@ import orjson
 from games.contract import Game, HouseBot, State
 from games.errors import BadMove, BrokenGame
 from games.referee import Referee
+from games.settings import DEADLINE
 from games.table import Table
 
 SHORT_LENGTH = 60
@@ -27,8 +28,10 @@ def as_json(value: object, source: object) -> bytes:
 
 
 def short_settings(game: Game) -> dict[str, float]:
+    """The deadline is short too, since a house bot may think for as long as it allows."""
     lengths = (setting for setting in game.own_settings if setting.sets_length)
-    return {each.name: max(each.minimum, min(each.default, SHORT_LENGTH)) for each in lengths}
+    short = {each.name: max(each.minimum, min(each.default, SHORT_LENGTH)) for each in lengths}
+    return short | {DEADLINE.name: DEADLINE.minimum}
 
 
 def randoms(game: Game, seats: int) -> list[type[HouseBot]]:

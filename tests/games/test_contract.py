@@ -24,7 +24,7 @@ def lengths(game, choose):
 
 
 def short(game):
-    return lengths(game, lambda setting: min(setting.default, 60))
+    return lengths(game, lambda setting: min(setting.default, 60)) | {"deadline": 0.01}
 
 
 def against_random(game, bot):

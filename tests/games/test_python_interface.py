@@ -26,7 +26,7 @@ every_game = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 
 
 def short(game):
-    return {it.name: min(it.default, 12) for it in game.own_settings if it.sets_length}
+    return {it.name: min(it.default, 12) for it in game.own_settings if it.sets_length} | {"deadline": 0.01}
 
 
 @every_game

@@ -51,7 +51,9 @@ class TroubledMatch:
         short = {
             setting.name: min(setting.default, 25) for setting in game.own_settings if setting.sets_length
         }
-        self.settings = game.read_settings(short | ({"clock": 5} if game.faults_forfeit else {}))
+        self.settings = game.read_settings(
+            short | {"deadline": 0.01} | ({"clock": 5} if game.faults_forfeit else {})
+        )
         self.names = [f"bot {seat}" for seat in range(self.dice.randint(2, min(6, game.most_seats)))]
         self.strategy = self.dice.choice(game.bots)
         self.table, self.heard = self.new_table()
@@ -61,7 +63,12 @@ class TroubledMatch:
     def new_table(self):
         heard = []
         return Table(
-            self.game, self.settings, self.names, {0: listening(self.strategy, heard)}, self.seed
+            self.game,
+            self.settings,
+            self.names,
+            {0: listening(self.strategy, heard)},
+            self.seed,
+            match_id="one",
         ), heard
 
     def _play(self, referee, trouble):
