@@ -39,7 +39,6 @@ class Setting:
 
 DEADLINE = Setting("deadline", "Seconds per call", 5, 0.01, 600, whole=False)
 CLOCK = Setting("clock", "Seconds per match", 300, 0.01, 86_400, whole=False)
-TIME_LIMITS = (DEADLINE, CLOCK)
 
 
 def read_settings(known: Sequence[Setting], given: Mapping[str, object]) -> Settings:
