@@ -31,7 +31,11 @@ declare global {
   type Frame = { round: number; moves: any[]; scores: number[]; [key: string]: any };
 
   /** What a board draws. */
-  type Snapshot = Omit<Api["Snapshot"], "players" | "recent" | "settings"> & { settings: Record<string, any>; players: Player[]; recent: Frame[] };
+  type Snapshot = Omit<Api["Snapshot"], "players" | "recent" | "settings"> & {
+    settings: Record<string, any>;
+    players: Player[];
+    recent: Frame[];
+  };
 
   interface HTMLElementTagNameMap {
     "match-board": import("../../static/js/board.js").MatchBoard;

@@ -5,9 +5,12 @@ const http = require("node:http");
 const [count, delay, jitter] = process.argv.slice(2).map(Number);
 const MOVES = ["ROCK", "PAPER", "SCISSORS", "DYNAMITE", "WATERBOMB"];
 
-const listen = (handle) => new Promise((done) => {
-  const server = http.createServer(handle).listen(0, "127.0.0.1", () => done(`http://127.0.0.1:${server.address().port}`));
-});
+const listen = (handle) =>
+  new Promise((done) => {
+    const server = http
+      .createServer(handle)
+      .listen(0, "127.0.0.1", () => done(`http://127.0.0.1:${server.address().port}`));
+  });
 
 /** Each has its own share of a favourite move, so that some pairs settle a match much sooner than others. */
 async function startBot(number) {
@@ -15,10 +18,15 @@ async function startBot(number) {
   const pick = () => MOVES[Math.random() < number / count ? number % 5 : Math.floor(3 * Math.random())];
   bot.url = await listen((request, response) => {
     const began = performance.now();
-    request.resume().on("end", () => setTimeout(() => {
-      response.end(request.method === "GET" ? `"${pick()}"` : "");
-      bot.seconds += (performance.now() - began) / 1000;
-    }, delay + jitter * (2 * Math.random() - 1)));
+    request.resume().on("end", () =>
+      setTimeout(
+        () => {
+          response.end(request.method === "GET" ? `"${pick()}"` : "");
+          bot.seconds += (performance.now() - began) / 1000;
+        },
+        delay + jitter * (2 * Math.random() - 1),
+      ),
+    );
   });
   return bot;
 }
