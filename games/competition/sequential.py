@@ -53,11 +53,22 @@ class SequentialTest:
             return Verdict.LEVEL
         return Verdict.UNDECIDED
 
+    def interval(self) -> tuple[float, float]:
+        """The edges, in whole percent, that the trials do not rule out. Like a verdict, it holds at any time."""
+
+        def least(wins: int, losses: int) -> float:
+            edges = (percent / 100 for percent in range(99, -100, -1))
+            return next((edge for edge in edges if self._shows_more_than(edge, wins, losses)), -1)
+
+        return least(self.new, self.old), -least(self.old, self.new)
+
     def _shows_more_than(self, edge: float, wins: int, losses: int) -> bool:
         """Whether a side with this record has an edge above `edge`. Each side gets half of the risk."""
         record = ((1, wins), (-1, losses), (0, self.level))
+        stake = 1 + max(edge, 0)  # So that a lost trial never costs all the money.
         growths = [
-            sum(count * math.log1p(bet * (outcome - edge)) for outcome, count in record) for bet in BETS
+            sum(count * math.log1p(bet / stake * (outcome - edge)) for outcome, count in record)
+            for bet in BETS
         ]
         best = max(growths)
         growth = best + math.log(sum(math.exp(each - best) for each in growths) / len(BETS))

@@ -11,6 +11,8 @@ from games.contract import Game, Move, Rules
 OUTCOMES = "After a win, loss or draw"
 OWN_MOVE = "After its own move"
 THEIR_MOVE = "After the opponent's move"
+REPEATS = "it repeats its last move"
+COPIES = "it copies the opponent's last move"
 WIN, LOSS, DRAW = range(3)
 
 
@@ -24,6 +26,10 @@ class Situation(NamedTuple):
     order: int = 0
     condition: str = ""
     """Closes the sentence: ", while it has dynamite"."""
+    earlier_move: str = ""
+    """The move that it names."""
+    copying: str = ""
+    """What making that move again is called, whichever move it is: "it repeats its last move"."""
 
 
 class Turn(NamedTuple):
@@ -42,6 +48,7 @@ class Played(NamedTuple):
     chosen: Sequence[int]
     """The rounds in which it was asked and did not fault."""
     rules: Rules[Any] | None = None
+    id: int = 0
 
 
 @dataclass(frozen=True)
@@ -51,9 +58,14 @@ class Fact:
     label: str
     value: str
     sentence: str
+    examples: tuple[tuple[int, int], ...] = ()
+    """Where to see it: each is the `id` of a match, and a round."""
 
 
 class Habits:
+    can_be_used = True
+    """Whether it helps an opponent to foresee a move. Where it does not, a report claims no habit."""
+
     def __init__(self, game: Game) -> None:
         self.choices = tuple(str(move).lower() for move in getattr(game.protocol, "moves", ()))
         """In the order to show them. If empty, they are the moves that the bot was seen to make."""
@@ -158,9 +170,15 @@ def _after_turns(match: Played, number: int) -> tuple[Situation, ...]:
     own = _in_words(next((move for move in since_start if move is not None), None))
     seen = match.rules.public_moves(last) if match.rules else last.moves
     theirs = [_in_words(move) for other, move in enumerate(seen) if other != seat and move is not None]
-    found = [Situation(f"after its own {own}", OWN_MOVE) if own else Situation("on its first turn")]
+    found = [
+        Situation(f"after its own {own}", OWN_MOVE, earlier_move=own, copying=REPEATS)
+        if own
+        else Situation("on its first turn")
+    ]
     if len(theirs) == 1:
-        found.append(Situation(f"after the opponent's {theirs[0]}", THEIR_MOVE))
+        found.append(
+            Situation(f"after the opponent's {theirs[0]}", THEIR_MOVE, earlier_move=theirs[0], copying=COPIES)
+        )
     return tuple(found)
 
 
@@ -168,11 +186,14 @@ def _after_turns(match: Played, number: int) -> tuple[Situation, ...]:
 def _after(outcome: int, earlier: str, own: str, theirs: str) -> tuple[Situation, ...]:
     found = [Situation(f"after a {('win', 'loss', 'draw')[outcome]}", OUTCOMES, outcome)]
     if own:
-        found.append(Situation(f"after its own {own}", OWN_MOVE))
+        found.append(Situation(f"after its own {own}", OWN_MOVE, earlier_move=own, copying=REPEATS))
     if theirs:
-        found.append(Situation(f"after the opponent's {theirs}", THEIR_MOVE))
+        found.append(
+            Situation(f"after the opponent's {theirs}", THEIR_MOVE, earlier_move=theirs, copying=COPIES)
+        )
     if own:
-        found.append(Situation(f"after {('winning', 'losing', 'drawing')[outcome]} with {own}"))
+        text = f"after {('winning', 'losing', 'drawing')[outcome]} with {own}"
+        found.append(Situation(text, earlier_move=own, copying=f"{found[0].text} {REPEATS}"))
     if own and earlier:
-        found.append(Situation(f"after its own {earlier} and then {own}"))
+        found.append(Situation(f"after its own {earlier} and then {own}", earlier_move=own, copying=REPEATS))
     return tuple(found)

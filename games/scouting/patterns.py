@@ -7,10 +7,9 @@ and a choice is tested against that, and the risk of a false claim is divided am
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 from typing import NamedTuple
 
-from games.scouting.habits import Habits, Situation, Turn
+from games.scouting.habits import REPEATS, Habits, Situation, Turn
 
 FALSE_CLAIM_RISK = 0.01
 """For a whole report."""
@@ -63,7 +62,39 @@ def find_patterns(turns: Mapping[Turn, int], choices: Sequence[str], habits: Hab
             favourites.append(favourite)
         habitual += _habits_with(choice, open_turns, needed)
     habitual.sort(key=_merit, reverse=True)
-    return favourites + list(islice(_without_echoes(habitual, turns, needed), MOST_PATTERNS))
+    return favourites + list(_without_echoes(habitual, turns, needed))
+
+
+def merge_copying(patterns: Sequence[Pattern], turns: Mapping[Turn, int]) -> list[Pattern]:
+    """Habits that say the same of several moves, such as rock after rock and paper after paper, become one."""
+    kinds = [
+        it.situation.copying if it.situation and it.situation.earlier_move == it.choice else ""
+        for it in patterns
+    ]
+    # "After a win it repeats its last move" adds nothing to "it repeats its last move".
+    kinds = [REPEATS if kind.endswith(REPEATS) and REPEATS in kinds else kind for kind in kinds]
+    merged = []
+    for index, (pattern, kind) in enumerate(zip(patterns, kinds, strict=True)):
+        pooled = _pooled(kind, turns) if kind and kinds.count(kind) > 1 else None
+        if not pooled or not pooled.evidence:
+            merged.append(pattern)
+        elif kinds.index(kind) == index:
+            merged.append(pooled)
+    return merged
+
+
+def _pooled(kind: str, turns: Mapping[Turn, int]) -> Pattern:
+    """Its `choice` is empty, since it holds for any."""
+    usual: Counter[str] = Counter()
+    for turn, count in turns.items():
+        usual[turn.choice] += count
+    times, total, expected = 0, 0, 0.0
+    for turn, count in turns.items():
+        if move := next((it.earlier_move for it in turn.situations if it.copying == kind), ""):
+            times += count * (turn.choice == move)
+            total += count
+            expected += count * usual[move] / usual.total()
+    return Pattern(Situation(kind), "", times, total, expected / total)
 
 
 def _merit(pattern: Pattern) -> float:

@@ -10,7 +10,14 @@ from typing import NamedTuple
 from games.contract import Game
 from games.referee import Referee
 from games.scouting.habits import Fact, Habits, Played, Situation, Turn, habits_of
-from games.scouting.patterns import FALSE_CLAIM_RISK, Pattern, evidence, find_patterns
+from games.scouting.patterns import (
+    FALSE_CLAIM_RISK,
+    MOST_PATTERNS,
+    Pattern,
+    evidence,
+    find_patterns,
+    merge_copying,
+)
 from games.scouting.predictability import Predictability, measure_predictability
 from games.settings import Settings
 from games.transcript import Transcript
@@ -30,6 +37,7 @@ class Appearance(NamedTuple):
     seat: int
     transcript: Transcript
     seed: int = 0
+    id: int = 0
 
 
 @dataclass(frozen=True)
@@ -84,17 +92,18 @@ def scout(game: Game, newest_first: Iterable[Appearance]) -> Report:
     if not choices:
         choices, turns = _commonest_choices(turns)
     counted = Counter(turns)
-    patterns = find_patterns(counted, [choice for choice in choices if choice != OTHER], habits)
+    searched = [choice for choice in choices if choice != OTHER and habits.can_be_used]
+    patterns = find_patterns(counted, searched, habits)
     rows = _rows(counted, choices, patterns)
     charts: defaultdict[str, list[Row]] = defaultdict(list)
     for situation in sorted(filter(None, rows), key=lambda row: (row.chart, row.order, row.text)):
         charts[situation.chart].append(rows[situation])
-    named = [turn for turn in turns if turn.choice != OTHER]
+    named = [turn for turn in turns if turn.choice != OTHER and habits.can_be_used]
     return Report(
         matches=len(matches),
         moves=len(turns),
         mix=rows[None].shares if turns else [],
-        patterns=[_claim(pattern, habits) for pattern in patterns],
+        patterns=[_claim(pattern, habits) for pattern in merge_copying(patterns, counted)[:MOST_PATTERNS]],
         charts=sorted((Chart(*chart) for chart in charts.items()), key=_turns_explained, reverse=True),
         facts=habits.facts(matches) if turns else [],
         predictability=measure_predictability(named, _luck_of_guessing(named, choices, habits)),
@@ -112,13 +121,13 @@ def _luck_of_guessing(turns: Sequence[Turn], choices: Sequence[str], habits: Hab
 
 def _rebuild(game: Game, appearances: Iterable[Appearance]) -> list[Played]:
     matches, moves_left = [], MOST_MOVES
-    for settings, seats, seat, transcript, seed in islice(appearances, MOST_MATCHES):
+    for settings, seats, seat, transcript, seed, match_id in islice(appearances, MOST_MATCHES):
         referee = Referee(game, settings, seats, seed)
         states = [referee.state, *islice(referee.rebuild(transcript), max(1, moves_left // seats))]
         chosen = [
             number for number in range(1, len(states)) if transcript.moves[number - 1][seat] is not None
         ]
-        matches.append(Played(seat, states, chosen, referee.rules))
+        matches.append(Played(seat, states, chosen, referee.rules, match_id))
         moves_left -= seats * len(states)
         if moves_left <= 0:
             break
@@ -179,6 +188,8 @@ def _claim(pattern: Pattern, habits: Habits) -> Claim:
     often = "every time" if pattern.times == pattern.turns else f"{min(pattern.share, 0.99):.0%} of the time"
     condition = (pattern.situation and pattern.situation.condition) or habits.condition(pattern.choice)
     sentence = f"{situation} it {habits.action(pattern.choice)} {often}{condition}.".strip()
+    if not pattern.choice:
+        sentence = f"{situation} {often}."
     return Claim(
         sentence[0].upper() + sentence[1:],
         situation,

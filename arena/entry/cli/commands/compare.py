@@ -17,7 +17,9 @@ def describe(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("old", metavar="OLD", help=arguments.PLAYER)
     parser.add_argument("new", metavar="NEW", help="the same for the other bot")
     parser.add_argument(
-        "--against", metavar="WHOM", default="both", help="each-other, house or both (default)"
+        "--against",
+        metavar="WHOM",
+        help="each-other, house or both; by default both, or house in a game ranked by score",
     )
     parser.add_argument(
         "--max-trials", metavar="N", default=MOST_TRIALS, help="give up after this many (default %(default)s)"
@@ -68,6 +70,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _tell(record: dict[str, Any]) -> None:
     print(record["sentence"])
+    if gain := record["gain"]:
+        print("The new bot gains {mean:+g} {unit} (95% interval: {low:+g} to {high:+g}).".format_map(gain))
     if record["verdict"] == "undecided":
         print("A smaller difference takes more trials: raise --max-trials.\n")
     else:

@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 from arena.entry.cli import arguments, files, output
 from arena.features.submissions.players import read_submissions
 from games.errors import Refusal
+from games.registry import get_game
 from games.settings import Setting
 
 SHARE = Setting("fail-under", "Percent of the matches", 50, 0, 100, whole=False)
@@ -19,7 +20,10 @@ def describe(parser: argparse.ArgumentParser) -> None:
     arguments.add_game(parser)
     parser.add_argument("player", metavar="PLAYER", help=arguments.PLAYER)
     parser.add_argument(
-        "--matches", metavar="N", help="against each house bot; by default 3 to 20, by the game"
+        "--matches", metavar="N", help="against each opponent; by default 3 to 20, by the game"
+    )
+    parser.add_argument(
+        "--against", metavar="PLAYER", action="append", default=[], help="only this opponent; may be repeated"
     )
     parser.add_argument("--watch", action="store_true", help="play again on each save, and show what changed")
     parser.add_argument(
@@ -51,13 +55,15 @@ def _play(args: argparse.Namespace) -> dict[str, Any]:
     from arena.features.training.sparring.records import gauntlet_record
     from arena.play.workers.inline import command_worker, play
 
-    settings = arguments.split_settings(args.set)
+    settings, house = arguments.split_settings(args.set), get_game(args.game).house_bots
+    against = arguments.split_players(args.against)
+    typed = [args.player, *(f"house:{each}" if each.lower() in house else each for each in against)]
     with (
         command_worker() as worker,
-        files.lineup(worker, args.game, [args.player], settings, args.run_with) as chosen,
+        files.lineup(worker, args.game, typed, settings, args.run_with) as chosen,
         output.progress_bar("Gauntlet") as show,
     ):
-        [player] = files.one_each(chosen, [args.player])
+        player, *opponents = files.one_each(chosen, typed)
         gauntlet = start_gauntlet(
             OPERATOR,
             args.game,
@@ -65,6 +71,7 @@ def _play(args: argparse.Namespace) -> dict[str, Any]:
             settings,
             matches=args.matches,
             seed=chosen.seed(args.seed),
+            against=opponents,
             reserved_for=worker.lease,
         )
         planned = gauntlet.bouts.count()
@@ -80,7 +87,12 @@ def _play(args: argparse.Namespace) -> dict[str, Any]:
 
 def _watch(args: argparse.Namespace) -> NoReturn:
     """Each run has the same seed, so that a change in the results comes from the code."""
-    watched = [file for submission in read_submissions(args.player) or () for file in submission.files]
+    watched = [
+        file
+        for submission in read_submissions(args.player) or ()
+        for file in (submission.files if not submission.copy else [submission.origin])
+        if file
+    ]
     if not watched:
         raise Refusal("--watch needs a player that is a file, or a command that names one.")
     args.seed = args.seed or str(secrets.randbits(59))
@@ -117,12 +129,17 @@ def _percent_won(record: dict[str, Any]) -> float:
 
 
 def _tell_changes(earlier: dict[str, Any], record: dict[str, Any]) -> None:
+    from arena.features.training.sparring.operations import find_gauntlet
+    from arena.features.training.sparring.progress import change_between
+    from arena.features.training.sparring.results import results_of
+
     def summary(row: dict[str, Any]) -> tuple[str, object, int]:
         return f"{row['wins']}-{row['draws']}-{row['losses']}", row["score"], row["faults"]
 
-    print(
-        f"Gauntlet {record['id']}: it won {_percent_won(record):.0f}%, and before {_percent_won(earlier):.0f}%.\n"
-    )
+    print(f"Gauntlet {record['id']}: {record['headline']}, and before {earlier['headline']}.")
+    old, new = (results_of(find_gauntlet(each["id"])) for each in (earlier, record))
+    if change := change_between(get_game(record["game"]), old, new):
+        print(f"{change['verdict'].capitalize()}. {change['sentence']}\n")
     before = {row["name"]: summary(row) for row in earlier["opponents"]}
     changes = [
         (
@@ -134,31 +151,53 @@ def _tell_changes(earlier: dict[str, Any], record: dict[str, Any]) -> None:
     ]
     if changes:
         output.print_columns(("opponent", "won-drawn-lost", "mean score", "faults"), changes)
-    print(record["note"] or ("" if changes else "No result changed."), end="\n" * (not changes))
+    _tell_next(record)
 
 
 def _tell(record: dict[str, Any]) -> None:
-    from games.registry import get_game
-
     game = get_game(record["game"])
-    print(
-        f"{game.title}, gauntlet {record['id']}: {record['name']} won {record['wins']}, "
-        f"drew {record['draws']} and lost {record['losses']}.\n"
-    )
-    output.print_columns(
-        ("opponent", "won", "drawn", "lost", f"mean {game.score_name}", "theirs", "faults"),
-        (
-            [row[key] for key in ("name", "wins", "draws", "losses", "score", "their_score", "faults")]
-            for row in record["opponents"]
-            if row["score"] is not None
-        ),
-    )
+    tally = f"won {record['wins']}, drew {record['draws']} and lost {record['losses']}"
+    lead = f"scored {record['headline']}" if game.ranked_by_score and record["played"] else tally
+    print(f"{game.title}, gauntlet {record['id']}: {record['name']} {lead}.\n")
+    wins = {} if game.ranked_by_score else {"wins": "won", "draws": "drawn", "losses": "lost"}
+    columns = {
+        "name": "opponent",
+        **wins,
+        "score": f"mean {game.score_name}",
+        "their_score": "theirs",
+        "faults": "faults",
+    }
+    rows = ([row[key] for key in columns] for row in record["opponents"] if row["score"] is not None)
+    output.print_columns(list(columns.values()), rows)
     print("", *record["findings"], sep="\n")
+    for fact in record["facts"]:
+        examples = "".join(
+            f" See match {match}, {game.round_name} {at}." for match, at in fact["examples"][-1:]
+        )
+        print(f"{fact['label']}: {fact['value']}. {fact['sentence']}{examples}")
     if record["habits"]:
         print(
-            "\nHabits that an opponent could use:",
-            *(habit["sentence"] for habit in record["habits"]),
-            sep="\n  ",
+            "\nHabits that an opponent could use:", *(it["sentence"] for it in record["habits"]), sep="\n  "
         )
+    _tell_next(record)
+
+
+def _tell_next(record: dict[str, Any]) -> None:
+    """The matches to learn from, and the next house bot to beat."""
+    by_score, lines = get_game(record["game"]).ranked_by_score, []
+    for row in record["opponents"]:
+        matches = [each for each in row["matches"] if each["outcome"] == "loss"]
+        if by_score and row["score"] is not None:
+            matches = [min(row["matches"], key=lambda each: (each["outcome"] == "void", each["score"]))]
+        if matches:
+            lines.append(f"{row['name']}: {' '.join(str(each['id']) for each in matches)}")
+    if lines:
+        title = "Its worst match against each" if by_score else "The matches that it lost"
+        print(f"\n{title}. `arena replay NUMBER` opens one.", *lines, sep="\n  ")
+    for number, rung in enumerate(record["ladder"], 1):
+        if rung["is_next"]:
+            print(
+                f"\nNext to beat is {rung['name']}, {number} of {len(record['ladder'])} on the ladder. {rung['hint']}"
+            )
     if record["status"] != "finished":
         print(f"\nOnly {record['played']} of {record['planned']} matches were played. {record['note']}")

@@ -1,12 +1,9 @@
 """Play one match. It needs no running server."""
 
 import argparse
-import os
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from arena.entry.cli import arguments, files, output, rounds_file
-from games.errors import Refusal
+from arena.entry.cli import arguments, files, output, replay_file, rounds_file
 
 if TYPE_CHECKING:
     from arena.core.matches.models import Match
@@ -19,7 +16,9 @@ def describe(parser: argparse.ArgumentParser) -> None:
     arguments.add_players(parser)
     arguments.add_play_options(parser)
     rounds_file.add_option(parser)
-    parser.add_argument("--html", metavar="FILE", type=_page_path, help="also write the replay as one file")
+    parser.add_argument(
+        "--html", metavar="FILE", type=replay_file.page_path, help="also write the replay as one file"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -32,36 +31,12 @@ def run(args: argparse.Namespace) -> int:
     match = _play(args)
     rounds_file.write(args.rounds_csv, Match.objects.filter(pk=match.pk))
     if args.html:
-        _write_replay(args.html, match)
+        replay_file.write(args.html, match)
     if args.json:
         output.print_json(match_record(match, rounds=True))
     else:
         _tell(match)
     return int(match.status != Status.FINISHED)
-
-
-def _page_path(typed: str) -> Path:
-    """Checked before anything is played. Only a web page is replaced: `--html bot.py` is a slip."""
-    path = Path(typed).expanduser()
-    if os.path.isdir(path):
-        path /= "replay.html"
-    if not os.path.isdir(path.parent):
-        raise Refusal(f"There is no folder {path.parent}.")
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise Refusal(f"--html takes the name of a web page, such as replay.html, not {path.name}.")
-    return path
-
-
-def _write_replay(path: Path, match: "Match") -> None:
-    from arena.core.bots.models import Kind
-    from arena.features.publishing.pages import replay_html
-
-    own = [seat.number for seat in match.seats.all() if seat.kind == Kind.FILE]
-    try:
-        path.write_text(replay_html(match, own), encoding="utf-8")
-    except OSError as error:
-        raise Refusal(f"Cannot write {path}: {error.strerror}.") from None
-    files.report(f"Wrote {path}.")
 
 
 def _play(args: argparse.Namespace) -> "Match":

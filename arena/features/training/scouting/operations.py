@@ -55,7 +55,7 @@ def _report(game: str, needed: tuple[tuple[int, int], ...]) -> Report:
     rows = list(seats.values_list("match", "match__settings", "number", "match__seed"))
     transcripts = load_transcripts(match for match, *_ in rows)
     appearances = (
-        Appearance(settings, len(transcripts[match].moves[0]), number, transcripts[match], seed)
+        Appearance(settings, len(transcripts[match].moves[0]), number, transcripts[match], seed, match)
         for match, settings, number, seed in rows
         if transcripts[match].moves
     )

@@ -2,7 +2,8 @@
 
 A trial is either a match between the two, or one each against the same house bots on the same seed. The kind, the
 opponents and the seats are drawn afresh every time, so that trials are independent even between bots with no dice.
-Where the seat matters, a trial is played once from each seat.
+Where the seat matters, a trial is played once from each seat. In a game that is ranked by score, a trial against the
+house is a match with every house bot, since a large loss against one outweighs small gains against many.
 """
 
 from collections import Counter
@@ -19,6 +20,7 @@ from games.contract import Message
 from games.errors import Refusal, unknown
 from games.referee import FAULTED_MOVES_TO_FORFEIT
 from games.registry import get_game
+from games.scouting.gain import Gain, gain_of
 from games.settings import Setting
 
 EACH_OTHER, HOUSE = "each-other", "house"
@@ -34,12 +36,14 @@ class Comparison:
         old_and_new: Sequence[str],
         settings: Mapping[str, object],
         *,
-        against: str,
+        against: str | None,
         most_trials: object,
         seed: int | str | None,
         reserved_for: Lease,
     ) -> None:
         game = get_game(game_name)
+        # Head to head, a bot that only spoils outscores one that would outscore it in any tournament.
+        against = against or (HOUSE if game.ranked_by_score else "both")
         kinds = KINDS.get(against.strip().lower().replace("_", "-").replace(" ", "-"))
         if kinds is None:
             raise unknown("choice of opponents", against, KINDS)
@@ -51,6 +55,7 @@ class Comparison:
         self._sparring = Sparring(game, game.read_settings(settings), seed, reserved_for)
         self._tallies: dict[str, Counter[str]] = {kind: Counter() for kind in kinds}
         self._faults: Counter[str] = Counter()
+        self._leads: list[float] = []
         self._kind = ""
         self._seats: dict[str, list[tuple[int, int]]] = {}
         """Where each side sits in the present trial, as a place in `_matches` and a seat."""
@@ -75,14 +80,15 @@ class Comparison:
                 drafts.append(sparring.draft(seated(self.old, seat, [self.new]), seed))
                 seed = dice.getrandbits(63)
         else:
-            house = dice.choices(
+            drawn = dice.choices(
                 sparring.house, k=min(MOST_HOUSE_BOTS_AT_A_TABLE, sparring.game.most_seats - 1)
             )
-            for seat in sparring.seats(len(house) + 1):
-                for side, player in (("old", self.old), ("new", self.new)):
-                    self._seats[side].append((len(drafts), seat))
-                    drafts.append(sparring.draft(seated(player, seat, house), seed))
-                seed = dice.getrandbits(63)
+            for house in [[each] for each in sparring.house] if sparring.game.ranked_by_score else [drawn]:
+                for seat in sparring.seats(len(house) + 1):
+                    for side, player in (("old", self.old), ("new", self.new)):
+                        self._seats[side].append((len(drafts), seat))
+                        drafts.append(sparring.draft(seated(player, seat, house), seed))
+                    seed = dice.getrandbits(63)
         self._matches = create_matches(drafts)
 
     def trial_has_ended(self) -> bool:
@@ -106,6 +112,7 @@ class Comparison:
                 )
         lead = merits["new"] - merits["old"]
         self.test.add(lead)
+        self._leads.append(lead / len(self._seats["new"]))
         self._tallies[self._kind]["new" if lead > 0 else "old" if lead < 0 else "level"] += 1
 
     def record(self) -> Message:
@@ -116,11 +123,23 @@ class Comparison:
             "new": self.new.name,
             "verdict": self.test.verdict(),
             "sentence": self._sentence(),
+            "gain": self._gain(),
             "trials": self.test.trials,
             "risk": self.test.risk,
             "against": {kind: {side: tally[side] for side in sides} for kind, tally in self._tallies.items()},
             "faults": {side: self._faults[side] for side in ("old", "new")},
         }
+
+    def _gain(self) -> Message | None:
+        """The new bot's, with its 95% interval."""
+        test, game = self.test, self._sparring.game
+        if not test.trials:
+            return None
+        gain = Gain(*(100 * edge for edge in ((test.new - test.old) / test.trials, *test.interval())))
+        unit = "trials in 100"
+        if game.ranked_by_score:
+            gain, unit = gain_of([self._leads]), f"{game.score_name} a match"
+        return {key: round(value, 1) for key, value in gain._asdict().items()} | {"unit": unit}
 
     def _sentence(self) -> str:
         test, old, new = self.test, f"the old bot ({self.old.name})", f"the new bot ({self.new.name})"

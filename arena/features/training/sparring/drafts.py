@@ -27,7 +27,7 @@ class Sparring:
         self._event = Room.get().event
         self._reserved_for = reserved_for
 
-    def dice(self, number: int) -> Random:
+    def dice(self, number: int | str) -> Random:
         """Seeded anew for each number: an ended match shows its seed, which must not give away the next."""
         return Random(f"{self._seed}/{number}")
 

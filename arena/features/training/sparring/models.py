@@ -8,6 +8,8 @@ from arena.core.matches.models import Match
 
 class Gauntlet(models.Model):
     bot = models.ForeignKey(Bot, on_delete=models.CASCADE, related_name="gauntlets")
+    seed = models.BigIntegerField(null=True, blank=True)
+    """That the bot's later gauntlets take too. Null if it was for this one alone."""
     created_at = models.DateTimeField(auto_now_add=True)
 
     def get_absolute_url(self) -> str:
@@ -20,6 +22,6 @@ class Bout(models.Model):
     gauntlet = models.ForeignKey(Gauntlet, on_delete=models.CASCADE, related_name="bouts")
     match = models.OneToOneField(Match, on_delete=models.CASCADE, related_name="bout")
     opponent = models.CharField(max_length=40, blank=True)
-    """A house bot, or empty for all of them at one table."""
+    """Its name, or empty for all the house bots at one table."""
     seat = models.PositiveSmallIntegerField(default=0)
     """The challenger's."""

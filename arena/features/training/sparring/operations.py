@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from django.db.models import F
+
 from arena.base import limits
 from arena.base.actors import Actor
 from arena.base.database import exclusive, find
@@ -11,7 +13,7 @@ from arena.base.errors import TooMany
 from arena.core.bots import policy
 from arena.core.bots.players import read_players
 from arena.core.matches.lifecycle import create_matches, void_matches
-from arena.core.matches.models import Lease, Match, Status
+from arena.core.matches.models import Lease, Match, Status, secret_seed
 from arena.core.matches.operations import read_settings
 from arena.features.training.sparring.drafts import Sparring, seated
 from arena.features.training.sparring.models import Bout, Gauntlet
@@ -35,26 +37,39 @@ def start_gauntlet(
     *,
     matches: object = None,
     seed: int | str | None = None,
+    against: Sequence[str] = (),
     reserved_for: Lease | None = None,
 ) -> Gauntlet:
-    """Queues `matches` against each house bot, in each seat if that matters. It replaces the bot's running gauntlet."""
+    """Queues `matches` against each opponent, in each seat if that matters. It replaces the bot's running gauntlet.
+
+    With no `seed`, a bot's gauntlets on the site all have the same one, so that its versions can be compared.
+    """
     game = get_game(game_name)
-    [challenger] = read_players(game, [typed_player], actor)
-    if challenger.bot is None:
+    [challenger, *chosen] = read_players(game, [typed_player, *against], actor)
+    if challenger.bot is None or not all(player.bot for player in chosen):
         raise Refusal("A gauntlet is for a bot: give its URL, bot:ID or house:NAME.")
     actor.require_owner(challenger.bot.pk, "run its gauntlet")
     repeats = usual_matches(game) if matches in (None, "") else int(MATCHES.read(matches))
+    kept_seed = None
+    if seed in (None, "") and reserved_for is None:
+        seeds = challenger.bot.gauntlets.exclude(seed=None).values_list("seed", flat=True)
+        seed = kept_seed = seeds.first() or secret_seed()
     sparring = Sparring(game, read_settings(actor, game, settings or {}), seed, reserved_for)
-    tables = {house.name: [house] for house in sparring.house}
-    if game.most_seats > len(sparring.house):
+    tables = {opponent.name: [opponent] for opponent in chosen or sparring.house}
+    if game.most_seats > len(sparring.house) and not chosen:
         tables[""] = sparring.house
     # Each opponent is met once before any is met twice, so that early results already cover them all.
     meetings = [
-        (name, seat) for name, others in tables.items() for seat in sparring.seats(len(others) + 1)
-    ] * repeats
+        (name, seat, repeat)
+        for repeat in range(repeats)
+        for name, others in tables.items()
+        for seat in sparring.seats(len(others) + 1)
+    ]
     drafts = [
-        sparring.draft(seated(challenger, seat, tables[opponent]), sparring.dice(number).getrandbits(63))
-        for number, (opponent, seat) in enumerate(meetings)
+        sparring.draft(
+            seated(challenger, seat, tables[name]), sparring.dice(f"{name}/{seat}/{repeat}").getrandbits(63)
+        )
+        for name, seat, repeat in meetings
     ]
     limits.MATCHES.spend(actor)
     with exclusive():
@@ -63,10 +78,10 @@ def start_gauntlet(
         void_matches(earlier, "A new gauntlet took its place.")
         if not actor.is_organiser:
             _count_against(actor.counted_as, [match for match, _ in drafts])
-        gauntlet = Gauntlet.objects.create(bot=challenger.bot)
+        gauntlet = Gauntlet.objects.create(bot=challenger.bot, seed=kept_seed)
         Bout.objects.bulk_create(
             Bout(gauntlet=gauntlet, match=match, opponent=opponent, seat=seat)
-            for match, (opponent, seat) in zip(create_matches(drafts), meetings, strict=True)
+            for match, (opponent, seat, _) in zip(create_matches(drafts), meetings, strict=True)
         )
     return gauntlet
 
@@ -110,6 +125,11 @@ def stop_if_unable_to_play(matches: Sequence[Match], **_: Any) -> None:
         and not match.rated
         and match.rounds_played <= FAULTED_MOVES_TO_FORFEIT
     ]
-    hopeless = Gauntlet.objects.filter(bouts__match__in=brief, bouts__match__seats__forfeited=True)
+    hopeless = Bout.objects.filter(
+        match__in=brief, match__seats__number=F("seat"), match__seats__forfeited=True
+    )
     if brief and hopeless.exists():
-        void_matches(Match.objects.open().filter(bout__gauntlet__in=hopeless), "The bot could not play.")
+        void_matches(
+            Match.objects.open().filter(bout__gauntlet__in=hopeless.values("gauntlet")),
+            "The bot could not play.",
+        )

@@ -1,10 +1,10 @@
 """A gauntlet's results, as the page, the API and the command show them."""
 
-from collections import defaultdict
+import math
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import partial
 from statistics import fmean
-from typing import NamedTuple
 
 from django.db.models import F
 
@@ -15,27 +15,26 @@ from arena.core.bots.models import Bot, Kind
 from arena.core.matches.models import OPEN, Seat, Status
 from arena.features.training.scouting.operations import may_scout, report_on
 from arena.features.training.sparring.models import Gauntlet
+from arena.features.training.sparring.progress import (
+    EVERYONE,
+    ChangeRecord,
+    RungRecord,
+    change_between,
+    gauntlets_by_version,
+    ladder_of,
+)
+from arena.features.training.sparring.results import Result, by_opponent, in_words, measure, results_of
 from games.contract import Game, Message
 from games.registry import get_game
+from games.scouting.habits import Fact
 from games.scouting.report import Claim
-
-EVERYONE = "everyone at once"
-
-
-class Result(NamedTuple):
-    """The challenger's side of a match."""
-
-    match: int
-    outcome: str
-    """`win`, `draw` or `loss` once it is finished, and otherwise the match's status."""
-    score: int
-    best_other_score: int
-    faults: int
-    forfeited: bool
 
 
 class Tally(Record):
+    """`measure` is the mean score in a game that is ranked by score, and otherwise the percentage won."""
+
     name: str
+    measure: float | None
     wins: int
     draws: int
     losses: int
@@ -46,6 +45,7 @@ class Tally(Record):
 class BoutRecord(Record):
     id: int
     outcome: str
+    score: int
 
 
 class GauntletOpponent(Tally):
@@ -57,6 +57,8 @@ class GauntletOpponent(Tally):
 
 
 class GauntletRecord(Tally):
+    """`version` is null if the bot changed on the way. `change` is from `earlier_version`, on the same seeds."""
+
     id: int
     game: str
     bot: int
@@ -64,70 +66,70 @@ class GauntletRecord(Tally):
     note: str
     played: int
     planned: int
+    headline: str
+    version: int | None
+    earlier_version: int | None
+    change: ChangeRecord | None
+    ladder: list[RungRecord]
     findings: list[str]
     opponents: list[GauntletOpponent]
+    facts: list[Fact]
     habits: list[Claim]
 
 
 def gauntlet_record(actor: Actor, gauntlet: Gauntlet) -> GauntletRecord:
-    game, seats = get_game(gauntlet.bot.game), Seat.objects.filter(match__bout__gauntlet=gauntlet)
-    bouts = list(
-        gauntlet.bouts.order_by("match").values_list(
-            "match", "opponent", "seat", "match__status", "match__note"
-        )
-    )
-    standings: defaultdict[int, list[Message]] = defaultdict(list)
-    for seat in seats.values("match", "name", "rank", "score", "faults", "forfeited"):
-        standings[seat["match"]].append(dict(seat))
-    against = defaultdict(list)
-    for match, opponent, number, status, _ in bouts:
-        standings[match].insert(0, standings[match].pop(number))
-        against[opponent].append(_result(match, status, *standings[match]))
-    rows = [_row(game, opponent, results) for opponent, results in against.items()]
-    statuses = [status for *_, status, _ in bouts]
-    running = any(status in OPEN for status in statuses)
-    habits = []
-    if not running:
-        rows.sort(key=_weakest_first)
+    game, results = get_game(gauntlet.bot.game), results_of(gauntlet)
+    rows = [_row(game, opponent, some) for opponent, some in by_opponent(results).items()]
+    outcomes = {result.outcome for result in results}
+    status = "running" if outcomes & set(OPEN) else "stopped" if Status.VOID in outcomes else "finished"
+    seats = Seat.objects.filter(match__bout__gauntlet=gauntlet, number=F("match__bout__seat"))
+    report: Message = {"facts": [], "patterns": []}
+    if status != "running":
+        rows.sort(key=partial(_weakest_first, game))
         if may_scout(actor, gauntlet.bot):
-            habits = [
-                asdict(claim)
-                for claim in report_on(game.slug, seats.filter(number=F("match__bout__seat"))).patterns
-            ]
+            report = asdict(report_on(game.slug, seats))
+    versions = {result.version for result in results}
+    version = min(versions) if len(versions) == 1 else None
+    others = gauntlets_by_version(gauntlet.bot_id) if version and status == "finished" else {}
+    earlier = next((number for number in others if version and number < version), None)
     totals = {key: sum(row[key] for row in rows) for key in ("wins", "draws", "losses", "faults", "forfeits")}
     return GauntletRecord(
         id=gauntlet.pk,
         game=game.slug,
         bot=gauntlet.bot_id,
-        name=standings[bouts[0][0]][0]["name"] if bouts else gauntlet.bot.name,
-        status="running" if running else "stopped" if Status.VOID in statuses else "finished",
-        note=next((note for *_, note in reversed(bouts) if note), ""),
-        played=statuses.count(Status.FINISHED),
-        planned=len(bouts),
+        name=seats.values_list("name", flat=True).first() or gauntlet.bot.shown_name,
+        status=status,
+        note=next((result.note for result in reversed(results) if result.note), ""),
+        played=sum(result.played for result in results),
+        planned=len(results),
         **totals,
+        measure=measure(game, results),
+        headline=in_words(game, measure(game, results)),
+        version=version,
+        earlier_version=earlier,
+        change=change_between(game, results_of(others[earlier]), results) if earlier else None,
+        ladder=ladder_of(game, results) if status == "finished" and _meets_the_ladder(game, results) else [],
         findings=_findings(gauntlet.bot, rows, totals),
         opponents=rows,
-        habits=habits,
+        facts=report["facts"],
+        habits=report["patterns"],
     )
 
 
-def _result(match: int, status: str, own: Message, *others: Message) -> Result:
-    outcome = status
-    if status == Status.FINISHED:
-        outcome = "loss" if own["rank"] > 1 else "draw" if any(o["rank"] == 1 for o in others) else "win"
-    best = max(other["score"] for other in others)
-    return Result(match, outcome, own["score"], best, own["faults"], own["forfeited"])
+def _meets_the_ladder(game: Game, results: Sequence[Result]) -> bool:
+    return {rung.name for rung in game.ladder} <= {result.opponent for result in results}
 
 
 def _row(game: Game, opponent: str, results: Sequence[Result]) -> GauntletOpponent:
-    played = [result for result in results if result.outcome in ("win", "draw", "loss")]
+    played = [result for result in results if result.played]
     outcomes = [result.outcome for result in played]
     # A forfeit says nothing about the opponent.
     outplayed = outcomes.count("loss") - sum(result.forfeited for result in played)
     strategy = game.house_bots.get(opponent)
     return GauntletOpponent(
         name=opponent or EVERYONE,
-        about=strategy.about() if strategy else "One table of all house bots.",
+        about=strategy.about() if strategy else "" if opponent else "One table of all house bots.",
+        measure=measure(game, played),
         wins=outcomes.count("win"),
         draws=outcomes.count("draw"),
         losses=outcomes.count("loss"),
@@ -140,16 +142,16 @@ def _row(game: Game, opponent: str, results: Sequence[Result]) -> GauntletOppone
     )
 
 
-def _weakest_first(row: Message) -> tuple[float, float]:
+def _weakest_first(game: Game, row: Message) -> tuple[float, float]:
     """The full table comes last, since most lose there."""
     played = row["wins"] + row["draws"] + row["losses"]
     if not played or row["name"] == EVERYONE:
-        return 2, 0
-    return (row["wins"] - row["losses"]) / played, row["score"] - row["their_score"]
+        return math.inf, 0
+    return row["measure"], row["score"] - row["their_score"]
 
 
 def _findings(bot: Bot, rows: Sequence[Message], totals: Message) -> list[str]:
-    findings = []
+    findings, game = [], get_game(bot.game)
     if totals["faults"] or totals["forfeits"]:
         findings.append(
             f"It made {_counted(totals['faults'], 'fault')} and had {_counted(totals['forfeits'], 'forfeit')}. "
@@ -157,17 +159,15 @@ def _findings(bot: Bot, rows: Sequence[Message], totals: Message) -> list[str]:
         )
     duels = [
         row
-        for row in sorted(rows, key=_weakest_first)
+        for row in sorted(rows, key=partial(_weakest_first, game))
         if row["name"] != EVERYONE and row["forfeits"] < row["wins"] + row["draws"] + row["losses"]
     ]
-    game = get_game(bot.game)
     if game.ranked_by_score and duels:
         lowest = min(duels, key=lambda row: row["score"])
         return [
             *findings,
-            f"In {game.title} the total score counts, not who wins. It averaged "
-            f"{fmean(row['score'] for row in duels):,.0f} {game.score_name} a match, "
-            f"and scored least against {lowest['name']}.",
+            f"In {game.title} the total score counts, not who wins. "
+            f"It scored least against {lowest['name']}.",
         ]
     for opening, names in (
         ("It lost more than it won against", [row["name"] for row in duels if row["weak_spot"]]),

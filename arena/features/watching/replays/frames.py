@@ -137,4 +137,4 @@ def _slowest(milliseconds: Sequence[Sequence[int]], marks: Sequence[int]) -> lis
 
 
 def pack(value: object) -> bytes:
-    return gzip.compress(orjson.dumps(value, option=orjson.OPT_NON_STR_KEYS), compresslevel=3)
+    return gzip.compress(orjson.dumps(value, option=orjson.OPT_NON_STR_KEYS), compresslevel=3, mtime=0)

@@ -1,0 +1,121 @@
+"""Whether a bot is getting better: its versions side by side, and its place on the ladder of house bots."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from django.db.models import Exists, Max, Min, OuterRef, QuerySet
+
+from arena.base.names import listed
+from arena.base.records import Record
+from arena.core.bots import policy
+from arena.core.bots.models import Kind
+from arena.core.events.models import Event
+from arena.core.matches.models import Seat, Status
+from arena.features.training.sparring.models import Bout, Gauntlet
+from arena.features.training.sparring.results import Result, by_opponent, measure, results_of
+from games.contract import Game
+from games.house import Rung
+from games.scouting.gain import gain_of
+
+EVERYONE = "everyone at once"
+
+
+class ChangeRecord(Record):
+    """From an earlier version. The gain is in the gauntlet's measure, with its 95% interval."""
+
+    verdict: str
+    gain: float
+    low: float
+    high: float
+    better_against: list[str]
+    worse_against: list[str]
+    sentence: str
+
+
+class RungRecord(Record):
+    name: str
+    hint: str
+    beaten: bool
+    is_next: bool
+
+
+class RoomRung(NamedTuple):
+    name: str
+    bots: list[str]
+    """Those that have beaten it and every easier one."""
+
+
+def change_between(game: Game, old: Sequence[Result], new: Sequence[Result]) -> ChangeRecord | None:
+    """From the matches that both played under the same conditions. `None` if there are none."""
+    before = {result.conditions: result for result in old if result.played}
+    differences = {
+        opponent or EVERYONE: [
+            (measure(game, [it]) or 0) - (measure(game, [before[it.conditions]]) or 0) for it in results
+        ]
+        for opponent, results in by_opponent(
+            it for it in new if it.played and it.conditions in before
+        ).items()
+    }
+    if not differences:
+        return None
+    step = None if game.ranked_by_score else 100
+    gain = gain_of(differences.values(), step)
+    verdicts = {opponent: gain_of([some], step).verdict for opponent, some in differences.items()}
+    better, worse = ([name for name in verdicts if verdicts[name] == way] for way in ("better", "worse"))
+    unit = f"{game.score_name} a match" if game.ranked_by_score else "wins in 100 matches"
+    sentence = f"{gain.mean:+.1f} {unit} (95% interval: {gain.low:+.1f} to {gain.high:+.1f})."
+    for way, names in (("Better", better), ("Worse", worse)):
+        sentence += f" {way} against {listed(names, 8)}." if names else ""
+    if not any(map(any, differences.values())):
+        sentence = "No result changed."
+    mean, low, high = (round(each, 1) for each in gain)
+    return ChangeRecord(
+        gain, gain=mean, low=low, high=high, better_against=better, worse_against=worse, sentence=sentence
+    )
+
+
+def complete(gauntlets: QuerySet[Gauntlet]) -> QuerySet[Gauntlet]:
+    unfinished = Bout.objects.filter(gauntlet=OuterRef("pk")).exclude(match__status=Status.FINISHED)
+    return gauntlets.filter(~Exists(unfinished))
+
+
+def gauntlets_by_version(bot_id: int) -> dict[int, Gauntlet]:
+    """The last complete one of each version, newest first. One that two versions shared counts for neither."""
+    gauntlets = complete(Gauntlet.objects.filter(bot=bot_id)).in_bulk()
+    seats = Seat.objects.filter(bot=bot_id, match__bout__gauntlet__in=gauntlets).order_by(
+        "match__bout__gauntlet"
+    )
+    spans = seats.values_list("match__bout__gauntlet").annotate(Min("bot_version"), Max("bot_version"))
+    return dict(sorted({first: gauntlets[pk] for pk, first, last in spans if first == last}.items())[::-1])
+
+
+def ladder_of(game: Game, results: Sequence[Result]) -> list[RungRecord]:
+    against = by_opponent(result for result in results if result.played)
+    beaten = {rung.name: _has_beaten(rung, against.get(rung.name, [])) for rung in game.ladder}
+    following = next((name for name in beaten if not beaten[name]), None)
+    return [
+        RungRecord(rung, beaten=beaten[rung.name], is_next=rung.name == following) for rung in game.ladder
+    ]
+
+
+def _has_beaten(rung: Rung, results: Sequence[Result]) -> bool:
+    if rung.goal is not None and (rounds := sum(result.rounds for result in results)):
+        return sum(it.score for it in results if not it.forfeited) >= rung.goal * rounds
+    outcomes = Counter(result.outcome for result in results)
+    return outcomes["win"] > outcomes["loss"]
+
+
+def room_ladder(game: Game, event: Event | None) -> list[RoomRung]:
+    """By the last complete gauntlet of each bot on the roster."""
+    bots = policy.roster(event).filter(game=game.slug).exclude(kind=Kind.HOUSE)
+    latest = (
+        complete(Gauntlet.objects.filter(bot__in=bots)).values("bot").annotate(last=Max("pk")).values("last")
+    )
+    rungs = [RoomRung(rung.name, []) for rung in game.ladder]
+    for gauntlet in Gauntlet.objects.filter(pk__in=latest).select_related("bot").order_by("pk"):
+        climbed = takewhile(lambda rung: rung["beaten"], ladder_of(game, results_of(gauntlet)))
+        for rung, _ in zip(rungs, climbed, strict=False):
+            rung.bots.append(gauntlet.bot.name)
+    return rungs
