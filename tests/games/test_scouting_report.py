@@ -61,7 +61,9 @@ def test_a_random_bot_gets_no_pattern(game):
         report_on(game, game.house_bot("random"), range(first, first + matches), **SHORT.get(game.slug, {}))
         for first in range(0, 4000, 100)
     ]
-    assert sum(bool(report.patterns) or report.predictability.predictable for report in reports) <= 1
+    assert (
+        sum(bool(it.patterns or (it.predictability and it.predictability.predictable)) for it in reports) <= 1
+    )
 
 
 def test_running_out_of_dynamite_makes_no_false_pattern():
