@@ -112,7 +112,9 @@ def _worth_watching(mark: Mark) -> list[Result]:
 
 def _errors(mark: Mark) -> list[Message]:
     seats = dict([(result.match, result.seat) for result in mark.results if result.faults][:MATCHES_SEARCHED])
-    texts = Counter([mark.problem] * bool(mark.problem))
+    # Why a person has no submission may name others.
+    problem = mark.problem if mark.submission else "No submission could be marked as yours. Ask your teacher."
+    texts = Counter([problem] * bool(problem))
     for match, transcript in load_transcripts(seats).items():
         texts.update(
             f"{it.message} {it.reply}".strip() for it in transcript.faults if it.seat == seats[match]

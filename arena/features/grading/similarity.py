@@ -14,7 +14,7 @@ from arena.features.submissions.submission import Submission, authors_part, read
 from games.contract import Game
 
 TOKENS_IN_A_RUN = 8
-FEWEST_RUNS = 30
+FEWEST_RUNS = 20
 """Two people can write less than this alike by chance."""
 NEARLY_IDENTICAL = 0.7
 MOST_CHARACTERS = 100_000
@@ -54,6 +54,6 @@ def _runs(language: str, sources: Iterable[str]) -> Runs:
     tokens = [
         "name" if kind in Name and kind not in Name.Builtin else text
         for kind, text in get_lexer_by_name(language).get_tokens(code)
-        if text.strip() and kind not in Comment and kind not in String
+        if text.strip() and kind not in Comment and kind not in String.Doc
     ]
     return {tuple(tokens[at : at + TOKENS_IN_A_RUN]) for at in range(len(tokens) - TOKENS_IN_A_RUN + 1)}

@@ -34,7 +34,9 @@ def places(results: Mapping[int, Sequence[Sequence[float]]]) -> dict[int, Estima
     """Takes each player's results, opponent by opponent. The range is that of its places when luck is rolled again."""
     # Rounded, so that equal results tie whatever the order in which they were added.
     means = numpy.array([fmean(it for some in each for it in some) for each in results.values()]).round(9)
-    errors = [_error_of_mean(each) for each in results.values()]
+    # A few equal results do not show that there is no luck, so each player is allowed one surprise more.
+    surprise = numpy.ptp([it for each in results.values() for some in each for it in some]) / 2
+    errors = [math.hypot(_error_of_mean(each), surprise / sum(map(len, each))) for each in results.values()]
     rolled = numpy.random.default_rng(0).normal(means, errors, (SIMULATED_TOURNAMENTS, len(means)))
     found = {}
     for at, player in enumerate(results):

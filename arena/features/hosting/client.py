@@ -23,9 +23,9 @@ SECONDS_BETWEEN_ATTEMPTS = 0.5
 class Dismissed(Refusal):
     """The arena has said not to come back."""
 
-    def __init__(self, goodbye: Message) -> None:
+    def __init__(self, goodbye: Message, was_welcomed: bool) -> None:
         super().__init__(goodbye["message"])
-        self.reason: str = goodbye["reason"]
+        self.refuses_the_token = not was_welcomed and goodbye["reason"] in ("token", "barred")
 
 
 class Client:
@@ -78,7 +78,7 @@ class Client:
 
     def _heard(self, message: Message) -> Message:
         if message["type"] == "goodbye" and not message["retry"]:
-            raise Dismissed(message)
+            raise Dismissed(message, self.welcomes > 0)
         if words := message.pop("message", ""):
             self._say(words)
         self.welcomes += message["type"] == "welcome"

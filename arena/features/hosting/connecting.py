@@ -79,7 +79,7 @@ class Connector:
             self._keeper.turn()
             for name in [name for name, bot in self._bots.items() if bot.dismissed]:
                 bot = self._bots.pop(name)
-                if bot.dismissed and bot.dismissed.reason == "token" and not bot.client.welcomes:
+                if bot.dismissed and bot.dismissed.refuses_the_token:
                     self._connect(name, bot)
 
     def _submissions(self) -> list[tuple[str, Submission]]:

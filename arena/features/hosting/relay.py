@@ -16,7 +16,7 @@ PERHAPS_ASKED = "The relay was restarted, and the bot may have been asked this a
 
 class Relay:
     def __init__(self, arena_url: str, token: str, bot: Address, say: Callable[[str], object]) -> None:
-        self.client = Client(arena_url, token, say)
+        self._client = Client(arena_url, token, say)
         self._bot = bot
         self._say = say
         self._loop = Loop()
@@ -33,9 +33,9 @@ class Relay:
 
     def run(self) -> None:
         """Until it is interrupted. Raises `Dismissed`."""
-        for batch in self.client.listen(lambda: {"after": self._after}):
+        for batch in self._client.listen(lambda: {"after": self._after}):
             for reply in filter(None, map(self._handle, batch)):
-                self.client.send(reply)
+                self._client.send(reply)
 
     def _handle(self, message: Message) -> Message | None:
         if message["type"] == "welcome":
@@ -81,7 +81,7 @@ class Relay:
             0,
             not (game.rules.defines("question") or game.seat_matters),
         )
-        self._inherited = self.client.welcomes == 1 and bool(start.get("replayed"))
+        self._inherited = self._client.welcomes == 1 and bool(start.get("replayed"))
         self._line = HttpLine(
             self._loop,
             game.protocol,

@@ -15,6 +15,7 @@ import psutil
 
 from arena.features.sandbox import guard
 from arena.features.sandbox.guard import Child, kill_with_descendants
+from arena.features.submissions.submission import temporary_root
 
 ARENAS_OWN = ("ARENA_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "PG")
 # The hash seed fixes the order of a set of strings, so that a seed plays the same match again.
@@ -42,7 +43,7 @@ class Children:
     """A guard process hears of each child, and clears up after it."""
 
     def __init__(self) -> None:
-        self.workspace = Path(tempfile.mkdtemp(prefix="arena-")).resolve()
+        self.workspace = Path(tempfile.mkdtemp(dir=temporary_root()))
         """A folder that lasts as long as they do."""
         self._running: dict[int, Child] = {}
         self._families: dict[int, list[int]] = {}
@@ -83,13 +84,14 @@ class Children:
         return cap
 
     def close(self) -> None:
+        self._tell_guard(None)
         assert self._guard.stdin
         self._guard.stdin.close()
         # The guard sees that a child has ended only once it has been waited for.
         for child in (*self._ending, self._guard):
             child.wait()
 
-    def _tell_guard(self, child: Child) -> None:
+    def _tell_guard(self, child: Child | None) -> None:
         assert self._guard.stdin
         with suppress(OSError):
             self._guard.stdin.write(f"{json.dumps(child)}\n".encode())

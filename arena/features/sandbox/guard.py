@@ -1,6 +1,6 @@
 """A script that runs beside a command. It stops a bot that passes a cap, and all bots when the command ends.
 
-Each line of its input is a `Child` as JSON. That input ends when the command does, however the command dies.
+Each line of its input is a `Child` as JSON, and the last is `null`. Without that, the command has been killed.
 """
 
 import json
@@ -59,10 +59,15 @@ def guard(workspace: str) -> None:
         ]
         endings[-1].start()
 
-    for child in (Child(*json.loads(line)) for line in sys.stdin):
-        running[child.pid] = child
+    for fields in map(json.loads, sys.stdin):
+        if fields is None:
+            break
+        child = running[fields[0]] = Child(*fields)
         if child.is_done:
             end(running.pop(child.pid))
+    else:
+        # Nobody else will delete the command's other temporary folders.
+        workspace = os.path.dirname(workspace)
     for child in running.values():
         end(child)
     for ending in endings:
@@ -96,16 +101,11 @@ def _remove(folder: str) -> None:
 
 
 def _enforce_caps(running: dict[int, Child]) -> None:
-    import psutil
-
     worked: dict[int, object] = {}
     while True:
         time.sleep(SECONDS_BETWEEN_LOOKS)
         sandboxed = {child.pid: child for child in list(running.values()) if child.scratch}
-        groups = defaultdict(list)
-        for pid in psutil.pids() if sandboxed else ():
-            with suppress(OSError):
-                groups[os.getpgid(pid)].append(pid)
+        groups = _process_groups() if sandboxed else {}
         earlier, worked = worked, {}
         for group, child in sandboxed.items():
             # A bot that has not run since the last look cannot have grown.
@@ -114,6 +114,17 @@ def _enforce_caps(running: dict[int, Child]) -> None:
                 with suppress(OSError), open(f"{child.scratch}.cap", "w") as file:
                     file.write(cap)
                 kill_with_descendants(group)
+
+
+def _process_groups() -> dict[int, list[int]]:
+    # Imported late, since a command that sandboxes nothing starts sooner without it.
+    import psutil
+
+    groups = defaultdict(list)
+    for pid in psutil.pids():
+        with suppress(OSError):
+            groups[os.getpgid(pid)].append(pid)
+    return groups
 
 
 def processor_seconds(pid: int) -> float:

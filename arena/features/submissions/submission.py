@@ -1,5 +1,6 @@
 """One bot's code, and who handed it in."""
 
+import atexit
 import hashlib
 import re
 import shutil
@@ -7,6 +8,7 @@ import tempfile
 import unicodedata
 import weakref
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,11 +32,19 @@ USES_MEMORY = re.compile(
 KITS_OWN_PART = re.compile(r"(?m)^ *(?:#|//) ---- The rest talks")
 
 
+@cache
+def temporary_root() -> Path:
+    """Holds all of this command's temporary folders, so that they can be deleted even if it is killed."""
+    root = Path(tempfile.mkdtemp(prefix="arena-")).resolve()
+    atexit.register(shutil.rmtree, root, ignore_errors=True)
+    return root
+
+
 class TemporaryFolder:
     """It is deleted when nothing refers to it any more."""
 
     def __init__(self) -> None:
-        self.path = Path(tempfile.mkdtemp(prefix="arena-")).resolve()
+        self.path = Path(tempfile.mkdtemp(dir=temporary_root()))
         weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
 
 

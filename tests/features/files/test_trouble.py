@@ -92,7 +92,8 @@ def test_no_child_outlives_the_command(arena, write, tmp_path, ending):
         "--set",
         "deadline=60,max_rounds=3",
     ]
-    with Program(command, tmp_path, **arena.environment) as program:
+    (temporary := tmp_path / "temporary").mkdir()
+    with Program(command, tmp_path, **arena.environment | {"TMPDIR": str(temporary)}) as program:
         pids = [int(pid) for pid in program.says(r"pids (\d+) (\d+)", times=2)]
         if ending:
             program.process.send_signal(ending)
@@ -104,7 +105,7 @@ def test_no_child_outlives_the_command(arena, write, tmp_path, ending):
         except psutil.NoSuchProcess:
             return False
 
-    wait_for(lambda: not any(map(is_running, pids)))
+    wait_for(lambda: not any(map(is_running, pids)) and not any(temporary.iterdir()))
 
 
 def test_a_child_gets_none_of_arenas_settings(arena, write):

@@ -71,6 +71,8 @@ def test_the_sheets_and_the_site_have_the_same_marks_and_guests_see_no_match(gra
         rows = list(csv.DictReader(file))
     assert (rows[0]["id"], rows[0]["house:rock"], rows[3]["name"]) == ("001815", "1.0", "'=Dee <b>Ray")
     assert (folder / "marks.xlsx").read_bytes().startswith(b"PK")
+    kept = "from arena.features.classes.marks import *; print([*sheet_of(on_record()[0]).rows][0][:2])"
+    assert arena.python(kept) == "['Ada Lovelace', '001815']"
     assert (
         arena.python("from arena.core.matches.models import Match; print(Match.with_sealed.count())") == "0"
     )

@@ -79,11 +79,10 @@ def _relay(args: argparse.Namespace, registry: "Registry") -> None:
         tokens = registry.own_tokens(game, name)
     token = next(tokens)
     while token:
-        relay = Relay(registry.arena.url, token, bot, lambda words: print(printable(words), flush=True))
         try:
-            relay.run()
+            Relay(registry.arena.url, token, bot, lambda words: print(printable(words), flush=True)).run()
         except Dismissed as dismissed:
-            if dismissed.reason != "token" or relay.client.welcomes or not (token := next(tokens, "")):
+            if not dismissed.refuses_the_token or not (token := next(tokens, "")):
                 raise
 
 

@@ -44,6 +44,8 @@ def run(args: argparse.Namespace) -> None:
     from arena.entry.boot import boot
 
     boot(site=True)
+    from arena.base.actors import OPERATOR
+    from arena.features.classes.marks import keep
     from arena.features.grading.marks import as_sheet
     from arena.features.grading.people import source_of
     from games.registry import get_game
@@ -66,6 +68,7 @@ def run(args: argparse.Namespace) -> None:
         "unmatched": unmatched,
     }
     sheet = as_sheet(game, baselines, marks)
+    keep(OPERATOR, f"{game.title}: {Path(args.submissions).resolve().name}", sheet)
     if args.json:
         output.print_json(record)
     else:
@@ -144,7 +147,7 @@ def _write(path: Path, record: object, sheet: "Sheet") -> None:
     try:
         path.write_bytes(data)
     except OSError as error:
-        raise Refusal(f"Cannot write {path}: {error.strerror}.") from None
+        raise Refusal(f"Cannot write {path}: {error.strerror}. The site's Class tab has the marks.") from None
 
 
 def _tell(game: "Game", baselines: Sequence[str], marks: Sequence["Mark"]) -> None:
