@@ -108,7 +108,9 @@ def name_is_fixed(actor: Actor, bot: Bot) -> bool:
 
 def why_barred(bot: Bot) -> str:
     """A sentence if it may not play at all, and otherwise nothing."""
-    return f"{bot.name} is {'banned' if bot.banned else 'retired'}." if bot.banned or bot.retired else ""
+    if bot.banned:
+        return f"{bot.name} is banned."
+    return f"{bot.name} is retired. Its owner can bring it back on the bot's page." if bot.retired else ""
 
 
 def playable_bot(actor: Actor, bot_id: int) -> Bot:

@@ -23,12 +23,12 @@ router = Router(tags=["bots"])
 FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 
-class Connection(Body):
+class NewAddress(Body):
     kind: str | None = None
     url: str | None = None
 
 
-class NewBot(Connection):
+class NewBot(NewAddress):
     name: str
     game: str
     dialect: str | None = None
@@ -114,7 +114,7 @@ def edit_bot(request: Request, bot_id: int, body: BotChanges) -> BotDetails:
 
 
 @router.post("/bots/{int:bot_id}/move")
-def move_bot(request: Request, bot_id: int, body: Connection) -> BotDetails:
+def move_bot(request: Request, bot_id: int, body: NewAddress) -> BotDetails:
     """To a `url` at the address that you call from, or with the `kind` `socket`, to connecting out."""
     return BotDetails(operations.move(request.actor, bot_id, body.kind or "", body.url or ""), request.actor)
 

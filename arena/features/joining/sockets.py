@@ -21,10 +21,18 @@ def page_state(bot_id: int) -> Message:
     It is keyed with the arena's secret, since anyone may listen to it.
     """
     bot = Bot.objects.filter(pk=bot_id).values_list(*SHOWN).first()
-    code = HandIn.objects.filter(bot=bot_id).order_by("version").values_list("pk", "passed", "check_message")
     room = Bot.objects.ready().count(), [it.pk for it in open_for_sign_up()]
-    state = bot, bot and _matches(bot_id), code.last(), room
+    state = bot, bot and (_matches(bot_id), _newest_hand_in(bot_id)), room
     return {"changed": salted_hmac(__name__, repr(state), algorithm="sha256").hexdigest()[:16]}
+
+
+def _newest_hand_in(bot_id: int) -> object:
+    return (
+        HandIn.objects.filter(bot=bot_id)
+        .order_by("version")
+        .values_list("pk", "passed", "check_message")
+        .last()
+    )
 
 
 def _matches(bot_id: int) -> list[object]:

@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -10,17 +11,19 @@ from arena.base.errors import Conflict
 from arena.base.names import printable
 from arena.base.web.request import Request, page_at
 from arena.core.bots import policy
-from arena.core.bots.models import Bot, Kind
+from arena.core.bots.models import Bot, Draft, Kind
 from arena.core.events.address import public_url
 from arena.core.events.models import Room
 from arena.core.matches.models import Match
 from arena.core.tournaments.entries import open_for_sign_up
 from arena.core.tournaments.models import Tournament
 from arena.features.joining import admission, browser_tokens, editor, operations
+from arena.features.joining.code.drafts import editor_code
+from arena.features.joining.code.operations import CODE_ENDINGS, hand_ins_of
 from arena.features.joining.guard import suggested_url
 from arena.features.joining.sockets import BEGUN, page_state
 from arena.features.kits.catalogue import get_kit, kits_for
-from arena.features.kits.writing import first_program, write_kit
+from arena.features.kits.writing import write_kit
 from arena.features.training.scouting.operations import may_scout
 from arena.features.watching.pages import tables
 from arena.play.connected.tickets import bot_ticket
@@ -116,6 +119,9 @@ def bot(request: Request, bot_id: int) -> HttpResponse:
             "suggested_url": suggested_url(request.actor, shown.url),
             "kits": kits_for(game),
             "curls": CURLS,
+            "hand_in": hand_ins_of(shown).first(),
+            "has_draft": Draft.objects.filter(bot=shown).exists(),
+            "endings": ",".join([*CODE_ENDINGS, ".zip"]),
             "cannot_rejoin": context["is_past"] and operations.why_not_rejoin(request.actor, shown),
             "sign_ups": _sign_ups(shown) if policy.roster(event).contains(shown) else [],
         }
@@ -130,7 +136,13 @@ def edit_in_browser(request: Request, bot_id: int) -> HttpResponse:
     if own.kind != Kind.SOCKET:
         raise Conflict(f"{own.name} is set to listen for the arena. On its page, set it to connect out.")
     game = get_game(own.game)
-    context = {"bot": own, "game": game, "ticket": bot_ticket(own), "program": first_program(game)}
+    context = {
+        "bot": own,
+        "game": game,
+        "ticket": bot_ticket(own),
+        "kept": editor_code(request.actor, own),
+        "brython_version": editor.BRYTHON_VERSION,
+    }
     return render(request, "features/joining/editor.html", context | _practice(own, game))
 
 
@@ -139,9 +151,10 @@ def briefing(request: Request, game_name: str, kit_name: str) -> HttpResponse:
     game = get_game(game_name)
     kit = get_kit(game, kit_name)
     source = write_kit(kit, game, "my bot", "http://ARENA", "TOKEN")
+    source = re.split(r"(?m)^.*---- The rest talks", source)[0].rstrip() + "\n"
     text = (
-        f"I am writing a bot that plays {game.title}. Below are the rules, and my {kit.title} file, {kit.filename}. "
-        "Help me improve the function at the top of the file that chooses a move. Use only the standard library, "
+        f"I am writing a bot that plays {game.title}. Below are the rules, and the top of my {kit.title} file. "
+        "Help me improve the function that chooses a move. Use only the standard library, "
         "and give me just the part to replace: the rest of the file talks to the arena and must stay as it is.\n\n"
         f"{(game.folder / 'rules.md').read_text('utf-8')}\n# {kit.filename}\n\n```{kit.language}\n{source}```\n"
     )
@@ -171,6 +184,7 @@ urlpatterns = [
     page_at("join", join, name="join"),
     page_at("join/sign-in", sign_in, name="sign-in"),
     page_at("join/sandbox", editor.sandbox, name="sandbox"),
+    page_at("join/brython.js", editor.brython, name="brython"),
     page_at("join/<str:game_name>/<str:kit_name>.txt", briefing, name="briefing"),
     page_at("bots", lobby, name="lobby"),
     page_at("bots/mine", my_bot, name="my-bot"),

@@ -1,6 +1,7 @@
 // The join form: shows what the chosen game and way to connect need, and registers the bot.
-import { post, submit } from "/static/js/api.js";
+import { post } from "/static/js/api.js";
 import { el } from "/static/js/dom.js";
+import { go, onSubmit } from "/static/js/forms.js";
 
 function setUp(form) {
   const { name, game, way, url, dialect } = form.elements;
@@ -18,13 +19,13 @@ function setUp(form) {
   form.addEventListener("input", follow);
   addEventListener("pageshow", follow);
 
-  form.addEventListener("submit", (event) => submit(event, async () => {
+  onSubmit(form, async () => {
     // A dialect in the URL's fragment stands unless another was picked.
     const picked = dialect.selectedIndex ? dialect.value : null;
     const connection = way.value === "http" ? { kind: "http", url: url.value, dialect: picked } : { kind: "socket" };
     const { id } = await post("/api/bots", { name: name.value, game: game.value, ...connection });
-    location.assign(way.value === "editor" ? `/bots/${id}/editor` : `/bots/${id}`);
-  }));
+    await go(way.value === "editor" ? `/bots/${id}/editor` : `/bots/${id}`);
+  });
 }
 
 const form = document.getElementById("join");

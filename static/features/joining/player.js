@@ -15,7 +15,9 @@ export class PlayerSocket {
    * A `bot` has a `capacity`, the ids to go on `after()`, and says when it is `busy()`. It polls if websockets are blocked.
    */
   constructor(ticket, hear, bot = null) {
-    Object.assign(this, { ticket, hear, bot });
+    this.ticket = ticket;
+    this.hear = hear;
+    this.bot = bot;
     this.connect();
     // A phone that slept or changed network holds a socket that looks open and is dead.
     addEventListener("online", () => this.dismissed || this.connect());
@@ -24,7 +26,8 @@ export class PlayerSocket {
   async connect() {
     this.close();
     this.dismissed = false;
-    const { signal } = (this.attempt = new AbortController());
+    this.attempt = new AbortController();
+    const { signal } = this.attempt;
     try {
       // If the arena answers this and the websocket brings nothing, the network blocks websockets.
       if (this.bot && this.failures) await this.request("", { method: "GET" }, signal, QUIET_MILLISECONDS);
@@ -65,7 +68,13 @@ export class PlayerSocket {
     let [heard, quietSpells] = [false, 0];
     this.write = (text) => socket.readyState === WebSocket.OPEN && socket.send(text);
     socket.onopen = () =>
-      this.send({ type: "hello", version: 1, token: this.ticket, capacity: this.bot?.capacity, after: this.bot?.after() });
+      this.send({
+        type: "hello",
+        version: 1,
+        token: this.ticket,
+        capacity: this.bot?.capacity,
+        after: this.bot?.after(),
+      });
     socket.onmessage = ({ data }) => {
       [heard, quietSpells] = [true, 0];
       this.receive(data);
@@ -78,7 +87,10 @@ export class PlayerSocket {
         resolve(heard);
       };
       // A dead link is silent too, so ask for a sign of life.
-      const watch = setInterval(() => (++quietSpells > 2 ? end() : quietSpells === 2 && this.send({ type: "ping" })), QUIET_MILLISECONDS);
+      const watch = setInterval(
+        () => (++quietSpells > 2 ? end() : quietSpells === 2 && this.send({ type: "ping" })),
+        QUIET_MILLISECONDS,
+      );
       socket.onclose = signal.onabort = end;
     });
   }
@@ -86,7 +98,7 @@ export class PlayerSocket {
   async byPolling(signal) {
     const headers = { Authorization: `Bearer ${this.ticket}`, "Arena-Cursor": "" };
     const unsent = [];
-    let wake = () => {};
+    let wake = (_value) => {};
     this.write = (text) => wake(unsent.push(text));
     while (!signal.aborted) {
       if (this.bot.busy() && !unsent.length) await Promise.race([new Promise((done) => (wake = done)), pause(1000)]);
@@ -101,7 +113,8 @@ export class PlayerSocket {
 
   async request(query, options, signal, milliseconds) {
     const limit = new AbortController();
-    const timer = setTimeout((signal.onabort = () => limit.abort()), milliseconds);
+    signal.onabort = () => limit.abort();
+    const timer = setTimeout(signal.onabort, milliseconds);
     try {
       const response = await fetch(`/poll/bot${query}`, { ...options, signal: limit.signal });
       const text = await response.text();

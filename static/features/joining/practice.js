@@ -1,12 +1,15 @@
 // The form that starts an owner's practice and debug matches.
-import { post, submit } from "/static/js/api.js";
+import { post } from "/static/js/api.js";
+import { onSubmit } from "/static/js/forms.js";
 
-export function setUpPractice(form, onStarted) {
+/** `getReady` comes first, and resolves to false to call the match off. `onStarted` gets the match's id. */
+export function setUpPractice(form, getReady, onStarted) {
   const { game, player, pace } = form.dataset;
   const settings = JSON.parse(document.getElementById("settings").textContent);
-  form.addEventListener("submit", (event) => submit(event, async (fields) => {
-    const how = { paced: { pace: Number(pace) }, debug: { debug: true } }[fields.get("how")];
+  onSubmit(form, async (fields) => {
+    if (!(await getReady())) return;
+    const how = { paced: { pace: Number(pace) }, debug: { debug: true } }[String(fields.get("how"))];
     const { id } = await post("/api/matches", { game, players: [player, fields.get("opponent")], settings, ...how });
-    onStarted(id);
-  }));
+    await onStarted(id);
+  });
 }

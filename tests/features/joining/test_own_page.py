@@ -38,7 +38,7 @@ def test_a_waiting_gauntlet_names_and_links_what_it_waits_for_which_any_device_c
     for path in (gauntlet.get_absolute_url(), bout.get_absolute_url(), f"/bots/{ada.pk}"):
         page = other_device.get(path).text
         assert f'href="/matches/{debug.pk}"><b>Debug match {debug.pk}</b>' in page
-        assert f'data-api="/api/matches/{debug.pk}/stop"' in page
+        assert f'data-call="POST /api/matches/{debug.pk}/stop"' in page
     assert other_device.post(f"/api/matches/{debug.pk}/stop").json()["status"] == "void"
 
 
@@ -87,4 +87,5 @@ def test_the_rules_show_the_kits_function_before_any_http_and_go_with_it_to_an_a
     assert signature[0] in kit
     assert "HTTP" not in rules[: signature.start()]
     text = client.get(f"/join/{game.slug}/python.txt").text
-    assert rules in text and kit in text
+    assert rules in text and kit[: kit.index("# ---- The rest")].rstrip() in text
+    assert "The rest talks" not in text

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from tests.features.joining.test_in_browser import editor
+from tests.features.joining.editing import bot_id, open_editor
 from tests.features.kits.held import assert_counted, held_match, throw_rock
 from tests.support.connected import enroller, start_match
 
@@ -20,20 +20,10 @@ function chooseMove({ mine, theirs }) {
 }"""
 
 
-def bot_of(page):
-    return SimpleNamespace(player="bot:" + page.url.split("/")[4])
-
-
 @pytest.mark.parametrize("websockets", [True, False], ids=["websocket", "long-polling"])
 def test_matches_at_once_share_only_the_memory_and_outlast_a_new_connection(server, new_page, websockets):
     page = new_page()
-    if not websockets:
-        page.add_init_script(
-            """WebSocket = class extends WebSocket {
-              constructor(url) { super(String(url).replace("/ws/bot", "/ws/blocked")); }
-            }"""
-        )
-    bot = bot_of(editor(page, server, "dynamite", COUNTING))
+    bot = SimpleNamespace(player=open_editor(page, server, "dynamite", COUNTING, "javascript", websockets))
     with ExitStack() as stack:
         held = [held_match(server, enroller(server), bot, stack) for _ in range(2)]
         quick = [
@@ -58,7 +48,7 @@ def test_a_debug_match_has_no_deadline_and_holds_up_no_other(server, new_page):
     }"""
     page = new_page()
     page.clock.install()
-    bot = bot_of(editor(page, server, "dynamite", code))
+    bot = SimpleNamespace(player=open_editor(page, server, "dynamite", code, "javascript"))
     debug = server.post(
         "/api/matches", {"game": "dynamite", "players": [bot.player, "house:rock"], "debug": True}
     )
@@ -74,9 +64,9 @@ def test_a_debug_match_has_no_deadline_and_holds_up_no_other(server, new_page):
 
 
 def test_the_editor_says_what_to_do_once_its_token_is_replaced(server, new_page):
-    page = editor(new_page(), server, "rps")
-    number = page.url.split("/")[4]
+    open_editor(page := new_page(), server, "rps")
+    number = bot_id(page)
     server.python(
         f"from arena.core.accounts.models import Token\nToken.objects.filter(bot={number}).delete()"
     )
-    expect(page.get_by_role("link", name="Sign in with its new token")).to_be_visible()
+    expect(page.get_by_role("link", name="Sign in again")).to_be_visible()

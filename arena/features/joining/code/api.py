@@ -10,8 +10,10 @@ from arena.base.web.request import Request
 from arena.core.bots import policy
 from arena.core.bots.records import BotRecord
 from arena.features.joining.api import FILE, download
-from arena.features.joining.code import operations
+from arena.features.joining.code import drafts, operations
+from arena.features.joining.editor import EditorGame, editor_game
 from arena.play.connected.tickets import bot_ticket
+from games.registry import get_game
 
 router = Router(tags=["code"])
 
@@ -19,6 +21,11 @@ router = Router(tags=["code"])
 class Check(Body):
     passed: bool
     message: str = ""
+
+
+class Typed(Body):
+    language: str
+    text: str
 
 
 class HandInRecord(Record):
@@ -85,3 +92,20 @@ def list_newest_hand_ins(request: Request) -> list[NewestHandIn]:
         )
         for each, plays in operations.hand_ins_to_host(request.actor)
     ]
+
+
+@router.get("/bots/{int:bot_id}/draft")
+def get_draft(request: Request, bot_id: int) -> drafts.EditorCode:
+    return drafts.editor_code(request.actor, policy.own_bot(request.actor, bot_id, "read its code"))
+
+
+@router.put("/bots/{int:bot_id}/draft")
+def store_draft(request: Request, bot_id: int, body: Typed) -> Record:
+    """Keeps what is typed in the editor, in `python` or `javascript`. A draft never plays."""
+    drafts.store_draft(request.actor, bot_id, body.language, body.text)
+    return Record()
+
+
+@router.get("/games/{game}/editor")
+def get_editor_game(request: Request, game: str) -> EditorGame:
+    return editor_game(get_game(game))

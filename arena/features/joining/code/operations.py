@@ -19,8 +19,8 @@ from arena.core.bots import policy
 from arena.core.bots.models import FILENAME_LENGTH, Bot, Draft, HandIn
 from arena.core.events.models import Room
 from arena.core.tournaments.models import UNDER_WAY, Entrant
-from arena.features.files.submissions import LANGUAGES
 from arena.features.joining.operations import advance_version, changing
+from arena.features.submissions.submission import LANGUAGES
 from games.competition.formats.ladder import Ladder
 from games.errors import Refusal
 

@@ -1,0 +1,61 @@
+"""Drives the join page and the editor as an author does."""
+
+import re
+import uuid
+
+from playwright.sync_api import expect
+
+expect.set_options(timeout=30_000)
+
+BLOCK_WEBSOCKETS = """WebSocket = class extends WebSocket {
+  constructor(url) { super(String(url).replace("/ws/bot", "/ws/blocked")); }
+}"""
+
+
+def join(page, server, game, way):
+    page.goto(f"{server.url}/join?game={game}")
+    page.get_by_label("Your bot's name").fill(f"bot {uuid.uuid4().hex[:8]}")
+    page.get_by_label(way).check()
+    page.get_by_role("button", name="Join", exact=True).click()
+    page.wait_for_url(re.compile("/bots/"))
+    return page
+
+
+def open_editor(page, server, game, source=None, language="python", websockets=True):
+    """Joins with a new bot, and gives its `bot:ID` once it is connected and plays `source`."""
+    if not websockets:
+        page.add_init_script(BLOCK_WEBSOCKETS)
+    join(page, server, game, "Here in the browser")
+    expect(page.locator("#link")).to_contain_text("Connected")
+    page.get_by_label("Language").select_option(language)
+    if source:
+        write(page, source)
+    if source or language != "python":
+        save(page)
+    return f"bot:{bot_id(page)}"
+
+
+def bot_id(page):
+    return int(page.url.split("/")[4])
+
+
+def write(page, source):
+    page.evaluate("source => void ace.edit('code').setValue(source, 1)", source)
+
+
+def written(page):
+    return page.evaluate("ace.edit('code').getValue()")
+
+
+def save(page):
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("#code-state")).to_contain_text("Saved as version")
+    expect(page.locator("#save-form")).not_to_have_attribute("aria-busy", "true")
+
+
+def play(page, server, game, opponent="house:random", **settings):
+    players = [f"bot:{bot_id(page)}", opponent]
+    match = server.post("/api/matches", {"game": game, "players": players, "settings": settings})
+    expect(page.locator("#console")).to_contain_text(f"Match {match['id']}:")
+    server.until_ended(f"/api/matches/{match['id']}")
+    return server.get(f"/api/matches/{match['id']}?rounds=true")

@@ -1,0 +1,194 @@
+"""How the editor runs a program, in each language."""
+
+import collections
+import itertools
+import math
+import random
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from arena.base.layout import shipped_folder
+from games.registry import all_games
+from tests.features.joining.editing import open_editor, play, save, write
+from tests.support.bots import SocketBot, plays
+
+MISTAKES = {
+    "python": """def choose_move(mine, theirs, briefing):
+    if len(theirs) == 1: missing()
+    while len(theirs) == 3:
+        try: pass
+        except: pass
+    if len(theirs) == 5: return "rock"
+    if len(theirs) != 7: return "PAPER"
+""",
+    "javascript": """function chooseMove({ theirs }) {
+  if (theirs.length === 1) missing();
+  while (theirs.length === 3) try { for (;;); } catch {}
+
+
+  if (theirs.length === 5) return "rock";
+  if (theirs.length !== 7) return "PAPER";
+}""",
+}
+LIBRARY = """import itertools, math, random
+from collections import Counter, defaultdict, deque, namedtuple
+from dataclasses import dataclass
+
+@dataclass
+class Tally:
+    seen: Counter
+    def favourite(self):
+        return self.seen.most_common(1)[0][0]
+
+def choose_move(mine, theirs):
+    random.seed(1)
+    cards = list(range(5))
+    random.shuffle(cards)
+    pairs = list(itertools.product("ab", repeat=2))
+    print(cards, math.comb(5, 2), len(pairs), deque("abc", 2), Tally(Counter("xyy")).favourite(), end="")
+    return "PAPER"
+"""
+
+
+def moves_in(record):
+    return [played["moves"][0] for played in record["rounds"]]
+
+
+@pytest.mark.parametrize("game", all_games())
+def test_the_starters_play_every_game_without_a_fault(server, new_page, game):
+    open_editor(page := new_page(), server, game)
+    for language in ("python", "javascript"):
+        page.get_by_label("Language").select_option(language)
+        expect(page.locator("#reading :is(.language-python, .language-javascript)").first).to_have_class(
+            f"language-{language}"
+        )
+        save(page)
+        record = play(page, server, game, **all_games()[game].short_settings | {"deadline": 60})
+        assert (record["status"], record["players"][0]["faults"]) == ("finished", 0)
+
+
+@pytest.mark.parametrize("language", MISTAKES)
+def test_each_kind_of_mistake_costs_one_move_and_says_why(server, new_page, language):
+    open_editor(page := new_page(), server, "dynamite", MISTAKES[language], language)
+    record = play(page, server, "dynamite", "house:rock", points_to_win=5, deadline=3)
+    assert moves_in(record) == ["PAPER", "WATERBOMB"] * 4 + ["PAPER"]
+    for words in (
+        r"line 2: \w+Error: .*missing",
+        r"line [345]: It was stopped .* endless loop",
+        r"""returned ["']rock["'].*send ROCK""",
+        r"returned (None|undefined)\. Is a `return` missing",
+    ):
+        expect(page.locator("#console")).to_contain_text(re.compile(words))
+    expect(page.locator("#mistake")).to_contain_text("Line 2: ")
+
+
+def test_a_loop_that_cannot_be_interrupted_costs_one_move_too(server, new_page):
+    code = """function chooseMove({ theirs }) {
+      if (theirs.length === 1) /(a+)+$/.test(`${"a".repeat(60)}b`);
+      return "PAPER";
+    }"""
+    open_editor(page := new_page(), server, "dynamite", code, "javascript")
+    record = play(page, server, "dynamite", "house:rock", points_to_win=2, deadline=5)
+    assert moves_in(record) == ["PAPER", "WATERBOMB", "PAPER"]
+    expect(page.locator("#console")).to_contain_text("endless loop")
+
+
+def test_making_loops_stoppable_changes_no_javascript(server, new_page):
+    code = r"""function chooseMove() {
+      const texts = ["while (x)", 'for (a;b;c) "', `for (;;) ${1 + 1}`]; // while (
+      let n = 0; /* for (; */
+      do n++; while (n < 2);
+      for (let i = Math.min(0, 1), j = 2; i < j; i++) n++;
+      for (const each of [1, 2]) n++;
+      for (;;) break;
+      console.log(texts.join("|"), n, { while: (x) => x }.while(7));
+      return "PAPER";
+    }"""
+    open_editor(page := new_page(), server, "dynamite", code, "javascript")
+    play(page, server, "dynamite", "house:rock", points_to_win=1)
+    expect(page.locator("#console")).to_contain_text('while (x)|for (a;b;c) "|for (;;) 2 6 7')
+
+
+def test_python_has_its_usual_library_and_names_what_it_lacks(server, new_page):
+    open_editor(page := new_page(), server, "dynamite", LIBRARY)
+    play(page, server, "dynamite", "house:rock", points_to_win=1, deadline=60)
+    expect(page.locator("#console")).to_contain_text(
+        re.compile(r"\[[\d, ]{13}\] 10 4 deque\(\['b', 'c'\], maxlen=2\) y")
+    )
+    write(page, "\nimport numpy")
+    save(page)
+    play(page, server, "dynamite", "house:rock", points_to_win=1)
+    expect(page.locator("#mistake")).to_contain_text(
+        re.compile("Line 2: .*numpy.*only Python's standard library")
+    )
+
+
+def test_python_gives_the_same_values_as_on_a_laptop(server, new_page):
+    lines = (Path(__file__).parent / "python_expressions.txt").read_text("utf-8").splitlines()
+    code = "".join(f"    print(({line}))\n" for line in lines)
+    header = "import collections, itertools, math, random\ndef choose_move():\n"
+    open_editor(page := new_page(), server, "dynamite", f"{header}{code}    return 'PAPER'")
+    play(page, server, "dynamite", "house:rock", points_to_win=1, deadline=60)
+    own_random = random.Random()
+    own_random.Random = random.Random
+    modules = {"collections": collections, "itertools": itertools, "math": math, "random": own_random}
+    assert page.locator("#console .plain").all_text_contents() == [str(eval(line, modules)) for line in lines]
+
+
+def test_python_looks_ahead_with_the_games_rules(server, new_page):
+    code = """def choose_move(turn, position):
+    for move in position.moves():
+        if position.play(move).result() == 1:
+            print("wins with", move)
+    return 3 if 3 in position.moves() else position.moves()[0]
+"""
+    rival = open_editor(
+        new_page(), server, "four", "import time\ndef choose_move(turn):\n    return time.sleep(0.01) or 0"
+    )
+    open_editor(page := new_page(), server, "four", code)
+    record = play(page, server, "four", rival, deadline=60)
+    assert (record["players"][0]["rank"], record["players"][0]["faults"]) == (1, 0)
+    expect(page.locator("#console .plain")).to_have_text(["wins with 3"])
+
+
+def test_the_tutorials_bots_beat_rock(server, new_page):
+    tutorial = (shipped_folder("docs") / "first-bot.md").read_text("utf-8")
+    open_editor(page := new_page(), server, "dynamite")
+    for language in ("python", "javascript"):
+        page.get_by_label("Language").select_option(language)
+        write(page, re.findall(f"```{language}\n((?:const )?BEATS.*?)```", tutorial, re.S)[0])
+        save(page)
+        assert moves_in(play(page, server, "dynamite", "house:rock", points_to_win=5)) == ["PAPER"] * 5
+
+
+def test_a_program_reaches_neither_the_network_nor_the_pages_secrets(server, browser):
+    with SocketBot(plays("dynamite", "ROCK")) as listener, browser.new_context() as context:
+        code = """const url = "TARGET";
+        const opened = (source) => new Promise((yes, no) => Object.assign(source, { onopen: yes, onerror: no }));
+        const attempts = {
+          fetch: () => fetch(url, { mode: "no-cors" }),
+          script: () => importScripts(url),
+          module: () => import(url),
+          socket: () => opened(new WebSocket(url.replace("http", "ws"))),
+          events: () => opened(new EventSource(url)),
+          cookies: () => document.cookie,
+          storage: () => indexedDB.open("any"),
+          page: () => parent.document,
+          arithmetic: () => 1 + 1,
+        };
+        async function chooseMove() {
+          const worked = [];
+          for (const [name, attempt] of Object.entries(attempts)) {
+            try { await attempt(); worked.push(name); } catch {}
+          }
+          console.log(`From origin ${origin}, only ${worked} worked.`);
+          return "PAPER";
+        }""".replace("TARGET", listener.url)
+        open_editor(page := context.new_page(), server, "dynamite", code, "javascript")
+        play(page, server, "dynamite", "house:rock", points_to_win=1)
+        expect(page.locator("#console")).to_contain_text("From origin null, only arithmetic worked.")
+        assert listener.calls == []
+        assert "unsafe" not in page.reload().headers["content-security-policy"]
