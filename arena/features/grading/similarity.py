@@ -17,7 +17,7 @@ TOKENS_IN_A_RUN = 8
 FEWEST_RUNS = 20
 """Two people can write less than this alike by chance."""
 NEARLY_IDENTICAL = 0.7
-MOST_CHARACTERS = 100_000
+MOST_CHARACTERS = 30_000
 SMALLEST_CROWD = 5
 
 Runs = set[tuple[str, ...]]
@@ -50,7 +50,9 @@ def similar_pairs(game: Game, submissions: Mapping[int, Submission]) -> dict[int
 
 
 def _runs(language: str, sources: Iterable[str]) -> Runs:
-    code = "\n".join(map(authors_part, sources))[:MOST_CHARACTERS]
+    lines = (" ".join(line.split()) for source in sources for line in authors_part(source).splitlines())
+    # Some lexers take time that grows with the square of a run of white space or words.
+    code = "\n".join(filter(None, lines))[:MOST_CHARACTERS]
     tokens = [
         "name" if kind in Name and kind not in Name.Builtin else text
         for kind, text in get_lexer_by_name(language).get_tokens(code)

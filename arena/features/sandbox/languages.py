@@ -102,7 +102,7 @@ def compiled(submission: Submission, output: Path) -> tuple[list[str], list[str]
     if submission.language == "go":
         return [str(program), "build", "-p=4", f"-o={output}/bot", *files], [f"{output}/bot", "--stdio"]
     if submission.language == "java":
-        package = re.findall(r"(?m)^\s*package +([\w.]+)", submission.source())[:1]
+        package = re.findall(r"(?m)^[ \t]*package +([\w.]+)", submission.source())[:1]
         main = re.findall(r"(?m)^(?:public +|final +)*class +(\w+)", submission.source())
         main_class = ".".join([*package, bot.stem if bot.stem in main or not main else main[0]])
         options = [*(f"-J{it}" for it in SMALL_JVM), "-proc:none", "-encoding", "UTF-8", "-d", str(output)]

@@ -27,7 +27,7 @@ LANGUAGES = {
 }
 ASKS_FOR_ONE_MATCH = re.compile(r"(?im)^[\w ]*matches_?at_?once *= *1\b")
 USES_MEMORY = re.compile(
-    r"(?m)^(?!.*kept from match to match)(?!\s*(?:#|//)).*\b(?:MEMORY\b|memory\[|Memory[.\[])"
+    r"(?m)^(?!.*kept from match to match)(?![ \t]*(?:#|//)).*\b(?:MEMORY\b|memory\[|Memory[.\[])"
 )
 KITS_OWN_PART = re.compile(r"(?m)^ *(?:#|//) ---- The rest talks")
 
