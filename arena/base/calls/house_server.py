@@ -47,6 +47,8 @@ class HouseBotServer(ThreadingTCPServer):
     def answer(self, call: Call) -> tuple[HTTPStatus, bytes]:
         if (call.method, call.path) == ("GET", "/ping"):
             return HTTPStatus.OK, json.dumps(self._ping).encode()
+        if (about := self._protocol.about) and (call.method, call.path) == (about.method, about.path):
+            return HTTPStatus.OK, self._protocol.write_about(self._strategy.name)
         try:
             with self._turn:
                 return self._play(call)
@@ -65,6 +67,8 @@ class HouseBotServer(ThreadingTCPServer):
                 return HTTPStatus.OK, self._protocol.write_move(self._bot.move(question))
             case "report", report:
                 self._bot.observe(report)
+            case "end", _:
+                pass
             case _:
                 return _problem(HTTPStatus.NOT_FOUND, "This game has no such call.")
         return HTTPStatus.OK, b"{}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, repeat
-from math import log1p, sqrt
+from math import copysign, log1p, sqrt
 from operator import or_
 
 from games.builtin.snake.grid import Body, Grid
@@ -10,7 +10,7 @@ from games.builtin.snake.grid import Body, Grid
 FULL_BOARD = 0.5
 """The share of the cells that snakes fill late in a long duel."""
 HUNGRY_BELOW = 25
-RIVAL_WORTH = 3
+RIVAL_WORTH = 5
 
 
 class Judge:
@@ -21,7 +21,7 @@ class Judge:
         """A measure of the time spent, which is the same on every machine."""
 
     def value(self, me: Body, rivals: Sequence[Body], occupied: int, food: int) -> float:
-        """Roughly the log-odds of winning. The weights were fitted by self-play."""
+        """The weights were tuned by self-play. Cells on the edge count for little, since a snake is shut in there."""
         length, count = len(me.cells), len(rivals)
         mine, theirs, my_meal, their_meal = self._share_out(me, rivals, occupied, food)
         longest = rivals[0] if count == 1 else max(rivals, key=lambda rival: len(rival.cells))
@@ -31,16 +31,16 @@ class Judge:
         larder = (mine & food).bit_count() - (theirs & food).bit_count() / count
         nearness = (my_meal and 4 / (3 + my_meal)) - (their_meal and 4 / (3 + their_meal)) / count
         value: float = (
-            (area - their_area / count) * (0 + 0.015 * late)
-            + inner * (0.025 + 0.005 * late)
-            + (log1p(area) - log1p(their_area)) * (0.4 - 0.2 * late)
-            + larder * (0.08 + 0.05 * late)
-            + nearness * (0.8 - 0.2 * late)
-            + (sqrt(me.health) - sqrt(longest.health)) * 0.05
+            (area - their_area / count) * (-0.065 + 0.057 * late)
+            + inner * (0.047 + 0.031 * late)
+            + (log1p(area) - log1p(their_area)) * (1.7 - 0.1 * late)
+            + larder * (0.16 - 0.1 * late)
+            + nearness * (1.6 - 0.9 * late)
+            + (sqrt(me.health) - sqrt(longest.health)) * 0.18
+            - ((mine & occupied).bit_count() - (theirs & occupied).bit_count() / count) * 0.024
             - RIVAL_WORTH * (count - 1)
         )
-        if lead:
-            value += (0.15 + log1p(abs(lead)) * (1 - 0.35 * late)) * (1 if lead > 0 else -1)
+        value += copysign(log1p(abs(lead)), lead) * (3 + 0.55 * late)
         value -= _distress(me, area, my_meal)
         return value + _distress(longest, their_area, their_meal) if count == 1 else value
 
@@ -90,7 +90,7 @@ class Judge:
 
 def _distress(snake: Body, area: int, meal: int) -> float:
     """Grows when its own cells would not hold its body, or have no food that it can reach in time."""
-    distress = 1.1 * (1 - area / len(snake.cells)) if area < len(snake.cells) else 0
+    distress = 2 * (1 - area / len(snake.cells)) if area < len(snake.cells) else 0
     if snake.health < HUNGRY_BELOW and not 0 < meal <= snake.health:
-        distress += 2 * (1 - snake.health / HUNGRY_BELOW)
+        distress += 2.5 * (1 - snake.health / HUNGRY_BELOW)
     return distress

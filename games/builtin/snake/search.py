@@ -17,9 +17,9 @@ from games.builtin.snake.judging import Judge
 WORK_PER_TURN = 12
 DEEPEST = 30
 WIN = 1000
-DRAW = -6
+DRAW = -15
 """Both dying at once is worth less than playing on from almost any position."""
-RIVALS_SEARCHED = 2
+RIVALS_SEARCHED = 3
 """The others, and any too far off to matter, are given one move each."""
 
 
@@ -40,6 +40,8 @@ class Search:
         self._grid, self._judge, self._allowed = grid, Judge(grid), work
         self._best_before: dict[tuple[int, int], int] = {}
         """By a snake's head and its opponent's, the cell that it last did best to move to. That is tried first."""
+        self._gambling = False
+        """Set once every move loses to the best replies. The rivals are then taken to move at random."""
 
     def best_move(self, dice: Random) -> str:
         grid = self._grid
@@ -48,19 +50,21 @@ class Search:
         turn = Turn(grid.me, rivals, grid.cells ^ grid.free, grid.food)
         options = self._steps(grid.me, turn, 0)
         dice.shuffle(options)
+        losing, depth, best = set(), 1, -inf
         with suppress(OutOfWork):
-            for depth in range(1, DEEPEST if len(options) > 1 and rivals else 0):
+            while len(options) > 1 and rivals and depth < DEEPEST and best < WIN:
                 best = -inf
                 for moved in options.copy():
                     if (value := self._worst(turn, moved, depth, best, inf)) > best:
                         best = value
                         options.insert(0, options.pop(options.index(moved)))
-                if best <= -WIN:
-                    # All is lost against the best replies, but no rival sees this move in time: play the odds.
-                    options = sorted(options, key=lambda moved: -self._average(turn, moved, depth))
-                if abs(best) >= WIN:
-                    break
-        return moves[options[0].cells[0]] if options else "up"
+                    if value <= -WIN:
+                        losing.add(moved)
+                if best <= -WIN and not self._gambling:
+                    self._gambling = True
+                else:
+                    depth += 1
+        return moves[min(options, key=losing.__contains__).cells[0]] if options else "up"
 
     def _best(self, turn: Turn, depth: int, alpha: float, beta: float) -> float:
         self._judge.work += WORK_PER_TURN
@@ -78,8 +82,10 @@ class Search:
         return best
 
     def _worst(self, turn: Turn, moved: Body, depth: int, alpha: float, beta: float) -> float:
-        worst = inf
-        for reply in self._replies(turn, moved, depth):
+        worst, replies = inf, self._replies(turn, moved, depth)
+        if self._gambling:
+            return fmean([self._outcome(turn, moved, reply, depth, -inf, inf) for reply in replies])
+        for reply in replies:
             if (value := self._outcome(turn, moved, reply, depth, alpha, min(beta, worst))) < worst:
                 worst = value
                 for rival in reply:
@@ -87,11 +93,6 @@ class Search:
                 if worst <= alpha:
                     break
         return worst
-
-    def _average(self, turn: Turn, moved: Body, depth: int) -> float:
-        return fmean(
-            self._outcome(turn, moved, it, depth, -inf, inf) for it in self._replies(turn, moved, depth)
-        )
 
     def _outcome(
         self, turn: Turn, me: Body, reply: Sequence[Body], depth: int, alpha: float, beta: float
@@ -118,7 +119,7 @@ class Search:
     def _replies(self, turn: Turn, moved: Body, depth: int) -> Iterator[tuple[Body, ...]]:
         choices = [self._steps(rival, turn, moved.cells[0]) for rival in turn.rivals]
         for place, rival in enumerate(turn.rivals if len(choices) > 1 else ()):
-            if self._distance(rival, turn.me) > 2 * (depth if place < RIVALS_SEARCHED else 1):
+            if self._distance(rival, turn.me) > 2 * (depth + 2 if place < RIVALS_SEARCHED else 1):
                 del choices[place][1:]
         return product(*filter(None, choices))
 

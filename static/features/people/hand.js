@@ -85,8 +85,9 @@ export async function takeSeat(hand, match, code) {
       sessionStorage.setItem("arena.started", match);
       if (missing) missing.hidden = true;
       clearTimeout(nextTurn);
-      const pause = drawing.steering?.milliseconds ?? MILLISECONDS_BETWEEN_MOVES;
-      nextTurn = setTimeout(offer, movedAt + pause - performance.now(), message);
+      // Whoever steers gets the same time to see each turn, however long the others took over it.
+      const pause = drawing.steering?.milliseconds ?? movedAt + MILLISECONDS_BETWEEN_MOVES - performance.now();
+      nextTurn = setTimeout(offer, pause, message);
     },
     fault: ({ kind, message, replayed }) =>
       replayed || toast(kind === "timeout" ? "You ran out of time for that move." : message, "warning"),
@@ -110,6 +111,8 @@ export async function takeSeat(hand, match, code) {
     const [{ out }, ended] = [snapshot.players[seat], hasEnded(snapshot)];
     lastPlayed = snapshot.recent.findLast(({ moves }) => moves[seat] !== null) ?? lastPlayed;
     picker.watch?.(snapshot, seat);
+    const colour = drawing.colours?.(snapshot.recent.at(-1))[seat];
+    if (colour) hand.querySelector("bot-emblem").setAttribute("colour", colour);
     picker.markSpent?.(drawing.spent?.(snapshot.recent.at(-1), seat) ?? []);
     story.textContent = drawing.fate?.(snapshot, seat) || downfall(snapshot, seat, lastPlayed, { roundName, label });
     if (missing) missing.hidden = started || snapshot.seconds * 1000 < MILLISECONDS_TO_SIT || !absent().length;

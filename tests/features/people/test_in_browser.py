@@ -124,7 +124,7 @@ def test_a_friend_who_left_the_page_is_named_and_called_back(server, new_page):
     expect(ada.locator("#prompt")).to_contain_text(" 1: your move")
 
 
-@pytest.mark.parametrize("game", all_games())
+@pytest.mark.parametrize("game", [slug for slug in all_games() if slug != "snake"])
 def test_a_person_plays_any_game_against_the_house(server, new_page, game):
     page = new_page(**PHONE)
     page.goto(f"{server.url}/people?game={game}&against=house:random")
@@ -133,3 +133,30 @@ def test_a_person_plays_any_game_against_the_house(server, new_page, game):
     expect(page.locator("#prompt")).to_contain_text(f" {2 + all_games()[game].seat_matters}: your move")
     snapshot = page.locator("match-board").evaluate("board => board.latest")
     assert (snapshot["players"][0]["name"], snapshot["players"][0]["faults"]) == ("Ada", 0)
+
+
+def swipe(page, across, down):
+    touch = page.context.new_cdp_session(page)
+    for kind, share in [("touchStart", 0), ("touchMove", 0.5), ("touchMove", 1)]:
+        point = {"x": 190 + across * share, "y": 250 + down * share}
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+@pytest.mark.parametrize(
+    "go_left",
+    [lambda page: page.keyboard.press("ArrowLeft"), lambda page: swipe(page, -90, 10)],
+    ids=["key", "swipe"],
+)
+def test_a_steered_snake_waits_for_a_direction_and_then_keeps_going(server, new_page, go_left):
+    page = new_page(**PHONE, has_touch=True)
+    page.goto(f"{server.url}/people?game=snake&against=house:random")
+    page.get_by_label("Most turns").fill("2")
+    sit_down(page, "Ada")
+    expect(page.locator("#prompt")).to_have_text("Turn 1: your move")
+    go_left(page)
+    page.keyboard.press("ArrowRight")  # Straight back, which is ignored.
+    expect(page.get_by_role("button", name="Play again")).to_be_visible()
+    snapshot = page.locator("match-board").evaluate("board => board.latest")
+    assert [frame["moves"][0] for frame in snapshot["recent"]] == [None, "left", "left"]
+    assert snapshot["players"][0]["faults"] == 0

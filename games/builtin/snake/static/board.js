@@ -14,7 +14,7 @@ export const styles = [new URL("board.css", import.meta.url)];
 export const charts = { health: "Health" };
 export const colours = (frame) => snakeColours(frame.colors);
 export const poster = () => [portrait(0), art(apple([1.5, 1.5]), "0.9 0.9 1.2 1.2"), portrait(1)];
-export const steering = { moves: { up: "up", down: "down", left: "left", right: "right" }, milliseconds: 300 };
+export const steering = { moves: { up: "up", down: "down", left: "left", right: "right" }, milliseconds: 280 };
 export const fate = ({ players, recent }, seat) => {
   const death = recent.at(-1).deaths[seat];
   return death ? `On turn ${figure(death.turn)} your snake ${deathInWords(death, players)}.` : "";
@@ -92,7 +92,8 @@ function story(snapshot, { round, deaths, health, scores }) {
           .join(" ");
   const result = verdict(snapshot);
   if (result) return [result, living.length > 1 ? `After ${count(round, "turn")}, length decides.` : how];
-  if (round - latest < TURNS_A_DEATH_IS_NEWS) return [fallen.length > 1 ? `${fallen.length} snakes are out` : "A snake is out", how];
+  if (round - latest < TURNS_A_DEATH_IS_NEWS)
+    return [fallen.length > 1 ? `${fallen.length} snakes are out` : "A snake is out", how];
   if (!round) return [count(players.length, "snake"), "The last one alive wins."];
   const longest = living.filter((seat) => living.every((other) => scores[seat] >= scores[other]));
   const hungry = living.filter((seat) => health[seat] < HUNGRY_BELOW);

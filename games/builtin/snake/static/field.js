@@ -16,8 +16,6 @@ export function field({ players, recent }, colours, stepMilliseconds) {
   const { size, round, food, deaths } = frame;
   const point = ([x, y]) => [x + 0.5, size - y - 0.5];
   const shown = [...players.keys()].filter((seat) => !deaths[seat] || round - deaths[seat].turn < TURNS_A_CRASH_STAYS);
-  // The dead lie under the living.
-  shown.sort((a, b) => Number(!deaths[a]) - Number(!deaths[b]));
   const shapes = new Map(shown.map((seat) => [seat, shapeOf(recent, seat, point)]));
   const eaten = before.food.filter((cell) => !food.some((left) => same(left, cell)));
   const crashed = shown.filter((seat) => deaths[seat] && deaths[seat].cause !== "starved");
@@ -51,8 +49,9 @@ export function field({ players, recent }, colours, stepMilliseconds) {
       { viewBox: `0 0 ${size} ${size}` },
       food.map((cell) => apple(point(cell))),
       eaten.map((cell) => apple(point(cell), true)),
-      shown.map(figure),
+      shown.filter((seat) => deaths[seat]).map(figure),
       crashed.map((seat) => burst(shapes.get(seat).nose, `crash ${seat}`)),
+      shown.filter((seat) => !deaths[seat]).map(figure),
     ),
     named.map(tag),
   );
@@ -68,7 +67,7 @@ function shapeOf(recent, seat, point) {
   const angle = ANGLES[frame.moves[seat] ?? "up"];
   return {
     trail: before ? [between(old[0], body[0], advance), ...old] : body,
-    nose: between(old[0], body[0], advance + 0.45),
+    nose: between(old[0], body[0], advance + 0.25),
     span: body.length - 1 - (body.length > old.length ? 1 - advance : 0),
     spanBefore: old.length - 1,
     advance,

@@ -94,5 +94,5 @@ export function apple(point, eaten = false) {
 }
 
 export function burst(point, key) {
-  return svg("g", { transform: `${at(point)} scale(0.062)`, "data-key": key }, svg("path.burst", { d: STAR }));
+  return svg("g", { transform: `${at(point)} scale(0.075)`, "data-key": key }, svg("path.burst", { d: STAR }));
 }
