@@ -64,22 +64,22 @@ def _check(subject: Subject, key: str) -> Report:
     def may_call(address: Address) -> bool:
         return server_of(resolve(address).key) not in busy_servers()
 
-    with _claimed(key, DEADLINES_IN_A_CHECK * max(subject.deadline, DEADLINE.default)):
+    with claimed(key, DEADLINES_IN_A_CHECK * max(subject.deadline, DEADLINE.default)):
         return examine(subject, may_call)
 
 
 @contextmanager
-def _claimed(key: str, seconds: float) -> Iterator[None]:
+def claimed(key: str, seconds: float) -> Iterator[None]:
     end_expired_leases()
     patience = time.monotonic() + SECONDS_TO_WAIT_FOR_A_PING
     while time.monotonic() < patience:
         # A bot under another path of its server may be the same process.
         in_matches = Claim.objects.exclude(match=None).values_list("key", flat=True)
         if server_of(key) in map(server_of, in_matches):
-            raise Conflict("That bot is in a match, which a check would disturb. Try again afterwards.")
+            raise Conflict("That bot is in a match, which this would disturb. Try again afterwards.")
         with borrow_idle([key], seconds) as free:
             if free:
                 yield
                 return
         time.sleep(0.1)
-    raise Conflict("That bot is being checked already. Try again in a moment.")
+    raise Conflict("That bot is being checked or asked by somebody else. Try again in a moment.")

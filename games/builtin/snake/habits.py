@@ -1,6 +1,5 @@
-"""What a scout looks for in Snake: how a snake dies, and which way it turns."""
+"""What a scout looks for in Snake: how a snake dies, and when it goes for food."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
@@ -11,6 +10,7 @@ from games.scouting.habits import Fact, Habits, Played, Situation, Turn
 
 CHOICES = ("towards food", "away from food")
 HUNGRY_BELOW = 30
+MOST_EXAMPLES = 5
 DEATHS = {
     "Shut in": "had no free cell to move to",
     "Walls": "hit a wall when it had a free cell",
@@ -28,6 +28,10 @@ class SnakeHabits(Habits):
 
     def action(self, choice: str) -> str:
         return f"moves {choice}"
+
+    def by_chance(self, choices: Sequence[str]) -> float:
+        """Of three free cells, two lie the same way."""
+        return 2 / 3
 
     def turns(self, match: Played) -> Iterator[Turn]:
         """Only those in which it had a free cell of each kind."""
@@ -52,21 +56,19 @@ class SnakeHabits(Habits):
 
     def facts(self, matches: Sequence[Played]) -> list[Fact]:
         ends = [(match, match.states[-1].snakes[match.seat]) for match in matches]
-        deaths = Counter(_how_it_died(match, it.death.turn, it.death.cause) for match, it in ends if it.death)
+        deaths: dict[str, list[tuple[int, int]]] = {}
+        for match, (_, _, death) in ends:
+            if death:
+                deaths.setdefault(_how_it_died(match, death.turn, death.cause), []).append(
+                    (match.id, death.turn)
+                )
+        total, facts = sum(map(len, deaths.values())), []
+        for label, found in sorted(deaths.items(), key=lambda kind: -len(kind[1])):
+            sentence = f"In {len(found)} of its {total} deaths it {DEATHS[label]}."
+            facts.append(Fact(label, f"{len(found) / total:.0%}", sentence, tuple(found[-MOST_EXAMPLES:])))
         turns = fmean(snake.death.turn if snake.death else match.states[-1].turn for match, snake in ends)
-        length = fmean(len(snake.body) for _, snake in ends)
-        facts = [
-            Fact(
-                label,
-                f"{times / deaths.total():.0%}",
-                f"In {times} of its {deaths.total()} deaths it {DEATHS[label]}.",
-            )
-            for label, times in deaths.most_common()
-        ]
-        return [
-            *facts,
-            Fact("Turns alive", f"{turns:,.0f}", f"On average it grows to a length of {length:.0f}."),
-        ]
+        grown = f"On average it grows to a length of {fmean(len(snake.body) for _, snake in ends):.0f}."
+        return [*facts, Fact("Turns alive", f"{turns:,.0f}", grown)]
 
 
 def _how_it_died(match: Played, turn: int, cause: str) -> str:
