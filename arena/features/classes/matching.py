@@ -59,7 +59,7 @@ class _Index:
     def pointed_at(self, row: Row) -> set[Student]:
         """By id, email or username. Siblings share an email, and differ in name and id."""
         found = set[Student]().union(*(self._by_key[key] for key in _keys_in(row)))
-        return {it for it in found if it in self.named(row) or not _has_another_id(row, it)}
+        return (found & self.named(row)) | {it for it in found if not _has_another_id(row, it)}
 
     def surely(self, row: Row) -> Student | None:
         named, pointed_at, with_id = self.named(row), self.pointed_at(row), self.with_id(row)

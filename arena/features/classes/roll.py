@@ -66,6 +66,8 @@ def _problem(tournament: Tournament, bot: Bot | None) -> str:
         return "banned"
     if policy.awaits_approval(bot):
         return "not approved"
+    if tournament.seeded_from and tournament.seeded_from.entrants.filter(bot=bot).exists():
+        return "did not qualify"
     if not entries.kind_is_admitted(tournament, bot):
         return "not connecting out"
     return Entrant(bot=bot).unready or "not entered"

@@ -62,7 +62,7 @@ def panel(request: Request) -> HttpResponse:
         "sources": [(it, _query_for(it)) for it in sources],
     }
     if shown:
-        context |= {"shown": shown, "query": _query_for(shown), "table": _table(shown)}
+        context |= {"shown": shown, "query": _query_for(shown), "sheet": marks.sheet_of(shown)}
     return render(request, "features/classes/panel.html", context)
 
 
@@ -74,16 +74,6 @@ def _chosen_marks(request: Request) -> Tournament | GradedSheet | None:
 
 def _query_for(source: Tournament | GradedSheet) -> str:
     return f"{'tournament' if isinstance(source, Tournament) else 'graded'}={source.pk}"
-
-
-def _table(source: Tournament | GradedSheet) -> list[tuple[object, ...]]:
-    """The headings and rows, without the columns that would say nothing on the page."""
-    sheet = marks.sheet_of(source)
-    columns = [
-        it for it in zip(sheet.columns, *sheet.rows, strict=True) if it[0] not in (*marks.TOURNAMENT, "email")
-    ]
-    filled = [it for it in columns if any(cell not in (None, "") and cell is not False for cell in it[1:])]
-    return list(zip(*filled, strict=True))
 
 
 def cards(request: Request) -> HttpResponse:

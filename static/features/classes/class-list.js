@@ -25,11 +25,8 @@ const form = document.getElementById("loading").querySelector("form");
 const chooser = form.querySelector("input");
 const [chosenFile, columns, preview] = ["chosen-file", "columns", "preview"].map((id) => document.getElementById(id));
 
-/** The chosen file in base64, which counts in place of the pasted text. */
-let file = null;
-
 function startAgain() {
-  file = null;
+  form.file.value = "";
   for (const part of [chosenFile, columns, preview]) part.replaceChildren();
 }
 
@@ -41,7 +38,8 @@ chooser.addEventListener("change", () => {
   reader.addEventListener("load", () => {
     form.reset();
     startAgain();
-    file = String(reader.result).split(",")[1];
+    // In base64. It counts in place of the pasted text.
+    form.file.value = String(reader.result).split(",")[1];
     chosenFile.append(el("b", chosen.name));
     form.requestSubmit();
   });
@@ -58,7 +56,7 @@ preview.addEventListener("change", () => form.requestSubmit());
 onSubmit(form, async (fields) => {
   const under = (prefix) =>
     [...fields].filter(([name]) => name.startsWith(prefix)).map(([name, value]) => [name.slice(prefix.length), value]);
-  const list = { text: fields.get("text"), file, columns: Object.fromEntries(under("column:")) };
+  const list = { text: fields.get("text"), file: fields.get("file"), columns: Object.fromEntries(under("column:")) };
   const answers = Object.fromEntries(under("line:").filter(([, answer]) => answer));
   if (fields.has("load")) {
     await post("/api/class", { ...list, answers });
@@ -67,8 +65,13 @@ onSubmit(form, async (fields) => {
     form.closest("details").open = false;
     return updatePage(document.getElementById("students"));
   }
-  morph(columns, describeColumns(await post("/api/class/columns", list)));
-  morph(preview, describePeople(await post("/api/class", { ...list, answers, preview: true })));
+  // The list may have been changed while a reply was on its way.
+  const show = (part, content) => {
+    const now = new FormData(form);
+    if (now.get("file") === list.file && now.get("text") === list.text) morph(part, content);
+  };
+  show(columns, describeColumns(await post("/api/class/columns", list)));
+  show(preview, describePeople(await post("/api/class", { ...list, answers, preview: true })));
 });
 
 const options = (choices, chosen) =>

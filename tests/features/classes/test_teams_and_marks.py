@@ -128,7 +128,7 @@ def test_marks_say_who_is_left_out_and_stay_as_they_were(browsers, organiser, ev
     assert marks(organiser, query, *columns) == recorded
     students.remove(OPERATOR)
     assert all(
-        text in organiser.get("/admin/class/").text for text in (tournament.name, "Ada", "not approved")
+        text in organiser.get("/admin/class/").text for text in (tournament.name, "Ada", "Not approved")
     )
 
 

@@ -28,4 +28,5 @@ def test_the_reveal_is_advised_only_after_the_play_off_which_its_source_links_to
     play()
     assert advice() == "Go to the reveal"
     assert playoff.control_url in organiser.get(league.control_url).text
-    assert 'data-key="bracket"' in organiser.get(playoff.control_url).text
+    knockout = organiser.get(playoff.control_url).text
+    assert knockout.index("Semi-final") < knockout.index("<h2>Standings")

@@ -4,7 +4,9 @@ from django import template
 
 from arena.core.events.models import Event
 from arena.core.tournaments.models import BEFORE_START, Tournament
+from arena.features.classes.marks import TOURNAMENT
 from arena.features.classes.roll import expected_absentees
+from arena.features.exports.sheets import Sheet
 
 register = template.Library()
 
@@ -22,8 +24,17 @@ def left_out(tournament: Tournament) -> dict[str, object]:
     return {"count": len(absentees), "by_problem": sorted(by_problem.items())}
 
 
-@register.filter
-def cell(value: object) -> str:
+@register.inclusion_tag("features/classes/marks_table.html")
+def marks_table(sheet: Sheet) -> dict[str, object]:
+    """Without the columns that would say nothing on the page. A row's problem goes under its name."""
+    records = [{heading: _as_text(value) for heading, value in it.items()} for it in sheet.records()]
+    unsaid = (*TOURNAMENT, "email", "problem")
+    headings = [it for it in sheet.columns if it not in unsaid and any(record[it] for record in records)]
+    rows = [(record.get("problem"), [(it, record[it]) for it in headings]) for record in records]
+    return {"headings": headings, "rows": rows}
+
+
+def _as_text(value: object) -> str:
     if value is None or isinstance(value, bool):
         return "yes" if value else ""
     return str(round(value, 3)).removesuffix(".0") if isinstance(value, float) else str(value)
