@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 
@@ -21,7 +20,8 @@ def adapter_source(game: Any) -> str:
     own_part = re.sub(
         r"(?m)^from (__future__|games\.general\.kits\.shapes) import .*\n", "", file.read_text("utf-8")
     )
-    return Path(__file__).read_text("utf-8") + own_part
+    with open(__file__, encoding="utf-8") as this_file:
+        return this_file.read() + own_part
 
 
 def adapt(code: dict[str, Any], game: Any) -> None:

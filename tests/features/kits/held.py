@@ -10,12 +10,12 @@ def assert_counted(server, path, rounds):
     assert [played["moves"][0] for played in record["rounds"]] == counted(rounds)
 
 
-def held_match(server, new_bot, bot, clients):
+def held_match(server, new_bot, bot, clients, **settings):
     """A match against a rock that moves only when told, with the first round played."""
     rock = new_bot("dynamite")
     client = clients.enter_context(SocketClient(server, rock.token))
     client.expect("welcome")
-    path = start_match(server, "dynamite", bot.player, rock.player, max_rounds=6, deadline=120)
+    path = start_match(server, "dynamite", bot.player, rock.player, max_rounds=6, deadline=120, **settings)
     client.answer(client.first_turn(), "ROCK")
     client.expect("result")
     return path, client

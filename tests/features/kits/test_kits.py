@@ -1,7 +1,5 @@
 import re
-import socket
 import sys
-from contextlib import ExitStack
 from dataclasses import replace
 
 import pytest
@@ -12,56 +10,16 @@ from arena.features.kits.writing import write_kit
 from games.contract import Protocol
 from games.errors import Refusal
 from games.registry import all_games, get_game
-from tests.support.connected import Program, enroller, run_kit, start_match
-from tests.support.server import Arena
+from tests.features.kits.scripted import ScriptedArena, ScriptedMatch
+from tests.support.connected import QUIET_DOTNET, Program, enroller, run_kit, start_match
 
 STARTERS = [kit.slug for kit in KITS]
 HOSTILE_NAME = "\"';\\u0022\\ #{1}${1}`{{x}}*/é😀"
-
-# What an author would write: open with the move that the briefing picks, then copy the opponent's last.
-EDITS = {
-    "python": ("random.choice(MOVES)", "theirs[-1] if mine else MOVES[briefing['dynamiteCount']]"),
-    "javascript": (
-        "MOVES[Math.floor(Math.random() * MOVES.length)]",
-        "mine.length ? theirs.at(-1) : MOVES[briefing.dynamiteCount]",
-    ),
-    "ruby": ("MOVES.sample", 'mine.empty? ? MOVES[briefing["dynamiteCount"]] : theirs.last'),
-    "go": (
-        "return moves[dice.Intn(len(moves))]",
-        "if len(mine) > 0 { return theirs[len(theirs)-1] }\n"
-        'return moves[int(briefing["dynamiteCount"].(float64))]',
-    ),
-    "java": (
-        "MOVES.get(DICE.nextInt(MOVES.size()))",
-        'mine.isEmpty() ? MOVES.get(Integer.parseInt(field(briefing, "dynamiteCount")))'
-        " : theirs.get(mine.size() - 1)",
-    ),
-    "csharp": (
-        "moves[Random.Shared.Next(moves.Length)]",
-        'mine.Count > 0 ? theirs[^1] : moves[(int)briefing["dynamiteCount"]!]',
-    ),
-}
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Arena(tmp_path_factory.mktemp("kits") / "home") as arena:
-        yield arena.start()
 
 
 @pytest.fixture(scope="module")
 def new_bot(server):
     return enroller(server)
-
-
-def edit_for(game, slug):
-    old, new = EDITS[slug]
-
-    def edit(source):
-        assert source.count(old) == 1
-        return source.replace(old, new)
-
-    return edit if game == "dynamite" else str
 
 
 def moves_against(server, game, player, house, **settings):
@@ -70,96 +28,61 @@ def moves_against(server, game, player, house, **settings):
     return [played["moves"][0] for played in record["rounds"]]
 
 
-def assert_plays(server, game, player):
-    if game == "four":
-        assert len(moves_against(server, game, player, "house:random")) >= 7
-        return
-    if game == "attrition":
-        assert max(moves_against(server, game, player, "house:one-soldier", soldiers=100)) > 1
-        return
-    # Twice, since the second match must not remember the first. The opponent's name must stay text too.
-    for opening, count in (("PAPER", 1), ("SCISSORS", 2)):
-        rock = f"{HOSTILE_NAME.replace('/', '')}=house:rock"
-        moves = moves_against(server, game, player, rock, max_rounds=4, dynamite_count=count)
-        assert moves == [opening, "ROCK", "ROCK", "ROCK"]
-
-
-@pytest.mark.parametrize("game", ["dynamite", "attrition", "four"])
+@pytest.mark.parametrize("game", ["attrition", "four"])
 @pytest.mark.parametrize("slug", STARTERS)
-def test_a_kit_listens_and_plays(server, tmp_path, slug, game):
-    with run_kit(tmp_path, game, slug, HOSTILE_NAME, edit=edit_for(game, slug)) as kit:
-        url = "http://127.0.0.1:" + kit.says(r"Listening on port (\d+)\s")
-        ping = requests.get(f"{url}/ping", proxies={"http": ""}, timeout=60).json()
+def test_a_kit_plays_as_it_comes_and_names_stay_text(server, tmp_path, slug, game):
+    with run_kit(tmp_path, game, slug, HOSTILE_NAME) as kit:
+        port = kit.says(r"Listening on port (\d+)\s")
+        ping = requests.get(f"http://127.0.0.1:{port}/ping", proxies={"http": ""}, timeout=60).json()
         assert (ping["name"], ping["games"]) == (HOSTILE_NAME, {game: ""})
-        assert_plays(server, game, url)
+        opponent = f"{HOSTILE_NAME.replace('/', '')}=house:random"
+        assert moves_against(server, game, f"http://127.0.0.1:{port}", opponent)
+        if game == "four":
+            with Program(kit.process.args, tmp_path, BIND="127.0.0.1", PORT=port, **QUIET_DOTNET) as second:
+                second.says("Is your last copy still running")
+                assert second.process.wait(60) != 0
 
 
-@pytest.mark.parametrize("game", ["dynamite", "attrition", "four"])
-@pytest.mark.parametrize("slug", STARTERS)
-def test_a_kit_connects_out_and_plays(server, new_bot, tmp_path, slug, game):
-    bot = new_bot(game)
-    with run_kit(tmp_path, game, slug, arena=server, token=bot.token, edit=edit_for(game, slug)) as kit:
-        kit.says(f"Connected as {bot.name}")
-        assert_plays(server, game, bot.player)
-        kit.says(r"Match \d+: you")
-
-
-def test_every_kit_outlasts_a_restart_of_the_arena_and_stops_when_its_token_is_revoked(arena, tmp_path):
-    new_bot = enroller(arena.start())
-    with ExitStack() as running:
-        bots = {slug: new_bot("rps") for slug in STARTERS}
-        kits = [
-            running.enter_context(run_kit(tmp_path / slug, "rps", slug, arena=arena, token=bot.token))
-            for slug, bot in bots.items()
-        ]
-        for kit in kits:
-            kit.says("Connected as")
-        arena.stop()
-        for kit in kits:
-            kit.says("Trying again")
-        arena.start()
-        for bot in bots.values():
-            assert len(moves_against(arena, "rps", bot.player, "house:random", throws=5)) == 5
-        arena.python("from arena.core.accounts.models import Token\nToken.objects.exclude(bot=None).delete()")
-        for kit in kits:
-            kit.says("Reached the arena again")
-            kit.says("(?s)revoked.*get the kit again")
-            assert kit.process.wait(60) != 0
-
-
-def test_a_mistake_in_a_kits_function_is_one_fault_and_a_traceback(server, new_bot, tmp_path):
-    bot = new_bot("dynamite")
-
+def test_one_line_makes_a_kit_play_one_match_at_a_time(tmp_path):
     def edit(source):
-        return source.replace("random.choice(MOVES)", "theirs[-1] and 'PAPER'")
+        return source.replace("MATCHES_AT_ONCE = 100", "MATCHES_AT_ONCE = 1")
 
-    with run_kit(tmp_path, "dynamite", "python", arena=server, token=bot.token, edit=edit) as kit:
-        path = start_match(server, "dynamite", bot.player, "house:rock", points_to_win=3, deadline=60)
-        kit.says("you won")
-    assert server.until_ended(path)["players"][0]["faults"] == 1 and "IndexError" in kit.output
+    with ScriptedArena() as arena, run_kit(tmp_path, "rps", "python", arena=arena, edit=edit):
+        assert arena.greeted.wait(60) and arena.hello["capacity"] == 1
 
 
-@pytest.mark.parametrize("value", ["{'ROCK'}", "float('nan')", "{(1, 2): 3}"])
-def test_a_value_that_json_cannot_hold_is_one_fault(server, new_bot, tmp_path, value):
+MODEL = """
+def run(): return "ROCK"
+class Model:
+    def move(self): return run()
+if "model" not in MEMORY:
+    print("loading")
+    MEMORY["model"] = Model()
+def choose_move(*_): return MEMORY["model"].move()
+# ---- The rest"""
+
+
+def test_a_python_kit_loads_a_model_once_and_keeps_its_own_names_apart_from_the_authors(tmp_path):
     def edit(source):
-        return source.replace("random.choice(MOVES)", f"'PAPER' if mine else {value}")
+        return source.replace("\n# ---- The rest", MODEL, 1)
 
-    bot = new_bot("dynamite")
-    with run_kit(tmp_path, "dynamite", "python", arena=server, token=bot.token, edit=edit) as kit:
-        path = start_match(server, "dynamite", bot.player, "house:rock", points_to_win=3, deadline=60)
-        kit.says("you won")
-    assert server.until_ended(path)["players"][0]["faults"] == 1
+    with ScriptedArena() as arena, run_kit(tmp_path, "rps", "python", arena=arena, edit=edit) as kit:
+        for match in ScriptedMatch(), ScriptedMatch():
+            arena.send(match.start(), match.turn(), match.end())
+            assert arena.answer()["move"] == "ROCK"
+        assert kit.output.count("loading") == 1
 
 
-@pytest.mark.parametrize("slug", STARTERS)
-def test_a_second_listening_kit_says_that_the_port_is_taken(tmp_path, slug):
-    with socket.create_server(("127.0.0.1", 0)) as first:
-        port = str(first.getsockname()[1])
-        with run_kit(
-            tmp_path, "rps", slug, edit=lambda source: source.replace("PORT", "UNSET").replace("6001", port)
-        ) as kit:
-            kit.says("Is your last copy still running")
-            assert kit.process.wait(60) != 0
+def test_a_python_kit_looks_ahead_with_nothing_installed(server, new_bot, tmp_path):
+    bot, game = new_bot("four"), get_game("four")
+    source = write_kit(KITS[0], game, "", server.url, bot.token).replace(
+        "briefing):", "briefing, position):", 1
+    )
+    wins_or_first = "max(position.moves(), key=lambda move: position.play(move).over)"
+    (tmp_path / "bot.py").write_text(source.replace('random.choice(turn["legal_moves"])', wins_or_first))
+    with Program([sys.executable, "-I", "-S", "bot.py"], tmp_path) as kit:
+        kit.says("Connected as")
+        assert moves_against(server, "four", bot.player, "house:random")[0] == 0
 
 
 def test_the_listening_python_kit_starts_without_dns(tmp_path):
@@ -172,18 +95,26 @@ def test_the_listening_python_kit_starts_without_dns(tmp_path):
         kit.says("Listening on port")
 
 
-def test_on_a_mac_an_unreachable_arena_is_put_down_to_the_local_network_permission(server, tmp_path):
-    as_on_a_mac = """import random, errno, http.client, socket, sys
-def refuse(*_): raise OSError(errno.EHOSTUNREACH, "No route to host")
+@pytest.mark.parametrize(
+    ("error", "advice"),
+    [
+        ('OSError(errno.EHOSTUNREACH, "No route to host")', "No route to host.*Local Network"),
+        (
+            'ssl.SSLCertVerificationError(1, "[SSL: CERTIFICATE_VERIFY_FAILED] unable to get local issuer")',
+            "CERTIFICATE.*Install Certificates.command",
+        ),
+    ],
+)
+def test_what_keeps_a_mac_from_the_arena_is_named_with_its_cure(server, tmp_path, error, advice):
+    as_on_a_mac = f"""import random, errno, http.client, socket, ssl, sys
+def refuse(*_): raise {error}
 sys.platform, socket.create_connection = "darwin", refuse"""
-    with run_kit(
-        tmp_path,
-        "rps",
-        "python",
-        arena=server,
-        edit=lambda source: source.replace("import random", as_on_a_mac),
-    ) as kit:
-        kit.says("(?s)No route to host.*Local Network")
+
+    def edit(source):
+        return source.replace("import random", as_on_a_mac, 1)
+
+    with run_kit(tmp_path, "rps", "python", arena=server, edit=edit) as kit:
+        kit.says(f"(?s){advice}")
 
 
 class OwnProtocol(Protocol):
@@ -249,7 +180,7 @@ def test_every_game_has_every_language_and_only_dynamite_the_softwire_host():
         (" C# ", "csharp"),
         ("Node.js", "javascript"),
         ("GoLang", "go"),
-        ("python websocket", "python"),
+        ("Python 3", "python"),
     ],
 )
 def test_a_language_is_read_as_people_type_it(typed, slug):
