@@ -164,3 +164,28 @@ def test_the_work_is_bounded_however_many_and_long_the_matches():
     endless = Appearance(settings, 2, 0, Transcript([("ROCK", "ROCK")] * 100_000))
     report = scout(DYNAMITE, repeat(endless))
     assert (report.matches, report.moves) == (1, MOST_MOVES // 2)
+
+
+@pytest.mark.parametrize(
+    ("follows", "sentence"),
+    [("own", "It repeats its last move"), ("theirs", "It copies the opponent's last move")],
+)
+def test_habits_that_mean_the_same_are_told_once(follows, sentence):
+    class Follower(Thrower):
+        def choose(self):
+            last = getattr(self, follows)
+            return last if last and self.dice.random() < 0.7 else self.dice.choice(RPSLS.protocol.moves)
+
+    [habit] = report_on(RPSLS, Follower, range(100)).patterns
+    assert habit.sentence == f"{sentence} {habit.share:.0%} of the time."
+    assert (habit.share, habit.expected) == pytest.approx((0.76, 0.2), abs=0.05)
+
+
+def test_four_in_a_row_names_the_missed_wins_and_blocks_and_calls_no_column_a_weakness():
+    four = get_game("four")
+    columns = (0, 1, 0, 1, 0, 2, 6, 2, 0)
+    referee = match("four", *((None, it) if turn % 2 else (it, None) for turn, it in enumerate(columns)))
+    first, second = (scout(four, [appearance(referee, seat)._replace(id=7)]).facts for seat in (0, 1))
+    assert [fact.examples for fact in first] == [((7, 7),), ()]
+    assert [fact.examples for fact in second] == [(), ((7, 6), (7, 8))]
+    assert report_on(four, four.house_bot("stacker"), range(40)).patterns == []

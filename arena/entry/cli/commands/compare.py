@@ -71,7 +71,9 @@ def run(args: argparse.Namespace) -> int:
 def _tell(record: dict[str, Any]) -> None:
     print(record["sentence"])
     if gain := record["gain"]:
-        print("The new bot gains {mean:+g} {unit} (95% interval: {low:+g} to {high:+g}).".format_map(gain))
+        print(
+            "The new bot's gain is {mean:+g} {unit} (95% interval: {low:+g} to {high:+g}).".format_map(gain)
+        )
     if record["verdict"] == "undecided":
         print("A smaller difference takes more trials: raise --max-trials.\n")
     else:

@@ -5,18 +5,19 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from django.db.models import Exists, Max, Min, OuterRef, QuerySet
+from django.db.models import Max, Min, QuerySet
 
 from arena.base.names import listed
 from arena.base.records import Record
 from arena.core.bots import policy
 from arena.core.bots.models import Kind
 from arena.core.events.models import Event
-from arena.core.matches.models import Seat, Status
+from arena.core.matches.models import OPEN, Seat, Status
 from arena.features.training.sparring.models import Bout, Gauntlet
 from arena.features.training.sparring.results import Result, by_opponent, measure, results_of
 from games.contract import Game
 from games.house import Rung
+from games.registry import all_games
 from games.scouting.gain import gain_of
 
 EVERYONE = "everyone at once"
@@ -77,8 +78,8 @@ def change_between(game: Game, old: Sequence[Result], new: Sequence[Result]) -> 
 
 
 def complete(gauntlets: QuerySet[Gauntlet]) -> QuerySet[Gauntlet]:
-    unfinished = Bout.objects.filter(gauntlet=OuterRef("pk")).exclude(match__status=Status.FINISHED)
-    return gauntlets.filter(~Exists(unfinished))
+    unfinished = Bout.objects.filter(match__status__in=[*OPEN, Status.VOID])
+    return gauntlets.exclude(pk__in=unfinished.values("gauntlet"))
 
 
 def gauntlets_by_version(bot_id: int) -> dict[int, Gauntlet]:
@@ -107,8 +108,10 @@ def _has_beaten(rung: Rung, results: Sequence[Result]) -> bool:
     return outcomes["win"] > outcomes["loss"]
 
 
-def room_ladder(game: Game, event: Event | None) -> list[RoomRung]:
+def room_ladder(event: Event | None) -> list[RoomRung]:
     """By the last complete gauntlet of each bot on the roster."""
+    if not event or not (game := all_games().get(event.game)):
+        return []
     bots = policy.roster(event).filter(game=game.slug).exclude(kind=Kind.HOUSE)
     latest = (
         complete(Gauntlet.objects.filter(bot__in=bots)).values("bot").annotate(last=Max("pk")).values("last")
@@ -119,3 +122,12 @@ def room_ladder(game: Game, event: Event | None) -> list[RoomRung]:
         for rung, _ in zip(rungs, climbed, strict=False):
             rung.bots.append(gauntlet.bot.name)
     return rungs
+
+
+def climb_in_words(rungs: Sequence[RoomRung]) -> str:
+    """Empty until a bot has beaten the easiest house bot."""
+    if not (climbed := [rung for rung in rungs if rung.bots]):
+        return ""
+    top = climbed[-1]
+    who = f"{listed(top.bots, 2)} {'has' if len(top.bots) == 1 else 'have'}"
+    return f"Highest on the ladder: {who} beaten {top.name}, house bot {len(climbed)} of {len(rungs)}."

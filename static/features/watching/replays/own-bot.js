@@ -121,7 +121,7 @@ export class OwnBot {
     this.part("turn").hidden = !turn;
     if (!turn) return;
     this.turn = turn;
-    morph(this.part("played"), `At ${this.named(turn.round)} it gave `, moveInWords(turn.move), ".");
+    morph(this.part("played"), `At ${this.named(turn.round)} it returned `, moveInWords(turn.move), ".");
     this.part("question").textContent =
       turn.question === null ? "Only for its move, with no question." : laidOut(turn.question);
     this.part("briefing").textContent = laidOut(turn.briefing);
@@ -140,7 +140,7 @@ export class OwnBot {
       show(
         problem
           ? el("p.notice.error", problem)
-          : el("p", "Today it gives ", moveInWords(move), same ? ", as it did then." : " instead."),
+          : el("p", "Today it returns ", moveInWords(move), same ? ", as it did then." : " instead."),
         printed ? el("pre.wrap", { tabindex: 0 }, printed) : null,
       );
     } catch (error) {

@@ -48,3 +48,10 @@ def test_a_bot_that_is_down_gets_no_verdict(arena):
     result = arena.run("compare", "rpsls", "house:random", f"ada={unused_url()}")
     assert (result.returncode, result.stdout) == (2, "")
     assert "ada could not play" in result.stderr
+
+
+def test_in_a_game_of_scores_the_gain_is_in_points_and_spoiling_does_not_pay(arena):
+    record = arena.run_json("compare", "dilemma", "house:always-defect", "house:generous", "--seed", 1)
+    gain = record["gain"]
+    assert (record["verdict"], gain["unit"]) == ("new", "points a match")
+    assert 0 < gain["low"] < gain["mean"] < gain["high"]

@@ -3,18 +3,18 @@ from typing import Any
 
 from django import template
 
-from arena.base.names import listed
 from arena.core.bots.models import Bot
 from arena.core.events.models import Room
 from arena.core.matches.models import Match
 from arena.features.training.sparring.progress import (
     change_between,
+    climb_in_words,
     gauntlets_by_version,
     ladder_of,
     room_ladder,
 )
 from arena.features.training.sparring.results import in_words, measure, results_of
-from games.registry import all_games, get_game
+from games.registry import get_game
 
 register = template.Library()
 
@@ -45,10 +45,5 @@ def progress_of(bot: Bot) -> dict[str, Any]:
 @register.inclusion_tag("features/training/sparring/room_ladder.html")
 def room_climb() -> dict[str, Any]:
     """How far the current event's bots have climbed. It shows nothing until one has beaten the easiest house bot."""
-    event = Room.get().event
-    game = all_games().get(event.game) if event else None
-    rungs = room_ladder(game, event) if game else []
-    return {
-        "rungs": rungs,
-        "leaders": next((listed(rung.bots, 4) for rung in reversed(rungs) if rung.bots), ""),
-    }
+    rungs = room_ladder(Room.get().event)
+    return {"rungs": rungs, "in_words": climb_in_words(rungs)}
