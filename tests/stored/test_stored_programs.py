@@ -47,6 +47,8 @@ def test_a_released_kit_plays_two_matches_without_a_fault(server, new_bot, tmp_p
         (folder / "your-bot.js").write_text('module.exports = { makeMove: () => "P" };')
     # Node 20 has its WebSocket behind a flag.
     options = {"NODE_OPTIONS": "--experimental-websocket"} if "websocket" in language else {}
+    # Java then compiles the kit in half the processor time.
+    options["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 
     with Program(command, folder, BIND="127.0.0.1", PORT="0", **QUIET_DOTNET, **options) as program:
         if way == "listens":
