@@ -58,26 +58,3 @@ export function toast(message, tone = "error") {
   shelf.append(note);
   setTimeout(() => note.remove(), TOAST_MILLISECONDS);
 }
-
-/** Runs `send` with a submitted form's fields, one at a time. A refusal is shown in the form, which keeps its input. */
-export async function submit(event, send, asToast = event.target.dataset.then === "stay") {
-  const form = event.target;
-  event.preventDefault();
-  if (form.ariaBusy === "true") return;
-  form.ariaBusy = "true";
-  form.querySelector(".refused")?.remove();
-  try {
-    const fields = new FormData(form);
-    if (event.submitter?.name) fields.set(event.submitter.name, event.submitter.value);
-    await send(fields);
-  } catch (error) {
-    if (!(error instanceof Refusal) || asToast) throw error;
-    const notice = el("p.notice.error.refused", { role: "alert" }, error.message);
-    form.append(notice);
-    notice.scrollIntoView({ block: "nearest" });
-  } finally {
-    form.ariaBusy = "false";
-  }
-}
-
-export const onSubmit = (form, send) => form.addEventListener("submit", (event) => submit(event, send, true));
