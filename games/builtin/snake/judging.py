@@ -7,8 +7,6 @@ from operator import or_
 
 from games.builtin.snake.grid import Body, Grid
 
-FULL_BOARD = 0.5
-"""The share of the cells that snakes fill late in a long duel."""
 HUNGRY_BELOW = 25
 RIVAL_WORTH = 5
 
@@ -16,7 +14,7 @@ RIVAL_WORTH = 5
 class Judge:
     def __init__(self, grid: Grid) -> None:
         self._row, self._cells, self._inner = grid.row, grid.cells, grid.rectangle(1)
-        self._late_length = FULL_BOARD * grid.width * grid.height
+        self._size = grid.width * grid.height
         self.work = 0
         """A measure of the time spent, which is the same on every machine."""
 
@@ -26,21 +24,21 @@ class Judge:
         mine, theirs, my_meal, their_meal = self._share_out(me, rivals, occupied, food)
         longest = rivals[0] if count == 1 else max(rivals, key=lambda rival: len(rival.cells))
         lead, area, their_area = length - len(longest.cells), mine.bit_count(), theirs.bit_count()
-        late = occupied.bit_count() / self._late_length
+        full = occupied.bit_count() / self._size
+        ground = area - their_area / count
         inner = (mine & self._inner).bit_count() - (theirs & self._inner).bit_count() / count
-        larder = (mine & food).bit_count() - (theirs & food).bit_count() / count
+        bodies = (mine & occupied).bit_count() - (theirs & occupied).bit_count() / count
+        meals = (mine & food).bit_count() - (theirs & food).bit_count() / count
         nearness = (my_meal and 4 / (3 + my_meal)) - (their_meal and 4 / (3 + their_meal)) / count
         value: float = (
-            (area - their_area / count) * (-0.065 + 0.057 * late)
-            + inner * (0.047 + 0.031 * late)
-            + (log1p(area) - log1p(their_area)) * (1.7 - 0.1 * late)
-            + larder * (0.16 - 0.1 * late)
-            + nearness * (1.6 - 0.9 * late)
+            (ground * (-7.9 + 13.9 * full) + inner * (5.7 + 7.6 * full) - bodies * 2.9) / self._size
+            + (log1p(area) - log1p(their_area)) * (1.7 - 0.2 * full)
+            + meals * (0.16 - 0.2 * full)
+            + nearness * (1.6 - 1.8 * full)
             + (sqrt(me.health) - sqrt(longest.health)) * 0.18
-            - ((mine & occupied).bit_count() - (theirs & occupied).bit_count() / count) * 0.024
             - RIVAL_WORTH * (count - 1)
         )
-        value += copysign(log1p(abs(lead)), lead) * (3 + 0.55 * late)
+        value += copysign(log1p(abs(lead)), lead) * (3 + 1.1 * full)
         value -= _distress(me, area, my_meal)
         return value + _distress(longest, their_area, their_meal) if count == 1 else value
 

@@ -20,7 +20,7 @@ WIN = 1000
 DRAW = -15
 """Both dying at once is worth less than playing on from almost any position."""
 RIVALS_SEARCHED = 3
-"""The others, and any too far off to matter, are given one move each."""
+"""The nearest few. Each of the others gets one move, unless it could meet the champion's head at once."""
 
 
 class Turn(NamedTuple):

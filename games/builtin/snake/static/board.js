@@ -68,12 +68,11 @@ function card({ players, recent, status }, seat, colour) {
     "li",
     { class: death ? "out" : status === "finished" && player.rank === 1 && "won", style: { "--colour": colour } },
     emblem(player.name, colour),
-    el("span.who", el("b", player.name), faultMark(player)),
+    el("span.who", el("b", player.name), faultMark(player), !death && shout && el("q", { title: shout }, shout)),
     el("b.length", { title: "Length" }, scores[seat], el("span.visually-hidden", " long")),
     death
-      ? el("small.fate", `Out on turn ${figure(death.turn)}`, el("span.how", `: ${deathInWords(death, players)}`))
+      ? el("small.fate", `Turn ${figure(death.turn)}`, el("span.how", `: ${deathInWords(death, players)}`))
       : el("span.health", { ...meter, class: health[seat] < HUNGRY_BELOW ? "low" : null }),
-    !death && shout && el("q.optional", { title: shout }, shout),
   );
 }
 

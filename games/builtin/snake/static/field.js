@@ -3,6 +3,7 @@ import { el, svg } from "/static/js/dom.js";
 import { ANGLES, apple, burst, snake } from "./figures.js";
 
 const TURNS_NAMED = 8;
+const LONGEST_TAG = 11;
 const TURNS_A_CRASH_STAYS = 6;
 // How far into its last step a snake is stopped. A wall or a body is nearer than the middle of the cell.
 const LAST_STEP = { wall: 0.25, self: 0.45, body: 0.45, head: 0.6, tie: 0.6, starved: 1 };
@@ -19,7 +20,11 @@ export function field({ players, recent }, colours, stepMilliseconds) {
   const shapes = new Map(shown.map((seat) => [seat, shapeOf(recent, seat, point)]));
   const eaten = before.food.filter((cell) => !food.some((left) => same(left, cell)));
   const crashed = shown.filter((seat) => deaths[seat] && deaths[seat].cause !== "starved");
-  const named = shown.filter((seat) => round < TURNS_NAMED || deaths[seat]);
+  // Those in a head-on crash share a cell, which has room for one name.
+  const isFirstThere = (seat) => shown.find((other) => same(frame.bodies[other][0], frame.bodies[seat][0])) === seat;
+  const named = shown.filter((seat) =>
+    deaths[seat] ? deaths[seat].cause !== "tie" || isFirstThere(seat) : round < TURNS_NAMED,
+  );
   const figure = (seat) =>
     svg(
       "g.snake",
@@ -33,7 +38,8 @@ export function field({ players, recent }, colours, stepMilliseconds) {
   const tag = (seat) => {
     const [x, y] = shapes.get(seat).trail[0].map((part) => part / size);
     const style = { "--x": x, "--y": y, "--colour": colours[seat] };
-    const words = players[seat].you ? "You" : players[seat].name;
+    const letters = [...(players[seat].you ? "You" : players[seat].name)];
+    const words = letters.length > LONGEST_TAG ? `${letters.slice(0, LONGEST_TAG - 1).join("")}…` : letters.join("");
     return el("span.tag", { style, class: y < 0.2 ? "below" : null, "data-key": seat }, words);
   };
   return el(

@@ -20,7 +20,7 @@ def test_every_game_draws_its_own_board_on_a_phone_with_names_as_text(visit, ser
     expect(board.locator(".commentary.final")).to_be_visible()
     expect(board).to_contain_text(MARKUP)
     expect(board.page.locator("#charts")).to_be_visible()
-    assert board.locator(".art").count()
+    assert board.locator(".art, .snake").count()
     assert not board.page.locator("main img").count()
     assert board.page.evaluate("document.documentElement.scrollWidth") == 360
     if game == "attrition":
@@ -70,7 +70,9 @@ def test_a_bot_that_is_down_gets_a_named_fault_and_forfeits(visit, server, game)
     players = [f"down={unused_url()}", "house:one-soldier" if game == "attrition" else "house:random"]
     board = board_of(visit, server, server.play(game, *players))
 
-    expect(board.locator(".fault-list")).to_contain_text("down forfeited")
+    expect(board.locator(".fault-list")).to_contain_text(
+        "down forfeited" if all_games()[game].faults_forfeit else "down had"
+    )
     expect(board.locator(".fault-list")).to_contain_text("no-connection")
 
 
