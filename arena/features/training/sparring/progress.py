@@ -1,18 +1,18 @@
 """Whether a bot is getting better: its versions side by side, and its place on the ladder of house bots."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from django.db.models import Max, Min, QuerySet
+from django.db.models import Max, QuerySet
 
 from arena.base.names import listed
 from arena.base.records import Record
 from arena.core.bots import policy
 from arena.core.bots.models import Kind
 from arena.core.events.models import Event
-from arena.core.matches.models import OPEN, Seat, Status
+from arena.core.matches.models import OPEN, Status
 from arena.features.training.sparring.models import Bout, Gauntlet
 from arena.features.training.sparring.results import Result, by_opponent, measure, results_of
 from games.contract import Game
@@ -24,7 +24,7 @@ EVERYONE = "everyone at once"
 
 
 class ChangeRecord(Record):
-    """From an earlier version. The gain is in the gauntlet's measure, with its 95% interval."""
+    """From an earlier gauntlet. The gain is in the gauntlet's measure, with its 95% interval."""
 
     verdict: str
     gain: float
@@ -82,14 +82,19 @@ def complete(gauntlets: QuerySet[Gauntlet]) -> QuerySet[Gauntlet]:
     return gauntlets.exclude(pk__in=unfinished.values("gauntlet"))
 
 
-def gauntlets_by_version(bot_id: int) -> dict[int, Gauntlet]:
-    """The last complete one of each version, newest first. One that two versions shared counts for neither."""
-    gauntlets = complete(Gauntlet.objects.filter(bot=bot_id)).in_bulk()
-    seats = Seat.objects.filter(bot=bot_id, match__bout__gauntlet__in=gauntlets).order_by(
-        "match__bout__gauntlet"
-    )
-    spans = seats.values_list("match__bout__gauntlet").annotate(Min("bot_version"), Max("bot_version"))
-    return dict(sorted({first: gauntlets[pk] for pk, first, last in spans if first == last}.items())[::-1])
+def version_of(results: Sequence[Result]) -> int | None:
+    """`None` if the bot changed on the way."""
+    versions = {result.version for result in results}
+    return versions.pop() if len(versions) == 1 else None
+
+
+def history(gauntlets: QuerySet[Gauntlet]) -> Iterator[tuple[Gauntlet, list[Result]]]:
+    """The complete ones that one version played, newest first.
+
+    All of a version's are there: where the arena has no copy of the code, it may have changed between them.
+    """
+    with_results = ((each, results_of(each)) for each in complete(gauntlets).order_by("-pk"))
+    return ((each, results) for each, results in with_results if version_of(results))
 
 
 def ladder_of(game: Game, results: Sequence[Result]) -> list[RungRecord]:

@@ -20,8 +20,9 @@ from arena.features.training.sparring.progress import (
     ChangeRecord,
     RungRecord,
     change_between,
-    gauntlets_by_version,
+    history,
     ladder_of,
+    version_of,
 )
 from arena.features.training.sparring.results import Result, by_opponent, in_words, measure, results_of
 from games.contract import Game, Message
@@ -57,7 +58,7 @@ class GauntletOpponent(Tally):
 
 
 class GauntletRecord(Tally):
-    """`version` is null if the bot changed on the way. `change` is from `earlier_version`, on the same seeds."""
+    """`version` is null if the bot changed on the way. `change` is since its last gauntlet, by `earlier_version`."""
 
     id: int
     game: str
@@ -88,10 +89,10 @@ def gauntlet_record(actor: Actor, gauntlet: Gauntlet) -> GauntletRecord:
         rows.sort(key=partial(_weakest_first, game))
         if may_scout(actor, gauntlet.bot):
             report = asdict(report_on(game.slug, seats))
-    versions = {result.version for result in results}
-    version = min(versions) if len(versions) == 1 else None
-    others = gauntlets_by_version(gauntlet.bot_id) if version and status == "finished" else {}
-    earlier = next((number for number in others if version and number < version), None)
+    version = version_of(results)
+    earlier: list[Result] = []
+    if version and status == "finished":
+        _, earlier = next(history(gauntlet.bot.gauntlets.filter(pk__lt=gauntlet.pk)), (None, []))
     totals = {key: sum(row[key] for row in rows) for key in ("wins", "draws", "losses", "faults", "forfeits")}
     return GauntletRecord(
         id=gauntlet.pk,
@@ -106,8 +107,8 @@ def gauntlet_record(actor: Actor, gauntlet: Gauntlet) -> GauntletRecord:
         measure=measure(game, results),
         headline=in_words(game, measure(game, results)),
         version=version,
-        earlier_version=earlier,
-        change=change_between(game, results_of(others[earlier]), results) if earlier else None,
+        earlier_version=version_of(earlier),
+        change=change_between(game, earlier, results),
         ladder=ladder_of(game, results) if status == "finished" and _meets_the_ladder(game, results) else [],
         findings=_findings(gauntlet.bot, rows, totals),
         opponents=rows,

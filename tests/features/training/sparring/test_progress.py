@@ -22,10 +22,10 @@ def run_as(play):
     moves, bots = [], {}
     with SocketBot(plays("dynamite", lambda question: moves[-1])) as server:
 
-        def run_as(move, **options):
+        def run_as(move, version=None, **options):
             moves.append(move)
             ada = bots.get("ada") or bots.setdefault("ada", enlist("ada", server.url, event=Room.get().event))
-            Bot.objects.filter(pk=ada.pk).update(version=len(moves))
+            Bot.objects.filter(pk=ada.pk).update(version=version or len(moves))
             gauntlet = start_gauntlet(
                 OPERATOR, "dynamite", ada.player, **{"settings": SHORT, "matches": 3} | options
             )
@@ -64,12 +64,15 @@ def test_other_settings_or_seeds_are_not_compared(run_as):
     assert run_as("ROCK", matches=1, settings=SHORT | {"points_to_win": 9}, seed=5)["change"] is None
 
 
-def test_a_stopped_or_mixed_gauntlet_stands_for_no_version(run_as):
+def test_a_stopped_or_mixed_gauntlet_stands_for_no_version(run_as, play):
     run_as("WATERBOMB", matches=1)
-    mixed = run_as("ROCK", matches=1)
-    Seat.objects.filter(match=mixed["opponents"][0]["matches"][0]["id"]).update(bot_version=1)
-    stop_gauntlet(OPERATOR, start_gauntlet(OPERATOR, "dynamite", f"bot:{mixed['bot']}", SHORT).pk)
-    assert run_as("PAPER", matches=1)["earlier_version"] == 1
+    ada = Bot.objects.get(name="ada")
+    mixed = start_gauntlet(OPERATOR, "dynamite", ada.player, SHORT, matches=1)
+    Seat.objects.filter(match=mixed.bouts.last().match).update(bot_version=2)
+    play()
+    stop_gauntlet(OPERATOR, start_gauntlet(OPERATOR, "dynamite", ada.player, SHORT).pk)
+    assert gauntlet_record(OPERATOR, mixed)["version"] is None
+    assert run_as("PAPER", version=3, matches=1)["earlier_version"] == 1
 
 
 def test_the_ladder_names_the_next_to_beat_and_the_room_sees_how_far_it_has_come(run_as):
@@ -118,3 +121,9 @@ def test_every_loss_in_the_terminal_leads_to_its_replay(arena, tmp_path):
     assert arena.run("replay", lost[0], "--html", tmp_path / "loss.html").returncode == 0
     assert f"Match {lost[0]}" in (tmp_path / "loss.html").read_text(encoding="utf-8")
     assert "There is no match 999" in arena.run("replay", 999).stderr
+
+
+def test_code_that_changed_unseen_is_still_compared_with_its_last_gauntlet(run_as, client):
+    first = run_as("WATERBOMB", against=["house:rock"])
+    assert run_as("PAPER", version=1, against=["house:rock"])["change"]["verdict"] == "better"
+    assert "Since its last gauntlet" in client.get(f"/bots/{first['bot']}").text

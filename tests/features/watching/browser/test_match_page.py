@@ -160,3 +160,32 @@ def test_a_draw_with_unequal_scores_is_listed_as_a_draw(visit, server):
     row = visit(server, "/matches").locator(f"tr[data-key='{match['id']}']")
     expect(row.locator(".display")).to_have_text(["100", "0"])
     expect(row.locator(".badge")).to_have_text("Draw")
+
+
+def test_a_faults_link_in_a_live_match_shows_its_round_and_leaves_the_ending_alone(visit, server):
+    with SocketBot(plays("rps", ["nonsense", "PAPER", "PAPER", "PAPER"])) as bot:
+        body = {"game": "rps", "players": [bot.url, "house:rock"], "settings": {"throws": 3}, "debug": True}
+        page = visit(server, f"/matches/{server.post('/api/matches', body)['id']}", organiser=True)
+        for number in (0, 1):
+            expect_round(page, number)
+            page.get_by_role("button", name="Step").click()
+        expect_round(page, 2)
+
+        page.locator(".faults").get_by_role("link", name="throw 1").click()
+        expect_round(page, 1)
+        page.get_by_role("button", name="Back to the live match").click()
+        expect_round(page, 2)
+        page.locator(".faults").get_by_role("link", name="throw 1").click()
+        expect_round(page, 1)
+        page.get_by_role("button", name="Step").click()
+        expect(page.get_by_role("button", name="Replay")).to_be_visible()
+        expect(page.locator("match-board")).to_have_attribute("data-status", "finished")
+        expect(page.locator("#looking-back")).to_be_hidden()
+
+
+def test_the_controls_lie_over_no_part_of_a_board_that_is_longer_than_the_screen(visit, server):
+    match = server.play("attrition", *["house:random"] * 30, soldiers=10)
+    page = visit(server, f"/matches/{match['id']}", viewport={"width": 390, "height": 600})
+    expect(page.locator("#replay")).to_be_visible()
+    board, controls = (page.locator(part).bounding_box() for part in (".board", "#replay"))
+    assert controls["y"] + controls["height"] <= board["y"] < 600 < board["y"] + board["height"]

@@ -1,4 +1,4 @@
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
 from django import template
@@ -9,33 +9,33 @@ from arena.core.matches.models import Match
 from arena.features.training.sparring.progress import (
     change_between,
     climb_in_words,
-    gauntlets_by_version,
+    history,
     ladder_of,
     room_ladder,
+    version_of,
 )
-from arena.features.training.sparring.results import in_words, measure, results_of
+from arena.features.training.sparring.results import in_words, measure
 from games.registry import get_game
 
 register = template.Library()
 
-VERSIONS_SHOWN = 12
+GAUNTLETS_SHOWN = 12
 
 
 @register.simple_tag
 def progress_of(bot: Bot) -> dict[str, Any]:
-    """Its versions that have a complete gauntlet, newest first, each beside the one before."""
+    """Its complete gauntlets with their versions, newest first, each compared with the one before."""
     game = get_game(bot.game)
-    gauntlets = list(gauntlets_by_version(bot.pk).items())[: VERSIONS_SHOWN + 1]
     versions: list[dict[str, Any]] = [
-        {"number": number, "gauntlet": gauntlet, "results": results_of(gauntlet)}
-        for number, gauntlet in gauntlets
+        {"number": version_of(results), "gauntlet": gauntlet, "results": results}
+        for gauntlet, results in islice(history(bot.gauntlets.all()), GAUNTLETS_SHOWN + 1)
     ]
     for version in versions:
         version["measure"] = in_words(game, measure(game, version["results"]))
     for new, old in pairwise(versions):
         new.update(earlier=old["number"], change=change_between(game, old["results"], new["results"]))
     return {
-        "versions": versions[:VERSIONS_SHOWN],
+        "versions": versions[:GAUNTLETS_SHOWN],
         "ladder": ladder_of(game, versions[0]["results"] if versions else []),
         "running": bot.gauntlets.filter(bouts__match__in=Match.objects.open()).last(),
         "handed_in": set(bot.hand_ins.values_list("version", flat=True)),
