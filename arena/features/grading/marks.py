@@ -57,7 +57,6 @@ class Mark:
             "identical_to": [name for name, share in self.similar if share == 1],
             "similar_to": [{"name": name, "share": share} for name, share in self.similar if share < 1],
             "submission": self.submission and source_of(self.submission),
-            "code_hash": self.submission.code_hash() or None if self.submission else None,
             "notes": self.notes,
             "feedback": self.feedback,
         }

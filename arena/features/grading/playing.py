@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from arena.core.bots.players import Player
 from arena.core.matches.lifecycle import create_matches, void_matches
 from arena.core.matches.models import Match, Seat, Status
 from arena.core.matches.transcripts import load_transcript
+from arena.features.files.players import MATCHES_AT_ONCE
 from arena.features.training.sparring.drafts import Sparring, seated
 from arena.play.workers.inline import play
 from arena.play.workers.worker import Worker
@@ -24,6 +25,8 @@ ROUND_ROBIN_MATCHES_EACH = 100
 MATCHES_QUEUED_AT_ONCE = 1_000
 SECONDS_BETWEEN_LOOKS = 0.25
 TIMEOUTS_TO_STOP = 5
+
+Progress = Callable[[float, float | None, str], object]
 
 
 class Meeting(NamedTuple):
@@ -47,54 +50,59 @@ class Result(NamedTuple):
     faults: int
 
 
+@dataclass
 class Exam:
-    def __init__(
-        self, worker: Worker, sparring: Sparring, bots: Mapping[int, Player], baselines: Mapping[str, Player]
-    ) -> None:
+    worker: Worker
+    sparring: Sparring
+    baselines: Mapping[str, Player]
+    matches: int
+    """Against each baseline."""
+    repeats: int | None
+    """Meetings of each pair in the round robin, or `None` for as many as the size of the class needs."""
+
+    def __post_init__(self) -> None:
         self.results: defaultdict[int, list[Result]] = defaultdict(list)
         self.stopped: dict[int, str] = {}
         """The bots that were too slow to play on, each with the reason."""
-        self._worker, self._sparring, self._bots = worker, sparring, list(bots)
-        self._baselines = list(baselines)
-        self._players: dict[int | str, Player] = {n: replace(it, name=ANONYMOUS) for n, it in bots.items()}
-        self._players.update(baselines.items())
         self._open: dict[int, Meeting] = {}
         self._created: list[int] = []
         self._timeouts: Counter[int] = Counter()
 
-    def meetings(self, matches: int, repeats: int | None) -> list[Meeting]:
+    def _meetings(self, bots: list[int]) -> list[Meeting]:
         """A seed is the same for everyone, and no bot meets one twice, or it could remember its luck."""
-        seats, count = self._sparring.seats(2), len(self._bots)
+        seats, count, repeats = self.sparring.seats(2), len(bots), self.repeats
         if repeats is None:
             repeats = max(2, math.ceil(ROUND_ROBIN_MATCHES_EACH / max(count - 1, 1)))
         turns = [
-            (number % len(seats), name) for number in _evened(matches, seats) for name in self._baselines
+            (number % len(seats), name) for number in _evened(self.matches, seats) for name in self.baselines
         ]
-        meetings = [Meeting(bot, *turn, dice) for dice, turn in enumerate(turns) for bot in self._bots]
+        meetings = [Meeting(bot, *turn, dice) for dice, turn in enumerate(turns) for bot in bots]
         for number in _evened(repeats, seats):
             for pairs in circle(range(1, count + 1)):
                 for one, other in pairs:
-                    meetings.append(
-                        Meeting(self._bots[one - 1], number % 2, self._bots[other - 1], len(meetings))
-                    )
+                    meetings.append(Meeting(bots[one - 1], number % 2, bots[other - 1], len(meetings)))
         return meetings
 
-    def play(self, meetings: list[Meeting], show: Callable[[int], object]) -> None:
-        """`show` is told how many are done. Raises `Refusal` if a match is void."""
+    def play(self, bots: Mapping[int, Player], show: Progress) -> None:
+        """Raises `Refusal` if a match is void."""
+        self._players: dict[int | str, Player] = dict([*bots.items(), *self.baselines.items()])
+        meetings = self._meetings(list(bots))
         waiting, next_look = iter(meetings), 0.0
+        self.worker.limit_to(MATCHES_AT_ONCE)
 
         def is_over() -> bool:
             nonlocal next_look
-            if self._worker.loop.now < next_look and self._worker.runners:
+            if self.worker.loop.now < next_look and self.worker.runners:
                 return False
-            next_look = self._worker.loop.now + SECONDS_BETWEEN_LOOKS
+            next_look = self.worker.loop.now + SECONDS_BETWEEN_LOOKS
             self._collect()
             if len(self._open) < MATCHES_QUEUED_AT_ONCE / 2:
                 self._queue(waiting)
-            show(len(self._created) - len(self._open))
+            done = len(self._created) - len(self._open)
+            show(done, len(meetings), f"{done:,} of {len(meetings):,} matches")
             return not self._open
 
-        play(self._worker, is_over)
+        play(self.worker, is_over)
 
     def forget(self) -> None:
         """Deletes the matches. Guests could read marks and seeds from them, and they would crowd the site's lists."""
@@ -104,9 +112,9 @@ class Exam:
     def _queue(self, waiting: Iterator[Meeting]) -> None:
         meetings = list(islice((it for it in waiting if not self._is_off(it)), MATCHES_QUEUED_AT_ONCE))
         drafts = [
-            self._sparring.draft(
+            self.sparring.draft(
                 seated(self._players[it.bot], it.seat, [self._players[it.opponent]]),
-                self._sparring.dice(it.dice).getrandbits(63),
+                self.sparring.dice(it.dice).getrandbits(63),
             )
             for it in meetings
         ]
@@ -135,7 +143,7 @@ class Exam:
             self._open = {pk: meeting for pk, meeting in self._open.items() if not self._is_off(meeting)}
 
     def _count(self, bot: int, own: Seat, opponent: int | str, other: Seat) -> None:
-        draw = self._sparring.game.draw_worth
+        draw = self.sparring.game.draw_worth
         points = 0 if own.forfeited else draw if own.rank == other.rank else float(own.rank < other.rank)
         self.results[bot].append(Result(own.match_id, own.number, opponent, points, own.score, own.faults))
         if own.forfeited:

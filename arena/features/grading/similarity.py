@@ -6,7 +6,7 @@ from functools import cache
 from itertools import combinations
 
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, Name, String
+from pygments.token import Comment, Name, String, is_token_subtype
 
 from arena.features.kits.catalogue import get_kit
 from arena.features.kits.writing import write_kit
@@ -54,8 +54,8 @@ def _runs(language: str, sources: Iterable[str]) -> Runs:
     # Some lexers take time that grows with the square of a run of white space or words.
     code = "\n".join(filter(None, lines))[:MOST_CHARACTERS]
     tokens = [
-        "name" if kind in Name and kind not in Name.Builtin else text
+        "name" if is_token_subtype(kind, Name) and not is_token_subtype(kind, Name.Builtin) else text
         for kind, text in get_lexer_by_name(language).get_tokens(code)
-        if text.strip() and kind not in Comment and kind not in String.Doc
+        if text.strip() and not is_token_subtype(kind, Comment) and kind is not String.Doc
     ]
     return {tuple(tokens[at : at + TOKENS_IN_A_RUN]) for at in range(len(tokens) - TOKENS_IN_A_RUN + 1)}

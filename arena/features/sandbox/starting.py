@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import cache, partial
 from pathlib import Path
 
 from arena.features.sandbox import Sandboxing
@@ -31,18 +31,15 @@ class Starter:
     def __init__(self, run_with: str, workspace: Path, host: Callable[[str], str]) -> None:
         """`run_with` is a prefix for each command, or a `Sandboxing`. `host` gives a language's hosting program."""
         self._run_with, self._workspace, self._host = run_with, workspace, host
+        self._sandbox = cache(partial(Sandbox, workspace))
         self._prefix = [] if run_with in tuple(Sandboxing) else split_command(run_with, "--run-with")
         if self._prefix and not shutil.which(self._prefix[0]):
             raise Refusal(f"--run-with names {self._prefix[0]}, which is not installed.")
 
-    @cached_property
-    def sandbox(self) -> Sandbox:
-        return Sandbox(self._workspace)
-
     def require_a_way(self, submission: Submission) -> None:
         """Raises `Refusal` if it needs a sandbox and there is none."""
         if self.is_sandboxed(submission):
-            _ = self.sandbox
+            self._sandbox()
 
     def is_sandboxed(self, submission: Submission) -> bool:
         return self._run_with == Sandboxing.ALL or (
@@ -56,7 +53,8 @@ class Starter:
             raise CannotRun(
                 f"{submission.path.name} is no whole kit. Put its function in one from `arena new`."
             )
-        if is_sandboxed or (language == "java" and (submission.helpers or _has_a_mark(submission))):
+        has_a_mark = submission.path and submission.path.read_bytes().startswith(codecs.BOM_UTF8)
+        if is_sandboxed or (language == "java" and (submission.helpers or has_a_mark)):
             submission = with_a_copy(submission)
         if submission.problem:
             raise CannotRun(submission.problem)
@@ -76,7 +74,7 @@ class Starter:
         if not submission.path or not submission.copy:
             typed = [os.path.abspath(it) if os.path.isfile(it) else it for it in submission.command]
             program = Path(shutil.which(typed[0]) or typed[0])
-            return self.sandbox.command(
+            return self._sandbox().command(
                 typed, [*submission.helpers, *parts_of(program), *parts_of(program.resolve())]
             )
         language, files = submission.language, submission.copy.path
@@ -95,7 +93,7 @@ class Starter:
             submission.path.parent.relative_to(files),
             submission.origin and submission.origin.parent,
         )
-        return self.sandbox.command(
+        return self._sandbox().command(
             words, readable, files, folder, rivals=rivals, build=(build[0], build[2]) if build else None
         )
 
@@ -120,7 +118,3 @@ class Starter:
         prefix = [word.replace("{folder}", str(path.parent if path else Path.cwd())) for word in self._prefix]
         # Through the submission, whose copy lasts as long as something refers to it.
         return lambda: Command(words, submission.path and submission.path.parent, prefix)
-
-
-def _has_a_mark(submission: Submission) -> bool:
-    return bool(submission.path and submission.path.read_bytes().startswith(codecs.BOM_UTF8))

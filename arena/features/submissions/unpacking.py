@@ -29,8 +29,7 @@ class Quota:
 
     megabytes: int = 200
     files: int = 2_000
-    _bytes_used: int = 0
-    _files_used: int = 0
+    _bytes_used = _files_used = 0
 
     def spend(self, size: int, name: str) -> None:
         self._bytes_used += size

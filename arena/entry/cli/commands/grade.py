@@ -3,6 +3,7 @@
 import argparse
 import json
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -31,7 +32,6 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("submissions", metavar="SUBMISSIONS", help="a folder or zip, as a course system gives it")
     add("--class", dest="people", metavar="LIST", type=Path, help="the class list, as CSV or Excel")
-    add("--column", metavar="HEADING=MEANING", action="append", default=[], help="correct the list's columns")
     add("--against", metavar="PLAYER", action="append", default=[], help="a baseline: house:NAME or a file")
     add("--matches", metavar="N", default=MATCHES.default, help="against each baseline (default 40)")
     add("--repeats", metavar="N", help="meetings of each pair in the round robin, or 0 for none")
@@ -91,9 +91,8 @@ def _people(args: argparse.Namespace, download: Sequence[Submission]) -> list["P
 
     if not args.people:
         return authors_of(download)
-    meanings = {heading: meaning for heading, _, meaning in (it.rpartition("=") for it in args.column)}
     try:
-        return match_people(read_class_list(args.people.read_bytes(), meanings).rows, download)
+        return match_people(read_class_list(args.people.read_bytes()).rows, download)
     except OSError as error:
         raise Refusal(f"Cannot read {args.people}: {error.strerror}.") from None
 
@@ -105,26 +104,30 @@ def _grade(
     from arena.base.awake import kept_awake
     from arena.base.home import home
     from arena.core.bots.players import read_players
+    from arena.features.files.programs import Programs
     from arena.features.grading.feedback import Feedback, claim_folder
-    from arena.features.grading.operations import Plan, grade, usual_baselines
+    from arena.features.grading.operations import grade, usual_baselines
+    from arena.features.grading.playing import Exam
+    from arena.features.training.sparring.drafts import Sparring
     from arena.play.workers.inline import command_worker
 
     typed = list(dict.fromkeys(arguments.split_players(args.against))) or usual_baselines(game)
     settings = arguments.split_settings(args.set)
     repeats = None if args.repeats is None else int(REPEATS.read(args.repeats))
-    plan = Plan(
-        game, game.read_settings(settings), seed, int(MATCHES.read(args.matches)), repeats, args.run_with
-    )
+    matches = int(MATCHES.read(args.matches))
     folder = args.feedback or home() / "feedback" / f"{game.slug}-{datetime.now():%Y%m%d-%H%M%S}"
     claim_folder(folder)
     with (
         kept_awake(),
         command_worker() as worker,
         files.lineup(worker, game.slug, typed, settings, args.run_with) as chosen,
+        closing(Programs(worker.loop, game, args.run_with, lines_shown=0)) as programs,
         output.progress_bar("Grading") as show,
     ):
         players = read_players(game, files.one_each(chosen, typed), OPERATOR)
-        marks, exam = grade(worker, plan, dict(zip(typed, players, strict=True)), people, download, show)
+        sparring = Sparring(game, game.read_settings(settings), seed, worker.lease)
+        exam = Exam(worker, sparring, dict(zip(typed, players, strict=True)), matches, repeats)
+        marks = grade(exam, programs, people, download, show)
         show(0, None, "writing feedback")
         # The line that reruns a match is run from the student's folder.
         anywhere = {it: str(Path(it).resolve()) if Path(it).exists() else it for it in typed}

@@ -20,7 +20,6 @@ def describe(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--organiser-token",
-        "--token",
         metavar="TOKEN",
         default=os.environ.get("ARENA_TOKEN", ""),
         help="from `arena token`, for an arena on another machine; ARENA_TOKEN can hold it",
