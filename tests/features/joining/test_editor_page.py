@@ -72,7 +72,7 @@ def test_playing_saves_first_and_the_download_plays_as_a_file(server, new_page, 
     page.get_by_label("Opponent").select_option("house:rock")
     page.get_by_role("button", name="Play a match").click()
     expect(page.locator("#console")).to_contain_text("you won against rock")
-    expect(page.get_by_role("link", name="Step through the replay")).to_be_visible()
+    expect(page.get_by_role("link", name="Open the replay")).to_be_visible()
     assert (
         server.python(
             f"{SEATS}print([*Seat.objects.filter(bot={bot_id(page)}).values_list('bot_version')])"
@@ -113,7 +113,7 @@ def test_typing_follows_the_author_to_a_second_device_and_never_plays(server, ne
     write(second, unfinished := SPOCK.replace("SPOCK", "LIZARD"))
     wait_for(lambda: kept(first, server)["draft"])
     first.reload()
-    expect(first.locator("#link")).to_contain_text(re.compile("Connected|somewhere else"))
+    expect(first.locator("#link")).to_contain_text("Connected")
     expect(first.locator("#code-state")).to_contain_text("Not saved")
     assert written(first) == unfinished
     first.close()

@@ -2,6 +2,7 @@
 
 import collections
 import itertools
+import json
 import math
 import random
 import re
@@ -14,6 +15,7 @@ from arena.base.layout import shipped_folder
 from games.registry import all_games
 from tests.features.joining.editing import open_editor, play, save, write
 from tests.support.bots import SocketBot, plays
+from tests.support.connected import start_match
 
 MISTAKES = {
     "python": """def choose_move(mine, theirs, briefing):
@@ -94,6 +96,47 @@ def test_a_loop_that_cannot_be_interrupted_costs_one_move_too(server, new_page):
     record = play(page, server, "dynamite", "house:rock", points_to_win=2, deadline=5)
     assert moves_in(record) == ["PAPER", "WATERBOMB", "PAPER"]
     expect(page.locator("#console")).to_contain_text("endless loop")
+
+
+def test_stopped_matches_take_their_endless_loops_with_them(server, new_page):
+    code = """def choose_move(mine, theirs, briefing):
+    print("asked")
+    while briefing["opponentName"] == "rock": pass
+    return "PAPER"
+"""
+    bot = open_editor(page := new_page(), server, "dynamite", code)
+    paths = [start_match(server, "dynamite", bot, "house:rock", deadline=3) for _ in range(8)]
+    expect(page.locator("#console")).to_contain_text("asked")
+    for path in paths:
+        server.post(path.partition("?")[0] + "/stop")
+    assert play(page, server, "dynamite", max_rounds=1, deadline=60)["players"][0]["faults"] == 0
+    assert page.locator("#console").inner_text().count("asked") < len(paths)
+
+
+def test_what_it_prints_and_raises_is_sent_with_that_move(server, new_page):
+    code = """print("loaded")
+def choose_move(mine):
+    if len(mine) == 2: print("\\U0001F600" * 400, "\\n" + "\\U0001F600" * 400, "\\n" + "\\U0001F600" * 400)
+    if len(mine) == 3: raise ValueError("no idea")
+    return "PAPER"
+"""
+    page, frames = new_page(), []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda text: frames.extend(text.split("\n"))))
+    open_editor(page, server, "dynamite", code)
+    play(page, server, "dynamite", "house:rock", max_rounds=4, deadline=60)
+    answers = [each for each in map(json.loads, frames) if each["type"] in ("move", "fail")]
+    first, second, long, raised = (each.get("printed") for each in answers)
+    assert (first, second, raised) == ("loaded\n", None, "bot.py, line 4: ValueError: no idea\n")
+    assert set(long) == set("\U0001f600 \n") and len(long) <= 2000
+
+
+def test_a_battlesnake_plays_as_it_is_and_a_missing_function_is_named(server, new_page):
+    open_editor(page := new_page(), server, "snake", 'def move(game_state):\n    return {"move": "up"}')
+    assert play(page, server, "snake", deadline=60)["players"][0]["faults"] == 0
+    write(page, "def chose_move(game_state):\n    pass")
+    save(page)
+    play(page, server, "snake", deadline=60)
+    expect(page.locator("#console")).to_contain_text("no function named choose_move")
 
 
 def test_making_loops_stoppable_changes_no_javascript(server, new_page):

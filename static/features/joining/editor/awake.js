@@ -6,7 +6,7 @@ let ends = [];
 /** @param {boolean} wanted */
 export async function keepAwake(wanted) {
   if (!wanted) for (const end of ends.splice(0)) end.close();
-  if (!wanted || ends.length || !("chrome" in window && "RTCPeerConnection" in window)) return;
+  if (!wanted || ends.length || !("onfreeze" in document && "RTCPeerConnection" in window)) return;
   ends = [new RTCPeerConnection(), new RTCPeerConnection()];
   const [one, other] = ends;
   one.onicecandidate = ({ candidate }) => other.addIceCandidate(candidate).catch(() => {});

@@ -16,6 +16,8 @@ import { BrowserBot } from "./playing.js";
 import { readIn } from "./reading.js";
 
 const MILLISECONDS_BETWEEN_REFRESHES = 2000;
+const MILLISECONDS_BETWEEN_TRIES = 250;
+const TRIES_AFTER_A_RELOAD = 28;
 
 const part = (id) => document.getElementById(id);
 const { bot, ticket, botUrl, draftUrl, handInUrl, gauntletUrl, joinUrl } = part("editor").dataset;
@@ -27,6 +29,7 @@ let playsHere = false;
 /** @type {Promise<unknown>} */
 let preparing = Promise.resolve();
 let wanted = null;
+let onLinkChange = (_state) => {};
 
 const code = new CodeArea(part("code"), part("mistake"), () => {
   kept.storeSoon();
@@ -138,6 +141,7 @@ function showLink(tone, words, ...more) {
 }
 
 function linkChanged(state, message) {
+  onLinkChange(state);
   if (state === "connected") showLink("good", "Connected");
   else if (state === "lost") showLink("warn", "Reconnecting");
   else if (state === "token") stopPlaying("Disconnected", message, signIn());
@@ -152,6 +156,9 @@ async function connect(program) {
   sessionStorage.setItem(PLAYED_HERE, "yes");
   player.connect(ticket);
   showCodeState();
+  await new Promise((done) => {
+    onLinkChange = done;
+  });
   await request("PATCH", botUrl, { in_editor: true });
 }
 
@@ -180,11 +187,12 @@ function connectOrOffer() {
 }
 
 /** After a reload, the arena may not yet have noticed that the page before has gone. */
-async function waitForOwnConnectionToEnd() {
-  for (let tries = 10; tries && kept.state.online && sessionStorage.getItem(PLAYED_HERE); tries--) {
-    await new Promise((done) => setTimeout(done, 200));
+async function connectOnceOffline() {
+  for (let tries = TRIES_AFTER_A_RELOAD; tries && kept.state.online && !playsHere; tries--) {
+    await new Promise((done) => setTimeout(done, MILLISECONDS_BETWEEN_TRIES));
     await kept.refresh();
   }
+  if (!playsHere) connectOrOffer();
 }
 
 let refreshing = null;
@@ -213,7 +221,9 @@ document.addEventListener("visibilitychange", () => {
   keepAwake(document.hidden && playsHere);
 });
 
-// Links open in this tab, since a browser may put a hidden one to sleep. Leaving takes the bot out of its matches.
+// Leaving takes the bot out of its matches. So does the browser's Back cache, which may keep the socket open.
+addEventListener("pagehide", () => player.disconnect());
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 addEventListener("beforeunload", (event) => {
   if (player.matches.size || !kept.isStored) event.preventDefault();
 });
@@ -243,7 +253,10 @@ onSubmit(part("gauntlet-form"), async () => {
   if (await getReady()) showGauntlet((await post(gauntletUrl, { game, player, settings })).id);
 });
 
+// A replay can put its question to today's code, which must stay connected for that.
+part("playing").addEventListener("click", ({ target }) => target.closest("a[href]")?.setAttribute("target", "_blank"));
+
 code.show(kept.stored);
 takeOverBrowsersCode();
-await waitForOwnConnectionToEnd();
 connectOrOffer();
+if (!playsHere && sessionStorage.getItem(PLAYED_HERE)) connectOnceOffline();
