@@ -33,7 +33,7 @@ class Console:
         return self.console.inner_text()
 
     def says(self, pattern):
-        expect(self.console).to_contain_text(re.compile(pattern))
+        expect(self.console).to_contain_text(re.compile(pattern), use_inner_text=True)
 
 
 @dataclass

@@ -115,6 +115,22 @@ class TestEveryPlayer:
         assert len(owners_view(server, one_round(server, bot, "long") + "/faults")) == 1
 
 
+@pytest.mark.parametrize(
+    "bot", [*((language, "websocket") for language in SCRIPTED), EDITORS[0]], ids="-".join, indirect=True
+)
+def test_a_seed_belongs_to_one_match(server, players, bot):
+    with ExitStack() as stack:
+        held = [
+            held_match(server, players.new_bot, bot, stack, dynamite_count=ORDERS["seed"]) for _ in range(2)
+        ]
+        for _, rock in held * 5:
+            throw_rock(rock)
+        first, second = (
+            [each["moves"][0] for each in server.until_ended(path)["rounds"]] for path, _ in held
+        )
+    assert first == second and len(set(first)) > 1 and "WATERBOMB" not in first
+
+
 @pytest.fixture(scope="class", params=[way for way in KITS if way[1] in TRANSPORTS], ids="-".join)
 def wire(request, players):
     with ScriptedArena() as arena:
@@ -177,24 +193,11 @@ def script(request, players):
         yield arena
 
 
-def interleaved(wire, order, rounds):
-    """The moves of two matches that take turns."""
-    moves = {ScriptedMatch(ORDERS[order]): [] for _ in range(2)}
-    wire.send(*(match.start() for match in moves))
-    for _ in range(rounds):
-        for match, made in moves.items():
-            made.append(move_of(wire, match.turn()))
-            wire.send(match.result(made[-1]))
-    return list(moves.values())
-
-
 class TestEveryKitThatLoadsItsCodeAfresh:
     def test_a_helper_that_the_function_imports_belongs_to_one_match(self, script):
-        assert interleaved(script, "helper", 3) == [[1, 2, 3]] * 2
-
-    def test_a_seed_belongs_to_one_match(self, script):
-        first, second = interleaved(script, "seed", 20)
-        assert first == second and len(set(first)) == 3
+        matches = [ScriptedMatch(ORDERS["helper"]) for _ in range(2)]
+        script.send(*(match.start() for match in matches))
+        assert [move_of(script, match.turn()) for match in matches * 3] == [1, 1, 2, 2, 3, 3]
 
     def test_a_saved_edit_counts_from_the_next_match_unless_it_is_broken(self, script):
         old, new, later = ScriptedMatch(), ScriptedMatch(), ScriptedMatch()
