@@ -8,7 +8,6 @@ from arena.core.events.address import public_url
 from arena.core.events.models import Room, Student
 from arena.features.classes import announcements, countdown, door, marks, reading, sheets, students
 from arena.features.classes.reading import name_key
-from arena.features.exports.sheets import Sheet
 
 router = Router(tags=["classes"])
 
@@ -22,12 +21,6 @@ class ClassText(Body):
 class NewClassList(ClassText):
     answers: dict[int, int] = {}
     preview: bool = False
-
-
-class NewMarks(Body):
-    title: str
-    columns: list[str]
-    rows: list[list[str | bool | int | float | None]]
 
 
 class ClassChanges(Body):
@@ -98,11 +91,6 @@ class ColumnRecord(Record):
     example: str
 
 
-class GradedRecord(Record):
-    id: int
-    name: str
-
-
 class LoadedList(Record):
     people: list[LoadedPerson]
     not_in_the_list: list[str]
@@ -164,14 +152,9 @@ def read_columns(request: Request, body: ClassText) -> list[ColumnRecord]:
     return [ColumnRecord(it) for it in reading.read_columns(body.file or body.text, body.columns)[0]]
 
 
-@router.post("/class/marks")
-def keep_marks(request: Request, body: NewMarks) -> GradedRecord:
-    """Puts a table of marks on the Class tab, as `arena grade` does."""
-    return GradedRecord(marks.keep(request.actor, body.title, Sheet(body.columns, body.rows)))
-
-
 @router.delete("/class/marks/{int:sheet_id}", response={204: None})
 def discard_marks(request: Request, sheet_id: int) -> None:
+    """Removes a table that `arena grade` made."""
     marks.discard(request.actor, sheet_id)
 
 

@@ -17,7 +17,6 @@ from arena.core.tournaments.overview import Overview
 from arena.features.classes.models import GradedSheet, Mark
 from arena.features.classes.sheets import PERSON, person
 from arena.features.exports.sheets import Sheet
-from games.errors import Refusal
 
 TOURNAMENT = ("tournament", "tournament_name", "status")
 STANDING = ("rank", "points", "wins", "draws", "losses", "score", "withdrawn")
@@ -44,14 +43,7 @@ def results(tournaments: Sequence[Tournament]) -> Sheet:
 def keep(actor: Actor, title: str, sheet: Sheet) -> GradedSheet:
     """Files a table of marks under the current event."""
     actor.require_organiser("store marks")
-    rows = list(sheet.rows)
-    if not sheet.columns or any(len(row) != len(sheet.columns) for row in rows):
-        raise Refusal("Marks need at least one column, and in each row a cell for each column.")
-    try:
-        cells = orjson.dumps([sheet.columns, *rows])
-    except orjson.JSONEncodeError as error:
-        raise Refusal(f"A cell cannot be stored: {error}.") from None
-    name = printable(title)[:TITLE_LENGTH] or "Marks"
+    name, cells = printable(title)[:TITLE_LENGTH], orjson.dumps([sheet.columns, *sheet.rows])
     graded = GradedSheet.objects.create(event=Room.get().event, name=name, cells=cells)
     feeds.changed(Topic.TOURNAMENTS)
     return graded

@@ -7,7 +7,6 @@ ADMIN = rows(ORGANISER, "GET /admin/class/?graded={graded}", "GET /admin/class/?
 PAGES = rows(ORGANISER, "GET /results/class/results.csv?graded={graded}")
 API = [
     Row("POST /api/class/columns", ORGANISER, {"text": "name,id\nAda,1"}),
-    Row("POST /api/class/marks", ORGANISER, {"title": "Week 1", "columns": ["name"], "rows": [["Ada"]]}),
     Row("DELETE /api/class/marks/{graded}", ORGANISER),
 ]
 

@@ -9,6 +9,8 @@ from arena.core.bots.models import Bot
 from arena.core.events.models import Student
 from arena.core.tournaments import entries, operations
 from arena.features.classes import students
+from arena.features.classes.marks import keep
+from arena.features.exports.sheets import Sheet
 from arena.features.organiser.moderation import moderate
 from arena.features.organiser.operations import edit_event, open_event
 from games.errors import Refusal
@@ -133,17 +135,10 @@ def test_marks_say_who_is_left_out_and_stay_as_they_were(browsers, organiser, ev
 
 
 def test_graded_marks_are_shown_and_downloaded_as_they_were_given(organiser, event):
-    table = {
-        "columns": ["name", "id", "house:rock"],
-        "rows": [["<b>Ada", "001815", 0.75], ["Bob", "2", None]],
-    }
-    pk = call(organiser, "post", "/api/class/marks", title="Week 1", **table).json()["id"]
+    sheet = Sheet(["name", "id", "house:rock"], [["<b>Ada", "001815", 0.75], ["Bob", "2", None]])
+    pk = keep(OPERATOR, "Week 1", sheet).pk
     page = organiser.get("/admin/class/").text
     assert all(text in page for text in ("Week 1", "&lt;b&gt;Ada", "0.75"))
-    assert marks(organiser, f"graded={pk}", *table["columns"]) == ["<b>Ada 001815 0.75", "Bob 2"]
-    assert (
-        "a cell for each"
-        in call(organiser, "post", "/api/class/marks", title="", columns=["a"], rows=[[]]).text
-    )
+    assert marks(organiser, f"graded={pk}", *sheet.columns) == ["<b>Ada 001815 0.75", "Bob 2"]
     organiser.delete(f"/api/class/marks/{pk}")
     assert "Week 1" not in organiser.get("/admin/class/").text
