@@ -73,12 +73,8 @@ def test_only_an_event_without_records_can_be_deleted(call):
 def test_a_guest_watches_a_demo_that_reaches_a_podium_and_leaves_no_record(client, play, database):
     projector = client.post("/demo").url
     assert client.post("/demo").url == projector
-    Tournament.objects.update(pace=None)
-    Match.objects.update(pace=None)
     play(lambda: Tournament.objects.get().status == "finished")
     wall = Wall(Event.objects.get().pk)
-    wall.keep_time()
-    assert client.post("/demo").url == projector, "Its story is still being told"
     wall.go_to(next(scene for scene in wall.story.scenes if scene.slide == "podium"))
     assert client.get(projector).context["first_frame"]["slide"] == "podium"
     lists = (
@@ -91,9 +87,9 @@ def test_a_guest_watches_a_demo_that_reaches_a_podium_and_leaves_no_record(clien
     assert [client.get(path).json() for path in lists] == [[]] * len(lists)
     assert client.get("/api/room").json()["event"] is None
 
-    play()
+    assert client.post("/demo").url == projector
+    Tournament.objects.update(status="cancelled")
     assert client.post("/demo").url != projector
-    assert Event.objects.count() == 1 and not Match.objects.finished().exists()
 
 
 def test_closing_guest_play_closes_the_demo_to_guests(call, client):

@@ -22,11 +22,12 @@ def test_the_reveal_is_advised_only_after_the_play_off_which_its_source_links_to
         return organiser.get("/admin/").context["next"].button
 
     assert advice() == "Go on to a knockout"
+    assert f"too late for {league.name}" in organiser.get("/admin/").text
     playoff = operations.create_from_top(OPERATOR, league.pk, 4, operations.playoff_plan(league))
     assert advice() == "Open its controls"
     operations.start(OPERATOR, playoff.pk)
     play()
-    assert advice() == "Go to the reveal"
+    assert advice() == "Go to the reveal" and "too late" not in organiser.get("/admin/").text
     assert playoff.control_url in organiser.get(league.control_url).text
     knockout = organiser.get(playoff.control_url).text
     assert knockout.index("Semi-final") < knockout.index("<h2>Standings")
