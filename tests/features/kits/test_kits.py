@@ -28,7 +28,7 @@ def moves_against(server, game, player, house, **settings):
     return [played["moves"][0] for played in record["rounds"]]
 
 
-@pytest.mark.parametrize("game", ["attrition", "four"])
+@pytest.mark.parametrize("game", ["attrition", "four", "snake"])
 @pytest.mark.parametrize("slug", STARTERS)
 def test_a_kit_plays_as_it_comes_and_names_stay_text(server, tmp_path, slug, game):
     with run_kit(tmp_path, game, slug, HOSTILE_NAME) as kit:
