@@ -42,6 +42,7 @@ class Diagnosis:
         self._address = trial.subject.address
         self._call = f"{failed.call.method} {self._address.path}{failed.call.path}"
         self._may_call = may_call
+        self._has_answered = any(not exchange.failure for exchange in trial.exchanges)
 
     def finding(self) -> Finding:
         if self._failure.kind == FaultKind.NO_CONNECTION:
@@ -70,7 +71,7 @@ class Diagnosis:
         if "TLS" in self._failure.message:
             cure = "Use http://, or a certificate for this name from an authority that the arena trusts."
             return Finding("TLS", self._failure.message, cure)
-        if len(self._trial.exchanges) > 1:
+        if self._has_answered:
             cause = f"It stopped listening before {self._call}, so it probably crashed."
             return Finding("Crashed", cause, f"Look for an error in its terminal.{self._dialect_hint()}")
         if self._trial.unroutable:
@@ -89,10 +90,11 @@ class Diagnosis:
         here = not own_addresses().isdisjoint(ips)
         if here and not self._subject.pinned_ip and (found := self._bound_elsewhere(ips)):
             return found
-        usual = replace(self._address, port=CONVENTIONAL_PORT)
-        if port != CONVENTIONAL_PORT and self._may_call(usual) and self._ping(usual).connected:
-            cause = f"Nothing listens on port {port}, but something does on port {CONVENTIONAL_PORT}."
-            return Finding("Wrong port", cause, f"Use {usual.url}, or start the bot on port {port}.")
+        for other in (*self._subject.game.protocol.ports, CONVENTIONAL_PORT):
+            usual = replace(self._address, port=other)
+            if other != port and self._may_call(usual) and self._ping(usual).connected:
+                cause = f"Nothing listens on port {port}, but something does on port {other}."
+                return Finding("Wrong port", cause, f"Use {usual.url}, or start the bot on port {port}.")
         refused = f"{host} refused the connection: nothing listens on port {port}"
         if here:
             cure = "Start the bot, and compare the port that it prints with this one."
@@ -171,7 +173,7 @@ class Diagnosis:
             return None
         page = " and an HTML error page, so the port may be another program's"
         cause = f"It answers {self._call} with {status}{page if HTML.match(self._failed.body) else ''}."
-        ping = self._ping(replace(self._address, path="")).ping if len(self._trial.exchanges) == 1 else None
+        ping = self._ping(replace(self._address, path="")).ping if not self._has_answered else None
         if ping and game.slug in ping.games and ping.games[game.slug].path != self._address.path:
             return Finding("Wrong path", cause, f"Its /ping says to use {ping.games[game.slug].url}.")
         cure = f"Serve {self._call}, or correct the URL's port and path."
