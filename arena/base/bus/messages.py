@@ -25,7 +25,27 @@ class Announced(NamedTuple):
 
 
 class BusDown(NamedTuple):
-    """To workers, every few seconds while other machines cannot be reached."""
+    """To all, every few seconds while the arena's other machines cannot be reached."""
+
+
+class RollCall(NamedTuple):
+    """To all: ask the bots and pages on other machines for a sign of life."""
+
+    urgent: bool
+
+
+class RollCalled(NamedTuple):
+    """To all: some of those that were asked."""
+
+    witnesses: list[str]
+
+
+class Heard(NamedTuple):
+    """To all: the first sign of life since a roll call."""
+
+
+class CarryOn(NamedTuple):
+    """To all: the organiser will not wait for the room to come back."""
 
 
 class BusReconnected(NamedTuple):

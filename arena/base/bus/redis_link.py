@@ -71,7 +71,8 @@ class RedisLink:
                 if was_up:
                     logger.warning("Redis is out of reach, so live updates lag until it is back: %s", error)
                 was_up = False
-                self._router.deliver(bus.encode(bus.WORKERS, BusDown()))
+                for side in (bus.WEB, bus.WORKERS):
+                    self._router.deliver(bus.encode(side, BusDown()))
 
     async def _receive(self, channel: str) -> None:
         last_numbers: dict[str, int] = {}

@@ -75,7 +75,10 @@ class Client:
         pinned_ip: str = "",
         fresh_connections: bool = False,
         waits_for_ports: bool = False,
+        seconds_left: Callable[[float], float] | None = None,
     ) -> None:
+        """`seconds_left` may give a call more than its deadline. It takes the moment at which the call was sent."""
+        self._seconds_left = seconds_left or (lambda sent_at: sent_at + (deadline or math.inf) - loop.now)
         self.address = address
         self.fresh_connections = False
         self.status = 0
@@ -84,10 +87,10 @@ class Client:
         self._deadline = deadline
         self._on_reply = on_reply
         self._timer: Timer | None = None
-        self._call = Call("", "")
+        self.call = Call("", "")
         self._sent_at: float | None = None
         self._arriving = bytearray()
-        self._body = b""
+        self.body = b""
         self._received = self._longest = self._attempts = self._stalls = self._status_lines = 0
         self._calls_to_trace = TRACED_CALLS
         self._settled = self._settled_after_body = fresh_connections
@@ -169,9 +172,9 @@ class Client:
 
     def failure(self, kind: FaultKind, message: str) -> Failure:
         """A failure that quotes the last call and its reply."""
-        call = self._call
+        call = self.call
         sent = f"{call.method} {call.path} {excerpt(call.body)}".rstrip()
-        return Failure(kind, message, sent, excerpt(self._body))
+        return Failure(kind, message, sent, excerpt(self.body))
 
     def close(self) -> None:
         for timer in (self._timer, self._pause):
@@ -196,7 +199,7 @@ class Client:
             self._pause = self._loop.call_later(0, partial(self._give_up, *_NO_SUCH_HOST))
 
     def _prepare(self, call: Call) -> None:
-        curl, last, self._call = self._curl, self._call, call
+        curl, last, self.call = self._curl, self.call, call
         if call.path != last.path:
             curl.setopt(pycurl.URL, self.address.url_of(call.path))
         if call.method == "GET":
@@ -228,7 +231,7 @@ class Client:
         self._timer = None
         if self._sent_at is None or self._deadline is None:
             return
-        left = self._sent_at + self._deadline - self._loop.now
+        left = self._seconds_left(self._sent_at)
         if left > 0:
             self._timer = self._loop.call_later(left, self._watch_deadline)
         elif self.connected:
@@ -246,21 +249,21 @@ class Client:
         if self._pause:
             self._pause.cancel()
         self._loop.drop_transfer(self._curl)
-        self._sent_at, self.status, self._body = None, 0, bytes(self._arriving)
-        self._on_reply(seconds, self._body, self.failure(kind, message))
+        self._sent_at, self.status, self.body = None, 0, bytes(self._arriving)
+        self._on_reply(seconds, self.body, self.failure(kind, message))
 
     def _on_transferred(self, code: int, description: str) -> None:
         assert self._sent_at is not None
         seconds, self._sent_at = self._loop.now - self._sent_at, None
-        self.status, self._body = self._curl.getinfo(pycurl.RESPONSE_CODE), bytes(self._arriving)
+        self.status, self.body = self._curl.getinfo(pycurl.RESPONSE_CODE), bytes(self._arriving)
         if code and self._lacks_a_port():
             self._tries_for_a_port += 1
-            again = partial(self.send, self._call, self._longest)
+            again = partial(self.send, self.call, self._longest)
             self._pause = self._loop.call_later(SECONDS_BETWEEN_TRIES_FOR_A_PORT, again)
             return
         self._tries_for_a_port = 0
         if code or not 200 <= self.status < 300:
-            self._on_reply(seconds, self._body, self._name_failure(code, description))
+            self._on_reply(seconds, self.body, self._name_failure(code, description))
             return
         if self.fresh_connections:
             self._pin()
@@ -269,7 +272,7 @@ class Client:
         if self._calls_to_trace:
             self._check_early_reply(seconds)
         else:
-            self._on_reply(seconds, self._body, None)
+            self._on_reply(seconds, self.body, None)
 
     def _lacks_a_port(self) -> bool:
         """Whether this machine had no port to call from. Nothing was sent then, so the call can be tried again."""
@@ -279,30 +282,30 @@ class Client:
         return may_wait and not self.connected and self._curl.getinfo(pycurl.OS_ERRNO) in OUT_OF_PORTS
 
     def _check_early_reply(self, seconds: float) -> None:
-        if self._received <= KEPT_BYTES and self._status_lines > self._body.count(STATUS_LINE):
-            self._on_reply(seconds, self._body, self.failure(*_TWO_REPLIES))
+        if self._received <= KEPT_BYTES and self._status_lines > self.body.count(STATUS_LINE):
+            self._on_reply(seconds, self.body, self.failure(*_TWO_REPLIES))
             return
         if self._sent_more_than_its_reply:
             # This time it came with the reply. Next time it may come late, and be read as the next reply.
             self._stop_reusing()
         self._calls_to_trace -= 1
         self._curl.setopt(pycurl.VERBOSE, self._calls_to_trace > 0)
-        settled = self._settled_after_body if self._body else self._settled
-        self._settled, self._settled_after_body = True, self._settled_after_body or bool(self._body)
+        settled = self._settled_after_body if self.body else self._settled
+        self._settled, self._settled_after_body = True, self._settled_after_body or bool(self.body)
         if (descriptor := self._curl.getinfo(pycurl.ACTIVESOCKET)) == pycurl.SOCKET_BAD:
             self._pin()
         elif not settled:
             acknowledge(descriptor)
             self._pause = self._loop.call_later(SETTLING_SECONDS, lambda: self._check_hang_up(seconds))
             return
-        self._on_reply(seconds, self._body, None)
+        self._on_reply(seconds, self.body, None)
 
     def _check_hang_up(self, seconds: float) -> None:
         unread = peek(self._curl.getinfo(pycurl.ACTIVESOCKET), len(STATUS_LINE))
         # Over TLS, what is unread may be no more than a session ticket.
         if unread == b"" or (unread and self.address.scheme == "http"):
             self._stop_reusing()
-        self._on_reply(seconds, self._body, self.failure(*_TWO_REPLIES) if unread == STATUS_LINE else None)
+        self._on_reply(seconds, self.body, self.failure(*_TWO_REPLIES) if unread == STATUS_LINE else None)
 
     def _name_failure(self, code: int, description: str) -> Failure:
         if self.status >= 300:
@@ -334,7 +337,7 @@ class Client:
             self._stalls += 1
             if self._stalls >= STALLS_TO_STOP_REUSING and self._quickest < STALL_SECONDS:
                 self._stop_reusing()
-        elif self._body:
+        elif self.body:
             self._stalls = 0
 
     def _stop_reusing(self) -> None:

@@ -1,60 +1,27 @@
 """A seat's conversation with a bot that listens for HTTP."""
 
 import logging
+import math
 from collections import deque
-from typing import Any
+from contextlib import suppress
+from functools import partial
+from typing import Any, Literal
 
 from arena.base.addresses import Address
 from arena.base.calls.client import IGNORED_BYTES, KEPT_BYTES, Client
-from arena.base.calls.line import GAME_FAILURE, LONGEST_ROUND_TRIP, OnAnswer
-from arena.base.calls.loop import Loop
+from arena.base.calls.line import GAME_FAILURE, LONGEST_ROUND_TRIP, CallKind, Line, OnAnswer
+from arena.base.calls.loop import Loop, Timer
+from arena.base.calls.outages import SECONDS_BETWEEN_CALLS, SECONDS_TO_COUNT_WITNESSES
+from arena.base.calls.roll_call import RollCaller
 from games.contract import Call, Message, Move, Protocol
 from games.errors import BadMove
-from games.faults import Failure, FaultKind, Phase
+from games.faults import Failure, FaultKind
 
-LONGEST_REPLY: dict[Phase, int] = {"start": IGNORED_BYTES, "move": KEPT_BYTES, "report": IGNORED_BYTES}
-
-# What each call adds to the clock covers this much with room to spare, so on a good network a call is charged whole.
-NETWORK_SECONDS_CHARGED = 0.05
 WEIGHT_OF_A_NEW_CALL = 0.2
 
 
-class NetworkTime:
-    """The part of a call that is the network's. It goes by the starts and reports, which need no thinking.
-
-    The TCP handshake would not do: a tunnel or proxy near the arena answers it.
-    """
-
-    def __init__(self) -> None:
-        self.seconds: float | None = None
-
-    def charge_for(self, client: Client, phase: Phase, seconds: float) -> float:
-        """Learns from the client's last call, which succeeded, and returns the seconds to take off the clock."""
-        if phase != "move":
-            # The start opens a connection, which later calls may not need to.
-            trips = client.round_trips if phase == "report" and seconds > LONGEST_ROUND_TRIP else 1
-            usual = min(seconds, LONGEST_ROUND_TRIP * trips)
-            before = usual if self.seconds is None else self.seconds
-            self.seconds = before + (usual - before) * WEIGHT_OF_A_NEW_CALL
-        elif self.seconds is None:
-            # A game with nothing but moves.
-            self.seconds = min(client.handshake_seconds, LONGEST_ROUND_TRIP)
-        forgiven = self.seconds - NETWORK_SECONDS_CHARGED
-        return max(seconds - forgiven, 0) if forgiven > 0 else seconds
-
-
-def read_move(protocol: Protocol, client: Client, body: bytes) -> tuple[Move, Failure | None]:
-    try:
-        return protocol.read_move(body), None
-    except BadMove as error:
-        return None, client.failure(FaultKind.NO_MOVE, str(error))
-    except Exception:
-        logging.getLogger(__name__).exception("A game could not read a move")
-        return None, GAME_FAILURE
-
-
-class HttpLine:
-    """A `Line`. A call made while another is under way waits its turn, and its deadline runs from then."""
+class HttpLine(Line):
+    """A call made while another is under way waits its turn, and its deadline runs from then."""
 
     def __init__(
         self,
@@ -67,13 +34,21 @@ class HttpLine:
         *,
         pinned_ip: str = "",
         fresh_connections: bool = False,
+        room: RollCaller | None = None,
+        patient: bool = False,
     ) -> None:
-        self.network = NetworkTime()
-        self._protocol = protocol
-        self._dialect = dialect or protocol.dialects[0]
-        self._on_answer = on_answer
-        self._calls: deque[tuple[Phase, Call]] = deque()
-        self._client = Client(
+        """`room` is for a bot on another machine, which an outage excuses. A `patient` line waits out any outage."""
+        self._loop, self._protocol, self._on_answer = loop, protocol, on_answer
+        self._dialect, self._deadline = dialect or protocol.dialects[0], deadline or math.inf
+        self._room, self._patient = room, patient
+        self._calls: deque[tuple[CallKind | Literal["about"], Call]] = deque()
+        self._about: Message = {}
+        self._seen_at = -math.inf
+        self.last_seconds = 0.0
+        """All the time that the last call took, the network's too."""
+        self._knows_round_trip = False
+        self._retry: Timer | None = None
+        self.client = Client(
             loop,
             address,
             deadline,
@@ -81,18 +56,11 @@ class HttpLine:
             pinned_ip=pinned_ip,
             fresh_connections=fresh_connections,
             waits_for_ports=True,
+            seconds_left=self._seconds_left,
         )
 
-    @property
-    def fresh_connections(self) -> bool:
-        """The bot has shown that it needs a connection for each call."""
-        return self._client.fresh_connections
-
-    @property
-    def is_calling(self) -> bool:
-        return bool(self._calls)
-
     def start(self, briefing: Message) -> bool:
+        self._queue("about", self._protocol.about)
         return self._queue("start", self._protocol.start(briefing, self._dialect))
 
     def ask(self, question: Message | None) -> bool:
@@ -101,36 +69,111 @@ class HttpLine:
     def tell(self, report: Any) -> bool:
         return report is not None and self._queue("report", self._protocol.tell(report, self._dialect))
 
-    def drop_unsent(self) -> int:
-        """Drops the calls that wait their turn, and returns their number. No answer follows for them."""
-        unsent = max(len(self._calls) - 1, 0)
-        for _ in range(unsent):
-            self._calls.pop()
-        return unsent
+    def finish(self, farewell: Message) -> bool:
+        return self._queue("end", self._protocol.end(farewell, self._dialect))
+
+    def cancel(self) -> int:
+        """The call under way is waited for, so that it does not delay the bot's next match."""
+        unsent = [self._calls.pop()[0] for _ in range(len(self._calls) - 1)]
+        return len(unsent) - unsent.count("about")
 
     def close(self) -> None:
+        if self._retry:
+            self._retry.cancel()
         self._calls.clear()
-        self._client.close()
+        self.client.close()
 
-    def _queue(self, phase: Phase, call: Call | None) -> bool:
-        if call is None:
-            return False
-        self._calls.append((phase, call))
-        if len(self._calls) == 1:
-            self._send_next()
-        return True
+    def _queue(self, kind: CallKind | Literal["about"], call: Call | None) -> bool:
+        if call is not None:
+            self._calls.append((kind, call))
+            if len(self._calls) == 1:
+                self._send_next()
+        return call is not None
 
     def _send_next(self) -> None:
-        phase, call = self._calls[0]
-        self._client.send(call, LONGEST_REPLY[phase])
+        kind, call = self._calls[0]
+        self.client.send(call, KEPT_BYTES if kind in ("move", "about") else IGNORED_BYTES)
+
+    def _excused_until(self) -> float:
+        if self._room is None:
+            return -math.inf
+        return self._room.outages.excused_until(self._seen_at, self._loop.now, patient=self._patient)
+
+    def _seconds_left(self, sent_at: float) -> float:
+        """A request that has gone out is not given up during an outage, since TCP may yet deliver it."""
+        began = max(sent_at, self._excused_until()) if self.client.connected else sent_at
+        due, room = began + self.allowance + self._deadline, self._room
+        if room and room.room_is_out:
+            room.call(urgent=True)
+        if due > self._loop.now or room is None or not self.client.connected:
+            return min(due - self._loop.now, self._deadline)
+        return 0 if room.fault_stands(due, patient=self._patient) else SECONDS_TO_COUNT_WITNESSES
 
     def _on_reply(self, seconds: float, body: bytes, failure: Failure | None) -> None:
-        phase = self._calls.popleft()[0]
-        move = None
+        client, room, now = self.client, self._room, self._loop.now
+        if room and failure and not client.connected and not client.refused:
+            self._retry_or_fail(room, now, seconds, failure)
+            return
+        if room:
+            if not failure or failure.kind != FaultKind.TIMEOUT:
+                room.hear()
+            # An honest opponent would have answered within a deadline, so no bot can stage so long a silence.
+            cut_off = self._seen_at < room.outages.ended_at and room.outages.seconds > self._deadline
+            lost = failure is not None and failure.kind in (FaultKind.TIMEOUT, FaultKind.CONNECTION_LOST)
+            self.lost_in_outage = lost and cut_off and self._seen_at > -math.inf
+            seconds, self._seen_at = min(seconds, now - self._excused_until()), now
+        if failure is None and seconds > self._deadline + self.allowance:
+            failure = client.failure(FaultKind.TIMEOUT, f"No complete reply within {self._deadline:g} s.")
+        self._conclude(seconds, body, failure)
+
+    def _retry_or_fail(self, room: RollCaller, failed_at: float, seconds: float, failure: Failure) -> None:
+        """Nothing was sent, so the call can be tried again for as long as an outage excuses the bot."""
+        if self._excused_until() >= failed_at:
+            room.call(urgent=True)
+            self._retry = self._loop.call_later(SECONDS_BETWEEN_CALLS, self._send_next)
+        elif room.fault_stands(failed_at, patient=self._patient):
+            self._conclude(seconds, b"", failure)
+        else:
+            again = partial(self._retry_or_fail, room, failed_at, seconds, failure)
+            self._retry = self._loop.call_later(SECONDS_TO_COUNT_WITNESSES, again)
+
+    def _conclude(self, seconds: float, body: bytes, failure: Failure | None) -> None:
+        kind, move = self._calls.popleft()[0], None
+        self.fresh_connections, self.last_seconds = self.client.fresh_connections, seconds
+        charged = (
+            self._deadline if failure and failure.kind == FaultKind.TIMEOUT else seconds - self.allowance
+        )
         if failure is None:
-            seconds = self.network.charge_for(self._client, phase, seconds)
-        if phase == "move" and failure is None:
-            move, failure = read_move(self._protocol, self._client, body)
+            self._learn_round_trip(kind, seconds)
+            move, failure = self._read(kind, body)
         if self._calls:
             self._send_next()
-        self._on_answer(phase, seconds, move, failure)
+        if kind != "about":
+            self._on_answer(kind, min(max(charged, 0), self._deadline), move, failure)
+
+    def _read(self, kind: str, body: bytes) -> tuple[Move, Failure | None]:
+        try:
+            if kind == "move":
+                move = self._protocol.read_move(body)
+                if self._about:
+                    move, self._about = self._protocol.with_about(move, self._about), {}
+                return move, None
+            if kind == "about":
+                with suppress(BadMove):
+                    self._about = self._protocol.read_about(body)
+        except BadMove as error:
+            return None, self.client.failure(FaultKind.NO_MOVE, str(error))
+        except Exception:
+            logging.getLogger(__name__).exception("A game could not read a move")
+            return None, GAME_FAILURE
+        return None, None
+
+    def _learn_round_trip(self, kind: str, seconds: float) -> None:
+        """Reports need no thinking. The handshake is only a first guess, since a tunnel near the arena answers it."""
+        if kind == "report":
+            trips = self.client.round_trips if seconds > LONGEST_ROUND_TRIP else 1
+            weight = WEIGHT_OF_A_NEW_CALL if self._knows_round_trip else 1
+            self.round_trip += (min(seconds, LONGEST_ROUND_TRIP * trips) - self.round_trip) * weight
+            self._knows_round_trip = True
+        elif not self.round_trip:
+            self.round_trip = min(self.client.handshake_seconds, LONGEST_ROUND_TRIP)

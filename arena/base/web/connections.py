@@ -1,14 +1,18 @@
 """Limits what one address can hold below HTTP: open connections, and bytes that are half sent or never read."""
 
+import time
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
+from ipaddress import ip_address
 from typing import Any
 
 from twisted.internet import tcp
 
 from arena.base import limits
-from arena.base.addresses import plain_ip
+from arena.base.addresses import own_addresses, plain_ip
 from arena.base.web.gate import is_trusted_proxy
+from arena.base.web.room_watch import roll_caller
 
 _open: defaultdict[str, set["CountingTransport"]] = defaultdict(set)
 """By address. Those of a trusted proxy are not counted, since it speaks for many."""
@@ -24,6 +28,12 @@ class CountingTransport(tcp.Server):
         self._ip = plain_ip(str(self.hostname))
         if not is_trusted_proxy(self._ip):
             _open[self._ip].add(self)
+        self.is_remote = is_trusted_proxy(self._ip) or not is_this_machine(self._ip)
+
+    def doRead(self) -> Any:
+        if self.is_remote:
+            roll_caller.hear()
+        return super().doRead()
 
     def write(self, data: bytes) -> None:
         # An error comes back in place of a count. Twisted meets it again, and deals with it.
@@ -50,6 +60,15 @@ class CountingTransport(tcp.Server):
         if not _open[self._ip]:
             del _open[self._ip]
         super().connectionLost(reason)
+
+
+def is_this_machine(ip: str) -> bool:
+    return ip_address(ip).is_loopback or ip in _own_addresses(int(time.monotonic()))
+
+
+@lru_cache(maxsize=1)
+def _own_addresses(second: int) -> frozenset[str]:
+    return own_addresses()
 
 
 def has_room_for(ip: str) -> bool:

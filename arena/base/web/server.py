@@ -5,6 +5,7 @@ Nor can an application ping: here it may send `websocket.ping`, and from then on
 
 import asyncio
 import errno
+import random
 import socket
 from collections.abc import Callable
 from functools import lru_cache
@@ -22,11 +23,13 @@ from arena.base.bus.feeds import SECONDS_BETWEEN_WATCHED_NOTICES
 from arena.base.calls.loop import allow_many_sockets
 from arena.base.calls.selecting import let_watch_many
 from arena.base.web.connections import CountingTransport, drop_hoarders, has_room_for
+from arena.base.web.room_watch import roll_caller
 from arena.base.web.viewers import name_watched_topics
 from games.errors import Refusal
 
 LOOP: asyncio.AbstractEventLoop = twisted_loop
 BACKLOG = 1024
+PINGS_AT_FIRST = 16
 FRAME_HEADER_BYTES = 8
 SECONDS_TO_SEND_A_REQUEST = 60
 TOO_LARGE = b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\nContent-Type: application/json\r\n\r\n"
@@ -67,6 +70,10 @@ class GuardedSocket(WebSocketProtocol):  # type: ignore[misc]
 
     wants_pongs = False
     _stray_bytes, _stray_since = 0, 0.0
+
+    @property
+    def is_a_witness(self) -> bool:
+        return bool(self.state == self.STATE_OPEN and self.transport.is_remote)
 
     def connectionMade(self) -> None:
         super().connectionMade()
@@ -156,9 +163,17 @@ class WebServer(Server):  # type: ignore[misc]
             if application := details.get("application_instance"):
                 application.cancel()
 
+    def _ping_other_machines(self, hard: bool) -> list[str]:
+        """Browsers and bots alike answer a websocket's ping. At first a few will do."""
+        sockets = [it for it in self.connections if isinstance(it, GuardedSocket) and it.is_a_witness]
+        for each in sockets if hard else random.sample(sockets, min(len(sockets), PINGS_AT_FIRST)):
+            each.sendPing()
+        return [str(each.client_addr) for each in sockets]
+
     def _listen(self, host: str, port: int) -> int:
         allow_many_sockets()
         let_watch_many(LOOP)
+        roll_caller.askers.append(self._ping_other_machines)
         task.LoopingCall(drop_hoarders).start(1)
         task.LoopingCall(name_watched_topics).start(SECONDS_BETWEEN_WATCHED_NOTICES)
         build = self.http_factory.buildProtocol

@@ -108,15 +108,15 @@ def put_back(matches: QuerySet[Match], *, lost: str = "") -> None:
         announce(taken)
 
 
-def forfeit(matches: QuerySet[Match], bot_id: int, reason: str) -> None:
+def forfeit(matches: QuerySet[Match], bot_id: int, reason: str, *, unplayed_too: bool = False) -> None:
     """Ends, as this bot's forfeit, those of its open matches that have begun, at their last stored round.
 
     A match that others can go on with is left to its worker, where the bot forfeits by not answering.
     """
     with exclusive():
-        begun = matches.filter(status__in=OPEN).filter(Q(rounds_played__gt=0) | Q(status=Status.RUNNING))
-        ended = [it for it in begun.filter(seats__bot=bot_id).distinct() if _forfeit(it, bot_id, reason)]
-        if ended:
+        begun = Q() if unplayed_too else Q(rounds_played__gt=0) | Q(status=Status.RUNNING)
+        its_own = matches.filter(begun, status__in=OPEN, seats__bot=bot_id).distinct()
+        if ended := [match for match in its_own if _forfeit(match, bot_id, reason)]:
             announce(match.pk for match in ended)
             transaction.on_commit(lambda: matches_ended.send_robust(Match, matches=ended))
 

@@ -116,7 +116,7 @@ class Match(models.Model):
 
     status = models.CharField(max_length=8, choices=Status, default=Status.QUEUED)
     note = models.CharField(max_length=200, blank=True)
-    """Why it is void."""
+    """Why it is void, and nothing else. What a match in play waits for is only in its snapshot."""
     lease = models.ForeignKey(
         Lease, null=True, blank=True, on_delete=models.DO_NOTHING, related_name="matches", db_index=False
     )
@@ -201,7 +201,7 @@ class Recording(models.Model):
 
 
 class Claim(models.Model):
-    """A remote bot in use. Whoever calls a bot holds a claim, and a key has at most `Bot.at_once` of them."""
+    """A remote bot in use. Whoever calls a bot holds a claim, and a key has at most `Bot.capacity` of them."""
 
     exported = False
 
@@ -215,12 +215,3 @@ class Claim(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["key", "priority", "match"], name="claims_of_bot")]
-
-
-class Absence(models.Model):
-    """A bot that an outage took away. Its rated matches wait while `back_at` is null."""
-
-    exported = False
-
-    key = models.CharField(max_length=KEY_LENGTH, unique=True)
-    back_at = models.DateTimeField(null=True)

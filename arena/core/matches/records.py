@@ -10,13 +10,15 @@ from django.db.models import QuerySet
 from arena.base.errors import NotFound
 from arena.base.names import listed
 from arena.base.records import OPTIONAL, Record
+from arena.base.web.room_watch import roll_caller
 from arena.core.matches.capacity import filled_by
-from arena.core.matches.models import ENDED, Absence, Claim, Match, Seat, Status
+from arena.core.matches.models import ENDED, Claim, Match, Priority, Seat, Status
 from arena.core.matches.rebuilding import RulesChanged, rebuilt
 from games.contract import Message
 from games.referee import Referee
 from games.settings import Settings
 
+ROOM_IS_OUT = "The network is out. The clocks have stopped, and nobody is charged until it is back."
 STARTED_AGAIN = (
     "This match started again from the beginning, after an interruption that was charged to nobody."
 )
@@ -123,7 +125,7 @@ def match_records(matches: QuerySet[Match]) -> Iterator[MatchRecord]:
 
 
 def snapshot(
-    match: Match, seats: Sequence[Seat], board: Message, waiting_for: Sequence[int] = ()
+    match: Match, seats: Sequence[Seat], board: Message, waiting_for: Sequence[int] = (), notice: str = ""
 ) -> Snapshot:
     players = [
         PlayerOnBoard(seat, rank=rank, score=score, faults=faults, forfeited=left, bot=seat.bot_id, **trouble)
@@ -133,7 +135,7 @@ def snapshot(
     ]
     seconds = round(match.seconds, 4)
     slow_bots = [seats[number].name for number in waiting_for if seats[number].bot_id]
-    note = match.note or (f"Waiting for {listed(slow_bots)} to answer." if slow_bots else "")
+    note = match.note or notice or (f"Waiting for {listed(slow_bots)} to answer." if slow_bots else "")
     note = note or (STARTED_AGAIN if match.attempt and not match.computed else "")
     return Snapshot(
         match,
@@ -210,13 +212,15 @@ def _result_alone(match: Match, why: str) -> Snapshot:
 
 
 def _waiting_for(match: Match) -> str:
-    queued, absent = match.status == Status.QUEUED, Absence.objects.filter(back_at=None).values("key")
-    if queued and match.held:
+    if match.status == Status.QUEUED and match.held:
         return "Waiting for its tournament to resume."
-    away = list(match.seats.filter(bot__key__in=absent).values_list("name", flat=True))
-    if away and (match.rated or not queued):
-        return f"Waiting for the network to bring back {listed(away)}. Nobody is charged meanwhile."
-    if not queued:
+    if match.status == Status.RUNNING and not match.computed and roll_caller.room_is_out:
+        return ROOM_IS_OUT
+    if match.status == Status.RUNNING and match.priority < Priority.TOURNAMENT:
+        scored = Claim.objects.filter(priority=Priority.TOURNAMENT).values("key")
+        playing = list(match.seats.filter(bot__key__in=scored).values_list("name", flat=True))
+        return f"Waiting for {listed(playing)} to finish playing in a tournament." if playing else ""
+    if match.status != Status.QUEUED:
         return ""
     busy = list(match.seats.filter(bot__in=filled_by(Claim.objects.all())).values_list("name", flat=True))
     if busy:

@@ -27,6 +27,7 @@ from arena.core.tournaments.models import (
 )
 from arena.core.tournaments.operations import begin, wait
 from arena.core.tournaments.scheduling import IDS_PER_QUERY, advance, end_early, save, set_stage
+from arena.core.tournaments.slow_bots import forfeit_the_rest
 from arena.core.tournaments.waiting import heard_from_again, stop_waiting_for, wait_for
 from games.errors import Refusal
 
@@ -100,6 +101,7 @@ def _withdraw_barred(tournament: Tournament, barred: Sequence[Entrant]) -> None:
 def _advance_if_due(tournament: Tournament) -> None:
     if tournament.status != Stage.RUNNING:
         return
+    forfeit_the_rest(tournament)
     format, began = tournament.format_class, time.monotonic()
     eager = format.is_practice or (
         not format.plays_in_rounds and began >= _next_reading.get(tournament.pk, 0)

@@ -9,6 +9,8 @@ from django.utils import timezone
 from arena.base.actors import Actor
 from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
+from arena.base.bus.messages import CarryOn
+from arena.base.calls.roll_call import to_all
 from arena.base.database import exclusive
 from arena.base.errors import Conflict
 from arena.base.limits import TITLE_LENGTH
@@ -18,7 +20,7 @@ from arena.core.bots import policy
 from arena.core.bots.players import Player
 from arena.core.events.models import Event, Room
 from arena.core.events.presets import settings_in
-from arena.core.matches.models import Absence, Lease
+from arena.core.matches.models import Lease
 from arena.core.matches.operations import PACE, read_seed
 from arena.core.tournaments.changes import changing
 from arena.core.tournaments.entries import admitted_bot, check_field, enter, read_entrants
@@ -188,7 +190,7 @@ def resume(actor: Actor, tournament_id: int) -> Tournament:
 def carry_on(actor: Actor, tournament_id: int) -> Tournament:
     """Stops waiting for the bots that are offline. Those still gone forfeit their matches."""
     with changing(actor, tournament_id, "carry on with", UNDER_WAY) as tournament:
-        Absence.objects.filter(key__in=tournament.entrants.values("bot__key")).delete()
+        to_all(CarryOn())
         stop_waiting_for(tournament, tournament.entrants.all())
         save(tournament)
     return tournament

@@ -12,9 +12,10 @@ from django.utils import timezone
 
 from arena.base.cache import Cache
 from arena.base.names import listed
+from arena.base.web.room_watch import roll_caller
 from arena.core.bots.models import Bot
 from arena.core.matches.capacity import filled_by
-from arena.core.matches.models import Absence, Claim, Status
+from arena.core.matches.models import Claim, Status
 from arena.core.tournaments import slow_bots
 from arena.core.tournaments.forecast import Forecast
 from arena.core.tournaments.history import ScheduledMatch, entrants_of, format_of, history_of, read_schedule
@@ -102,9 +103,9 @@ class Overview:
 
     @cached_property
     def absent(self) -> list[Entrant]:
-        """The entrants that are unreachable since an outage. Their matches wait for them."""
-        keys = set(Absence.objects.filter(back_at=None).values_list("key", flat=True))
-        return [entrant for entrant in self.entrants if entrant.bot.key in keys and not entrant.withdrawal]
+        """The entrants whose matches wait for an outage to end."""
+        playing = {n for it in self.playing for n in it.fixture.entrants} if roll_caller.room_is_out else ()
+        return [entrant for entrant in self.entrants if entrant.number in playing and entrant.bot.is_remote]
 
     @cached_property
     def awaited(self) -> list[Entrant]:

@@ -64,7 +64,7 @@ def advance(tournament: Tournament) -> None:
     if due := format.due(history):
         if isinstance(format, RoundRobin):
             # Bots that hold one match at a time set the length, and the hardest to arrange is two of them meeting.
-            single = {it.number for it in entrants if it.bot.is_remote and it.bot.at_once == 1}
+            single = {it.number for it in entrants if it.bot.is_remote and it.bot.capacity == 1}
             due.sort(key=lambda fixture: -len(single.intersection(fixture.entrants)))
         instalment = max(SMALLEST_INSTALMENT, format.size().matches // MOST_INSTALMENTS)
         add_to_schedule(tournament, entrants, due[:instalment], schedule)

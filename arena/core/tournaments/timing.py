@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from arena.base import limits
-from arena.base.calls.http import NETWORK_SECONDS_CHARGED
 from arena.base.names import listed
 from arena.core.bots.models import Kind
 from arena.core.events.presets import scaled_lengths
@@ -59,7 +58,7 @@ def advice(tournament: Tournament, entrants: Sequence[Entrant]) -> Advice:
     several = len(slowest) > 1
     names, each = _named(slowest), _duration(max(map(forecast.round_seconds, slowest)))
     reason = f"{names} {'set' if several else 'sets'} the length, at {'up to ' * several}{each} a {unit}"
-    if all(entrant.bot.at_once == 1 for entrant in slowest):
+    if all(entrant.bot.capacity == 1 for entrant in slowest):
         reason += " and one match at a time"
     remedy = _remedy(tournament, entrants, slowest, seconds) or "Shorter matches would shorten it."
     return Advice(slowest, f"{reason}.", remedy, warnings)
@@ -88,7 +87,6 @@ def _remedy(
 def _as_connected(entrant: Entrant) -> Entrant:
     changed, bot = copy.copy(entrant), copy.copy(entrant.bot)
     bot.kind, bot.capacity = Kind.SOCKET, limits.ENTRANTS
-    bot.move_ms = max((bot.move_ms or 0) - min(bot.latency_ms or 0, 1000 * NETWORK_SECONDS_CHARGED), 0)
     changed.bot = bot
     return changed
 

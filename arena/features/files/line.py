@@ -1,204 +1,162 @@
-"""A seat's conversation with a bot's process, in the messages of docs/distributed-play.md."""
+"""Carries a seat's conversation to a bot's process, and times it by the processor time that it got."""
 
-import hashlib
-import logging
-import math
-import secrets
-from collections.abc import Sequence
 from typing import Any
 
-import orjson
-
-from arena.base.calls.line import GAME_FAILURE, OnAnswer
+from arena.base.calls.line import GAME_FAILURE, Line, OnAnswer
 from arena.base.calls.loop import Timer
 from arena.features.files.process import Process
-from arena.features.files.programs import CannotRun, Program
+from arena.features.files.programs import CORES, Program
+from arena.features.sandbox.languages import CannotRun
+from arena.play.connected.conversation import Conversation
 from games.contract import Message, Move
-from games.errors import BadMove
 from games.faults import EXCERPT_LENGTH, Failure, FaultKind, Phase
-from games.referee import Referee
+from games.functions import seed_of_seat
 
-ANSWERS = {"start": ("ready", "fail"), "move": ("move", "fail")}
-# A bot this quick need not wait for a core: sharing one cannot make it late. A slow answer counts for thousands more.
 QUICK_SECONDS = 0.02
-FADING = 0.999
+"""A bot that has always been this quick need not wait for a free core."""
+WALL_CLOCK_SLACK = 4
+"""A bot that sleeps or waits uses no processor time, so it is charged at least the time that passed over this."""
+
+_thinking: set["FileLine"] = set()
 
 
-class FileLine:
-    """A `Line`. The time that a new process takes to give its first answer is charged to no clock."""
+class FileLine(Line):
+    """The time that a new process takes to give its first answer is charged to no clock."""
 
-    def __init__(
-        self,
-        program: Program,
-        referee: Referee,
-        match_id: int,
-        seed: int,
-        seat: int,
-        names: Sequence[str],
-        deadline: float,
-        on_answer: OnAnswer,
-    ) -> None:
+    def __init__(self, program: Program, conversation: Conversation, on_answer: OnAnswer) -> None:
         self._program, self._programs, self._loop = program, program.programs, program.programs.loop
-        self._referee, self._match_id, self._seat, self._names = referee, match_id, seat, names
-        self._deadline, self._on_answer = deadline, on_answer
-        # One-way, so that the bot cannot work out the match's own seed, and from that the dice of others.
-        self._seed = int.from_bytes(hashlib.sha256(f"{seed}/{seat}/file".encode()).digest()[:4])
-        self._key, self._count = secrets.token_hex(4), 0
+        self._conversation, self._on_answer = conversation, on_answer
+        self._deadline = self._allowed = conversation.deadline or program.seconds_to_start
         self._process: Process | None = None
-        self._unsent: list[bytes] = []
-        self._phase: Phase = "start"
-        self._request = self._unanswered = ""
-        """The ids of the open request, and of the last one sent until that is answered, however late."""
-        self._asked_at: float | None = None
-        """Set from when the open request is sent."""
-        self._due = math.inf
-        self._is_starting = self._needs_a_core = self._closed = False
+        self._unsent: list[str] = []
+        self._asked_at = 0.0
+        self._processor_at: float | None = None
+        self._slack: float = WALL_CLOCK_SLACK
+        self._holds_a_core = self._is_behind = self._closed = False
         self._timer: Timer | None = None
 
     def start(self, briefing: Message) -> bool:
-        keys = {
-            "game": self._referee.game.slug,
-            "seat": self._seat,
-            "players": self._names,
-            "seed": self._seed,
-        }
-        request = self._queue("start", keys | {"deadline": self._deadline, "briefing": briefing})
+        conversation = self._conversation
         # Where questions stand alone, the messages leave a program free not to answer `start`.
-        if self._referee.game.protocol.stateless and self._program.submission.command:
-            return False
-        return self._open("start", request)
+        optional = conversation.referee.game.protocol.stateless and bool(self._program.submission.command)
+        seed = seed_of_seat(conversation.referee.seed, conversation.seat)
+        self._unsent.append(conversation.start(briefing, needs_answer=not optional, seed=seed))
+        return not optional and self._send_when_free(needs_a_core=True)
 
     def ask(self, question: Message | None) -> bool:
-        keys = {"round": self._referee.rounds_played + 1, "deadline": self._deadline, "question": question}
-        return self._open("move", self._queue("turn", keys))
+        self._unsent.append(self._conversation.turn(question))
+        return self._send_when_free(needs_a_core=self._program.has_been_slow)
 
     def tell(self, report: Any) -> bool:
         """It goes with the next question, in one write."""
-        state = self._referee.state
-        move = state.moves[self._seat]
-        self._queue(
-            "result",
-            {"round": self._referee.rounds_played, "move": move, "report": report, "scores": state.scores},
-        )
+        self._unsent.append(self._conversation.result(report))
+        return False
+
+    def finish(self, farewell: Message) -> bool:
+        self._conversation.farewell = farewell
         return False
 
     def close(self) -> None:
         if self._closed:
             return
-        self._closed, self._request = True, ""
+        self._closed, is_busy = True, self._is_behind or self in _thinking
+        self._stop_timing()
         if self._timer:
             self._timer.cancel()
         if self._process:
-            referee = self._referee
-            self._queue(
-                "end", {"finished": referee.over, "ranks": referee.ranks(), "scores": referee.state.scores}
-            )
-            self._process.send(b"".join(self._unsent))
-            self._program.give_back(self._process, reusable=not self._unanswered)
-        if self._asked_at is not None and self._needs_a_core:
-            self._programs.free_a_core()
+            self._write(self._process, self._conversation.end())
+            self._program.give_back(self._process, reusable=not is_busy)
 
-    def _queue(self, type_: str, keys: Message) -> str:
-        message_id = f"{self._key}.{self._count}"
-        self._count += 1
-        message = {"type": type_, "id": message_id, "match": self._match_id, **keys}
-        self._unsent.append(orjson.dumps(message, option=orjson.OPT_APPEND_NEWLINE))
-        return message_id
-
-    def _open(self, phase: Phase, request: str) -> bool:
-        self._phase, self._request = phase, request
-        self._needs_a_core = phase == "start" or self._program.slowest_lately > QUICK_SECONDS
-        if self._needs_a_core:
-            self._programs.when_a_core_is_free(self._send)
+    def _send_when_free(self, *, needs_a_core: bool) -> bool:
+        if needs_a_core:
+            self._programs.when_a_core_is_free(self._take_core)
         else:
             self._send()
         return True
 
-    def _send(self) -> None:
+    def _take_core(self) -> None:
         if self._closed:
             self._loop.call_later(0, self._programs.free_a_core)
-            return
-        self._asked_at = self._loop.now
+        else:
+            self._holds_a_core = True
+            self._send()
+
+    def _send(self) -> None:
+        _thinking.add(self)
+        self._asked_at, self._slack, allowed_before = self._loop.now, WALL_CLOCK_SLACK, self._allowed
         try:
             process = self._process or self._take_process()
         except CannotRun as error:
-            self._fail_soon(
-                Failure(FaultKind.NO_CONNECTION, "The program could not be started.", reply=str(error))
-            )
+            failure = Failure(FaultKind.NO_CONNECTION, "The program could not be started.", reply=str(error))
+            self._loop.call_later(0, lambda: self._give_up(failure))
             return
         if process.why_ended:
-            self._fail_soon(self._ended(process))
+            self._loop.call_later(0, lambda: self._on_exit(process.why_ended))
             return
-        process.send(b"".join(self._unsent))
-        self._unsent.clear()
-        self._is_starting = not process.has_answered and not self._unanswered
-        self._unanswered = self._request
-        due = self._asked_at + self._deadline + self._is_starting * self._program.seconds_to_start
+        is_starting = not process.has_answered and not self._is_behind
+        self._allowed = self._deadline + is_starting * self._program.seconds_to_start
+        self._processor_at = None if is_starting else process.processor_seconds()
+        self._write(process)
         # One timer serves many quick requests: when it rings it looks at whichever is open.
-        if self._timer and due < self._due:
+        if self._timer and self._allowed < allowed_before:
             self._timer.cancel()
             self._timer = None
-        self._due = due
-        self._timer = self._timer or self._loop.call_later(due - self._asked_at, self._ring)
+        self._timer = self._timer or self._loop.call_later(self._allowed, self._check_deadline)
+
+    def _write(self, process: Process, *last: str) -> None:
+        process.send("\n".join([*self._unsent, *last, ""]).encode())
+        self._unsent.clear()
 
     def _take_process(self) -> Process:
         process = self._process = self._program.take_process()
-        process.on_message = self._hear
-        process.on_exit = lambda why: self._fail(self._ended(process))
+        process.on_message, process.on_exit = self._hear, self._on_exit
         return process
 
-    def _hear(self, answer: Message) -> None:
-        awaited = self._unanswered
-        if awaited and answer.get("id") == awaited and answer["type"] in ANSWERS[self._phase]:
-            self._unanswered = ""
-            if awaited == self._request:
-                self._conclude(*self._judge(answer))
+    def _seconds_used(self) -> float:
+        passed = self._loop.now - self._asked_at
+        if passed < QUICK_SECONDS or self._processor_at is None or self._process is None:
+            return passed
+        processor = (self._process.processor_seconds() or 0) - self._processor_at
+        return min(passed, max(processor, passed / self._slack))
 
-    def _judge(self, answer: Message) -> tuple[Move, Failure | None]:
-        if answer["type"] == "ready":
-            return None, None
-        if answer["type"] == "fail":
-            words = str(answer.get("message", ""))[:EXCERPT_LENGTH]
-            return None, Failure(FaultKind.NO_MOVE, "The bot's code failed.", reply=words)
-        try:
-            return self._referee.game.protocol.check_move(answer.get("move")), None
-        except BadMove as error:
-            return None, Failure(error.kind, str(error), reply=repr(answer.get("move"))[:EXCERPT_LENGTH])
-        except Exception:
-            logging.getLogger(__name__).exception("A game could not read a move")
-            return None, GAME_FAILURE
-
-    def _ring(self) -> None:
-        self._timer = None
-        if self._asked_at is None:
+    def _check_deadline(self) -> None:
+        self._timer, now = None, self._loop.now
+        if self not in _thinking:
             return
-        if self._loop.now < self._due:
-            self._timer = self._loop.call_later(self._due - self._loop.now, self._ring)
+        # Bots that were quick until now may all have begun to think at once.
+        rivals = sum(now - line._asked_at > QUICK_SECONDS for line in _thinking)
+        self._slack = max(self._slack, WALL_CLOCK_SLACK * rivals / CORES)
+        if (left := self._allowed - self._seconds_used()) > 0:
+            self._timer = self._loop.call_later(max(left, QUICK_SECONDS), self._check_deadline)
         else:
-            self._conclude(
-                None, Failure(FaultKind.TIMEOUT, f"No answer within {self._due - self._asked_at:.3g} s.")
-            )
+            self._is_behind = True
+            self._give_up(Failure(FaultKind.TIMEOUT, f"No answer within {self._allowed:.3g} s."))
 
-    def _ended(self, process: Process) -> Failure:
-        return Failure(
-            FaultKind.CONNECTION_LOST, process.why_ended, reply=process.last_words[:EXCERPT_LENGTH]
-        )
+    def _hear(self, answer: Message) -> None:
+        question = self._conversation.question
+        if (outcome := self._conversation.hear(answer)) and question:
+            self._is_behind = False
+            self._conclude(question.phase, *outcome)
 
-    def _fail_soon(self, failure: Failure) -> None:
-        self._due = math.inf
-        self._loop.call_later(0, lambda: self._fail(failure))
+    def _on_exit(self, why: str) -> None:
+        assert self._process is not None
+        kind, words = self._process.passed_cap or FaultKind.CONNECTION_LOST, self._process.last_words
+        self._give_up(Failure(kind, why, reply=words[:EXCERPT_LENGTH]))
 
-    def _fail(self, failure: Failure) -> None:
-        if self._asked_at is not None and not self._closed:
-            self._conclude(None, failure)
+    def _give_up(self, failure: Failure) -> None:
+        if self in _thinking and (question := self._conversation.question):
+            self._conclude(question.phase, None, self._conversation.give_up(failure))
 
-    def _conclude(self, move: Move, failure: Failure | None) -> None:
-        assert self._asked_at is not None
-        seconds = 0 if self._is_starting else min(self._loop.now - self._asked_at, self._deadline)
-        self._asked_at, self._request = None, ""
-        self._program.slowest_lately = max(seconds, self._program.slowest_lately * FADING)
-        if self._needs_a_core:
+    def _conclude(self, phase: Phase, move: Move, failure: Failure | None) -> None:
+        seconds = 0 if self._allowed > self._deadline else min(self._seconds_used(), self._deadline)
+        self._program.has_been_slow |= seconds > QUICK_SECONDS
+        self._stop_timing()
+        if failure and failure is not GAME_FAILURE:
+            self._unsent.append(self._conversation.fault(failure))
+        self._on_answer(phase, seconds, move, failure)
+
+    def _stop_timing(self) -> None:
+        _thinking.discard(self)
+        if self._holds_a_core:
+            self._holds_a_core = False
             self._programs.free_a_core()
-        if failure:
-            self._queue("fault", {"kind": failure.kind})
-        self._on_answer(self._phase, seconds, move, failure)

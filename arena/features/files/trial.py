@@ -4,36 +4,37 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 
+from arena.base.calls.line import Line, OnAnswer
 from arena.base.calls.loop import Loop
 from arena.base.names import printable, tell_apart
 from arena.features.files.line import FileLine
 from arena.features.files.programs import MOST_IDLE_PROCESSES, Program, Programs
-from arena.features.files.submissions import Submission
-from games.contract import Game, Message, Move
-from games.faults import Failure, Phase
-from games.referee import FAULTED_MOVES_TO_FORFEIT
+from arena.features.submissions.submission import Submission
+from arena.play.checks.trial_match import OPPONENT, Answered, TrialMatch
+from arena.play.connected.conversation import FAILED, Conversation
+from games.contract import Game, Message
+from games.faults import Failure
+from games.referee import FAULTED_MOVES_TO_FORFEIT, Referee
 from games.settings import Settings
-from games.table import Table
-
-OPPONENT = "random"
 
 
 class Trial:
     """It runs on the programs' loop until it is `over`. With no `moves` to ask for, it only loads the program."""
 
     def __init__(self, programs: Programs, submission: Submission, settings: Settings, moves: int) -> None:
-        self.submission, self.over = submission, bool(submission.problem)
-        self.answers: list[tuple[Phase, float, Move, Failure | None]] = []
-        if submission.problem:
-            return
-        game, names = programs.game, [submission.name, OPPONENT]
-        program = self.program = Program(programs, submission)
-        self._moves_wanted = moves
-        self._table = Table(game, settings, names, {1: game.house_bot(OPPONENT)}, 0)
-        self._referee = self._table.referee
-        self._line = FileLine(program, self._referee, 0, 0, 0, names, settings["deadline"], self._on_answer)
-        if not self._line.start(self._referee.rules.briefing(0, names)):
-            self._go_on()
+        self.submission, names = submission, [submission.name, OPPONENT]
+        self.answers: list[Answered] = []
+
+        def open_line(referee: Referee, on_answer: OnAnswer) -> Line:
+            return FileLine(self.program, Conversation(referee, 0, 0, names, settings["deadline"]), on_answer)
+
+        if not submission.problem:
+            self.program = Program(programs, submission)
+            self._match = TrialMatch(programs.game, settings, names, 0, 0, moves, open_line, self._note)
+
+    @property
+    def over(self) -> bool:
+        return bool(self.submission.problem) or self._match.over
 
     @property
     def problem(self) -> str:
@@ -63,34 +64,9 @@ class Trial:
             "calls": calls,
         }
 
-    def _on_answer(self, phase: Phase, seconds: float, move: Move, failure: Failure | None) -> None:
-        if phase == "move":
-            faults = self._referee.fault_counts[0]
-            self._moves_wanted -= 1
-            self._play_round(move)
-            if self._referee.fault_counts[0] > faults:
-                illegal = self._referee.last_faults[0]
-                failure = Failure(illegal.kind, illegal.message, reply=repr(move))
-        elif failure:
-            self._moves_wanted = 0
-        self.answers.append((phase, seconds, move, failure))
-        self._go_on()
-
-    def _play_round(self, move: Move) -> None:
-        self._table.play_round([move, None])
-        for seat, report in self._referee.reports():
-            if seat == 0:
-                self._line.tell(report)
-
-    def _go_on(self) -> None:
-        referee = self._referee
-        while self._moves_wanted and not referee.over:
-            if 0 in referee.to_move:
-                self._line.ask(referee.rules.question(referee.state, 0))
-                return
-            self._play_round(None)
-        self._line.close()
-        self.over = True
+    def _note(self, answer: Answered) -> bool:
+        self.answers.append(answer)
+        return answer.kind == "move" or not answer.failure
 
 
 def try_out(
@@ -119,6 +95,6 @@ def check_all(
 
 def in_words(failure: Failure) -> str:
     """A mistake's own words, with its file and line, say more than the kind of fault."""
-    if failure.reply and not failure.message.startswith(("The program", "The bot's code")):
+    if failure.reply and not failure.message.startswith(("The program", FAILED)):
         return f"{failure.message} It answered: {failure.reply}"
     return failure.reply or failure.message

@@ -1,26 +1,25 @@
-"""Plays a few real rounds against a bot, and keeps each request and reply."""
+"""Tries a bot that listens, and keeps each request and reply."""
 
 import shlex
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import count
 
 from arena.base.addresses import Address
-from arena.base.calls.client import Client, excerpt
-from arena.base.calls.http import LONGEST_REPLY, NetworkTime, read_move
+from arena.base.calls.client import excerpt
+from arena.base.calls.http import HttpLine
+from arena.base.calls.line import CallKind, OnAnswer
 from arena.base.calls.loop import Loop
 from arena.base.names import printable
+from arena.play.checks.trial_match import OPPONENT, Answered, TrialMatch
 from games.contract import Call, Game, Move
-from games.errors import BadMove, IllegalMove
-from games.faults import Failure, Phase
+from games.errors import BadMove
+from games.faults import Failure
+from games.referee import Referee
 from games.settings import DEADLINE, Settings
-from games.table import Table
 
 ROUNDS = 5
 PATIENCE_SECONDS = 5  # no round begins after this
-OPPONENT = "random"
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ class Subject:
 
 @dataclass(frozen=True)
 class Exchange:
-    phase: Phase
+    phase: CallKind
     call: Call
     status: int  # 0 if no reply came
     body: bytes
@@ -87,70 +86,55 @@ class Trial:
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
         self.exchanges: list[Exchange] = []
-        self._replies: list[tuple[float, bytes, Failure | None]] = []
-        self.network = NetworkTime()
-        self._loop = Loop()
-        self._client = Client(
-            self._loop, subject.address, subject.deadline, self._on_reply, pinned_ip=subject.pinned_ip
-        )
-        with closing(self._loop), closing(self._client):
+        self.needs_fresh_connections = False
+        with closing(Loop()) as self._loop:
             seeds = count()
-            while self._goes_on():
+            while len(self.moves) < ROUNDS and self._has_time() and not self.failed:
                 self._play_match(next(seeds))
-            self.refused, self.peer = self._client.refused, self._client.peer
-            self.unroutable = self._client.unroutable
-            self.needs_fresh_connections = self._client.fresh_connections
 
     @property
     def failed(self) -> Exchange | None:
-        return self.exchanges[-1] if self.exchanges and self.exchanges[-1].failure else None
+        """Nothing depends on the last call of a match, nor on its start in a game where faults never forfeit."""
+        harmless = ("end",) if self.subject.game.faults_forfeit else ("start", "end")
+        return next((it for it in self.exchanges if it.failure and it.phase not in harmless), None)
 
     @property
     def moves(self) -> list[Move]:
         return [exchange.move for exchange in self.exchanges if exchange.move is not None]
 
-    def _goes_on(self) -> bool:
-        rounds = len(self.moves)
-        return not self.failed and rounds < ROUNDS and (not rounds or self._loop.now < PATIENCE_SECONDS)
+    def _has_time(self) -> bool:
+        return not self.moves or self._loop.now < PATIENCE_SECONDS
 
     def _play_match(self, seed: int) -> None:
-        game, dialect = self.subject.game, self.subject.dialect
+        game = self.subject.game
         seat = seed % 2 if game.seat_matters else 0
         names = ["you" if each == seat else OPPONENT for each in range(min(game.most_seats, 3))]
-        house = {each: game.house_bots[OPPONENT] for each in range(len(names)) if each != seat}
-        table = Table(game, game.read_settings(self.subject.settings), names, house, seed)
-        referee, rules = table.referee, table.referee.rules
-        self._call("start", game.protocol.start(rules.briefing(seat, names), dialect))
         # The first match stops early, to leave some moves for the other seat.
-        enough = ROUNDS // 2 + 1 if game.seat_matters and not seed else ROUNDS
-        while not referee.over and seat in referee.still_in and self._goes_on() and len(self.moves) < enough:
-            moves: list[Move] = [None] * len(names)
-            if seat in referee.to_move:
-                question = game.protocol.ask(rules.question(referee.state, seat), dialect)
-                moves[seat] = self._call("move", question, partial(referee.legal, seat))
-            if not self.failed:
-                table.play_round(moves)
-                if (report := dict(referee.reports()).get(seat)) is not None:
-                    self._call("report", game.protocol.tell(report, dialect))
+        moves = ROUNDS // 2 + 1 if game.seat_matters and not seed else ROUNDS - len(self.moves)
+        settings = game.read_settings(self.subject.settings)
+        match = TrialMatch(game, settings, names, seat, seed, moves, self._open_line, self._note)
+        self._loop.run_until(lambda: match.over)
 
-    def _call(self, phase: Phase, call: Call | None, legal: Callable[[Move], Move] | None = None) -> Move:
-        if call is None:
-            return None
-        self._client.send(call, LONGEST_REPLY[phase])
-        self._loop.run_until(lambda: self._replies)
-        seconds, body, failure = self._replies.pop()
-        move, charged = None, seconds if failure else self.network.charge_for(self._client, phase, seconds)
-        if phase == "move" and not failure:
-            move, failure = read_move(self.subject.game.protocol, self._client, body)
-        if legal and not failure:
-            try:
-                move = legal(move)
-            except IllegalMove as error:
-                move, failure = None, self._client.failure(error.kind, str(error))
-        self.exchanges.append(
-            Exchange(phase, call, self._client.status, body, seconds, charged, move, failure)
+    def _open_line(self, referee: Referee, on_answer: OnAnswer) -> HttpLine:
+        subject = self.subject
+        self._line = HttpLine(
+            self._loop,
+            subject.game.protocol,
+            subject.address,
+            subject.dialect,
+            subject.deadline,
+            on_answer,
+            pinned_ip=subject.pinned_ip,
+            fresh_connections=self.needs_fresh_connections,
         )
-        return move
+        return self._line
 
-    def _on_reply(self, seconds: float, body: bytes, failure: Failure | None) -> None:
-        self._replies.append((seconds, body, failure))
+    def _note(self, answer: Answered) -> bool:
+        line, client = self._line, self._line.client
+        seconds, line.allowance = line.last_seconds, line.round_trip
+        charged = max(seconds - line.allowance, 0)
+        call = client.call, client.status, client.body
+        self.exchanges.append(Exchange(answer.kind, *call, seconds, charged, answer.move, answer.failure))
+        self.refused, self.peer, self.unroutable = client.refused, client.peer, client.unroutable
+        self.needs_fresh_connections = client.fresh_connections
+        return not self.failed and (answer.kind == "move" or self._has_time())

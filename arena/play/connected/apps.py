@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 
-from arena.base.signals import tick
+from arena.base.signals import server_started, tick
 
 
 class ConnectedConfig(AppConfig):
@@ -8,6 +8,7 @@ class ConnectedConfig(AppConfig):
     label = "distributed"
 
     def ready(self) -> None:
-        from arena.play.connected.presence import expire
+        from arena.play.connected.presence import expect_returns, expire
 
         tick.connect(expire)
+        server_started.connect(expect_returns)

@@ -1,56 +1,49 @@
-"""What a web process, which holds a player's `Connection`, and a worker, which holds a `SocketLine`, tell each other.
+"""What a worker, which holds a `SocketLine`, and a web process, which holds the `Player`, tell each other.
 
 `player` is from `messages.player_key`. A line is one seat in one match, and `line.number` is a message's id.
 """
 
-from enum import IntEnum
 from typing import NamedTuple
 
 from games.contract import Message
 
-
-class Stakes(IntEnum):
-    DEBUG = 0
-    CASUAL = 1
-    TOURNAMENT = 2
-
-
 # To the web processes.
 
 
-class ToPlayer(NamedTuple):
-    """Without a `line` it is a refusal, which has no place in any match's order."""
-
-    player: str
-    text: str
-    line: str = ""
-    number: int = 0
-    match: int = 0
-    stakes: int = Stakes.CASUAL
-
-
-class Resent(NamedTuple):
-    """Answers `Resend` with the messages after number `after`, up to number `reached`."""
+class Said(NamedTuple):
+    """A line's messages that follow number `after`, up to `number`."""
 
     player: str
     line: str
     match: int
-    stakes: int
+    scored: bool
     after: int
-    missed: list[tuple[int, str]]
-    reached: int
-    more: bool
-    seconds_used: float
+    number: int
+    text: str
+    """Those that need no answer, one a line."""
+    request: str = ""
+    """The last, if it needs one."""
+    deadline: float | None = None
+    allowance: float = 0
+    more: bool = False
+    """This is a part of what was missed, and there is more to ask for."""
 
 
-class StillWaiting(NamedTuple):
-    """A request is open. Every web process replies `Listening`."""
-
+class Ended(NamedTuple):
     player: str
     line: str
-    number: int
-    stakes: int
-    seconds_used: float
+    match: int
+    text: str
+
+
+OpenLine = tuple[str, str, int, bool, int, bool]
+"""As a `Said` begins, then the number of its last message, and whether that awaits an answer."""
+
+
+class OpenLines(NamedTuple):
+    """All of a worker's, once a second. From it a web process sees what the bus has lost, in either direction."""
+
+    lines: list[OpenLine]
 
 
 class Joined(NamedTuple):
@@ -62,56 +55,39 @@ class Joined(NamedTuple):
     process: str
 
 
-class RollCall(NamedTuple):
-    """Asks these players for a sign of life. Those that give one come back in `Present`."""
+class Holding(NamedTuple):
+    """From another web process, once a second. Players that no process holds are timed by all."""
 
+    process: str
     players: list[str]
+
+
+class TimeUsed(NamedTuple):
+    """From the web process that a player has left, so that moving gains it no time."""
+
+    player: str
+    request: str
+    seconds: float
 
 
 # To the workers.
 
 
-class Present(NamedTuple):
-    players: list[str]
+Answer = tuple[str, Message, float]
+"""The line, the message and its seconds. One of type `fault` stands for an answer that did not come."""
 
 
-class Answer(NamedTuple):
-    """`seconds` is the request's own time, if the connection could measure it."""
-
+class Answers(NamedTuple):
     player: str
-    line: str
-    number: int
-    answer: Message
-    seconds: float | None = None
-    repeated: bool = False
+    round_trip: float
+    answers: list[Answer]
 
 
 class Resend(NamedTuple):
-    """To one line, or to all of the player's. `after` has the last message that the player has, by line."""
+    """To some of a player's lines, or with `None` to all. `after` has the last message that the player has."""
 
     player: str
-    line: str | None
+    lines: list[str] | None
     after: dict[str, int]
-
-
-class Listening(NamedTuple):
-    """`seconds` is how much of its deadline the request has used, and `queued` that it waits behind another."""
-
-    player: str
-    line: str
-    number: int
-    holds_player: bool
-    seconds: float | None = None
-    queued: bool = False
-
-
-class Disconnected(NamedTuple):
-    player: str
-    line: None = None
-
-
-class BrokeLimit(NamedTuple):
-    player: str
-    line: str
-    kind: str
-    message: str
+    seen: list[str]
+    """The lines of which an earlier connection was sent something."""

@@ -12,13 +12,12 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from time import monotonic
 
-from arena.base import bus, limits
+from arena.base import limits
 from arena.base.calls.line import LONGEST_ROUND_TRIP
 from arena.play.connected import messages
-from arena.play.connected.bus_messages import BrokeLimit, Resent
-from arena.play.connected.conversations import Conversations
 from arena.play.connected.identities import Identity
-from arena.play.connected.messages import FLOOD, Dismissal, Place
+from arena.play.connected.messages import FLOOD, Dismissal
+from arena.play.connected.player import Player
 from games.contract import Message
 from games.faults import FaultKind
 
@@ -35,16 +34,17 @@ class Connection:
     def __init__(
         self,
         identity: Identity,
+        player: Player,
         connection_id: str,
         capacity: int | None,
-        after: Iterable[Place],
         on_request: Callable[["Connection", Message], object],
     ) -> None:
         """Without a `capacity` the player holds one match, and takes one message in each websocket frame."""
         self.identity, self.id, self.capacity = identity, connection_id, capacity
         self.stage = 0
         """How far a polling session had come when it moved here. Of two with one `id`, the further stays."""
-        self.conversations = Conversations(identity.player, capacity, after, self.send)
+        self.player = player
+        self.is_local = self.polls = False
         self.news = asyncio.Event()
         """Set while there is something to `take`, or a ping to send."""
         self.wants_ping = False
@@ -53,7 +53,6 @@ class Connection:
         """Of the network alone, in seconds."""
         self.showed_life = True
         """Whether it was heard from since `DatabaseSync` last looked. An open socket alone proves nothing."""
-        self.answered_roll_call = False
         self.invited_to: set[int] = set()
         self._on_request = on_request
         self._unsent: list[str] = []
@@ -67,15 +66,17 @@ class Connection:
     # To the player.
 
     def send(self, text: str, is_request: bool = False) -> None:
+        """Takes any number of messages, one a line."""
         if self.dismissal:
             return
         if is_request:
             # Each request earns one more message, so a bot that only answers never runs short.
             self._allowance += 1
             # A ping ahead of the only request is answered before any thinking, so it times the network alone.
-            if not self._owes and monotonic() - self._pinged_at > SECONDS_BETWEEN_PINGS:
+            if len(self.player.queue.sent) == 1 and monotonic() - self._pinged_at > SECONDS_BETWEEN_PINGS:
                 self._pinged_at, self.wants_ping = monotonic(), True
-        self._unsent.append(text)
+        if text:
+            self._unsent.append(text)
         self.news.set()
         if len(self._unsent) > self._most_unsent:
             self._unsent.clear()
@@ -86,15 +87,10 @@ class Connection:
         self.wants_ping = True
         self.news.set()
 
-    def on_resent(self, resent: Resent) -> None:
-        self.conversations.on_resent(resent)
-        if self.conversations.half_resent:
-            self.news.set()
-
     def take(self) -> list[str]:
         unsent, self._unsent, self.wants_ping = self._unsent, [], False
         self.news.clear()
-        self.conversations.ask_for_more()
+        self.player.ask_for_more()
         return unsent
 
     def dismiss(self, dismissal: Dismissal) -> None:
@@ -103,17 +99,14 @@ class Connection:
             self.dismissal = dismissal
             self.news.set()
 
-    @property
-    def _owes(self) -> bool:
-        return bool(self.conversations.backlog.requests)
-
     # From the player.
 
     def note_round_trip(self, seconds: float) -> bool:
         """Says whether it would like another measurement at once."""
         self._round_trips.append(seconds)
         self.round_trip = statistics.median_low(self._round_trips)
-        return len(self._round_trips) < ROUND_TRIPS_KEPT and not self._owes
+        self.player.round_trip = min(self.round_trip, LONGEST_ROUND_TRIP)
+        return len(self._round_trips) < ROUND_TRIPS_KEPT and not self.player.queue.sent
 
     def hear(self, lines: Iterable[str | bytes]) -> None:
         """Takes the messages that arrived together."""
@@ -132,7 +125,8 @@ class Connection:
                     answers.append(message)
                 else:
                     self._serve(message)
-        self.conversations.pass_on(answers, min(self.round_trip or 0, LONGEST_ROUND_TRIP))
+        if answers and not self.dismissal:
+            self.player.hear(answers)
 
     def spend(self) -> bool:
         """Counts one message against the flood limit, and says whether to go on with it."""
@@ -148,16 +142,12 @@ class Connection:
             most = limits.UNASKED_MESSAGES_A_SECOND
             words = f"Cut off for sending more than {most} unasked-for messages a second."
             self.dismiss(Dismissal(FLOOD, words, retry=True))
-            self._fault_oldest_request(FLOOD, words)
+            self.player.fail_oldest(FLOOD, words)
 
     def refuse_too_large(self) -> None:
         words = str(messages.TooLarge())
         self.send(messages.refusal(None, FaultKind.TOO_LARGE, words))
-        self._fault_oldest_request(FaultKind.TOO_LARGE, words)
-
-    def _fault_oldest_request(self, kind: str, words: str) -> None:
-        if line := next(iter(self.conversations.backlog.requests), None):
-            bus.to_workers(BrokeLimit(self.identity.player, line, kind, words))
+        self.player.fail_oldest(FaultKind.TOO_LARGE, words)
 
     def _serve(self, message: Message) -> None:
         if message["type"] == "ping":

@@ -1,6 +1,7 @@
-"""The players connected to this web process, one connection each, and the bus messages that concern them."""
+"""The players that this web process looks after: those connected to it, and those that are connected nowhere."""
 
 import asyncio
+import math
 import secrets
 from collections.abc import Iterable
 
@@ -9,31 +10,22 @@ from arena.base.actors import Actor
 from arena.base.bus.messages import Announced
 from arena.base.database import in_thread
 from arena.base.errors import TooMany
+from arena.base.web.connections import is_this_machine
+from arena.base.web.room_watch import SECONDS_BETWEEN_TICKS, clock, roll_caller
 from arena.play.connected import database_sync, messages
-from arena.play.connected.backlog import SECONDS_OF_PATIENCE, Backlog
-from arena.play.connected.bus_messages import (
-    Disconnected,
-    Joined,
-    Listening,
-    Present,
-    Resent,
-    RollCall,
-    StillWaiting,
-    ToPlayer,
-)
+from arena.play.connected.bus_messages import Ended, Holding, Joined, OpenLines, Said, TimeUsed
 from arena.play.connected.connection import Connection
 from arena.play.connected.identities import UNKNOWN, Identity, identify
 from arena.play.connected.messages import FLOOD, Dismissal, Place
+from arena.play.connected.player import Player
 
 LONGEST_TOKEN = 200
-SECONDS_BETWEEN_REPORTS = 0.05
+SECONDS_HELD_ELSEWHERE = 3
 _THIS_PROCESS = secrets.token_hex(4)
 
 _connections: dict[str, Connection] = {}
-_away: dict[str, Backlog] = {}
-"""Of bots with many matches that have just lost their connection. Their deadlines still run one at a time."""
-_awaited: set[Connection] = set()
-"""Those that a roll call has asked for a sign of life."""
+_players: dict[str, Player] = {}
+_elsewhere_until: dict[str, float] = {}
 _database_sync = database_sync.DatabaseSync(_THIS_PROCESS, _connections)
 
 
@@ -52,15 +44,23 @@ async def admit(token: object, ip: str, *, counted: bool = True) -> Identity:
 
 
 def join(
-    identity: Identity, connection_id: str, capacity: int | None, after: Iterable[Place], stage: int = 0
+    identity: Identity,
+    ip: str,
+    connection_id: str,
+    capacity: int | None,
+    after: Iterable[Place],
+    stage: int = 0,
 ) -> Connection:
-    """The caller then has it ask all lines for what it missed, and in the end calls `leave`. Raises `Dismissal`."""
+    """The caller then has its player `ask_for_missed`, and in the end calls `leave`. Raises `Dismissal`."""
     if older := _connections.get(identity.player):
         if older.id > connection_id:
             raise _replaced()
         _give_way(older, connection_id)
-    _away.pop(identity.player, None)
-    connection = Connection(identity, connection_id, capacity, after, _database_sync.take_request)
+    _elsewhere_until.pop(identity.player, None)
+    player = _players.get(identity.player) or _look_after(identity.player)
+    connection = Connection(identity, player, connection_id, capacity, _database_sync.take_request)
+    connection.is_local = is_this_machine(ip)
+    player.connect(connection.send, capacity, after, connection.is_local)
     _connections[identity.player] = connection
     connection.stage = stage
     _announce(connection)
@@ -80,16 +80,35 @@ def leave(connection: Connection) -> None:
     player = connection.identity.player
     if _connections.get(player) is connection:
         del _connections[player]
-        bus.to_workers(Disconnected(player))
+        connection.player.disconnect()
         _database_sync.wake()
-        if (connection.capacity or 1) > 1:
-            backlog = _away[player] = connection.conversations.backlog
-            asyncio.get_running_loop().call_later(SECONDS_OF_PATIENCE, _stop_waiting, player, backlog)
 
 
-def _stop_waiting(player: str, backlog: Backlog) -> None:
-    if _away.get(player) is backlog:
-        del _away[player]
+def _look_after(key: str) -> Player:
+    if not clock.is_ticking:
+        clock.tick()
+        asyncio.get_running_loop().call_soon(_tick, -math.inf)
+    _players[key] = Player(key, roll_caller)
+    return _players[key]
+
+
+def _player(key: str) -> Player | None:
+    """`None` if another web process holds it."""
+    return _players.get(key) or (None if _elsewhere_until.get(key, 0) > clock() else _look_after(key))
+
+
+def _tick(announced_at: float) -> None:
+    clock.tick()
+    if clock() - announced_at > 1 and _connections:
+        announced_at = clock()
+        bus.to_web(Holding(_THIS_PROCESS, list(_connections)))
+    clock.is_ticking = bool(_players)
+    if _players:
+        asyncio.get_running_loop().call_later(SECONDS_BETWEEN_TICKS, _tick, announced_at)
+    for key, player in list(_players.items()):
+        player.tick()
+        if not player.channels and key not in _connections:
+            del _players[key]
 
 
 def _announce(connection: Connection) -> None:
@@ -102,6 +121,7 @@ def _replaced() -> Dismissal:
 
 def _give_way(connection: Connection, to_id: str) -> None:
     del _connections[connection.identity.player]
+    connection.player.disconnect()
     moved = Dismissal("moved", "This session goes on in another process.", retry=True)
     connection.dismiss(moved if connection.id == to_id else _replaced())
 
@@ -109,20 +129,41 @@ def _give_way(connection: Connection, to_id: str) -> None:
 def _on_joined(other: Joined) -> None:
     if other.process == _THIS_PROCESS:
         return
-    _away.pop(other.player, None)
-    if (connection := _connections.get(other.player)) is None:
-        return
-    if (connection.id, connection.stage) > (other.connection_id, other.stage):
-        _announce(connection)
-    else:
+    if connection := _connections.get(other.player):
+        if (connection.id, connection.stage) > (other.connection_id, other.stage):
+            _announce(connection)
+            return
         _give_way(connection, other.connection_id)
+    _on_holding(Holding(other.process, [other.player]))
 
 
-def _on_message(message: ToPlayer) -> None:
-    if connection := _connections.get(message.player):
-        connection.conversations.on_message(message)
-    elif backlog := _away.get(message.player):
-        backlog.drop(message.line)
+def _on_holding(other: Holding) -> None:
+    for key in other.players if other.process != _THIS_PROCESS else ():
+        if key not in _connections:
+            _elsewhere_until[key] = clock() + SECONDS_HELD_ELSEWHERE
+            if player := _players.pop(key, None):
+                player.hand_over()
+
+
+def _on_said(said: Said) -> None:
+    if player := _player(said.player):
+        player.on_said(said)
+
+
+def _on_open_lines(news: OpenLines) -> None:
+    for line in news.lines:
+        if player := _player(line[0]):
+            player.on_open_line(line)
+
+
+def _on_ended(ended: Ended) -> None:
+    if player := _players.get(ended.player):
+        player.on_ended(ended)
+
+
+def _on_time_used(news: TimeUsed) -> None:
+    if player := _players.get(news.player):
+        player.on_time_used(news)
 
 
 def _on_announced(announced: Announced) -> None:
@@ -131,43 +172,19 @@ def _on_announced(announced: Announced) -> None:
             connection.send(messages.write("announcement", message=f"The organiser says: {announced.text}"))
 
 
-def _on_resent(resent: Resent) -> None:
-    if connection := _connections.get(resent.player):
-        connection.on_resent(resent)
-
-
-def _on_still_waiting(probe: StillWaiting) -> None:
-    if connection := _connections.get(probe.player):
-        bus.reply(connection.conversations.on_still_waiting(probe))
-    else:
-        backlog = _away.get(probe.player)
-        seconds, queued = backlog.time_used(probe) if backlog else (None, False)
-        bus.reply(Listening(probe.player, probe.line, probe.number, False, seconds, queued))
-
-
-def _on_roll_call(call: RollCall) -> None:
-    called = [connection for player in call.players if (connection := _connections.get(player))]
-    for connection in called:
-        connection.answered_roll_call &= connection in _awaited
+def _return_polls(hard: bool) -> list[str]:
+    """A poll that is answered early is followed by another. The web server itself pings the websockets."""
+    polling = {key: it for key, it in _connections.items() if it.polls and not it.is_local}
+    for connection in polling.values():
         connection.ping()
-    if called and not _awaited:
-        asyncio.get_running_loop().call_later(SECONDS_BETWEEN_REPORTS, _report_present)
-    _awaited.update(called)
+    return list(polling)
 
 
-def _report_present() -> None:
-    present = [it for it in _awaited if it.answered_roll_call]
-    _awaited.difference_update(present)
-    _awaited.intersection_update(_connections.values())
-    if present:
-        bus.to_workers(Present([it.identity.player for it in present]))
-    if _awaited:
-        asyncio.get_running_loop().call_later(SECONDS_BETWEEN_REPORTS, _report_present)
-
-
-bus.subscribe(RollCall, _on_roll_call)
+roll_caller.askers.append(_return_polls)
 bus.subscribe(Announced, _on_announced)
 bus.subscribe(Joined, _on_joined)
-bus.subscribe(ToPlayer, _on_message)
-bus.subscribe(Resent, _on_resent)
-bus.subscribe(StillWaiting, _on_still_waiting)
+bus.subscribe(Holding, _on_holding)
+bus.subscribe(Said, _on_said)
+bus.subscribe(OpenLines, _on_open_lines)
+bus.subscribe(Ended, _on_ended)
+bus.subscribe(TimeUsed, _on_time_used)

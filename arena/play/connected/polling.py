@@ -74,10 +74,10 @@ class Session:
     def _reply(self) -> tuple[list[str], str]:
         connection = self.connection
         self.replies += 1
-        places = ",".join(map(str, connection.conversations.places()[:PLACES_IN_A_CURSOR]))
+        places = ",".join(map(str, connection.player.places()[:PLACES_IN_A_CURSOR]))
         cursor = "-".join(map(str, (connection.id, self.replies, places, *connection.invited_to)))
         self.last_reply = connection.take(), cursor
-        owes = connection.conversations.backlog.requests
+        owes = connection.player.queue.sent
         self.idle_since = None if owes else monotonic()
         patience = SECONDS_TO_THINK if owes else SECONDS_BETWEEN_POLLS
         self._expiry = asyncio.get_running_loop().call_later(patience, self.close)
@@ -119,10 +119,12 @@ async def _handle_poll(scope: Scope, body: bytes, receive: Receive) -> tuple[lis
         capacity = messages.read_capacity(query.get("capacity"))
         identity = await players.admit(token, scope["client"][0], counted=cursor is None)
         after = messages.read_places(cursor[3].split(",") if cursor else None)
-        session = Session(token, players.join(identity, session_id, capacity, after, replies), replies)
+        joined = players.join(identity, scope["client"][0], session_id, capacity, after, replies)
+        session = Session(token, joined, replies)
         session.connection.invited_to = set(map(int, cursor[4].split("-")[1:])) if cursor else set()
     connection = session.connection
-    connection.showed_life = connection.answered_roll_call = True
+    connection.showed_life = connection.polls = True
+    connection.player.note_alive()
     if session.idle_since:
         connection.note_round_trip(monotonic() - session.idle_since)
         session.idle_since = None
@@ -137,7 +139,7 @@ async def _handle_poll(scope: Scope, body: bytes, receive: Receive) -> tuple[lis
         connection.spend()
     if not known:
         # After the answers, so that no line asks again for one of them.
-        connection.conversations.ask_all_lines()
+        connection.player.ask_for_missed()
     reply = await session.poll(receive, wait=query.get("wait") != "0")
     if reply and connection.dismissal:
         session.close()

@@ -6,9 +6,11 @@ from datetime import timedelta
 from django.utils import timezone
 
 from arena.base.database import exclusive, update_rows
+from arena.base.web.room_watch import clock, roll_caller
 from arena.core.bots import presence
 from arena.core.bots.models import Bot, Kind
 from arena.core.matches.lifecycle import announce
+from arena.core.matches.models import Match
 from arena.play.connected.models import Presence
 
 SECONDS_BETWEEN_RENEWALS = 5
@@ -41,8 +43,14 @@ def record_capacities(capacities: Mapping[int, int]) -> None:
 
 
 def heard_from(bot_ids: Collection[int]) -> None:
-    """Only this puts a bot online, since play that an outage has paused goes on as soon as its bots are."""
+    """Only this puts a bot online: an open socket alone proves nothing."""
     presence.set_online(Bot.objects.filter(pk__in=bot_ids, kind=Kind.SOCKET), True)
+
+
+def expect_returns(**_: object) -> None:
+    """The players of the matches that a restart has interrupted get the grace that follows any outage."""
+    if Match.with_sealed.open().exists():
+        roll_caller.outages.resume(clock())
 
 
 def expire(**_: object) -> None:

@@ -32,8 +32,9 @@ async def serve_websocket(scope: Scope, receive: Receive, send: Send) -> None:
     sending = asyncio.create_task(writer.run())
     try:
         while (event := await receive())["type"] != "websocket.disconnect":
-            connection.showed_life = connection.answered_roll_call = True
+            connection.showed_life = True
             if event["type"] == "websocket.pong":
+                connection.player.note_alive()
                 writer.on_pong()
             else:
                 data = _data_of(event)
@@ -60,12 +61,11 @@ async def _greet(scope: Scope, receive: Receive) -> Connection:
     messages.check_version(hello.get("version"))
     capacity = messages.read_capacity(hello.get("capacity"))
     identity = await players.admit(hello.get("token"), scope["client"][0])
-    connection = players.join(
-        identity, new_connection_id(), capacity, messages.read_places(hello.get("after"))
-    )
+    after = messages.read_places(hello.get("after"))
+    connection = players.join(identity, scope["client"][0], new_connection_id(), capacity, after)
     connection.note_round_trip(round_trip)
     players.welcome(connection)
-    connection.conversations.ask_all_lines()
+    connection.player.ask_for_missed()
     connection.ping()
     return connection
 
@@ -114,6 +114,8 @@ class Writer:
         while not last:
             await connection.news.wait()
             last, pings, texts = connection.dismissal is not None, connection.wants_ping, connection.take()
+            if not connection.capacity:
+                texts = [line for text in texts for line in text.split("\n")]
             if pings and self._can_ping:
                 self._pinged_at = monotonic()
                 await self._send({"type": "websocket.ping"})
@@ -121,7 +123,7 @@ class Writer:
                 await self._send(
                     {"type": "websocket.send", "text": "\n".join(texts[first : first + per_frame])}
                 )
-            if connection.conversations.count >= MATCHES_WORTH_A_PAUSE:
+            if len(connection.player.channels) >= MATCHES_WORTH_A_PAUSE:
                 await _pause.wait()
         players.leave(connection)
         await self._send({"type": "websocket.close"})

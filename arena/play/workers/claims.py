@@ -8,11 +8,9 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
 from arena.base.database import Prepared, exclusive, insert_rows, update_rows
-from arena.core.bots.models import Kind
 from arena.core.matches.capacity import filled_by
 from arena.core.matches.leases import LeaseLost
-from arena.core.matches.models import OPEN, Absence, Claim, Lease, Match, Priority, Seat, Status
-from arena.play.workers.lockstep import in_turn
+from arena.core.matches.models import OPEN, Claim, Lease, Match, Priority, Seat, Status
 from arena.play.workers.sharing import Allotment, claim_priority
 
 # How many queued matches one claim reads. It grows while they can all start, since a claim has a fixed cost.
@@ -39,14 +37,11 @@ class Queue:
         self._prepared = cache(lambda *wanted: Prepared(self._with_bots(*wanted)))
         self._look_ahead = LOOK_AHEAD
 
-    def claim(self, places: Places, *, connected: bool) -> list[Match]:
-        """Takes a part of what it could, so that the other workers get their share. Call it again for more.
-
-        Unless `connected`, it leaves the matches of bots that connect out.
-        """
+    def claim(self, places: Places) -> list[Match]:
+        """Takes a part of what it could, so that the other workers get their share. Call it again for more."""
         # Most calls find nothing to do, so look before taking the lock.
         any_computed = places.computed and self._computed.ids(1)
-        wanted = places.rated > 0, places.casual > 0, connected
+        wanted = places.rated > 0, places.casual > 0
         any_other = (places.rated or places.casual) and self._prepared(*wanted).ids(1)
         if not any_computed and not any_other:
             return []
@@ -64,11 +59,9 @@ class Queue:
             feeds.changed(Topic.MATCHES)
         return taken
 
-    def _with_bots(self, rated: bool, casual: bool, connected: bool) -> QuerySet[Match]:
+    def _with_bots(self, rated: bool, casual: bool) -> QuerySet[Match]:
         matches = _unblocked(self._due.filter(computed__in=[False])).order_by("-priority", "pk")
-        if rated != casual:
-            matches = matches.filter(rated=rated)
-        return matches if connected else matches.exclude(seats__kind=Kind.SOCKET)
+        return matches if rated == casual else matches.filter(rated=rated)
 
     def _take_computed(self, room: int) -> list[Match]:
         return self._computed.first(self._share(len(self._computed.ids(2 * room)), room))
@@ -91,8 +84,7 @@ class Queue:
         passed_over: set[str] = set()
         while True:
             allotment = Allotment(page, DUE)
-            candidates = in_turn(page, allotment.one_at_a_time, self._due)
-            startable = {it: allotment.keys[it.pk] for it in candidates if allotment.admit(it)}
+            startable = {it: allotment.keys[it.pk] for it in page if allotment.admit(it)}
             if startable or len(page) < LOOK_AHEAD or allotment.kept_for_higher <= passed_over:
                 return startable
             # A long gauntlet that waits for a tournament must not hide the matches queued behind it.
@@ -101,15 +93,8 @@ class Queue:
             page = list(self._with_bots(*wanted).filter(~Exists(seats))[:LOOK_AHEAD])
 
 
-def _due_matches() -> QuerySet[Match]:
-    unfinished = Match.with_sealed.filter(pk=OuterRef("after"), status__in=OPEN)
-    absent = Absence.objects.filter(back_at=None).values("key")
-    empty_seats = Seat.with_sealed.filter(match=OuterRef("pk"), bot__key__in=absent)
-    queued = Match.with_sealed.filter(~Exists(unfinished), status=Status.QUEUED, held=False)
-    return queued.filter(~Exists(absent) | Q(rated=False) | ~Exists(empty_seats))
-
-
-DUE = _due_matches()
+_UNFINISHED = Match.with_sealed.filter(pk=OuterRef("after"), status__in=OPEN)
+DUE = Match.with_sealed.filter(~Exists(_UNFINISHED), status=Status.QUEUED, held=False)
 """The queued matches that wait for nothing but a worker and room in their bots. Filter it before use."""
 
 

@@ -1,11 +1,12 @@
 """One match in play: it carries the referee's questions to the lines, and their answers back.
 
 All players are asked at once, and a seat's report and next question follow each other without waiting for any
-other seat. A runner never blocks and never writes to the database. `states.py` has the states that it goes through.
+other seat. The referee hears of a round's faults only when it scores the round, so whatever is stored is whole
+rounds. A runner never blocks and never writes to the database. `states.py` has the states that it goes through.
 """
 
 import logging
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from time import perf_counter
 from typing import Protocol, TypeVar
@@ -15,20 +16,18 @@ from django.db import Error as DatabaseError
 from arena.base import limits
 from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
-from arena.base.calls.http import HttpLine
-from arena.base.calls.line import GAME_FAILURE, Line
+from arena.base.calls.line import GAME_FAILURE, CallKind, Line
 from arena.base.calls.loop import Loop, Timer
-from arena.core.bots.models import Kind
+from arena.base.names import listed
 from arena.core.matches.leases import LeaseLost
-from arena.core.matches.lifecycle import rests_between_steps
+from arena.core.matches.lifecycle import MOST_RESTARTS, rests_between_steps
 from arena.core.matches.models import ENDED, Match, Seat, Status
 from arena.core.matches.records import board_of, snapshot
-from arena.play.connected.line import SocketLine
-from arena.play.workers.lending import Lender, LentLine
-from arena.play.workers.seating import open_lines
+from arena.play.workers.seating import Seating
 from arena.play.workers.states import CALLED_OFF, IN_PLAY, TRANSITIONS, State
 from games.contract import Move
-from games.faults import Failure, FaultKind, Phase
+from games.faults import Failure, Phase
+from games.referee import SECONDS_ADDED_PER_MOVE
 from games.table import Table
 from games.tempo import Tempo
 
@@ -42,7 +41,6 @@ SECONDS_UNTIL_SLOW = 0.4
 SECONDS_PER_SLICE = 0.002
 # A match on other people's bots goes flat out this long before its time is up, so as to finish and not be void.
 SECONDS_TO_HURRY = 90
-UNREACHABLE = (FaultKind.TIMEOUT, FaultKind.NO_CONNECTION, FaultKind.CONNECTION_LOST)
 
 
 class Host(Protocol):
@@ -50,7 +48,7 @@ class Host(Protocol):
     def loop(self) -> Loop: ...
 
     @property
-    def lender(self) -> Lender: ...
+    def seating(self) -> Seating: ...
 
     def wants_time(self, runner: "Runner") -> None:
         """Call `go_on` soon, in turn with the other runners."""
@@ -58,8 +56,8 @@ class Host(Protocol):
     def came_to_rest(self, runner: "Runner") -> None:
         """The match is paused, over or stopped, and can be stored."""
 
-    def inquire(self, runner: "Runner", number: int) -> bool:
-        """A seat has fallen silent. If the host looks into why, it says so, and later calls `end_inquiry`."""
+    def start_again(self, runner: "Runner") -> None:
+        """An outage destroyed a call to a bot that listens."""
 
 
 class Runner:
@@ -69,15 +67,15 @@ class Runner:
         self.lines: dict[int, Line] = {}
         self.stored = self.referee.transcript.lengths()
         self.checkpoint_at = self.asked_at = 0.0
-        self.silent: set[int] = set()
-        """The seats whose silence is being looked into. No round is scored meanwhile."""
         self.void_reason = ""
-        self.heard: dict[int, float] = {}
-        """The seats that have answered, with the time that their last call took."""
+        self.heard: set[int] = set()
+        """The seats that have answered."""
         self._host, self._loop = host, host.loop
         self._awaited = 0
         self._moves: list[Move] = []
-        self._milliseconds: list[int] = []
+        self._milliseconds = [0] * len(seats)
+        self._failures: dict[int, tuple[Phase, float, Failure]] = {}
+        self._notice = ""
         self._pace, self._tempo = match.pace, Tempo(self.referee)
         self._last_asked = self._shown_at = self._counted_at = 0.0
         self._timers: dict[str, Timer] = {}
@@ -87,10 +85,6 @@ class Runner:
     def lets_go(self) -> bool:
         """Whether it gives up its lease and bots, once it has come to rest."""
         return self.state is not State.PAUSED or rests_between_steps(self.match)
-
-    @property
-    def is_waiting(self) -> bool:
-        return self._awaited > 0
 
     def attempt(self, action: Callable[[], T]) -> T | None:
         """Runs anything that involves the game's or a house bot's code. If that fails, this match alone is void."""
@@ -122,21 +116,12 @@ class Runner:
         elif not self.match.computed:
             self.go_on()
 
-    def end_inquiry(self, excused: Collection[int]) -> None:
-        """An excused seat's open request gets its whole time again. The others' silence is a fault."""
-        silent, self.silent = self.silent, set()
-        for number in silent:
-            if isinstance(line := self.lines[number], SocketLine):
-                self.attempt(partial(line.end_overdue, excused=number in excused))
-        self.go_on()
-
     def stop(self, void_reason: str = "", *, at_once: bool = False) -> None:
         self.void_reason = self.void_reason or void_reason
         if self.state not in CALLED_OFF:
             self._enter(State.STOPPING)
-            queueing = (line for line in self.lines.values() if isinstance(line, HttpLine | LentLine))
-            self._awaited -= sum(line.drop_unsent() for line in queueing)
-        if self.state is State.STOPPING and (at_once or self.silent or not self._awaited):
+            self._awaited -= sum(line.cancel() for line in self.lines.values())
+        if self.state is State.STOPPING and (at_once or not self._awaited):
             self._rest(State.STOPPED)
             self.close()
 
@@ -162,7 +147,10 @@ class Runner:
             self.attempt(self._push_snapshot)
 
     def _push_snapshot(self) -> None:
-        feeds.push(self.topic, snapshot(self.match, self.seats, board_of(self.referee), self._slow_seats()))
+        busy = self._blocked_names()
+        notice = f"Waiting for {listed(busy)}, busy in another match." if busy else self._notice
+        board = board_of(self.referee)
+        feeds.push(self.topic, snapshot(self.match, self.seats, board, self._slow_seats(), notice))
 
     def _enter(self, state: State) -> None:
         assert state in TRANSITIONS[self.state], f"{self.state} cannot lead to {state}"
@@ -173,23 +161,30 @@ class Runner:
             self._start()
         if self.state is State.STOPPING:
             self.stop()
-        if self.silent:
-            return
         if self.state is State.ASKING and not self._awaited:
             self._score()
         elif self.state is State.STARTING and not self._awaited:
             self._enter(State.BETWEEN_ROUNDS)
             self._last_asked = self._loop.now
+            self._record_failures()
             self.referee.settle()
         elif self.state is State.PAUSED and not self._at_step_limit():
             self.count_time()
             self._enter(State.BETWEEN_ROUNDS)
             self.match.status = Status.RUNNING
-        if self.state is not State.BETWEEN_ROUNDS:
-            return
-        if self.referee.over or self._at_step_limit():
+        if self.state is State.BETWEEN_ROUNDS:
+            self._choose_next_step()
+            for line in self.lines.values():
+                line.flush()
+        if self.state is State.FINISHING and not self._awaited:
+            self._rest(State.OVER)
+
+    def _choose_next_step(self) -> None:
+        if self.referee.over:
+            self._finish()
+        elif self._at_step_limit():
             if not self._awaited:
-                self._rest(State.OVER if self.referee.over else State.PAUSED)
+                self._rest(State.PAUSED)
         elif self.match.computed and not self._pace:
             self._compute()
         elif not self._pace or self._is_due(self._pace):
@@ -201,15 +196,13 @@ class Runner:
         self._shown_at = self.asked_at = self._loop.now
         if self.match.computed:
             return
-        self.lines = open_lines(self._host.lender, self.match, self.seats, self.referee, self._on_answer)
-        for number, line in self.lines.items():
-            if isinstance(line, SocketLine):
-                line.may_stay_open = partial(self._on_silence, number)
+        self.lines = self._host.seating.open_lines(self.match, self.seats, self.referee, self._on_answer)
+        self._share_allowance()
         if not self.referee.rounds_played:
             names = [seat.name for seat in self.seats]
             for number, line in self.lines.items():
                 self._awaited += line.start(self.referee.rules.briefing(number, names))
-        if self.lines and (self.match.stepped or self.match.with_people):
+        if self.lines and not self.match.rated:
             self._show_slow_seats()
         if self.match.time_limited:
             self._after("time short", limits.BORROWED_BOT_SECONDS - SECONDS_TO_HURRY, self._time_is_short)
@@ -218,20 +211,23 @@ class Runner:
 
     def _show_slow_seats(self) -> None:
         self._after("slow", SECONDS_UNTIL_SLOW, self._show_slow_seats)
-        if self._slow_seats():
+        if self._slow_seats() and feeds.is_watched(self.topic):
             self.show()
 
     def _slow_seats(self) -> list[int]:
         """Those that somebody at the board is waiting for."""
         referee = self.referee
-        if "slow" not in self._timers or self._loop.now - self.asked_at < SECONDS_UNTIL_SLOW:
+        attended = self.match.stepped or self.match.with_people or self._blocked_names()
+        if not attended or self._loop.now - self.asked_at < SECONDS_UNTIL_SLOW:
             return []
         if self.state is State.STARTING:
             asked = [n for n in self.lines if not (self.seats[n].bot_id and referee.game.protocol.stateless)]
-            return [n for n in asked if n not in self.heard and not referee.fault_counts[n]]
-        faulted = {n for n, fault in referee.last_faults.items() if fault.round > referee.rounds_played}
+            return [n for n in asked if n not in self.heard and n not in self._failures]
         owing = referee.to_move if self.state is State.ASKING else ()
-        return [n for n in owing if n in self.lines and self._moves[n] is None and n not in faulted]
+        return [n for n in owing if n in self.lines and self._moves[n] is None and n not in self._failures]
+
+    def _blocked_names(self) -> list[str]:
+        return sorted(self.seats[number].name for number, line in self.lines.items() if line.is_blocked)
 
     def _at_step_limit(self) -> bool:
         allowed = self.match.rounds_allowed
@@ -251,48 +247,70 @@ class Runner:
         self._enter(State.ASKING)
         self.asked_at = self._loop.now
         state, rules, asked = self.referee.state, self.referee.rules, self.referee.to_move
-        self._moves, self._milliseconds = [None] * rules.seats, [0] * rules.seats
+        self._moves = [None] * rules.seats
+        self._share_allowance()
         for number, line in self.lines.items():
             if number in asked:
                 self._awaited += line.ask(rules.question(state, number))
         if not self._awaited:
             self._host.wants_time(self)
 
+    def _share_allowance(self) -> None:
+        """All seats get the largest, so a bot that fakes a slow network gives its opponent as much."""
+        allowance = max([line.round_trip for line in self.lines.values()], default=0)
+        for line in self.lines.values():
+            line.allowance = allowance
+
     def _on_answer(
-        self, seat: Seat, phase: Phase, seconds: float, move: Move, failure: Failure | None
+        self, seat: Seat, kind: CallKind, seconds: float, move: Move, failure: Failure | None
     ) -> None:
         number = seat.number
         self._awaited -= 1
-        if not self.match.debug and seat.bot_id:
-            self.referee.charge(number, seconds)
-        if phase == "move":
-            self._moves[number], self._milliseconds[number] = move, round(seconds * 1000)
+        if kind == "move":
+            self._moves[number] = move
+            self._milliseconds[number] += round(seconds * 1000)
+        elif kind == "report":
+            # A bot may think while it takes a report, so that counts towards its next move.
+            self._milliseconds[number] += round(max(seconds - SECONDS_ADDED_PER_MOVE, 0) * 1000)
         if failure is None:
-            self.heard[number] = seconds
+            self.heard.add(number)
         elif failure is GAME_FAILURE:
             self.stop(GAME_FAILED, at_once=True)
-        else:
-            self.referee.fault(number, phase, seconds, failure)
-            if failure.kind in UNREACHABLE and seat.kind == Kind.HTTP:
-                self._on_silence(number)
+        elif kind != "end" and self.state in IN_PLAY:
+            if self.lines[number].lost_in_outage and self.match.losses < MOST_RESTARTS:
+                self._host.start_again(self)
+                return
+            if kind == "report":
+                self.referee.fault(number, kind, seconds, failure)
+            else:
+                self._failures[number] = kind, seconds, failure
         if not self._awaited:
             self.go_on()
 
-    def _on_silence(self, number: int) -> bool:
-        if inquiring := self.state in IN_PLAY and self._host.inquire(self, number):
-            self.silent.add(number)
-        return inquiring
+    def _record_failures(self) -> None:
+        for number in sorted(self._failures):
+            self.referee.fault(number, *self._failures.pop(number))
 
     def _score(self) -> None:
         self._enter(State.BETWEEN_ROUNDS)
-        referee = self.referee
-        if self.lines:
-            referee.transcript.milliseconds.append(tuple(self._milliseconds))
-        self.table.play_round(self._moves)
+        referee, taken = self.referee, self._milliseconds
+        self._milliseconds = [0] * len(taken)
+        if len(referee.to_move) < len(taken):
+            for number in self.lines.keys() - referee.to_move:
+                self._milliseconds[number], taken[number] = taken[number], 0
+        if self._failures:
+            self._record_failures()
+        self.table.play_round(self._moves, taken if self.lines or referee.transcript.milliseconds else None)
         for number, report in referee.reports():
             if line := self.lines.get(number):
                 self._awaited += line.tell(report)
         self._show_soon()
+
+    def _finish(self) -> None:
+        self._enter(State.FINISHING)
+        for number, line in self.lines.items():
+            if (farewell := self.referee.rules.farewell(self.referee.state, number)) is not None:
+                self._awaited += line.finish(farewell)
 
     def _compute(self) -> None:
         began, rounds = perf_counter(), 1
@@ -301,7 +319,7 @@ class Runner:
             self.table.play_on(rounds)
             rounds *= 2
         if self.referee.over:
-            self._rest(State.OVER)
+            self._finish()
         else:
             self._show_soon()
             self._host.wants_time(self)
@@ -312,9 +330,9 @@ class Runner:
 
     def _time_is_short(self) -> None:
         if self.match.with_people:
-            contested = any(it.bot and it.bot.is_remote and it.bot.at_once == 1 for it in self.seats)
+            contested = any(it.bot and it.bot.is_remote and it.bot.capacity == 1 for it in self.seats)
             if contested and not self.referee.game.protocol.stateless:
-                self.match.note = BOTS_MAY_BE_TAKEN
+                self._notice = BOTS_MAY_BE_TAKEN
             return
         why = f"It held other people's bots for the {limits.BORROWED_BOT_SECONDS // 60} minutes allowed."
         self._after("time up", SECONDS_TO_HURRY, partial(self.stop, why, at_once=True))

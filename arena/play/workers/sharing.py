@@ -13,7 +13,6 @@ from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from arena.base import limits
-from arena.core.matches.capacity import at_once
 from arena.core.matches.lifecycle import put_back, rests_between_steps, void_matches
 from arena.core.matches.models import Claim, Match, Priority, Seat, Status
 
@@ -64,7 +63,7 @@ class Allotment:
         """The keys for which a match was refused, since higher queued matches need them."""
         self._capacity: dict[str, int] = {}
         seats = Seat.with_sealed.filter(match__in=[match.pk for match in matches], bot__key__gt="")
-        for match_id, key, capacity in seats.values_list("match", "bot__key", at_once("bot__")):
+        for match_id, key, capacity in seats.values_list("match", "bot__key", "bot__capacity"):
             self.keys[match_id].add(key)
             self._capacity[key] = capacity
         held = dict(Claim.objects.filter(key__in=self._capacity).values_list("key").annotate(Count("pk")))
@@ -74,10 +73,6 @@ class Allotment:
         self._higher = (
             due.filter(computed__in=[False], priority__gt=lowest) if lowest < max(Priority) else None
         )
-
-    def one_at_a_time(self, match: Match) -> int:
-        """How many of its bots can hold no other match meanwhile."""
-        return sum(self._capacity[key] == 1 for key in self.keys[match.pk])
 
     def admit(self, match: Match, keys: set[str] | None = None) -> bool:
         """Whether it can start now. If it can once lower matches are gone, they are told to go."""

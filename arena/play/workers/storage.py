@@ -2,25 +2,25 @@
 
 from collections.abc import Collection
 from functools import partial
+from statistics import fmean
 from typing import NamedTuple
 
 import orjson
 from django.db import connection
 from django.utils import timezone
 
-from arena.base.calls.http import HttpLine
 from arena.base.database import exclusive, insert_rows, update_rows
 from arena.core.bots import presence
-from arena.core.bots.models import Bot
+from arena.core.bots.models import Bot, Kind
 from arena.core.matches.lifecycle import RESULT_COLUMNS, void_matches
 from arena.core.matches.models import Claim, Lease, Match, Recording, Seat, Status
 from arena.core.matches.records import standings_of
 from arena.core.matches.transcripts import pack
-from arena.play.workers.lending import LentLine
 from arena.play.workers.runner import Runner
 from arena.play.workers.states import State
 from games.referee import OUT_OF_TIME
 
+ROUNDS_SAMPLED = 200
 STATUS = {State.OVER: Status.FINISHED, State.PAUSED: Status.PAUSED}
 
 
@@ -111,22 +111,28 @@ def _let_go(lease: Lease, runners: list[Runner]) -> None:
 
 def _note_how_bots_answered(runners: list[Runner]) -> None:
     latencies: dict[int, float | None] = {}
-    picky, proven = [], []
+    move_times, picky, proven = {}, [], []
     for runner in runners:
+        transcript = runner.referee.transcript
         for number, line in runner.lines.items():
             bot, faults = runner.seats[number].bot, runner.referee.fault_counts[number]
             if bot is None:
                 continue
-            used = line.latest if isinstance(line, LentLine) else line
-            http = used if isinstance(used, HttpLine) else None
             # A bot is never pinged while it plays, so its answers in matches keep it marked as online.
             if number in runner.heard and number not in runner.referee.forfeits:
-                latencies[bot.pk] = http.network.seconds * 1000 if http and http.network.seconds else None
+                latencies[bot.pk] = (
+                    line.round_trip * 1000 if bot.kind == Kind.HTTP and line.round_trip else None
+                )
                 if bot.failed_check and not faults and runner.state is State.OVER:
                     proven.append(bot.pk)
             # A bot that has let a connection die gets a fresh one for each call from now on.
-            if http and http.fresh_connections and faults:
+            if line.fresh_connections and faults:
                 picky.append((True, bot.pk))
+            if bot.kind != Kind.FILE and not runner.match.debug:
+                rounds = zip(transcript.moves[:ROUNDS_SAMPLED], transcript.milliseconds, strict=False)
+                if taken := [times[number] for moves, times in rounds if moves[number] is not None]:
+                    move_times[bot.pk] = fmean(taken)
+    presence.note_move_times(move_times)
     presence.heard_from(latencies, redraw=False)
     update_rows(Bot, ("fresh_connections",), picky)
     if proven:

@@ -15,19 +15,18 @@ from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
 from arena.base.bus.messages import Renamed, Wake, Watched
 from arena.base.calls.loop import Loop, OnTransferred
+from arena.base.calls.roll_call import RollCaller
 from arena.base.signals import matches_ended, tick
 from arena.core.matches.leases import HeldLease, LeaseLost, end_expired_leases
 from arena.core.matches.lifecycle import put_back, rests_between_steps, void_abandoned, void_matches
 from arena.core.matches.models import Match, Seat, Status
-from arena.core.tournaments import slow_bots
-from arena.play.workers.attendance import SECONDS_BETWEEN_CALLS
+from arena.play.connected.line import announce_open_lines
+from arena.play.workers import lending
 from arena.play.workers.claims import Places, Queue
-from arena.play.workers.lending import Lender
-from arena.play.workers.outages import OutageWatch
+from arena.play.workers.knocking import Knocker
 from arena.play.workers.runner import Runner
-from arena.play.workers.seating import Tables
+from arena.play.workers.seating import Seating, Tables
 from arena.play.workers.sharing import lower_overstayed_claims
-from arena.play.workers.speeds import Speeds
 from arena.play.workers.states import IN_PLAY, State
 from arena.play.workers.storage import store
 from games.errors import Refusal
@@ -69,10 +68,13 @@ class Worker:
         self.matches_dropped = 0
         self._queue = Queue(self.lease, reserved=reserved)
         self._tables = Tables()
-        self._speeds = Speeds()
-        self.lender = Lender(self.loop, self.lease, self._act_for)
-        self._outages = OutageWatch(self.loop, self._start_again, self.runners.values())
-        self.inquire = self._outages.inquire
+        self.room = RollCaller(lambda: self.loop.now)
+        self._knocker = Knocker(self.loop, self.room.hear)
+        self.room.askers.append(self._knocker.ask)
+        if not reserved and Match.with_sealed.open().exists():
+            self.room.outages.resume(self.loop.now)
+        lender = lending.Lender(self.loop, self.lease, self._act_for)
+        self.seating = Seating(self.loop, self.room, lender)
         # Dictionaries as ordered sets.
         self._ready: dict[Runner, None] = {}
         self._resting: dict[Runner, None] = {}
@@ -83,7 +85,7 @@ class Worker:
         bus.subscribe(Watched, self._show_to_first_viewer)
         self._every(SECONDS_BETWEEN_TICKS, self._tick)
         self._every(SECONDS_BETWEEN_CHECKPOINTS, self._checkpoint)
-        self._every(SECONDS_BETWEEN_CALLS, self._outages.watch)
+        self._every(lending.SECONDS_BETWEEN_LOOKS, lender.look)
         if reserved:
             self._every(SECONDS_BETWEEN_A_COMMANDS_LOOKS, self.wake)
 
@@ -111,7 +113,7 @@ class Worker:
         bus.unsubscribe(Wake, self.wake)
         bus.unsubscribe(Renamed, self._rename)
         bus.unsubscribe(Watched, self._show_to_first_viewer)
-        self._outages.close()
+        self.room.close()
         for runner in self.runners.values():
             runner.close()
         self.loop.close()
@@ -135,7 +137,6 @@ class Worker:
 
     def came_to_rest(self, runner: Runner) -> None:
         self._ready.pop(runner, None)
-        self._outages.drop_inquiry(runner)
         self._resting[runner] = None
 
     def _claim(self) -> None:
@@ -148,26 +149,24 @@ class Worker:
             self._at_once.rated - rated,
             self._at_once.casual - (len(playing) - computed - rated),
         )
-        matches = self._queue.claim(places, connected=not self._outages.bus_is_down)
+        matches = self._queue.claim(places)
         self._may_claim = bool(matches)
         if not matches:
             return
         seats = defaultdict(list)
         for seat in Seat.with_sealed.filter(match__in=matches).prefetch_related("bot"):
             seats[seat.match_id].append(seat)
-        shares = slow_bots.clock_shares(matches)
         for match in matches:
             # Rebuilding many long matches after a restart takes a while.
             self._held_lease.check()
-            self._begin(match, seats[match.pk], shares.get(match.pk, {}))
+            self._begin(match, seats[match.pk])
 
-    def _begin(self, match: Match, seats: list[Seat], clock_shares: dict[int, float]) -> None:
+    def _begin(self, match: Match, seats: list[Seat]) -> None:
         if earlier := self.runners.get(match.pk):
             # It was put back and claimed again before this worker heard of it.
             self._drop(earlier)
         try:
             table = self._tables.take(match, seats)
-            slow_bots.cut_clocks(table.referee, match, seats, clock_shares)
         except DatabaseError:
             raise
         except (Exception, SystemExit) as error:
@@ -186,7 +185,6 @@ class Worker:
     def _act_for(self, match: Match, action: Callable[[], object]) -> None:
         if runner := self.runners.get(match.pk):
             runner.attempt(action)
-            runner.show()
 
     def _follow_changes(self) -> None:
         self._may_have_changed = False
@@ -241,8 +239,6 @@ class Worker:
             if runner.stored[0] < runner.referee.rounds_played
             and not rests_between_steps(runner.match)
             and runner not in self._resting
-            # Its latest faults may yet be excused.
-            and not runner.silent
         ]
 
     def _checkpoint(self) -> None:
@@ -251,11 +247,7 @@ class Worker:
             runner.checkpoint_at = self.loop.now
         if playing:
             self._store(playing)
-        self._speeds.store(time.monotonic())
-        if surplus := self._speeds.surplus(self.runners.values()):
-            for runner in surplus:
-                self._drop(runner)
-            put_back(Match.with_sealed.filter(pk__in=[it.match.pk for it in surplus], lease=self.lease))
+        announce_open_lines()
 
     def _store(self, playing: list[Runner]) -> None:
         resting, self._resting = self._resting, {}
@@ -263,7 +255,6 @@ class Worker:
             if runner.lets_go:
                 # Before the claims go, since a bot that serves one connection at a time could not start its next match.
                 runner.close()
-        self._speeds.observe([*playing, *resting], time.monotonic())
         done = store(self.lease, playing, resting)
         self._stored_at = self.loop.now
         for runner in resting:
@@ -281,14 +272,13 @@ class Worker:
             if any(runner.lines for runner in done):
                 bus.to_workers(Wake(only_to_claim=True))
 
-    def _start_again(self, runner: Runner) -> None:
+    def start_again(self, runner: Runner) -> None:
         self._drop(runner)
         put_back(Match.with_sealed.filter(pk=runner.match.pk, lease=self.lease), lost="the network")
 
     def _drop(self, runner: Runner) -> None:
         runner.close()
         self.matches_dropped += 1
-        self._outages.forget(runner)
         self.runners.pop(runner.match.pk, None)
         self._ready.pop(runner, None)
         self._resting.pop(runner, None)
@@ -296,7 +286,7 @@ class Worker:
     def _tick(self) -> None:
         self._held_lease.renew()
         end_expired_leases()
-        self._outages.tick()
+        self._knocker.note_addresses()
         void_abandoned()
         lower_overstayed_claims()
         tick.send_robust(Worker)
