@@ -71,12 +71,6 @@ class Referee:
         """The state in which the last round was asked."""
         return self.recent[-2]
 
-    def charge(self, seat: int, seconds: float) -> None:
-        """Takes the time of one call off a seat's clock."""
-        left = self.clocks[seat] = self.clocks[seat] + SECONDS_ADDED_PER_CALL - seconds
-        if left <= 0:
-            self._doomed.setdefault(seat, OUT_OF_TIME)
-
     def fault(self, seat: int, phase: Phase, seconds: float, failure: Failure) -> None:
         """Records a failed call. The caller then gives `None` as the move, if a move was asked for."""
         number = self.rounds_played + (phase == "move")

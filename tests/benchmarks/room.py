@@ -46,7 +46,7 @@ def open_editor(stack, folder, server):
     """
     from playwright.sync_api import sync_playwright
 
-    from tests.features.joining.test_in_browser import editor
+    from tests.features.joining import editing
 
     options = [
         "--headless",
@@ -61,7 +61,7 @@ def open_editor(stack, folder, server):
     port = wait_for(lambda: port_file.exists() and port_file.read_text().split())[0]
     with sync_playwright() as playwright:
         [page] = playwright.chromium.connect_over_cdp(f"http://127.0.0.1:{port}").contexts[0].pages
-        return "bot:" + editor(page, server, "dynamite").url.split("/")[4]
+        return editing.open_editor(page, server, "dynamite", language="javascript")
 
 
 def connect_bots(arena, stack, folder, count, languages):

@@ -37,6 +37,7 @@ SECONDS_BETWEEN_LOOKS_AT_A_LOOK_UP = 0.005
 LONGEST_IDLE_SECONDS = 1
 # libcurl discards whatever follows a reply, and shows it only in its trace, which is too slow to leave on.
 TRACED_CALLS = 3
+FIRST_LOOK_SECONDS = 0.25
 STATUS_LINE = b"HTTP/1."
 # A new connection for every call can use up this machine's ports: a closed one stays taken for up to two minutes.
 OUT_OF_PORTS = (errno.EADDRNOTAVAIL, errno.EADDRINUSE, errno.ENOBUFS)
@@ -164,7 +165,7 @@ class Client:
         self._longest = longest_reply
         self._sent_at = self._loop.now
         if self._timer is None and self._deadline is not None:
-            self._timer = self._loop.call_later(self._deadline, self._watch_deadline)
+            self._timer = self._loop.call_later(min(self._deadline, FIRST_LOOK_SECONDS), self._watch_deadline)
         if self._knows_its_ips:
             self._loop.begin_transfer(self._curl, self._on_transferred)
         else:

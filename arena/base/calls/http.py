@@ -102,11 +102,11 @@ class HttpLine(Line):
     def _seconds_left(self, sent_at: float) -> float:
         """A request that has gone out is not given up during an outage, since TCP may yet deliver it."""
         began = max(sent_at, self._excused_until()) if self.client.connected else sent_at
-        due, room = began + self.allowance + self._deadline, self._room
-        if room and room.room_is_out:
-            room.call(urgent=True)
-        if due > self._loop.now or room is None or not self.client.connected:
-            return min(due - self._loop.now, self._deadline)
+        due, now, room = began + self.allowance + self._deadline, self._loop.now, self._room
+        if room and now - sent_at >= SECONDS_BETWEEN_CALLS:
+            room.call(urgent=False)
+        if due > now or room is None or not self.client.connected:
+            return min(due - now, SECONDS_BETWEEN_CALLS)
         return 0 if room.fault_stands(due, patient=self._patient) else SECONDS_TO_COUNT_WITNESSES
 
     def _on_reply(self, seconds: float, body: bytes, failure: Failure | None) -> None:

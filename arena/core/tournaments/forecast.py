@@ -105,13 +105,17 @@ class Forecast:
         bot, rounds = entrant.bot, min(self.rounds, self._rounds_on_a_clock(entrant))
         if not matches:
             return 0
+        if not isinstance(self._format, RoundRobin):
+            matches = waves  # Whoever stays plays in every round.
         if rounds < self.rounds:
-            # It is knocked out, or forfeits the rest.
+            # It is knocked out, or forfeits the rest, after about this many.
             most = max(slow_bots.MOST_CLOCKS - self._clocks_used[bot.pk], 0)
             matches, waves = min(matches, most), min(waves, most)
         in_turn = matches / bot.capacity if bot.is_remote else 0
+        if in_turn > 1 and bot.capacity > 1:
+            in_turn = math.ceil(in_turn)
         thinking = matches * rounds * self._typical.share_of_rounds * self._thinking(entrant)
-        return max(max(min(waves, math.ceil(matches)), in_turn) * self._match_seconds(entrant), thinking)
+        return max(max(waves, in_turn) * self._match_seconds(entrant), thinking)
 
     def _match_seconds(self, entrant: Entrant) -> float:
         pace, rounds = self._tournament.pace, min(self.rounds, self._rounds_on_a_clock(entrant))

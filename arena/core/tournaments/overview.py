@@ -199,6 +199,8 @@ class Overview:
         if self.status == Stage.SIGN_UP:
             then = "the time is up" if self.tournament.closes_at else "the organiser starts it"
             return f"Sign-up is open until {then}."
+        if self.tournament.event and self.tournament.event.starts_id == self.tournament.pk:
+            return "It starts when the countdown ends."
         return "Waiting for the organiser to start it."
 
     def _waiting_to_play(self) -> str:

@@ -107,10 +107,9 @@ class RequestQueue:
             self._free_at = now
         self._answered_at, self._gone_at = now, math.inf
         self._overdue.clear()
-        is_quick = thinking <= SECONDS_ADDED_PER_MOVE * len(requests)
-        # `ready` needs no thinking, so it shows nothing of a bot's speed.
-        moves = len([it for it in requests if not it.id.endswith(".0")])
-        self._window = self._window + moves if is_quick else 1
+        # `ready` shows nothing of how long a bot thinks.
+        if moves := len([it for it in requests if not it.id.endswith(".0")]):
+            self._window = self._window + moves if thinking <= SECONDS_ADDED_PER_MOVE * moves else 1
         return seconds
 
     def answer_late(self, now: float, request_id: str) -> None:
@@ -136,7 +135,7 @@ class RequestQueue:
                 break
         for request in expired:
             del self.sent[request.id]
-            self._free_at, self._window = now, 1
+            self._free_at = now
             if request.deadline:
                 request.stage, self._overdue[request.id] = Stage.OVERDUE, request
                 self._gone_at = min(self._gone_at, now + SECONDS_UNTIL_GONE)

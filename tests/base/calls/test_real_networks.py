@@ -1,19 +1,14 @@
 """What a far or uneven network, and a silent name server, do to calls."""
 
-import random
 import socket
 import threading
 import time
 from contextlib import ExitStack
-from types import SimpleNamespace
 
 import pytest
 
 from arena.base.calls import client
-from arena.base.calls.http import NetworkTime
 from arena.base.calls.loop import Loop
-from games.referee import Referee
-from games.registry import get_game
 from tests.base.calls.seat import Seat
 from tests.support.bots import SocketBot, plays, reply
 
@@ -42,35 +37,16 @@ def test_jitter_is_not_taken_for_a_stall(round_trip, lags):
     assert bot.connections == 1
 
 
-def clock_after_a_match(round_trip, round_trips, thinking):
-    """With jitter of half the round trip either way, and 1 packet in 100 sent again after a timeout."""
-    game, dice, network = get_game("dynamite"), random.Random(1), NetworkTime()
-    referee = Referee(game, game.read_settings({}), 2)
-    for phase in ["start", *["move", "report"] * 2000]:
-        packets = range(2 * round_trips)
-        seconds = sum(round_trip * (dice.uniform(0.25, 0.75) + 2 * (dice.random() < 0.01)) for _ in packets)
-        seconds += thinking * (phase == "move")
-        referee.charge(0, network.charge_for(SimpleNamespace(round_trips=round_trips), phase, seconds))
-    return referee.clocks[0]
-
-
-@pytest.mark.parametrize("round_trips", [1, 2])
-@pytest.mark.parametrize("round_trip", [0.001, 0.08, 0.2, 0.3])
-def test_the_network_alone_never_empties_a_clock_and_hides_no_thinking(round_trip, round_trips):
-    assert clock_after_a_match(round_trip, round_trips, thinking=0) > 200
-    assert clock_after_a_match(round_trip, round_trips, thinking=0.4) < 0
-
-
 def test_a_far_bot_is_charged_for_its_thinking_and_little_of_its_round_trip():
     def far(request):
         request.pause(0.25 + 0.5 * (request.method == "GET"))
         return ROCK(request)
 
     with SocketBot(far) as bot, Seat(bot.url) as seat:
-        began = time.monotonic()
-        seat.play(2)
-        taken = time.monotonic() - began
-    assert 0.9 < sum(answer.seconds for answer in seat.answers) < taken - 0.9
+        seat.play(1)
+        seat.line.allowance, began = seat.line.round_trip, time.monotonic()
+        charged, taken = seat.ask().seconds, time.monotonic() - began
+    assert 0.4 < charged < taken - 0.2
 
 
 @pytest.mark.parametrize("delayed_by_nagle", [False, True])

@@ -11,10 +11,11 @@ from django.utils import timezone
 
 from arena.base.actors import OPERATOR
 from arena.base.signals import matches_ended
+from arena.base.web.room_watch import clock, roll_caller
 from arena.core.bots.models import Bot
 from arena.core.matches.leases import HeldLease
 from arena.core.matches.lifecycle import void_matches
-from arena.core.matches.models import Absence, Match, Priority
+from arena.core.matches.models import Match, Priority
 from arena.core.tournaments import automatic_steps, entries, operations, playing_again, scheduling
 from arena.features.joining.operations import declare_version
 from games.errors import Refusal
@@ -205,13 +206,14 @@ def test_it_waits_for_the_organiser_to_replay_a_match_that_the_arena_gave_up_on(
     assert (record(tournament)["status"], record(tournament)["matches_played"]) == ("finished", 6)
 
 
-def test_it_says_who_an_outage_took_away_and_can_go_on_without_them(create, connected_bot, record):
+def test_it_says_who_an_outage_took_away_and_can_go_on_without_them(create, connected_bot, record, worker):
     ada = connected_bot("ada")
     tournament = create([ada.player, "house:rock"])
-    Absence.objects.create(key=ada.key)
+    tournament.matches.update(status="running")
+    roll_caller.outages.add_witnesses(clock() - 10, ["ada", "a phone"])
     assert "Waiting for ada to come back" in record(tournament)["waiting_for"]
     operations.carry_on(OPERATOR, tournament.pk)
-    assert not Absence.objects.exists()
+    assert not record(tournament)["waiting_for"]
 
 
 def test_a_ladder_goes_on_among_ready_bots_until_it_is_finished(create, connected_bot, play, record):

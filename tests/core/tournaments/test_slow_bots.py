@@ -27,7 +27,7 @@ def test_a_bot_that_runs_out_of_time_twice_forfeits_the_rest_unplayed(play):
         assert slow.calls.count("POST /start") == 2
         again = round_robin(players[:2], max_rounds=1)
         play()
-    assert its[0].rounds_played > its[1].rounds_played > 0
+    assert its[1].rounds_played > 0 == its[2].rounds_played
     reasons = [forfeit.reason for match in its for forfeit in load_transcript(match.pk).forfeits]
     assert reasons == ["its clock ran out"] * 2 + [slow_bots.FORFEIT_REASON] * 3
     assert all(match.seats.get(rank=1).name != "slow" for match in its)
@@ -47,6 +47,6 @@ def test_the_plan_warns_of_a_clock_that_will_run_out(organiser):
     estimate = organiser.get(f"/api/tournaments/{tournament.pk}/estimate").json()
     [warning] = estimate["warnings"]
     assert warning.startswith("p0 takes 4.5 s a round, so its clock will run out at about round 69 of")
-    assert (estimate["slowest"], estimate["seconds"]) == (["p0"], pytest.approx(1.5 * 309, 0.02))
+    assert (estimate["slowest"], estimate["seconds"]) == (["p0"], pytest.approx(2 * 309, 0.02))
     assert "Without p0 it would take about 1 minute." in estimate["advice"]
     assert organiser.get(tournament.control_url).text.count(warning) == 2

@@ -153,7 +153,7 @@ def test_a_message_that_is_too_large_is_a_fault_at_once(server, new_bot, connect
     bot = new_bot()
     client = connect(bot.token)
     start_match(server, "rpsls", bot.player, "house:random", best_of=1, deadline=600)
-    client.answer(client.first_turn(), "R" * 50_000)
+    client.answer(client.first_turn(), "R" * 62_000)
     assert client.expect("refused")["reason"] == "too-large"
     assert client.expect("fault")["kind"] == "too-large"
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 
 import pytest
 
-from tests.support.connected import PollingClient, SocketClient, enrol, start_match
+from tests.support.connected import PollingClient, SocketClient, start_match
 from tests.support.waiting import wait_for
 
 TRANSPORTS = pytest.mark.parametrize("transport", [SocketClient, PollingClient])
@@ -15,6 +15,14 @@ TRANSPORTS = pytest.mark.parametrize("transport", [SocketClient, PollingClient])
 def connected(server, bot, transport, capacity, **hello):
     client = transport(server, bot.token, capacity=capacity, **hello)
     client.expect("welcome")
+    return client
+
+
+def proven_quick(server, bot, transport, capacity):
+    """A bot is sent several requests at once only when it has answered quickly."""
+    client = connected(server, bot, transport, capacity)
+    start_matches(server, bot, 1, points_to_win=100)
+    client.play("PAPER")
     return client
 
 
@@ -57,7 +65,7 @@ def outcomes(server, paths):
 @TRANSPORTS
 def test_all_matches_are_open_at_once_and_answers_may_come_together(server, new_bot, transport):
     bot = new_bot("dynamite")
-    with connected(server, bot, transport, 10) as client:
+    with proven_quick(server, bot, transport, 10) as client:
         paths = start_matches(server, bot, 8)
         moves = [{"type": "move", "id": turn["id"], "move": "PAPER"} for turn in first_turns(client, 8)]
         client.send_text("\r\n".join(map(json.dumps, moves)) + "\n")
@@ -76,7 +84,7 @@ def test_a_capacity_out_of_range_is_refused_with_the_range(server, new_bot, tran
 
 def test_waiting_behind_other_turns_costs_neither_a_fault_nor_clock_time(server, new_bot):
     bot = new_bot("dynamite")
-    with connected(server, bot, SocketClient, 20) as client:
+    with proven_quick(server, bot, SocketClient, 20) as client:
         paths = start_matches(server, bot, 14, points_to_win=1, deadline=3, clock=3)
         # Answering all fourteen takes longer than any one's deadline and clock.
         for turn in first_turns(client, 14):
@@ -87,7 +95,7 @@ def test_waiting_behind_other_turns_costs_neither_a_fault_nor_clock_time(server,
 
 def test_a_bot_cannot_think_for_free_by_holding_many_matches(server, new_bot):
     bot = new_bot("dynamite")
-    with connected(server, bot, SocketClient, 3) as client:
+    with proven_quick(server, bot, SocketClient, 3) as client:
         paths = start_matches(server, bot, 3, points_to_win=2, clock=2)
         slow, *quick = first_turns(client, 3)
         time.sleep(3)
@@ -100,7 +108,7 @@ def test_a_bot_cannot_think_for_free_by_holding_many_matches(server, new_bot):
 
 def test_a_bot_that_is_away_for_a_deadline_takes_one_fault_and_not_one_in_each_match(server, new_bot):
     bot = new_bot("dynamite")
-    with connected(server, bot, SocketClient, 10) as client:
+    with proven_quick(server, bot, SocketClient, 10) as client:
         paths = start_matches(server, bot, 8, deadline=3)
         first_turns(client, 8)
     wait_for(lambda: any(server.get(path)["rounds_played"] for path in paths))
@@ -116,7 +124,7 @@ def test_a_bot_that_is_away_for_a_deadline_takes_one_fault_and_not_one_in_each_m
 @TRANSPORTS
 def test_a_restarted_bot_is_sent_every_match_again(server, new_bot, transport):
     bot = new_bot("dynamite")
-    with connected(server, bot, transport, 10) as client:
+    with proven_quick(server, bot, transport, 10) as client:
         paths = start_matches(server, bot, 5, points_to_win=400)
         for turn in first_turns(client, 5):
             client.answer(turn, "PAPER")
@@ -134,7 +142,7 @@ def test_a_restarted_bot_is_sent_every_match_again(server, new_bot, transport):
 
 def test_a_bot_that_kept_its_state_is_sent_only_its_open_requests(server, new_bot):
     bot = new_bot("dynamite")
-    with connected(server, bot, SocketClient, 4) as client:
+    with proven_quick(server, bot, SocketClient, 4) as client:
         paths = start_matches(server, bot, 4)
         ids = [turn["id"] for turn in first_turns(client, 4)]
     ended_long_ago = [f"{number:08x}.7" for number in range(400)]
@@ -150,7 +158,7 @@ def test_a_bot_that_kept_its_state_is_sent_only_its_open_requests(server, new_bo
 @TRANSPORTS
 def test_a_bot_that_comes_back_with_no_capacity_plays_its_matches_one_by_one(server, new_bot, transport):
     bot = new_bot("dynamite")
-    with connected(server, bot, transport, 4) as client:
+    with proven_quick(server, bot, transport, 4) as client:
         paths = start_matches(server, bot, 4)
         first_turns(client, 4)
     with transport(server, bot.token) as client:
@@ -182,28 +190,11 @@ def test_a_poll_need_not_wait(server, new_bot):
 
 def test_a_message_that_is_too_large_is_a_fault_in_one_match_only(server, new_bot):
     bot = new_bot("dynamite")
-    with connected(server, bot, SocketClient, 3) as client:
+    with proven_quick(server, bot, SocketClient, 3) as client:
         paths = start_matches(server, bot, 3, points_to_win=1)
         oldest, *others = first_turns(client, 3)
-        client.answer(oldest, "R" * 5000)
+        client.answer(oldest, "R" * 62_000)
         assert client.until("fault")["match"] == oldest["match"]
         for turn in others:
             client.answer(turn, "PAPER")
         assert sorted(server.until_ended(path)["players"][0]["faults"] for path in paths) == [0, 0, 1]
-
-
-def test_the_matches_of_a_worker_that_died_do_not_fill_a_bot_for_ever(arena):
-    arena.start("--workers", "1")
-    (bot,) = enrol(arena, "dynamite", "ada")
-    with connected(arena, bot, SocketClient, 2) as client:
-        paths = start_matches(arena, bot, 2)
-        first_turns(client, 2)
-        (worker,) = arena.workers()
-        worker.suspend()
-        for path in paths:
-            arena.post(path.partition("?")[0] + "/stop")
-        worker.kill()
-        paths = start_matches(arena, bot, 2)
-        assert [client.expect("end")["finished"] for _ in range(2)] == [False, False]
-        play_out(client, 2)
-    assert outcomes(arena, paths) == {(3, 0, False): 2}

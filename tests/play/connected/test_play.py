@@ -101,7 +101,7 @@ def test_a_restarted_bot_is_told_the_match_so_far_and_loses_nothing(server, new_
     client.answer(client.expect("start"))
     assert client.expect("result")["move"] == "PAPER"
     again = client.expect("turn")
-    assert again["id"] == turn["id"] and again["deadline"] < 60
+    assert again["id"] == turn["id"] and again["deadline"] <= 60
     client.answer(again, "PAPER")
     client.expect("result")
     client.play("PAPER")

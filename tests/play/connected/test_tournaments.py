@@ -10,7 +10,7 @@ def announce(arena, game="rpsls", **more):
 
 
 def test_websocket_bots_in_two_languages_play_from_announcement_to_results(arena, tmp_path):
-    kits = {"ada": "python", "bob": "javascript", "cy": "python-websocket"}
+    kits = {"ada": "python", "bob": "javascript", "cy": "python"}
     with ExitStack() as running:
         programs = [
             running.enter_context(

@@ -42,7 +42,7 @@ def claim_all(*queues):
     """The workers take turns, until twice in a row there was nothing to take."""
     queues, taken, idle = queues or [new_queue()], [], 0
     while idle < 2:
-        batch = [match for queue in queues for match in queue.claim(AT_ONCE, connected=True)]
+        batch = [match for queue in queues for match in queue.claim(AT_ONCE)]
         taken += batch
         idle = 0 if batch else idle + 1
     return taken

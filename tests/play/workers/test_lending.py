@@ -3,13 +3,13 @@
 import pytest
 
 from arena.base.actors import OPERATOR
+from arena.base.bus import feeds
 from arena.core.bots.players import Player
 from arena.core.matches.leases import borrow_idle
 from arena.core.matches.lifecycle import create_matches
 from arena.core.matches.models import Claim, Match, Priority
 from arena.core.matches.operations import start_match, step_match, stop_match
 from arena.core.tournaments.operations import Plan, create_tournament
-from arena.play.workers import lending
 from games.registry import get_game
 from tests.support.bots import SocketBot, plays
 from tests.support.roster import enlist, guest, owner_of
@@ -75,8 +75,7 @@ def test_two_paced_wars_take_turns_with_one_bot(pair, servers, play):
     assert (len(servers[0].calls), Claim.objects.count()) == (8, 0)
 
 
-def test_a_fallen_bot_is_let_go(pair, servers, play, monkeypatch):
-    monkeypatch.setattr(lending, "SECONDS_KEPT_IDLE", 0.5)
+def test_a_fallen_bot_is_let_go(pair, servers, play):
     for server in servers:
         server.behaviour = plays("attrition", 10_000)
     with SocketBot(plays("attrition", 1, delay=0.02)) as lasting:
@@ -88,11 +87,13 @@ def test_a_fallen_bot_is_let_go(pair, servers, play, monkeypatch):
 
 
 def test_a_war_says_which_bot_it_waits_for_and_can_be_stopped_meanwhile(pair, worker, play, monkeypatch):
-    monkeypatch.setattr(lending, "SECONDS_KEPT_IDLE", 0)
+    notes = []
+    monkeypatch.setattr(feeds, "is_watched", lambda topic: True)
+    monkeypatch.setattr(feeds, "push", lambda topic, snapshot: notes.append(snapshot["note"]))
     war = start_match(guest(), "attrition", [pair[0].player, "house:one-soldier"], pace=1)
     play(lambda: worker.runners and not Claim.objects.exists())
     with borrow_idle([pair[0].key], 60):
-        play(lambda: worker.runners[war.pk].match.note == "Waiting for ada, busy in another match.")
+        play(lambda: "Waiting for ada, busy in another match." in notes)
         stop_match(guest(), war.pk)
         play(lambda: not worker.runners)
     assert stored(war).status == "void"

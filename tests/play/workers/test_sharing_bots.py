@@ -78,8 +78,10 @@ def test_a_lower_match_waits_while_a_higher_one_is_queued_for_its_bot(play):
 def test_play_says_which_bot_is_busy_and_waits_for_it(play):
     with SocketBot(plays("attrition", 1)) as server:
         ada = enlist("ada", server.url, "attrition")
-        busy = start_match(OPERATOR, "attrition", [ada.player, "house:one-soldier"], pace=0.1)
-        play(lambda: status(busy) == "running")
+        server.behaviour = plays("attrition", 1, delay=3)
+        busy = start_match(OPERATOR, "attrition", [ada.player, "house:one-soldier"])
+        play(lambda: server.calls)
+        server.behaviour = plays("attrition", 1)
         war = start_match(guest(), "attrition", [ada.player, "house:one-soldier"], stepped=True)
         step_match(guest(), war.pk, after=0)
         assert stored_snapshot(public_match(war.pk))["note"] == "Waiting for ada, busy in another match."
