@@ -110,7 +110,7 @@ class HttpLine(Line):
         return 0 if room.fault_stands(due, patient=self._patient) else SECONDS_TO_COUNT_WITNESSES
 
     def _on_reply(self, seconds: float, body: bytes, failure: Failure | None) -> None:
-        client, room, now = self.client, self._room, self._loop.now
+        client, room, now, excused = self.client, self._room, self._loop.now, False
         if room and failure and not client.connected and not client.refused:
             self._retry_or_fail(room, now, seconds, failure)
             return
@@ -118,10 +118,13 @@ class HttpLine(Line):
             if not failure or failure.kind != FaultKind.TIMEOUT:
                 room.hear()
             # An honest opponent would have answered within a deadline, so no bot can stage so long a silence.
-            cut_off = self._seen_at < room.outages.ended_at and room.outages.seconds > self._deadline
+            cut_off = self._seen_at < room.outages.ended_at and room.outages.seconds > self._deadline + 1
             lost = failure is not None and failure.kind in (FaultKind.TIMEOUT, FaultKind.CONNECTION_LOST)
             self.lost_in_outage = lost and cut_off and self._seen_at > -math.inf
+            excused = now - self._excused_until() < seconds
             seconds, self._seen_at = min(seconds, now - self._excused_until()), now
+        if failure is None:
+            self._learn_round_trip(seconds if self._calls[0][0] == "report" and not excused else None)
         if failure is None and seconds > self._deadline + self.allowance:
             failure = client.failure(FaultKind.TIMEOUT, f"No complete reply within {self._deadline:g} s.")
         self._conclude(seconds, body, failure)
@@ -144,7 +147,6 @@ class HttpLine(Line):
             self._deadline if failure and failure.kind == FaultKind.TIMEOUT else seconds - self.allowance
         )
         if failure is None:
-            self._learn_round_trip(kind, seconds)
             move, failure = self._read(kind, body)
         if self._calls:
             self._send_next()
@@ -168,9 +170,9 @@ class HttpLine(Line):
             return None, GAME_FAILURE
         return None, None
 
-    def _learn_round_trip(self, kind: str, seconds: float) -> None:
+    def _learn_round_trip(self, seconds: float | None) -> None:
         """Reports need no thinking. The handshake is only a first guess, since a tunnel near the arena answers it."""
-        if kind == "report":
+        if seconds is not None:
             trips = self.client.round_trips if seconds > LONGEST_ROUND_TRIP else 1
             weight = WEIGHT_OF_A_NEW_CALL if self._knows_round_trip else 1
             self.round_trip += (min(seconds, LONGEST_ROUND_TRIP * trips) - self.round_trip) * weight

@@ -59,7 +59,8 @@ class Outages:
         """Something came from another machine."""
         self._heard_at, self._overruled = now, False
         if self._silent_since is not None and self.state(now) is RoomState.OUT:
-            self.resume(now, now - self._silent_since)
+            # It may have begun some time before the roll was called.
+            self.resume(now, now - self._silent_since + 2 * SECONDS_BETWEEN_CALLS)
         self._silent_since = None
         self._witnesses.clear()
 

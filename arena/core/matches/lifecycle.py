@@ -39,7 +39,9 @@ def create_matches(drafts: Sequence[tuple[Match, Sequence[Player]]]) -> list[Mat
     """Stores unsaved matches with their players. To chain some by `after`, create the earlier ones first."""
     matches = [match for match, _ in drafts]
     with exclusive():
-        most = limits.QUEUED_MATCHES if all(it.rated for it in matches) else limits.QUEUED_CASUAL_MATCHES
+        most = (
+            limits.QUEUED_MATCHES if all(it.terms.rated for it in matches) else limits.QUEUED_CASUAL_MATCHES
+        )
         if Match.with_sealed.filter(status=Status.QUEUED).count() + len(matches) > most:
             raise TooMany(f"At most {most:,} matches can be queued.")
         frozen = set(Event.objects.filter(frozen_at__isnull=False).values_list("pk", flat=True))
@@ -48,9 +50,11 @@ def create_matches(drafts: Sequence[tuple[Match, Sequence[Player]]]) -> list[Mat
                 _require_reachable_by_a_command(players)
             elif files := [player.name for player in players if player.bot and player.bot.kind == Kind.FILE]:
                 raise Refusal(f"{files[0]} is a file, which only a command can play.")
-            house_only = all(player.bot and not player.bot.is_remote for player in players)
+            only_house_bots = all(player.bot and not player.bot.is_remote for player in players)
+            match.priority, match.rated, match.time_limited, match.with_people, has_deadlines = match.terms
+            match.debug = not has_deadlines
             match.rules_version = get_game(match.game).version
-            match.computed = house_only and not match.pace and not match.stepped
+            match.house_only = only_house_bots and not match.pace and not match.stepped
             match.sealed = match.rated and match.event_id in frozen
         Match.with_sealed.bulk_create(matches)
         seats = (seat for match, players in drafts for seat in _seats(match, players))
@@ -93,7 +97,7 @@ def put_back(matches: QuerySet[Match], *, lost: str = "") -> None:
             Seat.with_sealed.filter(match__in=taken, kind=Kind.HTTP).values_list("match", flat=True)
         )
         stateless = [slug for slug, game in all_games().items() if game.protocol.stateless]
-        goes_on = Q(computed=False) & (~Q(pk__in=listening) | Q(game__in=stateless))
+        goes_on = Q(house_only=False) & (~Q(pk__in=listening) | Q(game__in=stateless))
         # A fault at the start may be stored without the forfeit that follows from it.
         Recording.objects.filter(match__in=rows.open().filter(rounds_played=0)).delete()
         afresh = rows.open().exclude(goes_on)
@@ -101,7 +105,7 @@ def put_back(matches: QuerySet[Match], *, lost: str = "") -> None:
         Seat.with_sealed.filter(match__in=afresh).update(rank=1, score=0, faults=0, forfeited=False)
         # Its bots have seen the first rounds, so the same seed would show them the cards to come.
         of_chance = [slug for slug, game in all_games().items() if game.chance]
-        for match_id in afresh.filter(game__in=of_chance, computed=False).values_list("pk", flat=True):
+        for match_id in afresh.filter(game__in=of_chance, house_only=False).values_list("pk", flat=True):
             rows.filter(pk=match_id).update(seed=secret_seed())
         afresh.update(attempt=F("attempt") + 1, rounds_played=0, seconds=0)
         rows.open().update(status=Status.QUEUED)

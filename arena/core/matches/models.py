@@ -1,7 +1,7 @@
 """The record of a match is its settings, seed, moves and faults. Everything else is derived from those."""
 
 import secrets
-from typing import Self
+from typing import NamedTuple, Self
 
 from django.db import models
 
@@ -29,6 +29,44 @@ class Priority(models.IntegerChoices):
     LADDER = 2
     OWNER = 3
     TOURNAMENT = 4
+
+
+class Terms(NamedTuple):
+    priority: Priority
+    rated: bool = False
+    borrows_bots: bool = False
+    """It uses other people's bots, and so must let go of them in time."""
+    with_people: bool = False
+    has_deadlines: bool = True
+
+
+class Purpose(models.TextChoices):
+    TOURNAMENT = "tournament"
+    LADDER = "ladder"
+    PRACTICE = "practice"
+    CHALLENGE = "challenge"
+    DEBUG = "debug"
+    GUEST = "guest"
+    EXHIBITION = "exhibition"
+    IN_PERSON = "in-person"
+    IN_PERSON_GUEST = "in-person-guest"
+
+
+TERMS: dict[str, Terms] = {
+    Purpose.TOURNAMENT: Terms(Priority.TOURNAMENT, rated=True),
+    Purpose.LADDER: Terms(Priority.LADDER, rated=True),
+    # An owner's bots against each other or house bots, or anything that the organiser starts.
+    Purpose.PRACTICE: Terms(Priority.OWNER),
+    # An owner's bot against somebody else's.
+    Purpose.CHALLENGE: Terms(Priority.OWNER, borrows_bots=True),
+    Purpose.DEBUG: Terms(Priority.OWNER, has_deadlines=False),
+    Purpose.GUEST: Terms(Priority.GUEST, borrows_bots=True),
+    # A guest's match among house bots.
+    Purpose.EXHIBITION: Terms(Priority.GUEST),
+    Purpose.IN_PERSON: Terms(Priority.OWNER, with_people=True),
+    Purpose.IN_PERSON_GUEST: Terms(Priority.GUEST, borrows_bots=True, with_people=True),
+}
+"""What a match of each purpose may do."""
 
 
 def secret_seed() -> int:
@@ -83,7 +121,9 @@ class Match(models.Model):
     """The visitor who may step and stop it."""
     starter_ip = models.CharField(max_length=45, blank=True)
     """Its starter's `Actor.counted_as`, which limits go by. Empty for the organiser."""
+    purpose = models.CharField(max_length=16, choices=Purpose, default=Purpose.PRACTICE)
     rated = models.BooleanField(default=False)
+    """Like `priority`, it is copied from its purpose's terms, so that queries can use it."""
     sealed = models.BooleanField(default=False)
     """A rated match that had not ended when its event's standings were frozen."""
 
@@ -103,8 +143,8 @@ class Match(models.Model):
     with_people = models.BooleanField(default=False)
 
     priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.OWNER)
-    computed = models.BooleanField(default=False)
-    """House bots only, flat out: it waits for nothing but the processor."""
+    house_only = models.BooleanField(default=False)
+    """And it plays flat out, so it waits for nothing but the processor."""
     held = models.BooleanField(default=False)
     """Stays in the queue, as while its tournament is paused."""
     after = models.ForeignKey("self", null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
@@ -135,8 +175,8 @@ class Match(models.Model):
     class Meta:
         verbose_name_plural = "matches"
         indexes = [
-            models.Index(fields=["status", "computed", "-priority", "id"], name="match_queue"),
-            models.Index(fields=["status", "computed", "priority", "id"], name="match_computed_queue"),
+            models.Index(fields=["status", "house_only", "-priority", "id"], name="match_queue"),
+            models.Index(fields=["status", "house_only", "priority", "id"], name="match_house_queue"),
             models.Index(fields=["status", "id"], name="match_by_status"),
             models.Index(fields=["starter", "status"], name="match_starter"),
             models.Index(fields=["sealed"], condition=models.Q(sealed=True), name="match_sealed"),
@@ -149,6 +189,10 @@ class Match(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"/matches/{self.pk}"
+
+    @property
+    def terms(self) -> Terms:
+        return TERMS[self.purpose]
 
     @property
     def stepped(self) -> bool:

@@ -14,7 +14,7 @@ from arena.core.bots.players import Player, read_players
 from arena.core.events.models import Room
 from arena.core.events.presets import settings_in
 from arena.core.matches.lifecycle import announce, create_matches, void_matches
-from arena.core.matches.models import Lease, Match, Priority, Status, secret_seed
+from arena.core.matches.models import Lease, Match, Priority, Purpose, Status, secret_seed
 from arena.core.matches.records import public_match
 from games.contract import Game
 from games.errors import Refusal
@@ -48,14 +48,13 @@ def start_match(
         starter=actor.visitor,
         pace=None if pace is None else PACE.read(pace),
         hurries=hurry,
-        debug=debug,
         reserved_for=reserved_for,
     )
     if stepped or debug:
         match.rounds_allowed, match.status, match.stepped_at = 0, Status.PAUSED, timezone.now()
     players = read_players(game, typed_players, actor)
     with exclusive():
-        _grant(actor, match, players)
+        _grant(actor, match, players, debug=debug)
         _make_way(actor, match)
         _end_slow_practice(actor, players)
         create_matches([(match, players)])
@@ -111,10 +110,10 @@ def rerun_match(actor: Actor, match_id: int) -> Match:
         raise Conflict("Only a debug match can be rerun on its seed.")
     seats = match.seats.select_related("bot")
     players = [Player(seat.name, seat.bot, seat.dialect) for seat in seats]
-    same = {field: getattr(match, field) for field in ("game", "settings", "seed", "event", "pace", "debug")}
+    same = {field: getattr(match, field) for field in ("game", "settings", "seed", "event", "pace")}
     again = Match(starter=actor.visitor, rounds_allowed=0, status=Status.PAUSED, **same)
     with exclusive():
-        _grant(actor, again, players)
+        _grant(actor, again, players, debug=True)
         void_matches(Match.objects.open().filter(pk=match.pk), "It was run again.")
         _make_way(actor, again)
         create_matches([(again, players)])
@@ -155,16 +154,21 @@ def read_seed(given: int | str | None) -> int:
     return seed
 
 
-def _grant(actor: Actor, match: Match, players: Sequence[Player]) -> None:
-    """Checks that the actor may have this match, and sets its priority and time limit by whose bots play."""
+def _grant(actor: Actor, match: Match, players: Sequence[Player], *, debug: bool) -> None:
+    """Checks that the actor may have this match, and sets its purpose by whose bots play."""
     remote = [player.bot for player in players if player.bot and player.bot.is_remote]
     borrowed = [bot for bot in remote if not actor.owns(bot.pk)]
     own_run = actor.is_organiser or len(borrowed) < len(remote)
-    match.priority = Priority.OWNER if own_run else Priority.GUEST
-    match.time_limited = bool(borrowed)
-    match.with_people = any(player.bot is None for player in players)
-    if match.debug and (borrowed or not own_run):
+    if debug and (borrowed or not own_run):
         raise Forbidden("A debug match has no deadline, so it is for your own bots and house bots only.")
+    if debug:
+        match.purpose = Purpose.DEBUG
+    elif any(player.bot is None for player in players):
+        match.purpose = Purpose.IN_PERSON_GUEST if borrowed else Purpose.IN_PERSON
+    elif own_run:
+        match.purpose = Purpose.CHALLENGE if borrowed else Purpose.PRACTICE
+    else:
+        match.purpose = Purpose.GUEST if borrowed else Purpose.EXHIBITION
     policy.check_match(actor, remote)
     limits.MATCHES.spend(actor)
 
@@ -178,11 +182,11 @@ def _make_way(actor: Actor, match: Match) -> None:
         return
     earlier = Match.objects.open().filter(starter=actor.visitor)
     if match.stepped:
-        void_matches(
-            earlier.filter(rounds_allowed__isnull=False, debug=match.debug), "A new one took its place."
-        )
-    elif match.priority == Priority.GUEST and not match.with_people:
-        earlier = earlier.filter(rounds_allowed=None, priority=Priority.GUEST, with_people=False)
+        stepped, debugged = earlier.filter(rounds_allowed__isnull=False), Q(purpose=Purpose.DEBUG)
+        of_its_kind = stepped.filter(debugged if match.purpose == Purpose.DEBUG else ~debugged)
+        void_matches(of_its_kind, "A new one took its place.")
+    elif match.purpose in (watched := (Purpose.GUEST, Purpose.EXHIBITION)):
+        earlier = earlier.filter(rounds_allowed=None, purpose__in=watched)
         void_matches(earlier.filter(status=Status.QUEUED), "Its starter chose another match before it began.")
         # One under way is not thrown away: it runs to its end flat out, and the new one waits for it.
         if playing := earlier.first():
@@ -196,8 +200,10 @@ def _make_way(actor: Actor, match: Match) -> None:
 def _end_slow_practice(actor: Actor, players: Sequence[Player]) -> None:
     """On a bot that holds one match at a time, its owner's slow or paused match would keep their new one waiting."""
     own = [it.bot for it in players if it.bot and it.bot.pk in actor.bot_ids and it.bot.capacity == 1]
-    theirs = Q(starter=actor.visitor) | Q(time_limited=False)
-    slow = Match.objects.open().filter(theirs, Q(debug=True) | Q(pace__isnull=False), priority=Priority.OWNER)
+    theirs = Q(starter=actor.visitor) | ~Q(purpose=Purpose.CHALLENGE)
+    slow = Match.objects.open().filter(
+        theirs, Q(purpose=Purpose.DEBUG) | Q(pace__isnull=False), priority=Priority.OWNER
+    )
     for bot in own:
         void_matches(slow.played_by(bot.pk), "Its owner started another match.")
 

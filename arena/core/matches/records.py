@@ -16,6 +16,7 @@ from arena.core.matches.models import ENDED, Claim, Match, Priority, Seat, Statu
 from arena.core.matches.rebuilding import RulesChanged, rebuilt
 from games.contract import Message
 from games.referee import Referee
+from games.registry import get_game
 from games.settings import Settings
 
 ROOM_IS_OUT = "The network is out. The clocks have stopped, and nobody is charged until it is back."
@@ -90,6 +91,7 @@ class Snapshot(MatchHeading):
     players: list[PlayerOnBoard]
     recent: list[Message]
     waiting_for: list[int]
+    ranked_by_score: bool
     rules_changed: bool = OPTIONAL
 
 
@@ -136,7 +138,7 @@ def snapshot(
     seconds = round(match.seconds, 4)
     slow_bots = [seats[number].name for number in waiting_for if seats[number].bot_id]
     note = match.note or notice or (f"Waiting for {listed(slow_bots)} to answer." if slow_bots else "")
-    note = note or (STARTED_AGAIN if match.attempt and not match.computed else "")
+    note = note or (STARTED_AGAIN if match.attempt and not match.house_only else "")
     return Snapshot(
         match,
         seconds=seconds,
@@ -145,6 +147,7 @@ def snapshot(
         recent=board["recent"],
         note=note,
         waiting_for=list(waiting_for),
+        ranked_by_score=get_game(match.game).ranked_by_score,
     )
 
 
@@ -213,8 +216,8 @@ def _result_alone(match: Match, why: str) -> Snapshot:
 
 def _waiting_for(match: Match) -> str:
     if match.status == Status.QUEUED and match.held:
-        return "Waiting for its tournament to resume."
-    if match.status == Status.RUNNING and not match.computed and roll_caller.room_is_out:
+        return "Its tournament is holding it back for now."
+    if match.status == Status.RUNNING and not match.house_only and roll_caller.room_is_out:
         return ROOM_IS_OUT
     if match.status == Status.RUNNING and match.priority < Priority.TOURNAMENT:
         scored = Claim.objects.filter(priority=Priority.TOURNAMENT).values("key")

@@ -147,7 +147,7 @@ class Forecast:
         seated = {
             it.match_id: it.fixture.entrants for it in [*ended[-MATCHES_SAMPLED:], *playing] if it.match_id
         }
-        rows = self._tournament.matches.filter(pk__in=seated, rounds_played__gt=0, computed=False)
+        rows = self._tournament.matches.filter(pk__in=seated, rounds_played__gt=0, house_only=False)
         seen: defaultdict[int, list[float]] = defaultdict(list)
         rounds_left, lengths = {}, [self.rounds]
         columns = rows.values_list("pk", "status", "rounds_played", "seconds").annotate(Max("seats__score"))

@@ -11,7 +11,7 @@ from arena.base.bus.feeds import Topic
 from arena.base.database import insert_rows
 from arena.core.bots.players import Player
 from arena.core.matches.lifecycle import create_matches, void_matches
-from arena.core.matches.models import OPEN, Match, Priority, Status, secret_seed
+from arena.core.matches.models import OPEN, Match, Purpose, Status, secret_seed
 from arena.core.tournaments import models
 from arena.core.tournaments.history import ScheduledMatch, entrants_of, format_of, history_of, read_schedule
 from arena.core.tournaments.models import OVER, Entrant, Stage, Tournament
@@ -202,9 +202,8 @@ def _unsaved_match(tournament: Tournament, fixture: Fixture, after: int | None, 
         settings=tournament.settings,
         seed=secret_seed() if practice else _derived_seed(tournament.seed, fixture.key),
         event_id=tournament.event_id,
-        rated=True,
         pace=tournament.pace,
-        priority=Priority.LADDER if practice else Priority.TOURNAMENT,
+        purpose=Purpose.LADDER if practice else Purpose.TOURNAMENT,
         held=tournament.status == Stage.PAUSED or not awaited.isdisjoint(fixture.entrants),
         after_id=after,
         reserved_for_id=tournament.command_lease,

@@ -29,8 +29,6 @@ LARGEST_WARM_FIELD = 400
 SECONDS_TO_LOAD = 20
 SECONDS_TO_COMPILE = 180
 
-__all__ = ["CORES", "MOST_IDLE_PROCESSES", "CannotRun", "Program", "Programs"]
-
 
 class Programs:
     def __init__(self, loop: Loop, game: Game, run_with: str, lines_shown: int) -> None:
@@ -79,8 +77,6 @@ class Program:
         self._command: Callable[[], Command] | None = None
         self.code_hash = submission.code_hash()
         self.seconds_to_start = SECONDS_TO_COMPILE if submission.language in WHOLE_KITS else SECONDS_TO_LOAD
-        self.slowest_lately = 0.025
-        """In seconds. At first it counts as slow."""
         self.has_been_slow = False
         self.may_change = False
         """Its file may be saved meanwhile, as its hash is on no record."""

@@ -5,10 +5,11 @@ from typing import Any
 
 from arena.base.addresses import Address
 from arena.base.calls.http import HttpLine
+from arena.base.calls.line import CallKind
 from arena.base.calls.loop import Loop
 from arena.features.hosting.client import Client
 from games.contract import Message, Move
-from games.faults import Failure, FaultKind, Phase
+from games.faults import Failure, FaultKind
 from games.registry import get_game
 
 PERHAPS_ASKED = "The relay was restarted, and the bot may have been asked this already."
@@ -71,6 +72,8 @@ class Relay:
                     self._await(line.ask(None))
                 self._await(line.tell(message["report"]))
             case "end":
+                if message.get("farewell") is not None and not passed_on:
+                    self._await(line.finish(message["farewell"]))
                 self._close_line()
         return None
 
@@ -104,11 +107,11 @@ class Relay:
         assert self._outcome is not None
         return self._outcome
 
-    def _on_answer(self, phase: Phase, seconds: float, move: Move, failure: Failure | None) -> None:
+    def _on_answer(self, kind: CallKind, seconds: float, move: Move, failure: Failure | None) -> None:
         self._outcome = move, failure
         if failure:
             answered = f" It answered: {failure.reply[:80]}" if failure.reply else ""
-            self._say(f"The bot failed its {phase} call. {failure.message}{answered}")
+            self._say(f"The bot failed its {kind} call. {failure.message}{answered}")
 
 
 def _failed(failure: Failure) -> dict[str, Any]:

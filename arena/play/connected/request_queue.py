@@ -146,14 +146,13 @@ class RequestQueue:
         if until > self._free_at:
             self._free_at, self._gone_at = until, math.inf
             for request in self.sent.values():
-                request.used = 0
+                request.sent_at, request.used = max(request.sent_at, until), 0
 
     def set_aside(self, now: float) -> TimedRequest | None:
         """For a new connection, which is sent each request anew. Returns the one whose time was running."""
         oldest = next(iter(self.sent.values()), None)
         if oldest:
-            oldest.used += max(now - max(oldest.sent_at + oldest.allowance, self._free_at), 0)
-            oldest.allowance = 0
+            oldest.used += max(now - max(oldest.sent_at, self._free_at), 0)
         for request in (*self.sent.values(), *self.held.values()):
             request.stage = Stage.ASIDE
         self.sent, self.held, self._overdue, self._gone_at = {}, {}, {}, math.inf

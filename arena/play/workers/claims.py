@@ -21,7 +21,7 @@ FURTHEST_LOOK_AHEAD = 512
 class Places(NamedTuple):
     """How many more matches of each kind a worker can take. They are counted apart, so no kind crowds out another."""
 
-    computed: int
+    house_only: int
     rated: int
     casual: int
 
@@ -33,22 +33,22 @@ class Queue:
         self._due = DUE.filter(reserved_for=lease if reserved else None)
         # Lowest priority first: these need no bot, and one match should not wait behind a whole tournament.
         # With `in`, since SQLite uses no index for a bare boolean.
-        self._computed = Prepared(self._due.filter(computed__in=[True]).order_by("priority", "pk"))
+        self._house_only = Prepared(self._due.filter(house_only__in=[True]).order_by("priority", "pk"))
         self._prepared = cache(lambda *wanted: Prepared(self._with_bots(*wanted)))
         self._look_ahead = LOOK_AHEAD
 
     def claim(self, places: Places) -> list[Match]:
         """Takes a part of what it could, so that the other workers get their share. Call it again for more."""
         # Most calls find nothing to do, so look before taking the lock.
-        any_computed = places.computed and self._computed.ids(1)
+        any_house_only = places.house_only and self._house_only.ids(1)
         wanted = places.rated > 0, places.casual > 0
         any_other = (places.rated or places.casual) and self._prepared(*wanted).ids(1)
-        if not any_computed and not any_other:
+        if not any_house_only and not any_other:
             return []
         with exclusive():
             if not Lease.objects.filter(pk=self.lease.pk).exists():
                 raise LeaseLost
-            taken = self._take_computed(places.computed) if any_computed else []
+            taken = self._take_house_only(places.house_only) if any_house_only else []
             if any_other:
                 taken += self._take_with_bots(self._startable(*wanted), places)
             rows = ((Status.RUNNING.value, self.lease.pk, match.pk) for match in taken)
@@ -60,11 +60,11 @@ class Queue:
         return taken
 
     def _with_bots(self, rated: bool, casual: bool) -> QuerySet[Match]:
-        matches = _unblocked(self._due.filter(computed__in=[False])).order_by("-priority", "pk")
+        matches = _unblocked(self._due.filter(house_only__in=[False])).order_by("-priority", "pk")
         return matches if rated == casual else matches.filter(rated=rated)
 
-    def _take_computed(self, room: int) -> list[Match]:
-        return self._computed.first(self._share(len(self._computed.ids(2 * room)), room))
+    def _take_house_only(self, room: int) -> list[Match]:
+        return self._house_only.first(self._share(len(self._house_only.ids(2 * room)), room))
 
     def _take_with_bots(self, startable: dict[Match, set[str]], places: Places) -> list[Match]:
         taken, plenty = [], len(startable) == self._look_ahead

@@ -112,8 +112,8 @@ class Runner:
             self._cancel("pace")
         if status in ENDED:
             # A call without a deadline, or to a person, could keep the bots from the next match for long.
-            self.stop(at_once=self.match.debug or self.match.with_people)
-        elif not self.match.computed:
+            self.stop(at_once=self.match.debug or self.match.terms.with_people)
+        elif not self.match.house_only:
             self.go_on()
 
     def stop(self, void_reason: str = "", *, at_once: bool = False) -> None:
@@ -185,7 +185,7 @@ class Runner:
         elif self._at_step_limit():
             if not self._awaited:
                 self._rest(State.PAUSED)
-        elif self.match.computed and not self._pace:
+        elif self.match.house_only and not self._pace:
             self._compute()
         elif not self._pace or self._is_due(self._pace):
             self._ask()
@@ -194,7 +194,7 @@ class Runner:
         self.count_time()
         self._enter(State.STARTING)
         self._shown_at = self.asked_at = self._loop.now
-        if self.match.computed:
+        if self.match.house_only:
             return
         self.lines = self._host.seating.open_lines(self.match, self.seats, self.referee, self._on_answer)
         self._share_allowance()
@@ -204,7 +204,7 @@ class Runner:
                 self._awaited += line.start(self.referee.rules.briefing(number, names))
         if self.lines and not self.match.rated:
             self._show_slow_seats()
-        if self.match.time_limited:
+        if self.match.terms.borrows_bots:
             self._after("time short", limits.BORROWED_BOT_SECONDS - SECONDS_TO_HURRY, self._time_is_short)
         if feeds.is_watched(self.topic):
             self.show()
@@ -217,7 +217,7 @@ class Runner:
     def _slow_seats(self) -> list[int]:
         """Those that somebody at the board is waiting for."""
         referee = self.referee
-        attended = self.match.stepped or self.match.with_people or self._blocked_names()
+        attended = self.match.stepped or self.match.terms.with_people or self._blocked_names()
         if not attended or self._loop.now - self.asked_at < SECONDS_UNTIL_SLOW:
             return []
         if self.state is State.STARTING:
@@ -329,7 +329,7 @@ class Runner:
             self._after("show", self._shown_at + SECONDS_BETWEEN_SNAPSHOTS - self._loop.now, self.show)
 
     def _time_is_short(self) -> None:
-        if self.match.with_people:
+        if self.match.terms.with_people:
             contested = any(it.bot and it.bot.is_remote and it.bot.capacity == 1 for it in self.seats)
             if contested and not self.referee.game.protocol.stateless:
                 self._notice = BOTS_MAY_BE_TAKEN

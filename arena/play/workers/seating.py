@@ -62,7 +62,7 @@ class Seating:
     ) -> dict[int, Line]:
         """By seat, for all that are still in the match. `on_answer` takes the seat before a line's own arguments."""
         shared = _programs_with_several_bots([it.bot.key for it in seats if it.bot and it.kind == Kind.HTTP])
-        waits_between_calls = any(it.bot is None for it in seats) or not rests_between_steps(match)
+        waits_between_calls = match.terms.with_people or not rests_between_steps(match)
         lends = referee.game.protocol.stateless and not match.rated and waits_between_calls
         lines: dict[int, Line] = {}
         for seat in (seats[number] for number in referee.still_in if seats[number].kind != Kind.HOUSE):

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from arena.base import limits
 from arena.core.matches.lifecycle import put_back, rests_between_steps, void_matches
-from arena.core.matches.models import Claim, Match, Priority, Seat, Status
+from arena.core.matches.models import Claim, Match, Priority, Purpose, Seat, Status
 
 GIVES_WAY_TO_ALL = 0
 PURPOSES = {
@@ -33,17 +33,17 @@ def claim_priority(match: Match) -> int:
     one_battle = rests_between_steps(match) and match.rounds_allowed == match.rounds_played + 1
     if one_battle and not match.debug:
         return Claim.UNTAKEABLE
-    if match.with_people:
+    if match.terms.with_people:
         return (
             GIVES_WAY_TO_ALL
-            if match.time_limited and match.created_at < _overstayed_before()
+            if match.terms.borrows_bots and match.created_at < _overstayed_before()
             else Priority.OWNER
         )
     return match.priority
 
 
 def lower_overstayed_claims() -> None:
-    people = Claim.objects.filter(match__with_people=True, match__time_limited=True, priority=Priority.OWNER)
+    people = Claim.objects.filter(match__purpose=Purpose.IN_PERSON_GUEST, priority=Priority.OWNER)
     overstayed = people.filter(match__created_at__lt=_overstayed_before())
     if overstayed.exists():
         overstayed.update(priority=GIVES_WAY_TO_ALL)
@@ -71,7 +71,7 @@ class Allotment:
         self._full = [key for key, room in self._room.items() if room <= 0]
         lowest = min((match.priority for match in matches), default=Priority.TOURNAMENT)
         self._higher = (
-            due.filter(computed__in=[False], priority__gt=lowest) if lowest < max(Priority) else None
+            due.filter(house_only__in=[False], priority__gt=lowest) if lowest < max(Priority) else None
         )
 
     def admit(self, match: Match, keys: set[str] | None = None) -> bool:
@@ -105,7 +105,7 @@ class Allotment:
 
     def _displace(self, match: Match, by: Priority) -> None:
         row = Match.with_sealed.open().filter(pk=match.pk)
-        can_wait = match.with_people or not (match.rated or match.starter or match.stepped)
+        can_wait = match.terms.with_people or not (match.rated or match.starter or match.stepped)
         # A bot that holds one match might get the next one's calls before this one's had ended.
         if can_wait and not match.seats.filter(bot__key__gt="", bot__capacity=1).exists():
             put_back(row)

@@ -104,7 +104,7 @@ def _let_go(lease: Lease, runners: list[Runner]) -> None:
     if not runners:
         return
     Match.with_sealed.filter(pk__in=[runner.match.pk for runner in runners], lease=lease).update(lease=None)
-    if callers := [runner.match.pk for runner in runners if not runner.match.computed]:
+    if callers := [runner.match.pk for runner in runners if not runner.match.house_only]:
         Claim.objects.filter(match__in=callers, lease=lease).delete()
     _note_how_bots_answered(runners)
 

@@ -34,7 +34,7 @@ from games.errors import Refusal
 logger = logging.getLogger(__name__)
 
 # More rated matches would be no quicker, since 600 keep a core busy, and each holds its rounds in memory.
-AT_ONCE = Places(computed=64, rated=600, casual=5000)
+AT_ONCE = Places(house_only=64, rated=600, casual=5000)
 SECONDS_BETWEEN_TICKS = 2
 SECONDS_BETWEEN_CHECKPOINTS = 1
 # Play stands still while a worker stores, so with more matches than this they take turns.
@@ -141,13 +141,13 @@ class Worker:
 
     def _claim(self) -> None:
         playing = [runner.match for runner in self.runners.values()]
-        computed = sum(match.computed for match in playing)
-        rated = sum(match.rated and not match.computed for match in playing)
+        house_only = sum(match.house_only for match in playing)
+        rated = sum(match.rated and not match.house_only for match in playing)
         places = Places(
             # Topped up in batches, since a claim costs about the same for one match as for many.
-            self._at_once.computed - computed if computed <= self._at_once.computed * 3 / 4 else 0,
+            self._at_once.house_only - house_only if house_only <= self._at_once.house_only * 3 / 4 else 0,
             self._at_once.rated - rated,
-            self._at_once.casual - (len(playing) - computed - rated),
+            self._at_once.casual - (len(playing) - house_only - rated),
         )
         matches = self._queue.claim(places)
         self._may_claim = bool(matches)
@@ -177,7 +177,7 @@ class Worker:
             put_back(row)
             return
         runner = self.runners[match.pk] = Runner(match, seats, table, self)
-        if match.computed:
+        if match.house_only:
             self.wants_time(runner)
         else:
             runner.go_on()
@@ -228,7 +228,8 @@ class Worker:
         enough = min(MATCHES_WORTH_GATHERING, self._at_once.rated / 2)
         crowded = len(self.runners) - len(self._resting) >= enough
         return self.loop.now - self._stored_at < self._seconds_to_gather and all(
-            runner.match.rated and (bool(self._ready) if runner.match.computed else crowded)
+            (runner.match.rated or self._queue.reserved)
+            and (bool(self._ready) if runner.match.house_only else crowded)
             for runner in self._resting
         )
 

@@ -22,7 +22,7 @@ from tests.support.server import SCRIPTS, wait_for
         ),
         ("a.rb", "def choose_move(mine, *)\n  mine.last.size && 'PAPER'\nend", "a.rb, line 2: NoMethodError"),
         ("a.py", before_paper("if not mine: return {'ROCK'}"), "The reply is no move"),
-        ("a.py", before_paper("time.sleep(0 if mine else 3.5)"), "No answer within 3 s"),
+        ("a.py", before_paper("while not mine and time.process_time() < 3.5: pass"), "No answer within 3 s"),
     ],
 )
 def test_a_mistake_is_one_fault_with_its_file_and_line(arena, write, name, code, words):
@@ -65,7 +65,7 @@ def test_a_folder_is_a_field_in_which_each_bots_trouble_is_its_own(arena, write)
     write("class/never moves.py", before_paper("1 / 0"))
     write("class/empty/notes.pdf", "")
     write("class/crash.py", before_paper("len(mine) == 4 and os._exit(1)"))
-    write("class/loop.py", before_paper("while len(mine) == 4: time.sleep(1)"))
+    write("class/loop.py", before_paper("while len(mine) == 4: pass"))
     folder = write("class/flood.py", before_paper("while len(mine) >= 4: print('x' * 1000)")).parent
     result = arena.run(
         "tournament", "dynamite", folder, "house:rock", "--set", "max_rounds=9,deadline=1", "--json"

@@ -101,7 +101,7 @@ def test_a_restarted_bot_is_told_the_match_so_far_and_loses_nothing(server, new_
     client.answer(client.expect("start"))
     assert client.expect("result")["move"] == "PAPER"
     again = client.expect("turn")
-    assert again["id"] == turn["id"] and again["deadline"] <= 60
+    assert again["id"] == turn["id"] and again["deadline"] < 60
     client.answer(again, "PAPER")
     client.expect("result")
     client.play("PAPER")
@@ -195,9 +195,7 @@ def test_a_stepped_war_asks_for_one_battle_at_a_time(server, new_bot, connect):
 def test_all_kinds_of_player_meet_in_one_match(server, new_bot, tmp_path):
     by_socket, by_polling = new_bot("attrition"), new_bot("attrition")
     with (
-        run_kit(
-            tmp_path / "a", "attrition", "python", arena=server, token=by_socket.token
-        ) as first,
+        run_kit(tmp_path / "a", "attrition", "python", arena=server, token=by_socket.token) as first,
         Link(server, websockets=False) as blocking,
         run_kit(tmp_path / "b", "attrition", "python", arena=blocking, token=by_polling.token) as second,
         SocketBot(plays("attrition", 2)) as listening,

@@ -183,7 +183,9 @@ class Client:
             return
         fixture = next(it for it in bot.world.fixtures if it.runner and bot in it.bots)
         asks = call.path == "/move" and (call.method == "GET" or b"legal_moves" in call.body)
-        seconds, outcome = bot.think(fixture.match.pk, fixture.referee.rounds_played + 1) if asks else (0, MOVES)
+        seconds, outcome = (
+            bot.think(fixture.match.pk, fixture.referee.rounds_played + 1) if asks else (0, MOVES)
+        )
         move = orjson.loads(call.body)["legal_moves"][0] if asks and call.body else "ROCK"
         fault = {FAILS: FaultKind.BAD_STATUS, DROPS: FaultKind.CONNECTION_LOST}.get(outcome)
         if outcome != IGNORES:

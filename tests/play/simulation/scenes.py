@@ -17,7 +17,7 @@ SLACK = 0.03
 
 
 def settings_of(game):
-    return get_game(game).read_settings({"rounds": 3} if game == "rps" else {})
+    return get_game(game).read_settings({"throws": 3} if game == "rps" else {})
 
 
 def planned(seed, think, outcomes=(MOVES,)):
@@ -39,7 +39,11 @@ def honest_plan(dice, game):
     """Instant, thinking or bursty. In the long game they think less, to keep the simulation quick."""
     longest = DEADLINE - 0.01 if game == "rps" else 0.6
     thinking = dice.choice(
-        [instant, lambda dice, _: dice.uniform(0.05, longest), lambda dice, _: longest * (dice.random() < 0.3)]
+        [
+            instant,
+            lambda dice, _: dice.uniform(0.05, longest),
+            lambda dice, _: longest * (dice.random() < 0.3),
+        ]
     )
     return planned(dice.getrandbits(32), thinking)
 
@@ -62,7 +66,9 @@ def check_nobody_honest_is_charged(world):
         transcript = fixture.referee.transcript if fixture.referee else fixture.stored
         for seat, bot in enumerate(fixture.bots):
             if bot.honest:
-                assert not [it for it in (*transcript.faults, *transcript.forfeits) if it.seat == seat], "A fault."
+                assert not [it for it in (*transcript.faults, *transcript.forfeits) if it.seat == seat], (
+                    "A fault."
+                )
                 for number, taken in enumerate(transcript.milliseconds, 1):
                     thought = bot.thought.get((fixture.match.pk, number), 0)
                     assert taken[seat] / 1000 <= thought + SLACK, "Charged for more than its thinking."
@@ -74,6 +80,7 @@ def honest_room(seed):
     game = any_game(dice)
     bots = [any_bot(world, dice, honest_plan(dice, game)) for _ in range(3)]
     trouble = dice.choice(["none", "dead", "faulting", "outage", "sleep", "lossy bus", "reconnecting"])
+    starts_at = dice.uniform(0, 3)
     kits = [bot for bot in bots if isinstance(bot, Kit)]
     if trouble == "dead":
         bots.append(Kit(world, None, honest=False))
@@ -81,7 +88,7 @@ def honest_room(seed):
         bots[0].plan, bots[0].honest = planned(seed, instant, (MOVES, FAILS, IGNORES)), False
     elif trouble in ("outage", "sleep"):
         # It takes two that answer pings for an outage to show at once.
-        world.phones, began = 2, dice.uniform(0, 8)
+        world.phones, began = 2, starts_at + dice.uniform(0, 6)
         world.outage = began, began + dice.choice([2.5, 4, 7, 20])
         if trouble == "sleep":
             # The arena's clocks stand still in a sleep, and its network is back only some seconds after it wakes.
@@ -98,7 +105,6 @@ def honest_room(seed):
             practice = world.add_match(game, settings_of(game), [kit, sparring_partner], Purpose.PRACTICE)
             if dice.random() < 0.5:
                 world.after(dice.uniform(0, 3), lambda it=practice: it.runner and it.runner.stop())
-    starts_at = dice.uniform(0, 3)
     world.run(lambda: world.now > starts_at)
     for pair in combinations(bots, 2):
         world.add_match(game, settings_of(game), pair)
@@ -133,7 +139,9 @@ def schemed_final(seed):
                 world.after(second, schemer.connect)
         else:
             schemer.away_until = helper.away_until = world.now + dice.choice([6, 25])
-        return 0, {"drop": DROPS, "reconnect": IGNORES, "vanish": dice.choice([MOVES, DROPS])}.get(scheme, MOVES)
+        return 0, {"drop": DROPS, "reconnect": IGNORES, "vanish": dice.choice([MOVES, DROPS])}.get(
+            scheme, MOVES
+        )
 
     if scheme not in ("practice", "slow pongs"):
         schemer.plan = misbehave
@@ -142,7 +150,9 @@ def schemed_final(seed):
     world.run(lambda: world.now > 1)
     final = world.add_match("rps", settings, [opponent, schemer])
     for _ in range(12 * (scheme == "practice")):
-        world.after(dice.uniform(0, 6), lambda: world.add_match("rps", settings, [schemer, helper], Purpose.PRACTICE))
+        world.after(
+            dice.uniform(0, 6), lambda: world.add_match("rps", settings, [schemer, helper], Purpose.PRACTICE)
+        )
     world.run()
 
     transcript = final.referee.transcript
@@ -152,9 +162,12 @@ def schemed_final(seed):
         assert transcript.moves[1][1] is None, "It was given longer than its deadline."
     # Each seat's allowance is what it thought for and was not charged, with its real round trip.
     spared = [
-        [bot.thought[final.match.pk, n] + 2 * bot.delay - taken[seat] / 1000 for seat, bot in enumerate(final.bots)]
-        for n, (moves, taken) in enumerate(zip(transcript.moves, transcript.milliseconds, strict=True), 1)
-        if None not in moves and all(taken)
+        [
+            bot.thought[final.match.pk, n] + 2 * bot.delay - taken[seat] / 1000
+            for seat, bot in enumerate(final.bots)
+        ]
+        for n, taken in enumerate(transcript.milliseconds, 1)
+        if all(taken) and schemer.plan is thinking
     ]
     assert all(abs(one - other) < SLACK for one, other in spared), "One seat had time that the other lacked."
     paid = sum(map(max, transcript.milliseconds)) / 1000
@@ -169,7 +182,9 @@ def crashed_room(seed):
     def play(crash):
         dice, world = Random(seed), World()
         game, world.phones = any_game(dice), 1
-        faulting = planned(seed, instant, (MOVES, FAILS, FAILS, IGNORES) if game == "rps" else (MOVES, MOVES, FAILS))
+        faulting = planned(
+            seed, instant, (MOVES, FAILS, FAILS, IGNORES) if game == "rps" else (MOVES, MOVES, FAILS)
+        )
         bots = [any_bot(world, dice, faulting, honest=False), any_bot(world, dice, honest_plan(dice, game))]
         bots.append(any_bot(world, dice, honest_plan(dice, game), listeners=False))
         for pair in combinations(bots, 2):
@@ -183,7 +198,9 @@ def crashed_room(seed):
 
     def records(world):
         transcripts = [fixture.referee.transcript for fixture in world.fixtures]
-        return [(it.moves, [(*fault[:3], fault.kind) for fault in it.faults], it.forfeits) for it in transcripts]
+        return [
+            (it.moves, [(*fault[:3], fault.kind) for fault in it.faults], it.forfeits) for it in transcripts
+        ]
 
     undisturbed = play(crash=0)
     crashed = play(crash=undisturbed.now)

@@ -68,10 +68,14 @@ CAUSES = {
     ),
     "practice goes on during a final": (
         schemed_final,
-        (RequestQueue, "release", lambda queue, now, scored_play, release=RequestQueue.release: (
-            [mix_casual_with_scored(queue, it) for it in queue.held.values()],
-            release(queue, now, scored_play=queue._scored),
-        )[1]),
+        (
+            RequestQueue,
+            "release",
+            lambda queue, now, scored_play, release=RequestQueue.release: (
+                [mix_casual_with_scored(queue, it) for it in queue.held.values()],
+                release(queue, now, scored_play=queue._scored),
+            )[1],
+        ),
     ),
     "two silent bots count as an outage": (schemed_final, (Outages, "hear", lambda *_: None)),
     "each seat has its own allowance": (schemed_final, (Runner, "_share_allowance", own_allowance)),
@@ -79,7 +83,10 @@ CAUSES = {
         crashed_room,
         after(Runner, "_on_answer", lambda runner, *_: runner._record_failures()),
     ),
-    "rebuilt clocks credit seats that were not asked": (crashed_room, before(Referee, "rebuild", credit_every_seat)),
+    "rebuilt clocks credit seats that were not asked": (
+        crashed_room,
+        before(Referee, "rebuild", credit_every_seat),
+    ),
     "a file is judged by the wall clock": (busy_machine, (file_line, "WALL_CLOCK_SLACK", 1)),
 }
 

@@ -15,7 +15,7 @@ from arena.base.calls import http
 from arena.base.calls.loop import Timer
 from arena.base.calls.roll_call import RollCaller
 from arena.core.bots.models import Kind
-from arena.core.matches.models import Match, Purpose
+from arena.core.matches.models import TERMS, Match, Purpose
 from arena.play.connected import line
 from arena.play.connected.bus_messages import Answers, Ended, OpenLines, Resend, Said
 from arena.play.connected.player import Player
@@ -37,7 +37,9 @@ def install(monkeypatch):
     monkeypatch.setattr(seating, "file_lines", {})
     monkeypatch.setattr(seating, "_programs_with_several_bots", lambda keys: set())
     monkeypatch.setattr(seating, "parse_address", lambda bot: bot)
-    monkeypatch.setattr(http, "Client", lambda loop, bot, *arguments, **keys: bot.client(loop, *arguments, **keys))
+    monkeypatch.setattr(
+        http, "Client", lambda loop, bot, *arguments, **keys: bot.client(loop, *arguments, **keys)
+    )
 
 
 class Process:
@@ -62,7 +64,10 @@ class Process:
 class Fixture:
     def __init__(self, number, game, settings, bots, purpose):
         self.game, self.bots, self.purpose = get_game(game), bots, purpose
-        self.match = Match(pk=number, game=game, settings=settings, purpose=purpose, priority=purpose.priority)
+        self.match = Match(
+            pk=number, game=game, settings=settings, purpose=purpose, priority=TERMS[purpose].priority
+        )
+        self.match.rated = self.match.terms.rated
         self.stored, self.runner, self.referee = Transcript(), None, None
         self.began_at = self.ended_at = None
         self.restarts, self.allowances = 0, []
@@ -89,7 +94,7 @@ class World:
 
     def run(self, until=None):
         self._claim()
-        while not (until() if until else all(it.ended_at for it in self.fixtures if it.purpose.rated)):
+        while not (until() if until else all(it.ended_at for it in self.fixtures if it.match.terms.rated)):
             self.now, _, action = heapq.heappop(self._events)
             assert self.now < LONGEST, "It never ends."
             action()
@@ -158,7 +163,9 @@ class World:
             busy = {bot for it in self.fixtures if it.runner for bot in it.bots if bot.capacity == 1}
             if not fixture.runner and not fixture.ended_at and busy.isdisjoint(fixture.bots):
                 seats = [
-                    SimpleNamespace(number=number, name=bot.name, kind=bot.kind, bot=bot, bot_id=bot.pk, dialect="")
+                    SimpleNamespace(
+                        number=number, name=bot.name, kind=bot.kind, bot=bot, bot_id=bot.pk, dialect=""
+                    )
                     for number, bot in enumerate(fixture.bots)
                 ]
                 fixture.runner = Runner(fixture.match, seats, fixture.table(), self)

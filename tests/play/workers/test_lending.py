@@ -7,7 +7,7 @@ from arena.base.bus import feeds
 from arena.core.bots.players import Player
 from arena.core.matches.leases import borrow_idle
 from arena.core.matches.lifecycle import create_matches
-from arena.core.matches.models import Claim, Match, Priority
+from arena.core.matches.models import Claim, Match, Purpose
 from arena.core.matches.operations import start_match, step_match, stop_match
 from arena.core.tournaments.operations import Plan, create_tournament
 from games.registry import get_game
@@ -37,7 +37,9 @@ def stored(match):
 
 def war_with_an_empty_seat(bots, **fields):
     settings = get_game("attrition").read_settings({})
-    war = Match(game="attrition", settings=settings, priority=Priority.GUEST, starter="guest", **fields)
+    war = Match(
+        game="attrition", settings=settings, purpose=Purpose.IN_PERSON_GUEST, starter="guest", **fields
+    )
     return create_matches([(war, [Player("nobody", None), *(Player(bot.name, bot) for bot in bots)])])[0]
 
 

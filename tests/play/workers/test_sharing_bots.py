@@ -4,7 +4,7 @@ from arena.base.actors import OPERATOR
 from arena.core.bots.players import Player
 from arena.core.matches.leases import borrow_idle
 from arena.core.matches.lifecycle import announce, create_matches
-from arena.core.matches.models import Match, Priority
+from arena.core.matches.models import Match, Purpose
 from arena.core.matches.operations import start_match, step_match, stop_match
 from arena.core.matches.records import public_match, stored_snapshot
 from arena.play.workers import inline
@@ -54,7 +54,7 @@ def test_a_higher_match_takes_the_bot_and_the_lower_is_void_with_no_fault(play):
         play(lambda: len(server.calls) > 3)
         owners = start_match(owner_of(ada), "dynamite", [ada.player, "house:rock"])
         play(lambda: server.calls.count("POST /start") == 2)
-        scored = queue(ada, bob, priority=Priority.TOURNAMENT)
+        scored = queue(ada, bob, purpose=Purpose.TOURNAMENT)
         play()
     assert [status(match) for match in (guests, owners, scored)] == ["void", "void", "finished"]
     assert "tournament" in public_match(owners.pk).note
@@ -66,7 +66,7 @@ def test_a_lower_match_waits_while_a_higher_one_is_queued_for_its_bot(play):
     with SocketBot(plays("dynamite", "ROCK")) as first, SocketBot(plays("dynamite", "ROCK")) as second:
         ada, bob = enlist("ada", first.url), enlist("bob", second.url)
         with borrow_idle([bob.key], 60):
-            scored = queue(ada, bob, priority=Priority.TOURNAMENT)
+            scored = queue(ada, bob, purpose=Purpose.TOURNAMENT)
             guests = start_match(guest(), "dynamite", [ada.player, "house:rock"], SHORT)
             marker = start_match(OPERATOR, "dynamite", ["house:rock", "house:rock"], SHORT, pace=100)
             play(lambda: status(marker) == "finished")
@@ -125,13 +125,11 @@ def test_a_command_plays_only_its_own_matches_and_leaves_none_behind():
 
 
 def test_casual_matches_never_take_a_tournaments_place(worker, play, monkeypatch):
-    monkeypatch.setattr(worker, "_at_once", Places(computed=1, rated=1, casual=2))
+    monkeypatch.setattr(worker, "_at_once", Places(house_only=1, rated=1, casual=2))
     for _ in range(3):
         start_match(OPERATOR, "dynamite", ["house:rock"] * 2, pace=0.1)
     play(lambda: Match.objects.filter(status="running").count() == 2)
     with SocketBot(plays("dynamite", "ROCK")) as first, SocketBot(plays("dynamite", "ROCK")) as second:
-        ladder = queue(
-            enlist("ada", first.url), enlist("bob", second.url), priority=Priority.LADDER, rated=True
-        )
+        ladder = queue(enlist("ada", first.url), enlist("bob", second.url), purpose=Purpose.LADDER)
         play(lambda: status(ladder) == "finished")
     assert Match.objects.filter(status="running").count() == 2

@@ -1,3 +1,0 @@
-from arena.features.submissions.submission import Submission
-
-__all__ = ["Submission"]
