@@ -6,9 +6,10 @@ from statistics import median
 
 from arena.base.addresses import Address
 from arena.base.records import Record
+from arena.play.checks.advice import protocol_notes
 from arena.play.checks.diagnosis import Diagnosis, Finding
 from arena.play.checks.trial import ROUNDS, Exchange, Subject, Trial
-from games.referee import SECONDS_ADDED_PER_CALL
+from games.referee import SECONDS_ADDED_PER_MOVE
 from games.typical import typical_match
 
 
@@ -76,10 +77,13 @@ def examine(subject: Subject, may_call: Callable[[Address], bool]) -> Report:
 
 def _outruns_the_clock(trial: Trial) -> Iterator[Finding]:
     """Each call can be in time, and a whole match still take too long."""
-    in_rounds = [exchange for exchange in trial.exchanges if exchange.phase != "start"]
+    in_rounds = [exchange for exchange in trial.exchanges if exchange.phase in ("move", "report")]
     phases = {exchange.phase for exchange in in_rounds}
-    per_round = sum(median(each.charged for each in in_rounds if each.phase == phase) for phase in phases)
-    drain = per_round - SECONDS_ADDED_PER_CALL * len(phases)
+    usual = {phase: median(each.charged for each in in_rounds if each.phase == phase) for phase in phases}
+    per_round = sum(usual.values())
+    # A move adds this much to the clock, and the same part of a report is free.
+    free = SECONDS_ADDED_PER_MOVE + min(usual.get("report", 0), SECONDS_ADDED_PER_MOVE)
+    drain = per_round - free
     game = trial.subject.game
     if drain <= 0 or not game.faults_forfeit:
         return
@@ -87,7 +91,7 @@ def _outruns_the_clock(trial: Trial) -> Iterator[Finding]:
     typical, clock = typical_match(game.slug, settings), settings["clock"]
     rounds = round(typical.rounds * typical.share_of_rounds)
     if drain * rounds > clock:
-        allowed = clock / rounds + SECONDS_ADDED_PER_CALL * len(phases)
+        allowed = clock / rounds + free
         yield Finding(
             "Too slow",
             f"At {per_round:.2f} s a {game.round_name} its clock runs out after {clock / drain:,.0f} "
@@ -98,6 +102,7 @@ def _outruns_the_clock(trial: Trial) -> Iterator[Finding]:
 
 
 def _notes(trial: Trial) -> Iterator[str]:
+    yield from protocol_notes(trial)
     if trial.needs_fresh_connections:
         yield (
             "It stalls or hangs up on a kept-alive connection, so it gets a new one for each call. "

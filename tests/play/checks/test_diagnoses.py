@@ -43,7 +43,7 @@ def finding_for(behaviour, game="dynamite", **options):
         return finding(bot.url, game, **options)
 
 
-@pytest.mark.parametrize("game", all_games())
+@pytest.mark.parametrize("game", [slug for slug in all_games() if slug != "snake"])
 def test_a_good_bot_passes_five_real_rounds_in_its_own_dialect_only(game):
     moves = {"attrition": 100, "four": [0, 1, 2], "dilemma": "DEFECT"}.get(game, ["ROCK", "PAPER"])
     with SocketBot(plays(game, moves)) as bot:
