@@ -8,6 +8,7 @@ from arena.base.errors import NotFound
 from arena.base.web.paging import Paging, one_page
 from arena.base.web.request import Request
 from arena.core.matches.records import public_match
+from arena.features.watching.replays.asking import AnswerRecord, ask_again
 from arena.features.watching.replays.faults import FaultRecord, fault_records, faults_of
 from arena.features.watching.replays.frames import ReplayOverview, replay_of
 from arena.features.watching.replays.turns import PrintedRecord, TurnRecord, before_turn, printed_for
@@ -50,6 +51,12 @@ def list_printed(request: Request, match_id: int) -> list[PrintedRecord]:
 def get_turn(request: Request, match_id: int, seat: int, number: int) -> TurnRecord:
     """What your bot was asked in its last turn up to round `number`, and its move."""
     return before_turn(request.actor, public_match(match_id), seat, number)[1]
+
+
+@router.post("/matches/{int:match_id}/seats/{int:seat}/turns/{int:number}/ask")
+def ask_turn_again(request: Request, match_id: int, seat: int, number: int) -> AnswerRecord:
+    """Asks your bot, as it runs now, the question of that turn. Nothing is stored."""
+    return ask_again(request.actor, match_id, seat, number)
 
 
 def _packed_json(request: Request, packed: bytes) -> HttpResponse:

@@ -143,6 +143,8 @@ export class OwnBot {
           : el("p", "Today it returns ", moveInWords(move), same ? ", as it did then." : " instead."),
         printed ? el("pre.wrap", { tabindex: 0 }, printed) : null,
       );
+      // A kit may print for the earlier rounds too, as it catches up.
+      this.part("answer").querySelector("pre")?.scrollTo(0, 1e6);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       show(el("p.notice.warning", error.message));

@@ -75,12 +75,13 @@ class Replay {
       .querySelector("[data-link]")
       .addEventListener("click", () => copy(new URL(`#round=${this.round}`, location.href).href));
     addEventListener("hashchange", () => this.followLink());
-    // A link to the round that the address already names changes no hash.
-    addEventListener("click", ({ target }) => {
-      const link = target.closest?.("a[href^='#round=']");
+    addEventListener("click", (event) => {
+      const link = event.target.closest?.("a[href^='#round=']");
       if (!link) return;
-      this.followLink(link.getAttribute("href"));
+      // Drawing the round may give this very link another address, which the browser would then follow.
+      event.preventDefault();
       if (!link.closest("#own-bot")) this.board.scrollIntoView({ block: "nearest" });
+      this.followLink(link.getAttribute("href"));
     });
     onKeys({
       " ": playOrPause,

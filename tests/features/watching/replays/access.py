@@ -1,10 +1,11 @@
 from arena.core.matches.models import Seat
-from tests.access.row import ANYONE, OWNER, rows
+from tests.access.row import ANYONE, OWNER, Row, rows
 
 PAGES = rows(ANYONE, "GET /matches/{played}/replay.html")
 API = [
     *rows(ANYONE, "GET /api/matches/{played}/printed"),
     *rows(OWNER, "GET /api/matches/{played}/seats/{played_seat}/turns/1"),
+    Row("POST /api/matches/{played}/seats/{played_seat}/turns/1/ask", OWNER),
 ]
 
 
