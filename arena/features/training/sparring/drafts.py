@@ -8,7 +8,7 @@ from arena.base.actors import OPERATOR
 from arena.base.names import tell_apart
 from arena.core.bots.players import Player, read_players
 from arena.core.events.models import Room
-from arena.core.matches.models import Lease, Match, Priority
+from arena.core.matches.models import Lease, Match
 from arena.core.matches.operations import read_seed
 from games.contract import Game
 from games.settings import Settings
@@ -41,7 +41,6 @@ class Sparring:
             settings=self.settings,
             seed=seed,
             event=self._event,
-            priority=Priority.OWNER,
             reserved_for=self._reserved_for,
         )
         names = tell_apart(player.name for player in players)
