@@ -25,10 +25,9 @@ class Kit:
         return self.command.replace("python3", "py")
 
 
-PYTHON = ("py", "python3", "python-websocket")
-JAVASCRIPT = ("js", "node", "nodejs", "javascript-websocket")
+JAVASCRIPT = ("js", "node", "nodejs")
 KITS = (
-    Kit("python", "Python", "python", "bot.py", "python3 bot.py", "Python 3.8", PYTHON),
+    Kit("python", "Python", "python", "bot.py", "python3 bot.py", "Python 3.8", ("py", "python3")),
     Kit("javascript", "JavaScript", "javascript", "bot.mjs", "node bot.mjs", "Node 18", JAVASCRIPT),
     Kit("ruby", "Ruby", "ruby", "bot.rb", "ruby bot.rb", "Ruby 2.6", ("rb",)),
     Kit("go", "Go", "go", "bot.go", "go run bot.go", "Go 1.18", ("golang",)),
