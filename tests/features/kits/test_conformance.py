@@ -114,6 +114,15 @@ class TestEveryPlayer:
     def test_a_long_move_is_one_fault(self, server, bot, bystander):
         assert len(owners_view(server, one_round(server, bot, "long") + "/faults")) == 1
 
+    def test_what_it_prints_is_kept_with_the_round(self, server, bot):
+        printed = owners_view(server, one_round(server, bot, "print") + "/printed")
+        if bot.way in ("listening", "relay"):
+            assert printed == []
+        else:
+            assert [(each["round"], "é the end\n" in each["text"]) for each in printed] == [(1, True)]
+        if bot.way != "file":
+            bot.program.says(" the end")
+
 
 @pytest.mark.parametrize(
     "bot", [*((language, "websocket") for language in SCRIPTED), EDITORS[0]], ids="-".join, indirect=True
