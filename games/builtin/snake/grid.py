@@ -17,9 +17,9 @@ class Grid:
         board, you = request["board"], request["you"]
         self.width: int = board["width"]
         self.height: int = board["height"]
-        self.row = self.width + 1
+        self.row: int = self.width + 1
         """The shift to the cell above. A spare bit after each row keeps sideways steps from wrapping."""
-        self.cells = self.rectangle(0)
+        self.cells: int = self.rectangle(0)
         self.food = self.bits(board["food"])
         self.me = self._body(you)
         self.rivals = [self._body(snake) for snake in board["snakes"] if snake["id"] != you["id"]]

@@ -25,7 +25,8 @@ def turns_a_second(arena, urls):
     assert all(
         it["status"] == "finished" and not any(each["faults"] for each in it["players"]) for it in records
     )
-    return sum(record["rounds_played"] for record in records) / seconds
+    turns = sum(record["rounds_played"] for record in records)
+    return turns / seconds, turns / sum(record["seconds"] for record in records)
 
 
 def steps_a_second():
@@ -49,4 +50,6 @@ def measure():
     with fresh_arena() as arena, ExitStack() as stack:
         script = Path(__file__).parents[1] / "circling_snake.js"
         urls = [stack.enter_context(bot_process("node", script)) for _ in range(4)]
-        yield Figure("four HTTP snakes, stored", turns_a_second(arena, urls), "turns/s", at_least=1000)
+        overall, in_play = turns_a_second(arena, urls)
+        yield Figure("four HTTP snakes, stored", overall, "turns/s", at_least=1000)
+        yield Figure("the same, without the time between matches", in_play, "turns/s")
