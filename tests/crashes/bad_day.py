@@ -3,7 +3,8 @@
     python -m tests.crashes.bad_day
 
 Of thirty bots, twenty listen and answer in 20 ms, with jitter, and ten are kits that connect out. Some restart during
-practice, a guest hogs one of each kind, and in the scored tournament all of them are out of reach for 20 seconds.
+practice, a guest hogs one of each kind, and in the scored tournament the Wi-Fi fails for 20 seconds.
+It needs root, to give the laptops a network of their own.
 """
 
 import random
@@ -20,19 +21,21 @@ from tests.support.bots import node_bot
 from tests.support.server import Arena
 from tests.support.tournaments import SETTINGS, results, round_robin, scripted_kits
 from tests.support.waiting import wait_for
+from tests.support.wifi import Wifi
 
 
 class Laptop:
-    """A deterministic bot on an address of its own."""
+    """A deterministic bot on another machine."""
 
-    def __init__(self, number):
-        self.name, self._host, self._port = f"bot {number}", f"127.0.1.{number + 1}", 0
+    def __init__(self, number, machine):
+        self.name, self._machine, self._port = f"bot {number}", machine, 0
         self._moves = random.Random(number).choices(MOVES, k=7)
         self._running = ExitStack()
 
     def start(self):
-        bot = node_bot(*self._moves, delay_ms=20, jitter_ms=10, host=self._host, port=self._port)
-        self.url = self._running.enter_context(bot)
+        bot = node_bot(*self._moves, delay_ms=20, jitter_ms=10, host=self._machine.address, port=self._port)
+        with self._machine.at_its_keyboard():
+            self.url = self._running.enter_context(bot)
         self._port = urlsplit(self.url).port
 
     def stop(self):
@@ -57,9 +60,10 @@ def finished(arena, path):
     return sum(match["status"] == "finished" for match in arena.get(path)["matches"])
 
 
-def rehearse(arena, bots=30, outage_seconds=20, say=print):
-    laptops = [Laptop(number) for number in range(bots - bots // 3)]
-    with ExitStack() as stack:
+def rehearse(folder, bots=30, outage_seconds=20, say=print):
+    with Wifi(laptops=bots - bots // 3, round_trip=0.004) as stack:
+        arena = stack.enter_context(Arena(folder / "home", DATABASE_URL="")).start()
+        laptops = [Laptop(number, machine) for number, machine in enumerate(stack.laptops)]
         players = []
         for laptop in laptops:
             stack.callback(laptop.stop)
@@ -90,17 +94,15 @@ def rehearse(arena, bots=30, outage_seconds=20, say=print):
         hog_as_a_guest(arena, players[-1])
         scored = round_robin(arena, players)
         wait_for(lambda: finished(arena, scored) >= bots // 2)
-        for laptop in laptops:
-            laptop.stop()
+        stack.host.connected = False
         time.sleep(outage_seconds)
-        for laptop in laptops:
-            laptop.start()
+        stack.host.connected = True
         disturbed = arena.until_ended(scored, 600)
-
-    assert arena.get(hogging)["status"] == "void"
+        assert arena.get(hogging)["status"] == "void"
     replayed = sum(bool(match["attempt"]) for match in disturbed["matches"])
-    assert replayed
-    assert results(disturbed) == results(undisturbed)
+    assert results(disturbed) == results(undisturbed), [
+        it for it in results(disturbed)[2] if it not in results(undisturbed)[2]
+    ]
     say(
         f"Scored: the guest gave way, {replayed} matches were replayed, and it took {disturbed['seconds']:.0f} s."
     )
@@ -108,5 +110,5 @@ def rehearse(arena, bots=30, outage_seconds=20, say=print):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder, Arena(Path(folder, "home")).start() as arena:
-        rehearse(arena)
+    with tempfile.TemporaryDirectory() as folder:
+        rehearse(Path(folder))

@@ -18,6 +18,9 @@ from tests.support.waiting import is_gone, wait_for
 
 BOTS = 6
 KITS = 4
+# Each comes before a kit's usual move. Two faults in a row are one short of a forfeit.
+THINKS = "time.sleep(0.15 * (len(mine) % 8 == 1)) or "
+FAULTS = "len(mine) % 5 < 2 and 1 / 0 or "
 
 
 def survive_kills(arena, victims, dice):
@@ -25,7 +28,8 @@ def survive_kills(arena, victims, dice):
     voided = []
     with ExitStack() as stack:
         bots = [stack.enter_context(ScriptedBot(number)) for number in range(BOTS)]
-        players = [*(bot.player for bot in bots + scripted_kits(arena, stack, KITS)), "house:rock"]
+        kits = scripted_kits(arena, stack, KITS - 2, THINKS, FAULTS)
+        players = [*(bot.player for bot in bots + kits), "house:rock"]
         expected = results(arena.until_ended(round_robin(arena, players)))
         paths, seen = [round_robin(arena, players)], {}
         for victim in victims:

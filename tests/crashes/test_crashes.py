@@ -31,8 +31,8 @@ def test_kills_change_no_result(arena):
     survive_kills(arena.start(), ["worker", "both", "server", "worker"], random.Random(1))
 
 
-def test_a_bad_day_in_small_ends_as_a_good_one(arena):
-    rehearse(arena.start(), bots=6, outage_seconds=4)
+def test_a_bad_day_in_small_ends_as_a_good_one(tmp_path):
+    rehearse(tmp_path, bots=6, outage_seconds=11)
 
 
 def test_a_stepped_war_goes_on_from_its_battle_after_everything_is_killed(arena):

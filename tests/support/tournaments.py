@@ -38,8 +38,8 @@ class ScriptedKit:
 
     MOVE = "time.sleep(0.002) or random.Random(f'{TOKEN} {mine} {theirs}').choice(MOVES)"
 
-    def __init__(self, arena, bot):
-        self.player = bot.player
+    def __init__(self, arena, bot, quirk=""):
+        self.player, self._quirk = bot.player, quirk
         self._arena, self._bot, self._running = arena, bot, ExitStack()
 
     def start(self):
@@ -53,13 +53,15 @@ class ScriptedKit:
     def _edit(self, source):
         assert "random.choice(MOVES)" in source
         return source.replace("import random", "import random, time").replace(
-            "random.choice(MOVES)", self.MOVE
+            "random.choice(MOVES)", self._quirk + self.MOVE
         )
 
 
-def scripted_kits(arena, stack, count):
-    """They run until the stack is closed."""
-    kits = [ScriptedKit(arena, bot) for bot in enrol(arena, "dynamite", *(f"kit {n}" for n in range(count)))]
+def scripted_kits(arena, stack, count, *quirks):
+    """So many plain ones, and one for each quirk. They run until the stack is closed."""
+    quirks = [*[""] * count, *quirks]
+    bots = enrol(arena, "dynamite", *(f"kit {n}" for n in range(len(quirks))))
+    kits = [ScriptedKit(arena, bot, quirk) for bot, quirk in zip(bots, quirks, strict=True)]
     for kit in kits:
         stack.callback(kit.stop)
         kit.start()

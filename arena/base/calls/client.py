@@ -246,7 +246,7 @@ class Client:
 
     def _give_up(self, kind: FaultKind, message: str) -> None:
         assert self._sent_at is not None
-        seconds = min(self._loop.now - self._sent_at, self._deadline or math.inf)
+        seconds = self._loop.now - self._sent_at
         if self._pause:
             self._pause.cancel()
         self._loop.drop_transfer(self._curl)

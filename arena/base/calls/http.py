@@ -36,14 +36,18 @@ class HttpLine(Line):
         fresh_connections: bool = False,
         room: RollCaller | None = None,
         patient: bool = False,
+        shortest_outage: float = 0,
     ) -> None:
-        """`room` is for a bot on another machine, which an outage excuses. A `patient` line waits out any outage."""
+        """`room` is for a bot on another machine, which an outage excuses. A `patient` line waits out any outage.
+
+        A call counts as lost in an outage only if that lasted longer than `shortest_outage`.
+        """
         self._loop, self._protocol, self._on_answer = loop, protocol, on_answer
         self._dialect, self._deadline = dialect or protocol.dialects[0], deadline or math.inf
-        self._room, self._patient = room, patient
+        self._room, self._patient, self._shortest_outage = room, patient, shortest_outage
         self._calls: deque[tuple[CallKind | Literal["about"], Call]] = deque()
         self._about: Message = {}
-        self._seen_at = -math.inf
+        self._reached_at = -math.inf
         self.last_seconds = 0.0
         """All the time that the last call took, the network's too."""
         self._knows_round_trip = False
@@ -97,7 +101,7 @@ class HttpLine(Line):
     def _excused_until(self) -> float:
         if self._room is None:
             return -math.inf
-        return self._room.outages.excused_until(self._seen_at, self._loop.now, patient=self._patient)
+        return self._room.outages.excused_until(self._reached_at, self._loop.now, patient=self._patient)
 
     def _seconds_left(self, sent_at: float) -> float:
         """A request that has gone out is not given up during an outage, since TCP may yet deliver it."""
@@ -117,12 +121,10 @@ class HttpLine(Line):
         if room:
             if not failure or failure.kind != FaultKind.TIMEOUT:
                 room.hear()
-            # An honest opponent would have answered within a deadline, so no bot can stage so long a silence.
-            cut_off = self._seen_at < room.outages.ended_at and room.outages.seconds > self._deadline + 1
+            cut_off = now - seconds < room.outages.ended_at and room.outages.seconds > self._shortest_outage
             lost = failure is not None and failure.kind in (FaultKind.TIMEOUT, FaultKind.CONNECTION_LOST)
-            self.lost_in_outage = lost and cut_off and self._seen_at > -math.inf
-            excused = now - self._excused_until() < seconds
-            seconds, self._seen_at = min(seconds, now - self._excused_until()), now
+            self.lost_in_outage, charged = lost and cut_off, min(seconds, now - self._excused_until())
+            excused, self._reached_at, seconds = charged < seconds, now - seconds, charged
         if failure is None:
             self._learn_round_trip(seconds if self._calls[0][0] == "report" and not excused else None)
         if failure is None and seconds > self._deadline + self.allowance:

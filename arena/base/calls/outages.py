@@ -2,8 +2,8 @@
 
 While a player keeps the arena waiting, the arena calls the roll: it asks the bots and pages on other machines for a
 sign of life. If anybody gives one the room is up, and a player's silence is its own fault. If two or more were asked
-and nobody does, the room is out, and no clock runs. When it is back, each player's clock starts again as soon as that
-player is heard from, or else at the end of a grace that is the same for all.
+and nobody does, the room is out, and no clock runs. When it is back, the clocks start again after a grace that is the
+same for all. A player that shows that its connection works both ways, as by making a new one, needs no more of it.
 """
 
 import math
@@ -74,11 +74,11 @@ class Outages:
         self._silent_since, self._overruled = None, True
         self.ended_at, self.seconds, self._grace_until = now, 0, now
 
-    def excused_until(self, seen_at: float, now: float, *, patient: bool) -> float:
-        """The moment before which a player that was last heard from at `seen_at` is charged no time."""
+    def excused_until(self, reached_at: float, now: float, *, patient: bool) -> float:
+        """The moment before which a player is charged no time, if it was last reached at `reached_at`."""
         if self._silent_since is not None and self.state(now) is RoomState.OUT:
             return now if patient else min(now, self._silent_since + LONGEST_UNATTENDED_WAIT)
-        return min(now, self._grace_until) if seen_at < self.ended_at else -math.inf
+        return min(now, self._grace_until) if reached_at < self.ended_at else -math.inf
 
     def was_up(self, moment: float, now: float, *, patient: bool) -> bool:
         """Whether a fault at that moment stands. Until it does, call the roll urgently and ask again."""

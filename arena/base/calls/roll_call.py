@@ -12,12 +12,12 @@ class RollCaller:
     def __init__(self, clock: Callable[[], float]) -> None:
         self.outages, self.clock = Outages(), clock
         self.askers: list[Callable[[bool], list[str]]] = []
-        """Each asks some bots or pages for a sign of life, and names them. It is told whether to try hard."""
+        """Each asks some bots or pages for a sign of life, and names them. It tries hard if the last call was in vain."""
         self._owes_news = False
         self._handlers: dict[Any, Callable[[Any], object]] = {
             RollCall: self._on_call,
             RollCalled: lambda called: self.outages.add_witnesses(clock(), called.witnesses),
-            Heard: lambda _: self.outages.hear(clock()),
+            Heard: self._on_heard,
             CarryOn: lambda _: self.outages.overrule(clock()),
             BusDown: lambda _: self.outages.resume(clock()),
         }
@@ -48,9 +48,12 @@ class RollCaller:
             self.call(urgent=True)
         return stands
 
+    def _on_heard(self, news: Heard) -> None:
+        self._owes_news = False
+        self.outages.hear(self.clock())
+
     def _on_call(self, call: RollCall) -> None:
-        self._owes_news = True
-        hard = call.urgent or self.outages.state(self.clock()) is not RoomState.UP
+        hard, self._owes_news = call.urgent or self._owes_news, True
         if witnesses := [name for ask in self.askers for name in ask(hard)]:
             to_all(RollCalled(witnesses[:2]))
 

@@ -53,7 +53,7 @@ class Player:
         self._send: Callable[[str, bool], object] | None = None
         self._capacity: int | None = None
         self._is_local = False
-        self._seen_at = -math.inf
+        self._connected_at = -math.inf
         self._scored_lines = 0
         self._had: dict[str, int] = {}
         """The player's last message of each line that is not known here."""
@@ -70,7 +70,7 @@ class Player:
         is_local: bool,
     ) -> None:
         """`send` takes text for the player, and whether it is a request. Call `ask_for_missed` next."""
-        self.note_alive()
+        self._connected_at = self._excuse()
         self.queue.set_aside(self._clock())
         self._send, self._capacity, self._is_local, self._had = send, capacity, is_local, dict(after)
         self.half_resent.clear()
@@ -102,13 +102,9 @@ class Player:
             lines, self.half_resent = self.half_resent, set()
             self.ask_for_missed([line for line in self.channels if line in lines])
 
-    def note_alive(self) -> None:
-        """It has received what was sent to it, so any outage is over for it."""
-        self._seen_at = self._excuse()
-
     def hear(self, answers: Sequence[Message]) -> None:
         """Takes the answers that arrived together."""
-        now = self._seen_at = self._excuse()
+        now = self._excuse()
         self._time_out(now, lambda due: True)
         timed: dict[str, Message] = {}
         for answer in answers:
@@ -266,7 +262,7 @@ class Player:
         now = self._clock()
         if not self._is_local:
             outages = self._room.outages
-            self.queue.excuse(outages.excused_until(self._seen_at, now, patient=self._scored_lines > 0))
+            self.queue.excuse(outages.excused_until(self._connected_at, now, patient=self._scored_lines > 0))
         return now
 
     def _open(self, line: str, match: int, scored: bool) -> Channel:

@@ -124,7 +124,6 @@ async def _handle_poll(scope: Scope, body: bytes, receive: Receive) -> tuple[lis
         session.connection.invited_to = set(map(int, cursor[4].split("-")[1:])) if cursor else set()
     connection = session.connection
     connection.showed_life = connection.polls = True
-    connection.player.note_alive()
     if session.idle_since:
         connection.note_round_trip(monotonic() - session.idle_since)
         session.idle_since = None

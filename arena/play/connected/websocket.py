@@ -34,7 +34,6 @@ async def serve_websocket(scope: Scope, receive: Receive, send: Send) -> None:
         while (event := await receive())["type"] != "websocket.disconnect":
             connection.showed_life = True
             if event["type"] == "websocket.pong":
-                connection.player.note_alive()
                 writer.on_pong()
             else:
                 data = _data_of(event)

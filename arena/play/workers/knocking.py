@@ -4,6 +4,7 @@ The bot's system accepts or refuses it even while the bot thinks, and either is 
 """
 
 import errno
+import math
 from collections.abc import Callable, Iterable
 from datetime import timedelta
 from functools import partial
@@ -19,12 +20,15 @@ from arena.core.bots.models import Bot, Kind
 from arena.core.matches.models import Claim
 
 MOST_KNOCKS = 12
+# A bot that serves one connection at a time has little room for more while it thinks.
+SECONDS_BETWEEN_KNOCKS = 2
 
 
 class Knocker:
     def __init__(self, loop: Loop, on_heard: Callable[[], object]) -> None:
         self._loop, self._on_heard = loop, on_heard
         self._under_way: set[str] = set()
+        self._answered_at = -math.inf
         self._addresses: dict[str, float] = {}
         """This machine's, each with when it last had it."""
 
@@ -36,8 +40,7 @@ class Knocker:
         return len(self._addresses) > len(current)
 
     def ask(self, hard: bool) -> list[str]:
-        """Only if it must, since a bot that serves one connection at a time has little room for more."""
-        if not hard:
+        if not hard or self._loop.now - self._answered_at < SECONDS_BETWEEN_KNOCKS:
             return []
         bots = {bot.key: bot for bot in _listeners()}
         for key in bots.keys() - self._under_way:
@@ -57,6 +60,7 @@ class Knocker:
 
     def _on_knocked(self, key: str, curl: pycurl.Curl, code: int, description: str) -> None:
         if not code or curl.getinfo(pycurl.OS_ERRNO) == errno.ECONNREFUSED:
+            self._answered_at = self._loop.now
             self._on_heard()
         curl.close()
         self._under_way.discard(key)

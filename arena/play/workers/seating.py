@@ -88,6 +88,8 @@ class Seating:
         bot, scored = seat.bot, match.priority == Priority.TOURNAMENT
         deadline = None if match.debug else max(match.settings["deadline"], 0 if bot else PERSONS_DEADLINE)
         if bot and bot.kind == Kind.HTTP:
+            # While such an opponent thinks, a bot could pass off its own silence as the room's.
+            may_think_in_silence = any(it.kind == Kind.SOCKET for it in seats)
             return HttpLine(
                 self._loop,
                 referee.game.protocol,
@@ -99,6 +101,7 @@ class Seating:
                 fresh_connections=bot.fresh_connections or program_of(bot.key) in shared,
                 room=None if bot.key.startswith(THIS_MACHINE) else self._room,
                 patient=scored and not match.reserved_for_id,
+                shortest_outage=(deadline or 0) + 1 if may_think_in_silence else 0,
             )
         conversation = Conversation(referee, match.pk, seat.number, [it.name for it in seats], deadline)
         if bot and bot.kind == Kind.FILE:

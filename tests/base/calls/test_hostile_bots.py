@@ -20,9 +20,10 @@ def test_each_misbehaviour_gets_its_fault_within_the_deadline_and_the_line_goes_
     deadline, move = 0.5 if kind == "timeout" else 20, 7 if game == "attrition" else "ROCK"
     with SocketBot(on_moves(misbehave)) as bot, Seat(bot.url, game, deadline) as seat:
         seat.start()
-        answer = seat.ask()
+        began, answer = seat.loop.now, seat.ask()
         assert (answer.fault, answer.move) == (kind, None)
-        assert answer.seconds <= deadline
+        # By the loop's own clock, which leaves out the time for which a busy machine stalls the test.
+        assert (deadline <= seat.loop.now - began < deadline + 1) == (kind == "timeout")
         assert len(answer.failure.reply) <= EXCERPT_LENGTH
         assert "\0" not in answer.failure.reply
         assert "127.0.0.1" not in answer.failure.message

@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from arena.base.actors import OPERATOR
+from arena.base.calls.outages import Outages
 from arena.base.signals import matches_ended
 from arena.base.web.room_watch import clock, roll_caller
 from arena.core.bots.models import Bot
@@ -206,7 +207,10 @@ def test_it_waits_for_the_organiser_to_replay_a_match_that_the_arena_gave_up_on(
     assert (record(tournament)["status"], record(tournament)["matches_played"]) == ("finished", 6)
 
 
-def test_it_says_who_an_outage_took_away_and_can_go_on_without_them(create, connected_bot, record, worker):
+def test_it_says_who_an_outage_took_away_and_can_go_on_without_them(
+    create, connected_bot, record, worker, monkeypatch
+):
+    monkeypatch.setattr(roll_caller, "outages", Outages())
     ada = connected_bot("ada")
     tournament = create([ada.player, "house:rock"])
     tournament.matches.update(status="running")

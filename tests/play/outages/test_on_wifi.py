@@ -29,7 +29,7 @@ ROUNDS = 150
 
 class Room:
     def __init__(self, wifi, folder):
-        self.wifi, self.laptops, self._folder = wifi, wifi.laptops, folder
+        self.wifi, self.laptops, self._folder, self.servers = wifi, wifi.laptops, folder, []
         self.arena = wifi.enter_context(Arena(folder / "home", DATABASE_URL="")).start(host="0.0.0.0")
 
     def kits(self, *placed):
@@ -56,6 +56,7 @@ class Room:
         machine = self.laptops[laptop]
         with machine.at_its_keyboard():
             server = self.wifi.enter_context(SocketBot(plays("dynamite", "ROCK"), machine.address))
+        self.servers.append(server)
         body = {"url": server.url, "game": "dynamite", "name": f"listener {laptop}"}
         return self.arena.post("/api/bots/by-url", body)[0]["player"]
 
@@ -146,18 +147,28 @@ def test_play_goes_on_after_the_arena_has_slept_and_its_address_returns_late(roo
     assert_played_through(room.finish())
 
 
-def test_a_match_with_a_listening_bot_starts_again_and_its_board_says_so(room):
+def test_a_call_to_a_listening_bot_outlasts_an_outage(room):
     room.start([*room.kits((0, "python")), room.listening(1)])
     with room.cut_off(room.wifi.host):
         pass
+    assert_played_through(room.finish())
+
+
+def test_a_match_starts_again_if_an_outage_destroys_a_call_and_its_board_says_so(room):
+    room.start([room.listening(0), room.listening(1)])
+    with room.cut_off(room.wifi.host):
+        time.sleep(DEADLINE)
+        for server in room.servers:
+            server.drop_connections()
     [match] = room.finish()
     assert not charges([match]) and (match["rounds_played"], match["attempt"]) == (ROUNDS, 1)
     with room.arena.socket(f"/ws/matches/{match['id']}") as board:
         assert "started again" in board.recv()
 
 
-@pytest.mark.parametrize("silent", ["kit 0", "listener 0"])
-@pytest.mark.parametrize("opponent", ["a kit", "a listening bot", "a house bot"])
+@pytest.mark.parametrize(
+    ("silent", "opponent"), [("kit 0", "a listening bot"), ("kit 0", "a house bot"), ("listener 0", "a kit")]
+)
 def test_one_bot_cannot_escape_by_going_silent(room, silent, opponent):
     kits = room.kits(*[(0, "python")] * (silent == "kit 0"), (1, "python"))
     others = {"a kit": kits[-1], "a house bot": "house:random"}

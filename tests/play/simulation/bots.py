@@ -94,7 +94,7 @@ class Kit(Bot):
     def _on_ping(self):
         self._owes_pong = self.released and self._is_thinking
         if not self._owes_pong:
-            self._carry(self.link, "outward", lambda: (self.world.web_room.hear(), self.player.note_alive()))
+            self._carry(self.link, "outward", self.world.web_room.hear)
 
     def _receive_later(self, link, text, is_request):
         self._carry(link, "inward", partial(self._receive, text))

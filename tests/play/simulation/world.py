@@ -67,7 +67,7 @@ class Fixture:
         self.match = Match(
             pk=number, game=game, settings=settings, purpose=purpose, priority=TERMS[purpose].priority
         )
-        self.match.rated = self.match.terms.rated
+        self.match.rated, self.match.debug = self.match.terms.rated, not self.match.terms.has_deadlines
         self.stored, self.runner, self.referee = Transcript(), None, None
         self.began_at = self.ended_at = None
         self.restarts, self.allowances = 0, []
@@ -80,7 +80,7 @@ class Fixture:
 
 class World:
     def __init__(self):
-        self.now, self._events, self._order = 0.0, [], itertools.count()
+        self.now, self._events, self._order = 0.001, [], itertools.count()
         self.bots, self.fixtures, self.phones = [], [], 0
         self.outage = (-1, -1)
         self.loses_message = lambda: False
