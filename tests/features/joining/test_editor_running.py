@@ -181,6 +181,18 @@ def test_python_gives_the_same_values_as_on_a_laptop(server, new_page):
     assert page.locator("#console .plain").all_text_contents() == [str(eval(line, modules)) for line in lines]
 
 
+def test_no_class_of_a_finished_match_keeps_its_variables_alive(server, new_page):
+    code = """class Table: pass
+def choose_move():
+    print(sum(each.__name__ == "Table" for each in object.__subclasses__()))
+    return "PAPER"
+"""
+    open_editor(page := new_page(), server, "dynamite", code)
+    for _ in range(3):
+        play(page, server, "dynamite", max_rounds=1, deadline=60)
+    expect(page.locator("#console .plain")).to_have_text(["1"] * 3)
+
+
 def test_python_looks_ahead_with_the_games_rules(server, new_page):
     code = """def choose_move(turn, position):
     for move in position.moves():

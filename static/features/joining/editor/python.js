@@ -65,7 +65,14 @@ export function startPython(host, { brython, repairs, hostSource, ...game }) {
   call("set_up", JSON.stringify(game), B.jsobj2pyobj(host.print), translate);
   const ask = (name, ...values) => JSON.parse(call(name, ...values));
 
+  /** A base class holds on to its subclasses, and so would keep the variables of every finished match. */
+  function releaseClasses(base) {
+    base.tp_subclasses = base.tp_subclasses?.filter((each) => B.get_dict(each)?.__module__ !== "your_bot");
+    base.tp_subclasses?.forEach(releaseClasses);
+  }
+
   function open(code, briefing) {
+    releaseClasses(B.builtins.object);
     const match = call("Match", code, JSON.stringify(briefing));
     const unlearnt = [];
     return {
