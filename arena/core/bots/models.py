@@ -10,8 +10,6 @@ from arena.core.events.models import Event
 
 KEY_LENGTH = 500
 FILENAME_LENGTH = 100
-SLOW_MOVE_MS = 100
-"""A bot that takes longer over a move is given one match at a time, whatever it could hold."""
 
 
 class Kind(models.TextChoices):
@@ -103,11 +101,6 @@ class Bot(models.Model):
     @property
     def is_remote(self) -> bool:
         return self.kind != Kind.HOUSE
-
-    @property
-    def at_once(self) -> int:
-        """How many matches it is given at once."""
-        return 1 if (self.move_ms or 0) > SLOW_MOVE_MS else self.capacity
 
     @property
     def code_hash(self) -> str:
