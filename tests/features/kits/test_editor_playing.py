@@ -41,7 +41,7 @@ def test_matches_at_once_share_only_the_memory_and_outlast_a_new_connection(serv
     expect(page.locator("#console")).to_contain_text("begun 5")
 
 
-def test_a_debug_match_has_no_deadline_and_holds_up_no_other(server, new_page):
+def test_a_debug_match_has_no_deadline_and_holds_up_no_tournament(server, new_page):
     code = """async function chooseMove({ briefing }) {
       if (briefing.opponentName === "rock") await new Promise(() => console.log("standing still"));
       return "PAPER";
@@ -56,10 +56,10 @@ def test_a_debug_match_has_no_deadline_and_holds_up_no_other(server, new_page):
     expect(page.locator("#console")).to_contain_text("standing still")
     page.clock.fast_forward("10:00")
     expect(page.locator("#console")).not_to_contain_text("endless loop")
-    other = server.until_ended(
-        start_match(server, "dynamite", bot.player, "house:random", max_rounds=3, deadline=60)
-    )
-    assert (other["status"], other["players"][0]["faults"]) == ("finished", 0)
+    plan = {"game": "dynamite", "players": [bot.player, "house:random"], "format": "round-robin"}
+    server.post("/api/tournaments", plan | {"settings": {"max_rounds": 3, "deadline": 60}})
+    expect(page.locator("#console")).to_contain_text("against random")
+    expect(page.locator("#console")).not_to_contain_text("Fault")
     expect(page.locator("#console")).not_to_contain_text("endless loop")
 
 

@@ -29,7 +29,7 @@ export function serve(startLanguage) {
       if (call.stopped) return true;
       if (performance.now() - call.began < 1000 * (call.seconds ?? SECONDS_BEFORE_A_WARNING)) return false;
       if (call.seconds) call.stopped = { stopped: true, line: findLine() };
-      else if (!call.warned) port.postMessage({ slow: SECONDS_BEFORE_A_WARNING, line: findLine() });
+      else if (call.match && !call.warned) port.postMessage({ slow: SECONDS_BEFORE_A_WARNING, line: findLine() });
       call.warned = true;
       return Boolean(call.stopped);
     },
