@@ -1,9 +1,10 @@
-"""How long each format says it will take, and what it drops when a match is played again."""
+"""How long each format says it will take, what it drops when a match is played again, and its finer points."""
 
 from dataclasses import replace
 
 import pytest
 
+from games.competition.formats.contract import meetings
 from games.competition.formats.fixtures import Fixture
 from games.registry import get_game
 from tests.games.competition.made_up import by_seed, make, placed, play
@@ -105,3 +106,21 @@ def test_a_round_at_tables_that_swap_seats_counts_as_its_average():
         (2, 1, 84),
         (1, 1, 82),
     ]
+
+
+def test_the_winner_of_third_place_ranks_between_the_finalists_and_its_opponent():
+    knockout = make("single-elimination", 4, "dynamite", third_place=1)
+    history = play(knockout, lambda it: placed([0, 1]) if set(it.entrants) == {3, 4} else by_seed(it))
+    [third] = [tie.winner for tie in knockout.ties(history) if tie.slot.section == "third"]
+    assert [(it.entrant, it.rank) for it in knockout.standings(history)] == [
+        (1, 1),
+        (2, 2),
+        (third, 3),
+        (7 - third, 4),
+    ]
+
+
+def test_two_tables_are_mixed_from_one_round_to_the_next():
+    history = play(make("tables", 8, rounds=8, table_size=4), by_seed)
+    met = meetings(history)
+    assert len(met) == 8 * 7 and max(met.values()) - min(met.values()) <= 3

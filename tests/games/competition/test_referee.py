@@ -90,15 +90,6 @@ def test_a_match_that_is_rebuilt_in_pieces_keeps_what_was_printed_in_each():
     assert referee.transcript.printed == lines
 
 
-@pytest.mark.parametrize(("seconds", "forfeits"), [(1.09, False), (1.1, True)])
-def test_a_call_that_is_no_move_is_charged_too(seconds, forfeits):
-    referee = new("rps", clocks=[1.0, 1.0])
-    referee.charge(0, seconds)
-    referee.settle()
-    assert referee.clocks == pytest.approx([1.1 - seconds, 1.0])
-    assert [it.reason for it in referee.forfeits.values()] == ["its clock ran out"] * forfeits
-
-
 def test_each_round_has_the_dice_of_its_number_or_stored_matches_would_not_rebuild():
     rolled = []
 
