@@ -17,8 +17,9 @@ export function serve(startLanguage) {
 
   const host = {
     print(text) {
-      const line = text.slice(0, LONGEST_LINE);
-      if (call.match) call.match.printed = `${call.match.printed}${line}\n`.slice(-LONGEST_PRINTED);
+      const half = LONGEST_LINE / 2;
+      const line = text.length > LONGEST_LINE ? `${text.slice(0, half)} … ${text.slice(-half)}` : text;
+      if (call.match) call.match.printed = `${call.match.printed}${text}\n`.slice(-LONGEST_PRINTED);
       if (++call.lines <= MOST_LINES_A_CALL) port.postMessage({ log: line });
       else if (call.lines === MOST_LINES_A_CALL + 1)
         port.postMessage({ log: "(The rest of this call's output is left out.)" });
