@@ -1,5 +1,6 @@
 // <match-board match="7"> follows a match and draws it. Without `match`, it draws what `show` is given.
 // With seat="0", that player is marked as the viewer's own.
+// With actions="ID", that <template> goes in the banner that ends the match.
 //
 // The drawing is the game's own, in /static/games/SLUG/board.js, which exports:
 //   draw(snapshot, {mostRows})  the board's elements, built afresh; only what differs reaches the page
@@ -72,6 +73,7 @@ export class MatchBoard extends HTMLElement {
 
   listen() {
     this.stop?.();
+    cancelAnimationFrame(this.nextDraw);
     this.latest = null;
     const match = this.isConnected && this.getAttribute("match");
     this.stop = match
@@ -92,12 +94,15 @@ export class MatchBoard extends HTMLElement {
   hear(snapshot) {
     this.latest = snapshot;
     if (this.hasAttribute("seat")) snapshot.players[this.getAttribute("seat")].you = true;
-    if (!this.held) this.show(snapshot);
+    // Snapshots can come faster than a phone draws them, so only the latest at each of its frames is drawn.
+    cancelAnimationFrame(this.nextDraw);
+    if (!this.held) this.nextDraw = requestAnimationFrame(() => this.held || this.show(snapshot));
     this.dispatchEvent(new CustomEvent("snapshot", { detail: snapshot, bubbles: true }));
   }
 
   /** @param {Snapshot} snapshot */
   async show(snapshot) {
+    cancelAnimationFrame(this.nextDraw);
     this.wanted = snapshot;
     const own = await drawingOf(snapshot.game);
     const drawing = snapshot.rules_changed ? plainBoard : own;
@@ -112,16 +117,20 @@ export class MatchBoard extends HTMLElement {
     this.surface.classList.toggle("hurried", this.hurried);
     const gliders = this.hurried || calm.matches ? [] : [...this.querySelectorAll("[data-glide]")];
     const tops = gliders.map((glider) => glider.offsetTop);
-    morph(this.surface, drawing.draw(snapshot, { mostRows: this.mostRows }));
+    const fresh = el("div", drawing.draw(snapshot, { mostRows: this.mostRows }));
+    const actions = /** @type {HTMLTemplateElement} */ (document.getElementById(this.getAttribute("actions")));
+    if (actions) fresh.querySelector(".commentary.final")?.append(actions.content.cloneNode(true));
+    morph(this.surface, [...fresh.childNodes]);
+    // All are measured before any moves, or each would cost a layout.
+    const moves = gliders.map((glider, index) => glider.isConnected && tops[index] - glider.offsetTop);
     gliders.forEach((glider, index) => {
-      const moved = glider.isConnected && tops[index] - glider.offsetTop;
-      if (moved) glider.animate({ translate: [`0 ${moved}px`, "0 0"] }, GLIDE);
+      if (moves[index]) glider.animate({ translate: [`0 ${moves[index]}px`, "0 0"] }, GLIDE);
     });
   }
 
   /** Only a win that happens while the board is watched, and not one that a page opens on or that beats the viewer. */
-  celebrate(/** @type {Snapshot} */ { status, players }) {
-    const isWon = status === "finished" && players.filter((player) => player.rank === 1).length === 1;
+  celebrate(/** @type {Snapshot} */ { status, players, ranked_by_score: byScore }) {
+    const isWon = status === "finished" && !byScore && players.filter((player) => player.rank === 1).length === 1;
     if (!isWon || players.some((player) => player.you && player.rank !== 1)) this.querySelector(".confetti")?.remove();
     else if (this.dataset.status && this.dataset.status !== "finished") this.append(confetti(CONFETTI));
   }

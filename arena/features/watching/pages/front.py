@@ -9,6 +9,7 @@ from arena.core.bots import policy
 from arena.core.bots.models import Kind
 from arena.core.events.models import Event, Room
 from arena.features.watching.pages import listings, tables
+from arena.features.watching.pages.levels import by_level
 from arena.features.watching.pages.matches import paces
 from games.contract import Game
 from games.registry import all_games, get_game
@@ -61,6 +62,6 @@ def _roster_context(game: Game, event: Event | None) -> dict[str, Any]:
         "elsewhere": [(each, counts[slug]) for slug, each in all_games().items() if counts[slug]],
         "remote": sorted(remote, key=lambda bot: not bot.online),
         "ready": ready,
-        "house": [(bot, game.house_bots[bot.strategy].about()) for bot in house],
+        "levels": by_level(game, house),
         "first_choices": [bot.player for bot in [*ready, *reversed(house)][:2]],
     }

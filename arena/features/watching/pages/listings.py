@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from arena.core.events.models import Event
-from arena.core.matches.models import OPEN, Match, Status
+from arena.core.matches.models import OPEN, Match, Purpose, Status
 
 PAGE_LENGTH = 25
 ON_THE_FRONT_PAGE = 6
@@ -22,7 +22,9 @@ class Page:
 
 
 def page_of(matches: QuerySet[Match], before: int | None, after: int | None) -> Page:
-    """Newest first: the matches just before one id, or just after one."""
+    """Newest first: the matches just before one id, or just after one. Abandoned tables are left out."""
+    idle = Q(status=Status.PAUSED, stepped_at__lt=timezone.now() - LEFT_AFTER)
+    matches = matches.filter(~idle | Q(purpose=Purpose.DEBUG))
     if after is not None:
         nearest = matches.filter(pk__gt=after).order_by("pk")
     else:

@@ -10,7 +10,7 @@ from arena.base.records import Record
 from arena.core.bots import policy
 from arena.core.bots.models import Bot, BotQuerySet, Kind
 from arena.core.events.models import Event, settings_of
-from arena.core.matches.models import Match, Seat, Status
+from arena.core.matches.models import Match, Purpose, Seat, Status
 from arena.core.matches.records import Snapshot, board_of, snapshot
 from games.contract import Game
 from games.errors import Refusal
@@ -85,6 +85,8 @@ def _keys_of(bots: list[Bot]) -> list[str]:
 
 def own_table(actor: Actor, game: Game, event: Event | None) -> Match | None:
     """The match that this visitor last played at the table, unless it was abandoned."""
-    tables = Match.objects.filter(starter=actor.visitor, rounds_allowed__isnull=False, debug=False)
+    tables = Match.objects.filter(starter=actor.visitor, rounds_allowed__isnull=False).exclude(
+        purpose=Purpose.DEBUG
+    )
     latest = tables.filter(game=game.slug).order_by("pk").last() if actor.visitor else None
     return latest if latest and latest.status != Status.VOID and latest.event == event else None

@@ -2,6 +2,7 @@
 import { post } from "/static/js/api.js";
 import { el } from "/static/js/dom.js";
 import { go, onSubmit } from "/static/js/forms.js";
+import { checkTargets, settingsOf } from "./settings.js";
 
 export async function launch(match) {
   const { id } = await post("/api/matches", match);
@@ -39,13 +40,7 @@ export function setUpLauncher(form) {
     select.value = value;
     introduce();
   });
-  form.addEventListener("input", () => {
-    for (const target of form.querySelectorAll("[data-limited-by]")) {
-      const limit = form.elements[target.dataset.limitedBy];
-      const why = `Nobody can reach ${target.value} in ${limit.value} rounds. Lower it, or allow more rounds.`;
-      target.setCustomValidity(target.valueAsNumber > limit.valueAsNumber ? why : "");
-    }
-  });
+  checkTargets(form);
   // A browser cannot point to a bad value in a closed section, and then says nothing.
   form.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
 
@@ -53,9 +48,7 @@ export function setUpLauncher(form) {
     launch({
       game: form.dataset.game,
       players: fields.getAll("player"),
-      settings: Object.fromEntries(
-        [...form.querySelectorAll("[data-setting]")].map(({ name, value }) => [name, value]),
-      ),
+      settings: settingsOf(form),
       ...paceOf(fields.get("pace"), form.dataset.pace),
     }),
   );

@@ -27,12 +27,14 @@ on("full-screen", "click", fillScreen);
 onKeys({ f: fillScreen });
 
 on("share", "click", () => copy(replay?.link ?? location.href));
-on("stop", "click", () => post(`${api}/stop`));
 on("set-pace", "change", ({ target }) => post(`${api}/pace`, paceOf(target.value, page.dataset.pace)));
 on("rerun", "click", async () => location.assign(`/matches/${(await post(`${api}/rerun`)).id}`));
-on("rematch", "click", ({ currentTarget }) => {
+page.addEventListener("click", ({ target }) => {
+  if (!target.closest("[data-rematch]")) return;
   const { game, settings, stepped, pace, hurries } = board.latest;
-  return launch({ game, settings, stepped, players: currentTarget.dataset.rematch.split(" "), pace, hurry: hurries });
+  // A visitor has one table, so a stepped rematch would void the one that they are at now.
+  const pacing = stepped ? paceOf("auto", page.dataset.pace) : { pace, hurry: hurries };
+  return launch({ game, settings, players: page.dataset.players.split(" "), ...pacing });
 });
 
 let faultsSeen = "";

@@ -34,6 +34,7 @@ export class Table {
     this.part("finish").addEventListener("click", () => this.stepper.playToTheEnd());
     this.part("seats").addEventListener("change", ({ target }) => this.setSeated(target.value, target.checked));
     this.part("fewer").addEventListener("click", () => this.reseat(0));
+    this.board.addEventListener("click", ({ target }) => target.closest("[data-rematch]") && this.rematch());
     this.board.addEventListener("snapshot", ({ detail }) => {
       this.stepper.hear(detail);
       this.showLatecomers();
@@ -140,6 +141,13 @@ export class Table {
     this.match = id;
     this.board.setAttribute("match", id);
     Object.assign(this.part("link"), { href: `/matches/${id}`, hidden: false });
+  }
+
+  /** A new war that plays by itself. */
+  async rematch() {
+    await this.clear();
+    this.stepper.autoplay(true);
+    this.stepper.toggle.focus({ preventScroll: true });
   }
 
   reseat(extra) {

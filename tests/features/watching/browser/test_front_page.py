@@ -112,12 +112,65 @@ def test_a_launched_match_hurries_by_default_and_its_rematch_keeps_the_pace(visi
     page.get_by_role("button", name="Launch").click()
     page.wait_for_url(re.compile("/matches/"))
     first = page.url
-    page.get_by_role("button", name="Rematch").click()
+    page.locator("aside").get_by_role("button", name="Rematch").click()
     expect(page).not_to_have_url(first)
 
     for url in (first, page.url):
         match = server.get(url.replace(server.url, "/api").partition("#")[0])
         assert (match["hurries"], match["pace"]) == (True, get_game("dynamite").pace)
+
+
+@pytest.mark.parametrize("path", ["/"])
+def test_a_target_that_the_rounds_cannot_reach_is_refused(visit, server, path):
+    page = visit(server, f"{path}?game=dynamite")
+    page.locator("[name=max_rounds]").fill("9")
+    why = page.locator("[name=points_to_win]").evaluate("input => input.validationMessage")
+    assert "in 9 rounds" in why
+
+
+def test_the_winners_banner_leads_to_another_war_and_an_old_rematch_spares_it(visit, server):
+    page = visit(server)
+    page.get_by_role("button", name="Bring livelier company").click()
+    expect(page.locator(".armies tbody tr")).to_have_count(6)
+    page.get_by_role("button", name="Play", exact=True).click()
+    link, banner = page.get_by_role("link", name="Link to this match"), page.locator(".commentary.final")
+    expect(page.locator("match-board")).to_have_attribute("data-round", "1")
+    old = link.get_attribute("href")
+    server.post(f"/api{old}/step", {"after": 1, "rounds": 1000})
+    expect(banner.get_by_role("link", name="Play it yourself")).to_be_visible()
+
+    banner.get_by_role("button", name="Rematch").click()
+    expect(page.locator("match-board")).to_have_attribute("data-status", "paused")
+    table = link.get_attribute("href")
+    page.goto(old)
+    with page.expect_navigation(url=lambda url: old not in url):
+        banner.get_by_role("button", name="Rematch").click()
+    assert server.get(f"/api{table}")["status"] != "void"
+
+    page.goto(table)
+    stop = page.get_by_role("button", name="Stop")
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    stop.evaluate("button => button.click()")
+    page.reload()
+    page.once("dialog", lambda dialog: dialog.accept())
+    stop.evaluate("button => button.click()")
+    expect(page.locator(".board-note")).to_have_text("It was stopped.")
+
+
+def test_a_board_draws_only_the_latest_of_the_snapshots_that_came_while_it_was_busy(visit, server):
+    page = visit(server, f"/matches/{server.play('attrition', 'house:all-in', 'house:random')['id']}")
+    expect(page.locator(".commentary.final")).to_be_visible()
+
+    drawn = page.evaluate("""async () => {
+      const { latest } = document.querySelector("match-board");
+      const [board, drawn] = [document.createElement("match-board"), []];
+      board.show = (snapshot) => drawn.push(snapshot.rounds_played);
+      for (const round of [1, 2, 3]) await board.hear({ ...latest, rounds_played: round });
+      await new Promise(requestAnimationFrame);
+      return drawn;
+    }""")
+
+    assert drawn == [3]
 
 
 def test_the_board_names_a_bot_that_it_is_waiting_for(visit, arena):

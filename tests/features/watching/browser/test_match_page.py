@@ -77,7 +77,7 @@ def test_a_rematch_seats_the_same_players_with_the_same_settings(visit, server):
     page = visit(server, f"/matches/{match['id']}")
 
     with page.expect_navigation(url=lambda url: not url.endswith(f"/{match['id']}")):
-        page.get_by_role("button", name="Rematch").click()
+        page.locator(".commentary.final").get_by_role("button", name="Rematch").click()
 
     expect(page.locator(".corner .name")).to_have_text(["champion", "random"])
     expect(page.locator(".goal")).to_have_text("First to 2")

@@ -123,14 +123,27 @@ def test_a_visitor_comes_back_to_their_own_table_and_nobody_else_does(client, or
     assert 'data-match=""' in organiser.get("/").text
 
 
-def test_an_abandoned_table_leaves_the_live_list_and_is_void_in_the_end():
+def test_an_abandoned_table_leaves_the_live_list_and_is_void_in_the_end(client):
     table = start_match(OPERATOR, "attrition", ["house:all-in", "house:random"], stepped=True)
     assert front_page_matches(None) == [table]
+    assert client.get("/matches?show=live").context["page"].matches == [table]
 
     for minutes, status in ((3, "paused"), (61, "void")):
         Match.objects.update(stepped_at=timezone.now() - timedelta(minutes=minutes))
         void_abandoned()
         assert (front_page_matches(None), Match.objects.get().status) == ([], status)
+        assert client.get("/matches?show=live").context["page"].matches == []
+
+
+def test_the_launcher_lists_every_house_bot_from_easy_to_hard(client):
+    levels = client.get("/", {"game": "rps"}).context["levels"]
+
+    assert [(level, [bot.name for bot, _ in bots]) for level, bots in levels.items()] == [
+        ("Easy", ["rock", "cycle"]),
+        ("Medium", ["copycat", "hindsight", "gambler", "tally"]),
+        ("Hard", ["detective", "champion"]),
+        ("Unranked", ["random"]),
+    ]
 
 
 def test_only_the_organiser_is_offered_adding_by_url(client, organiser):
