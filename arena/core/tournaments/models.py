@@ -79,6 +79,8 @@ class Tournament(models.Model):
     """Each entrant's number, rank and tie-break, best first, if it ended under other ranking rules than today's."""
     rulings = models.JSONField(default=dict, blank=True)
     """See `Format.rulings`."""
+    held_ties = models.JSONField(default=list, blank=True)
+    """The keys of a knockout's ties whose matches wait until the wall releases them."""
     closes_at = models.DateTimeField(null=True, blank=True)
     """When the sign-up or the ready check ends."""
     revision = models.PositiveIntegerField(default=0)
@@ -191,6 +193,8 @@ class Fixture(models.Model):
         Match, null=True, blank=True, on_delete=models.PROTECT, related_name="fixture"
     )
     """Null for a bye."""
+    released = models.BooleanField(db_default=False, default=False)
+    """It may be played, although its tie is among the tournament's `held_ties`."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tournament", "key"], name="one_match_a_fixture")]

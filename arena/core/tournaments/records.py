@@ -18,6 +18,7 @@ class StandingRecord(Record):
     score: int
     points: float
     byes: int
+    buchholz: float | None
     withdrawn: bool
     tie_break: str
     seed: int

@@ -1,4 +1,4 @@
-"""Holds matches back: all of them in a pause, and those of a bot that may be switched off.
+"""Holds matches back: all in a pause, those that wait for the wall, and those of a bot that may be switched off.
 
 Matches that are played again often find the laptops shut, and would be forfeited. So they wait until each of their
 bots has been heard from once. From then on a bot answers for its own silence, as in any match.
@@ -12,8 +12,9 @@ from django.utils import timezone
 from arena.core.bots import policy
 from arena.core.bots.models import Bot, Kind
 from arena.core.matches.lifecycle import announce
-from arena.core.matches.models import Seat
+from arena.core.matches.models import Seat, Status
 from arena.core.tournaments.models import Entrant, Stage, Tournament
+from games.competition.formats.elimination import tie_key
 
 
 def wait_for(tournament: Tournament, numbers: Collection[int]) -> None:
@@ -36,9 +37,18 @@ def stop_waiting_for(tournament: Tournament, entrants: QuerySet[Entrant]) -> Non
     update_holds(tournament)
 
 
+def waiting_for_the_wall(tournament: Tournament) -> dict[int, str]:
+    """The key of the tie of each such match, by the match's id."""
+    if not (held := set(tournament.held_ties)):
+        return {}
+    queued = tournament.fixtures.filter(released=False, match__status=Status.QUEUED)
+    return {pk: tie_key(key) for pk, key in queued.values_list("match", "key") if tie_key(key) in held}
+
+
 def update_holds(tournament: Tournament) -> None:
     matches = tournament.matches_with_sealed.open()
     matches.update(held=tournament.status == Stage.PAUSED)
     awaited = tournament.entrants.filter(awaited_since__isnull=False, withdrawal=0).values("bot")
     matches.filter(pk__in=Seat.with_sealed.filter(bot__in=awaited).values("match")).update(held=True)
+    matches.filter(pk__in=waiting_for_the_wall(tournament)).update(held=True)
     announce([])

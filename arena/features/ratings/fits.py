@@ -1,8 +1,10 @@
 """Fits the stored matches, and keeps a large fit for as long as no match has ended."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, permutations
 from operator import itemgetter
+from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from django.db.models import Case, Count, IntegerField, Max, Sum, When
@@ -35,6 +37,8 @@ class Fitted:
     matches: int
     checksum: dict[str, Any]
     """Sums over the fitted matches, which change whenever that set of matches does."""
+    mean_scores: dict[tuple[int, int], float]
+    """By player and opponent, in a game that is ranked by score."""
     frozen: bool = False
 
 
@@ -101,12 +105,18 @@ def _read(game: str, event_id: int | None, checksum: dict[str, Any]) -> Fitted:
     )
     results = [seating for seating in seatings if len(seating) > 1]
     tally = ratings.tally(len(versions), results)
+    scores = defaultdict(list)
     # A game that has been uninstalled still has its matches.
     if game in all_games() and all_games()[game].ranked_by_score:
         fit = ratings.mean_scores(tally, [(numbers[row[1:3]], row[4]) for row in rows if row[1:3] in numbers])
+        for _, match in groupby((row for row in rows if row[1:3] in numbers), itemgetter(0)):
+            for ours, theirs in permutations(match, 2):
+                scores[numbers[ours[1:3]], numbers[theirs[1:3]]].append(ours[4])
     else:
         fit = ratings.fit(tally)
-    return Fitted(versions, tally, fit, len(results), checksum)
+    return Fitted(
+        versions, tally, fit, len(results), checksum, {pair: fmean(it) for pair, it in scores.items()}
+    )
 
 
 def _versions_to_rate(played: set[Version]) -> list[Version]:

@@ -94,6 +94,7 @@ class Leaderboard:
             *(it.tolist() for it in (tally.wins.sum(1), tally.draws.sum(1), tally.losses.sum(1))), strict=True
         )
         self.matches = fitted.matches
+        self.mean_scores = fitted.mean_scores
         self.has_versions = len(latest) < len(fitted.versions)
         self.rows = []
         # Mean scores can be small.

@@ -12,7 +12,7 @@ from arena.base.web.request import Request, number_in, page_at
 from arena.core.bots.models import Bot
 from arena.core.events.models import Event, chosen_event
 from arena.features.ratings.fits import Version
-from arena.features.ratings.leaderboard import Leaderboard, Row, Score, game_to_rate, meetings
+from arena.features.ratings.leaderboard import Leaderboard, Row, game_to_rate, meetings
 from arena.features.watching.pages.listings import page_of
 from games.errors import Refusal
 from games.registry import all_games
@@ -43,10 +43,7 @@ def ratings(request: Request) -> HttpResponse:
         "column_pages": list(rivals),
         "scope": scope,
         "plotted": _plotted(rows),
-        "matrix": [
-            (row, [_cell(scope, row, rival, leaderboard.score(row, rival)) for rival in columns])
-            for row in rows
-        ],
+        "matrix": [(row, [_cell(scope, row, rival, leaderboard) for rival in columns]) for row in rows],
     }
     return render(request, "features/ratings/leaderboard.html", context)
 
@@ -88,9 +85,9 @@ def _plotted(rows: Sequence[Row]) -> list[tuple[Row, list[str]]]:
     return [(row, [f"{(it - lowest) / span:.1%}" for it in (row.low, row.rating, row.high)]) for row in rows]
 
 
-def _cell(scope: str, row: Row, rival: Row, score: Score) -> tuple[Any, ...]:
+def _cell(scope: str, row: Row, rival: Row, leaderboard: Leaderboard) -> tuple[Any, ...]:
     """Its style, text, description and link."""
-    if not any(score):
+    if not any(score := leaderboard.score(row, rival)):
         return "self" if row is rival else "", "", "", ""
     style = "win" if score.wins > score.losses else "loss" if score.wins < score.losses else "draw"
     detail = (
@@ -98,6 +95,8 @@ def _cell(scope: str, row: Row, rival: Row, score: Score) -> tuple[Any, ...]:
         f"{score.wins} won, {score.draws} drawn, {score.losses} lost"
     )
     link = f"/ratings/head-to-head?{scope}&bot={row.key}&against={rival.key}"
+    if (mean := leaderboard.mean_scores.get((row.number, rival.number))) is not None:
+        return "", f"{mean:,.0f}", f"{row.bot.shown_name} against {rival.bot.shown_name}", link
     return style, f"{score.wins}–{score.losses}", detail, link
 
 

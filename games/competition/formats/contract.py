@@ -32,6 +32,7 @@ class Format(ABC):
     """What becomes of an unplayed match when one of its bots withdraws, to end a sentence."""
     is_practice: ClassVar[bool] = False
     """It has no end of its own, and its matches give way to others."""
+    can_rank_by_score: ClassVar[bool] = True
     fewest_seats: ClassVar[int] = 2
     """The game must allow this many players in a match."""
 
@@ -51,7 +52,7 @@ class Format(ABC):
         self.rulings = rulings or {}
         """By a knockout tie's key: who went on although both forfeited, and on what ground."""
         self.balances_seats = game.seat_matters
-        self.by_score = bool(options.get("by_score", game.ranked_by_score))
+        self.by_score = self.can_rank_by_score and bool(options.get("by_score", game.ranked_by_score))
 
     @classmethod
     def options_for(cls, game: Game) -> tuple[Setting, ...]:
@@ -74,6 +75,17 @@ class Format(ABC):
     @abstractmethod
     def explain(self) -> list[str]:
         """The pairing, the points and the tie-breaks, in sentences for the players."""
+
+    @property
+    def measure(self) -> str:
+        """The heading for `Standing.measure`."""
+        return f"Total {self.game.score_name}" if self.by_score else "Points"
+
+    def goal(self) -> str:
+        """How the tournament is won, in a sentence or two for a slide."""
+        if self.by_score:
+            return f"The highest total of {self.game.score_name} over all matches takes the title."
+        return f"{self.explain_points()} The most points take the title."
 
     def matches_left(self, history: History) -> int:
         """The open ones and those expected to follow."""
@@ -108,8 +120,10 @@ class Format(ABC):
     def standings(self, history: History) -> list[Standing]:
         sums = self._sums(history)
         score = self._score_with_byes(history)
+        for standing in sums.values():
+            standing.measure = score(standing) if self.by_score else standing.points
         criteria = [
-            by(lambda it: (not it.withdrawn, score(it) if self.by_score else it.points)),
+            by(lambda it: (not it.withdrawn, it.measure)),
             by(lambda it: it.played > 0),
             *self._first_tie_breaks(history, sums),
         ]
@@ -130,7 +144,9 @@ class Format(ABC):
 
     def explain_points(self) -> str:
         draw = {0: "nothing", 0.5: "a half"}.get(self.game.draw_worth, f"{self.game.draw_worth:g}")
-        return f"A win is worth 1 point and a draw {draw}. If both forfeit, both lose."
+        if self.by_score:
+            return f"Match points, 1 for a win and {draw} for a draw, count only among bots that are level."
+        return f"A win is worth 1 point and a draw {draw}."
 
     def explain_ranking(self, *first_tie_breaks: str) -> str:
         total = f"the total of {self.game.score_name} in all matches"

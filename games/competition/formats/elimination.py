@@ -46,6 +46,7 @@ class Elimination(Format):
         Setting("series", "Matches per tie (best of)", 1, 1, 99, sets_length=True),
     )
     plays_in_rounds = False
+    can_rank_by_score = False
     without_an_opponent = "the opponent goes through"
 
     @abstractmethod
@@ -60,8 +61,15 @@ class Elimination(Format):
         series: int = self.options["series"]
         return series + series % 2 * self.balances_seats
 
+    def goal(self) -> str:
+        length = "one match" if self.series == 1 else f"the best of {self.series} matches"
+        return f"Each tie is {length}{', with the seats swapped each time' * self.balances_seats}."
+
+    def is_for_the_title(self, slot: Slot) -> bool:
+        return slot.section == "final" or slot == self.slots()[-1]
+
     def round_title(self, fixture: Fixture) -> str:
-        return self.title_of(next(slot for slot in self.slots() if slot.key == _tie_key(fixture.key)))
+        return self.title_of(next(slot for slot in self.slots() if slot.key == tie_key(fixture.key)))
 
     def why_no_late_entry(self, history: History) -> str:
         return "The bracket is drawn, so nobody can join this knockout any more."
@@ -70,7 +78,7 @@ class Elimination(Format):
         """The whole bracket as it stands. The last tie decides the title."""
         series = defaultdict(list)
         for fixture in history:
-            series[_tie_key(fixture.key)].append(fixture)
+            series[tie_key(fixture.key)].append(fixture)
         ties: dict[str, Tie] = {}
         for slot in self.slots():
             feeders = [ties[source.tie] for source in slot.sources if isinstance(source, Source)]
@@ -112,7 +120,7 @@ class Elimination(Format):
         earliest: dict[str, int] = {}
         for fixture in sorted(history, key=_match_number):
             if fixture.key in keys:
-                earliest.setdefault(_tie_key(fixture.key), _match_number(fixture))
+                earliest.setdefault(tie_key(fixture.key), _match_number(fixture))
         return self._after(earliest, history)
 
     def dependents_of_withdrawal(self, number: int, history: History) -> set[str]:
@@ -130,7 +138,7 @@ class Elimination(Format):
         return {
             fixture.key
             for fixture in history
-            if (number := earliest.get(_tie_key(fixture.key))) is not None
+            if (number := earliest.get(tie_key(fixture.key))) is not None
             and (not number or _match_number(fixture) > max(number, always_played))
         }
 
@@ -160,15 +168,10 @@ class Elimination(Format):
         return ranked(self._sums(history).values(), by(how_far))
 
     def explain(self) -> list[str]:
-        length = "one match" if self.series == 1 else f"the best of {self.series} matches"
-        seats, extra = (
-            (", with the seats swapped each time", "pairs of matches")
-            if self.balances_seats
-            else ("", "matches")
-        )
+        extra = "pairs of matches" if self.balances_seats else "matches"
         return [
             f"{self.tagline} The best seeds meet last, and get any byes.",
-            f"Each tie is {length}{seats}. If that ends level, the greater total of {self.game.score_name} wins; "
+            f"{self.goal()} If that ends level, the greater total of {self.game.score_name} wins; "
             f"then the first to win one of up to {EXTRA_MATCHES} extra {extra}; then the better seed.",
             "Bots are ranked by how far they got. Those that went out in one round share a rank.",
             "If a level tie ends with both forfeiting, both are out. "
@@ -276,7 +279,7 @@ def _both_forfeited(fixture: Fixture) -> bool:
     return all(placing.forfeited for placing in fixture.result or ())
 
 
-def _tie_key(key: str) -> str:
+def tie_key(key: str) -> str:
     return key.partition("/")[0]
 
 

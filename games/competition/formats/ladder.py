@@ -63,7 +63,14 @@ class Ladder(Format):
         share = by(lambda it: (it.points + 1) / (it.played + 2), "points per match")
         main, tie_break = (average, share) if self.by_score else (share, average)
         present = by(lambda it: (not it.withdrawn, bool(it.played)))
-        return ranked(self._sums(history).values(), present, main._replace(tie_break=""), tie_break)
+        sums = list(self._sums(history).values())
+        for standing, value in zip(sums, main.values(sums), strict=True):
+            standing.measure = value
+        return ranked(sums, present, main._replace(tie_break=""), tie_break)
+
+    @property
+    def measure(self) -> str:
+        return f"{self.game.score_name.capitalize() if self.by_score else 'Points'} per match"
 
     def round_title(self, fixture: Fixture) -> str:
         return "Practice"
@@ -81,6 +88,6 @@ class Ladder(Format):
             + " Each pair plays two matches, with the seats swapped."
             * self.balances_seats,
             f"Each bot plays up to about {self.rate} match{'es' * (self.rate > 1)} a minute.",
-            self.explain_points(),
             f"Bots are ranked by {main}, then by {tie_break}. Equals share a rank.",
+            f"{self.explain_points()} If both forfeit, both lose.",
         ]

@@ -57,8 +57,8 @@ class RoundRobin(Format):
         times = {1: "once", 2: "twice"}.get(self.repeats, f"{self.repeats} times")
         return [
             f"Everyone plays everyone else {times}{', as often in each seat' * self.balances_seats}.",
-            self.explain_points(),
             self.explain_ranking(),
+            f"{self.explain_points()} If both forfeit, both lose.",
             "If a bot withdraws, none of its matches count, so nobody gains by having met it early.",
             "But if its owner retires it, its results stand, and the opponents it has not met get byes.",
         ]

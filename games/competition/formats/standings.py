@@ -27,16 +27,15 @@ class Standing:
     score: int = 0
     completed: int = 0
     """The matches that it played without forfeiting. A medal takes at least one."""
+    measure: float = 0
+    """The figure by which its format ranks it first of all. A knockout has none."""
+    buchholz: float | None = None
     tie_break: str = ""
     """What put it above the next in the standings, if the two were level on the main count."""
 
     @property
     def played(self) -> int:
         return self.wins + self.draws + self.losses - self.byes
-
-    @property
-    def points_shown(self) -> str:
-        return _shown(self.points)
 
 
 class Criterion(NamedTuple):
@@ -115,7 +114,7 @@ def _ordered(level: list[Standing], criteria: Sequence[Criterion]) -> list[list[
         for value, equals in groupby(valued, itemgetter(0))
     ]
     for (ours, groups), (theirs, _) in pairwise(parts if name else ()):
-        figures = "" if name == HEAD_TO_HEAD else f", {_shown(ours)} to {_shown(theirs)}"
+        figures = "" if name == HEAD_TO_HEAD else f", {shown(ours)} to {shown(theirs)}"
         groups[-1][-1].tie_break = f"ahead on {name}{figures}"
     return [group for _, groups in parts for group in groups]
 
@@ -134,5 +133,5 @@ def _points(ranks: tuple[int, ...], rank: int, draw_worth: float) -> float:
     return (beaten + draw_worth * (ranks.count(rank) - 1)) / (len(ranks) - 1)
 
 
-def _shown(number: float) -> str:
+def shown(number: float) -> str:
     return f"{number:,.2f}".rstrip("0").rstrip(".")

@@ -51,14 +51,15 @@ class Swiss(InRounds):
 
     def explain(self) -> list[str]:
         buchholz = "Buchholz, the sum of their opponents' match points"
+        bye = "scores as an average match" if self.by_score else "is a win that costs no tie-break"
         return [
-            f"{self.rounds} round{'s' * (self.rounds > 1)}. Bots on equal points meet, "
+            f"{self.rounds} round{'s' * (self.rounds > 1)}. Bots on equal match points meet, "
             "and no pair meets again while that can be avoided."
             + " Each pair plays two matches, with the seats swapped."
             * self.balances_seats,
-            self.explain_points(),
-            "A bye is a win that costs no tie-break. Nobody gets a second before everyone has had one.",
             self.explain_ranking(*[buchholz] * self.game.extra_tie_breaks),
+            f"{self.explain_points()} If both forfeit, both lose.",
+            f"A bye {bye}. Nobody gets a second before everyone has had one.",
         ]
 
     def _first_tie_breaks(self, history: History, sums: Mapping[int, Standing]) -> list[Criterion]:
@@ -72,7 +73,9 @@ class Swiss(InRounds):
             if not fixture.is_open:
                 for number, opponent in zip(fixture.entrants, reversed(fixture.entrants), strict=True):
                     buchholz[number] += sums[opponent].points + (most - paired[opponent]) / 2
-        return [by(lambda standing: round(buchholz[standing.entrant], 6), "Buchholz")]
+        for number, standing in sums.items():
+            standing.buchholz = round(buchholz[number], 6)
+        return [by(lambda standing: standing.buchholz, "Buchholz")]
 
 
 class Pairing:

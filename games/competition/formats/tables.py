@@ -70,10 +70,13 @@ class Tables(InRounds):
             f"{self.rounds} round{'s' * (self.rounds > 1)} {seating}."
             + " Each table plays once for each seat, and its round counts as the average."
             * self.balances_seats,
-            "First place is worth 1 point and last place nothing, in even steps between. "
+            f"{self.explain_points()} "
             "Bots that tie share the points of their places; a bot that forfeits gets nothing from a tie.",
             self.explain_ranking(),
         ]
+
+    def explain_points(self) -> str:
+        return "First place is worth 1 point and last place nothing, in even steps between."
 
     def _sums(self, history: History) -> dict[int, Standing]:
         sums = super()._sums(history)

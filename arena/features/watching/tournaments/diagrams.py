@@ -1,9 +1,10 @@
 """A tournament laid out for its pages: the cross table, the bracket, the rounds and the list of matches."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import groupby
+from statistics import fmean
 from typing import NamedTuple
 
 from django.contrib.humanize.templatetags.humanize import ordinal
@@ -14,7 +15,8 @@ from arena.core.tournaments.models import Entrant
 from arena.core.tournaments.overview import Overview
 from arena.core.tournaments.timing import in_words
 from games.competition.formats.elimination import NOBODY, Elimination, Tie
-from games.competition.formats.standings import outcome
+from games.competition.formats.fixtures import Placing
+from games.competition.formats.standings import Standing, outcome, shown
 
 LARGEST_RESULTS_GRID = 32
 MOST_SEATS_IN_ROUNDS = 400
@@ -105,6 +107,27 @@ class TournamentView(Overview):
     def in_play(self) -> list[Card]:
         return self.cards(self.playing[:MATCHES_SHOWN_IN_PLAY])
 
+    @cached_property
+    def headings(self) -> list[str]:
+        return list(self._figures(Standing(0)))
+
+    @cached_property
+    def table(self) -> list[tuple[Entrant, Standing, list[str]]]:
+        """The standings, with a figure for each of the `headings`."""
+        return [(entrant, it, [*map(shown, self._figures(it).values())]) for entrant, it in self.rows]
+
+    @cached_property
+    def mean_score(self) -> float:
+        return fmean(
+            [it.score for scheduled in self.schedule for it in scheduled.fixture.result or ()] or [0]
+        )
+
+    def worth(self, result: Sequence[Placing], seat: int) -> int:
+        """1 if the match was good for this seat's place, and -1 if it was bad."""
+        if self.format.by_score:
+            return 1 if result[seat].score >= self.mean_score else -1
+        return {"win": 1, "draw": 0, "loss": -1}[outcome(result, seat)]
+
     def cards(self, schedule: Iterable[ScheduledMatch]) -> list[Card]:
         return [self._match_card(scheduled) for scheduled in schedule]
 
@@ -157,6 +180,26 @@ class TournamentView(Overview):
             sections.append(("" if alone else SECTION_TITLES[section], columns))
         return sections
 
+    @cached_property
+    def _has_byes(self) -> bool:
+        return not self.is_knockout and any(row.standing.byes for row in self.rows)
+
+    def _figures(self, it: Standing) -> dict[str, float]:
+        """By heading. What ranks comes first, and the matches and byes add up to it."""
+        figures = {} if self.is_knockout else {self.format.measure: it.measure}
+        if self.rows[0].standing.buchholz is not None:
+            figures["Buchholz"] = it.buchholz or 0
+        figures["Played"] = it.played
+        if self.format.fewest_seats > 2:
+            figures["First places"] = it.wins - it.byes
+        elif not self.format.by_score:
+            figures |= {"Won": it.wins - it.byes, "Drawn": it.draws, "Lost": it.losses}
+        if self._has_byes:
+            figures["Byes"] = it.byes
+        if not self.format.by_score:
+            figures["Scored" if self.game.score_name == "points" else self.game.score_name] = it.score
+        return figures
+
     def _match_card(self, scheduled: ScheduledMatch) -> Card:
         _, _, numbers, result = scheduled.fixture
         sides = [Side(self.entrant(number).name, number) for number in numbers]
@@ -164,19 +207,19 @@ class TournamentView(Overview):
             return Card([sides[0]._replace(outcome="win"), Side("Bye")])
         remark = ""
         if result:
-            at_a_table = len(sides) > 2
+            by_score = self.format.by_score
+            at_a_table = len(sides) > 2 and not by_score
             remark = ", ".join(
                 f"{it.name} forfeited" for seat, it in enumerate(sides) if result[seat].forfeited
             )
-            if not remark and outcome(result, 0) == "draw" and not at_a_table:
+            if not remark and outcome(result, 0) == "draw" and not (at_a_table or by_score):
                 remark = "Draw"
             sides = [
                 sides[seat]._replace(
-                    figure=ordinal(rank) if at_a_table else score, outcome=outcome(result, seat)
+                    figure=ordinal(rank) if at_a_table else score,
+                    outcome="" if by_score else outcome(result, seat),
                 )
-                for seat, (rank, score, _) in sorted(
-                    enumerate(result), key=lambda it: at_a_table and it[1].rank
-                )
+                for seat, (rank, score, _) in sorted(enumerate(result), key=lambda it: it[1].rank)
             ]
         stage = self.format.round_title(scheduled.fixture) if self.is_knockout else ""
         return Card(sides, self._link([scheduled]), scheduled.status, remark, scheduled.match_id, stage)
@@ -203,22 +246,23 @@ class TournamentView(Overview):
     def _cell(self, ours: Entrant, theirs: Entrant, schedule: list[ScheduledMatch]) -> Cell:
         if ours is theirs:
             return Cell("self")
-        counts, scores = {"win": 0, "draw": 0, "loss": 0}, [0, 0]
+        worths, scores = [], [0, 0]
         for (_, _, numbers, result), *_ in schedule:
             if result:
                 seat = numbers.index(ours.number)
-                counts[outcome(result, seat)] += 1
+                worths.append(self.worth(result, seat))
                 scores = [scores[0] + result[seat].score, scores[1] + result[1 - seat].score]
-        wins, draws, losses = counts.values()
-        if not wins + draws + losses:
+        if not worths:
             status = "sealed" if self.frozen else _liveliest(schedule)
             text = {"running": "●", "sealed": "?", "void": "!"}.get(status, "·")
             return Cell(
                 status, text, f"{ours.name} v {theirs.name}: {status or 'to come'}", self._link(schedule)
             )
-        style = "win" if wins > losses else "loss" if losses > wins else "draw"
-        text = style[0].upper() if wins + draws + losses == 1 else f"{wins}–{losses}"
-        return Cell(style, text, f"{ours.name} {scores[0]}–{scores[1]} {theirs.name}", self._link(schedule))
+        style = "win" if sum(worths) > 0 else "loss" if sum(worths) < 0 else "draw"
+        text = style[0].upper() if len(worths) == 1 else f"{worths.count(1)}–{worths.count(-1)}"
+        sides = sorted(zip((ours.name, theirs.name), scores, strict=True), key=lambda side: -side[1])
+        detail = ", ".join(f"{name} {score:,}" for name, score in sides)
+        return Cell(style, f"{scores[0]:,}" if self.format.by_score else text, detail, self._link(schedule))
 
     def _link(self, schedule: list[ScheduledMatch]) -> str:
         """To the match, or to the list of the pair's matches."""
