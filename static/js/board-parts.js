@@ -43,9 +43,24 @@ export function topLine(/** @type {Snapshot} */ snapshot, title, progress) {
   ].filter(Boolean);
 }
 
-/** Who won a finished match, or null while it goes on. */
-export function verdict(/** @type {Snapshot} */ { status, players }, prize = "the match") {
+/** "5 – 3", with the higher first. */
+export const scoreline = (scores) =>
+  [...scores]
+    .sort((one, other) => other - one)
+    .map(figure)
+    .join(" – ");
+
+/**
+ * Who won a finished match, or null while it goes on. The wall brings its own `verdict` for a match that ends a tie.
+ * @param {Snapshot & {verdict?: string}} snapshot
+ */
+export function verdict({ status, players, verdict: given, ranked_by_score: byScore }, prize = "the match") {
   if (status !== "finished") return null;
+  if (given) return given;
+  if (byScore && players.length === 2) {
+    const [first, second] = [...players].sort((one, other) => other.score - one.score);
+    return `${first.name} scores ${figure(first.score)}, and ${second.name} ${figure(second.score)}`;
+  }
   const winners = players.filter((player) => player.rank === 1).map((player) => player.name);
   if (winners.length === 1) return `${winners[0]} wins ${prize}!`;
   if (!winners.length) return "Nobody wins: all forfeited";

@@ -20,6 +20,7 @@ from arena.core.tournaments import slow_bots
 from arena.core.tournaments.forecast import Forecast
 from arena.core.tournaments.history import ScheduledMatch, entrants_of, format_of, history_of, read_schedule
 from arena.core.tournaments.models import BEFORE_START, FROZEN, OVER, UNDER_WAY, Entrant, Stage, Tournament
+from arena.core.tournaments.waiting import waiting_for_the_wall
 from games.competition.formats.contract import Format
 from games.competition.formats.standings import Standing, by, head_to_head, ranked
 
@@ -204,6 +205,8 @@ class Overview:
         return "Waiting for the organiser to start it."
 
     def _waiting_to_play(self) -> str:
+        if waiting_for_the_wall(self.tournament):
+            return "Waiting for the wall, where the next match will be played live."
         needed = {n for it in self.schedule if it.status == Status.QUEUED for n in it.fixture.entrants}
         if self.format.is_practice and not needed:
             ready = sum(not (it.unready or it.withdrawal) for it in self.entrants)

@@ -15,6 +15,7 @@ from arena.core.matches.models import OPEN, Match, Purpose, Status, secret_seed
 from arena.core.tournaments import models
 from arena.core.tournaments.history import ScheduledMatch, entrants_of, format_of, history_of, read_schedule
 from arena.core.tournaments.models import OVER, Entrant, Stage, Tournament
+from arena.core.tournaments.waiting import update_holds
 from games.competition.formats.fixtures import Fixture
 from games.competition.formats.ladder import Ladder
 from games.competition.formats.round_robin import RoundRobin
@@ -103,6 +104,8 @@ def add_to_schedule(
             last_meeting[frozenset(numbers)] = match_id = match_ids.get(key)
             rows.append((tournament.pk, key, number, json.dumps(numbers), match_id))
     insert_rows(models.Fixture, ("tournament_id", "key", "round", "numbers", "match_id"), rows)
+    if tournament.held_ties:
+        update_holds(tournament)
 
 
 def unschedule(tournament: Tournament, schedule: Sequence[ScheduledMatch], why: str) -> None:

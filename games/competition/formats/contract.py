@@ -6,7 +6,7 @@ goes on from its stored matches after a crash, and a voided result is undone by 
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import permutations
 from statistics import fmean
 from typing import ClassVar
@@ -119,9 +119,10 @@ class Format(ABC):
 
     def standings(self, history: History) -> list[Standing]:
         sums = self._sums(history)
-        score = self._score_with_byes(history)
+        worth = self._score_of_a_bye(history)
         for standing in sums.values():
-            standing.measure = score(standing) if self.by_score else standing.points
+            standing.bye_score = round(standing.byes * worth, 6)
+            standing.measure = standing.score + standing.bye_score if self.by_score else standing.points
         criteria = [
             by(lambda it: (not it.withdrawn, it.measure)),
             by(lambda it: it.played > 0),
@@ -130,7 +131,7 @@ class Format(ABC):
         if self.by_score:
             criteria.append(by(lambda it: it.points, "match points"))
         else:
-            criteria.append(by(score, "total score"))
+            criteria.append(by(lambda it: it.score + it.bye_score, "total score"))
         return ranked(sums.values(), *criteria, *[head_to_head(history)] * self.game.extra_tie_breaks)
 
     def final_standings(self, history: History) -> list[Standing]:
@@ -169,14 +170,13 @@ class Format(ABC):
     def _earned_the_title(self, leaders: Sequence[Standing]) -> bool:
         return any(leader.completed and not leader.withdrawn for leader in leaders)
 
-    def _score_with_byes(self, history: History) -> Callable[[Standing], float]:
+    def _score_of_a_bye(self, history: History) -> float:
         """A bye counts as the score of an average win, or where scores rank bots, of an average match."""
         scores = []
         if any(fixture.is_bye for fixture in history):
             placings = (placing for fixture in history for placing in fixture.result or ())
             scores = [it.score for it in placings if it.rank == 1 or (self.by_score and not it.forfeited)]
-        worth = fmean(scores or [0])
-        return lambda standing: round(standing.score + standing.byes * worth, 6)
+        return fmean(scores or [0])
 
 
 class InRounds(Format):

@@ -25,6 +25,8 @@ class Standing:
     losses: int = 0
     byes: int = 0
     score: int = 0
+    bye_score: float = 0
+    """What its byes add to its score in the ranking."""
     completed: int = 0
     """The matches that it played without forfeiting. A medal takes at least one."""
     measure: float = 0

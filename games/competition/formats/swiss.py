@@ -51,7 +51,7 @@ class Swiss(InRounds):
 
     def explain(self) -> list[str]:
         buchholz = "Buchholz, the sum of their opponents' match points"
-        bye = "scores as an average match" if self.by_score else "is a win that costs no tie-break"
+        bye = "scores as an average match" if self.by_score else "is a win, with an average win's score"
         return [
             f"{self.rounds} round{'s' * (self.rounds > 1)}. Bots on equal match points meet, "
             "and no pair meets again while that can be avoided."

@@ -7,6 +7,7 @@ import {
   figure,
   forfeitReason,
   picture,
+  scoreline,
   topLine,
   verdict,
 } from "/static/js/board-parts.js";
@@ -61,12 +62,12 @@ export function drawDuel(snapshot, game) {
 function ending({ players }, frame, game) {
   const quitter = players.find((player) => player.forfeited);
   if (quitter) return `${quitter.name} forfeited: ${forfeitReason(quitter)}.`;
-  return game.ending ?? `${frame.scores.map(figure).join(" – ")}. ${game.detail}`;
+  return game.ending ?? `${scoreline(frame.scores)}. ${game.detail}`;
 }
 
-function corner({ players, status }, frame, seat) {
+function corner({ players, status, ranked_by_score: byScore }, frame, seat) {
   const player = players[seat];
-  const won = status === "finished" && player.rank === 1 && players[1 - seat].rank !== 1;
+  const won = status === "finished" && !byScore && player.rank === 1 && players[1 - seat].rank !== 1;
   return el(
     `div.corner.seat-${seat}`,
     { class: won ? "winner" : null },

@@ -3,7 +3,6 @@ import pytest
 from arena.core.events.models import Event
 from arena.core.matches.models import Match
 from arena.core.tournaments.models import Tournament
-from arena.features.watching.projector.progress import Wall
 from tests.support.records import new_bot, record
 
 
@@ -74,9 +73,7 @@ def test_a_guest_watches_a_demo_that_reaches_a_podium_and_leaves_no_record(clien
     projector = client.post("/demo").url
     assert client.post("/demo").url == projector
     play(lambda: Tournament.objects.get().status == "finished")
-    wall = Wall(Event.objects.get().pk)
-    wall.go_to(next(scene for scene in wall.story.scenes if scene.slide == "podium"))
-    assert client.get(projector).context["first_frame"]["slide"] == "podium"
+    assert client.get("/api/wall/demo").json()[-1]["slide"] == "podium"
     lists = (
         "/api/matches",
         "/api/tournaments",

@@ -7,13 +7,12 @@ from django.utils import timezone
 from arena.core.events.models import Event
 from arena.core.tournaments.models import BEFORE_START, UNDER_WAY, Stage, Tournament
 from arena.features.watching.projector.models import Progress
+from arena.features.watching.projector.story import PODIUM
 
 PODIUM_TIME = timedelta(minutes=10)
-"""How long a result is news. After that a running ladder comes first, and an untold story is not begun."""
+"""How long a result is news. After that a running ladder comes first, and a story that no wall shows is dropped."""
 LAST_CALL = timedelta(minutes=2)
-"""A sign-up or ready check that ends this soon interrupts whatever else is on."""
-ABANDONED_AFTER = timedelta(minutes=2)
-"""A story that no wall has shown for this long need not be finished."""
+"""A sign-up or ready check that ends this soon interrupts anything but a podium."""
 TOURNAMENTS_CONSIDERED = 20
 
 
@@ -22,7 +21,7 @@ def subject_of(tournament: Tournament) -> str:
 
 
 def tournament_on_show(event: Event | None) -> Tournament | None:
-    """First to last: a last call, a story half told, play, a sign-up, a fresh podium, a ladder, an old podium."""
+    """First to last: a podium on show, a last call, a story half told, play, a sign-up, a result, a ladder."""
     now = timezone.now()
     held = Tournament.objects.filter(event=event).exclude(status__in=[Stage.DRAFT, Stage.CANCELLED])
     candidates = list(held.order_by("-pk")[:TOURNAMENTS_CONSIDERED])
@@ -39,16 +38,12 @@ def tournament_on_show(event: Event | None) -> Tournament | None:
         if stage in UNDER_WAY or not tournament.ended_at:
             return 5, tournament.pk
         if told and _is_half_told(told):
-            return 6, -tournament.pk
+            return 8 if tuple(told.position) == PODIUM else 6, -tournament.pk
         crowned_at = (told and told.podium_at) or tournament.ended_at
         return 3 if now - crowned_at < PODIUM_TIME else 1, tournament.ended_at.timestamp()
 
     return max(candidates, key=importance, default=None)
 
 
-def is_being_told(tournament: Tournament) -> bool:
-    return any(map(_is_half_told, Progress.objects.filter(subject=subject_of(tournament))))
-
-
 def _is_half_told(told: Progress) -> bool:
-    return not told.podium_at and timezone.now() - told.watched_at < ABANDONED_AFTER
+    return not told.podium_at and timezone.now() - told.watched_at < PODIUM_TIME

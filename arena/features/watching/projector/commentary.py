@@ -9,8 +9,10 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 from arena.base.records import Record
 from arena.core.matches.models import Match, Status
 from arena.core.matches.rebuilding import RulesChanged, rebuilt
-from arena.features.watching.tournaments.diagrams import TournamentView
-from games.competition.formats.elimination import Tie
+from arena.features.watching.tournaments.diagrams import DECISIONS, TournamentView
+from games.competition.formats.elimination import DoubleElimination, Elimination, Tie
+from games.competition.formats.standings import shown
+from games.registry import get_game
 
 LONGEST_LIVE_MATCH = 10_000
 """In rounds. A live match is rebuilt for each line, which beyond this would slow the wall."""
@@ -70,8 +72,9 @@ def _moments(match: Match, progress: tuple[Any, ...]) -> list[tuple[int, str]]:
     if match.status == Status.FINISHED and ranks.count(1) == 1 and not referee.forfeits:
         winner = ranks.index(1)
         best, second = sorted(referee.state.scores, reverse=True)[:2]
+        measure = get_game(match.game).score_name
         if worst[winner] >= max(2, COMEBACK_SHARE * best):
-            lines.append((number, f"What a comeback: {{{winner}}} was {worst[winner]:,} behind"))
+            lines.append((number, f"What a comeback: {{{winner}}} was {worst[winner]:,} behind on {measure}"))
         elif best > 2 and 0 < best - second <= max(1, WHISKER_SHARE * best):
             lines.append((number, f"{{{winner}}} gets home by just {best - second:,}"))
     return lines
@@ -80,26 +83,59 @@ def _moments(match: Match, progress: tuple[Any, ...]) -> list[tuple[int, str]]:
 def knockout_lines(view: TournamentView, ties: Sequence[Tie]) -> list[str]:
     """The upsets among these ties, or else who won them."""
     decided = [(tie.winner, tie.loser) for tie in ties if tie.winner and tie.loser]
+    # Only a play-off's seeds were earned. Others are the order in which bots entered.
     upsets = [
         f"Upset! {view.entrant(winner).name}, seeded {ordinal(winner)}, beats {ordinal(loser)} seed "
         f"{view.entrant(loser).name}"
         for winner, loser in sorted(decided, key=lambda pair: pair[1] / pair[0])
-        if winner > 2 * loser
+        if winner > 2 * loser and view.tournament.seeded_from_id
     ]
     return upsets[:3] or [
         f"{view.entrant(won).name} beats {view.entrant(lost).name}" for won, lost in decided[:2]
     ]
 
 
+def stakes(view: TournamentView, final: Tie) -> str:
+    first, second = final.sides
+    if final.slot.is_rematch:
+        return "Each has lost once. The winner takes the title."
+    if final.slot.section == "final" and first and second:
+        return (
+            f"{view.entrant(first).name} has not lost a tie, so {view.entrant(second).name} must win twice."
+        )
+    return "The winner takes the title."
+
+
+def verdict(view: TournamentView, tie: Tie) -> tuple[str, str]:
+    """What the end of a tie means for its winner, and then how it was decided and what it means for the loser."""
+    assert isinstance(view.format, Elimination) and tie.winner and tie.loser
+    winner, loser, section = view.entrant(tie.winner).name, view.entrant(tie.loser).name, tie.slot.section
+    prize, fate = "goes through", "is beaten"
+    if section == "final" and not tie.slot.is_rematch and tie.winner == tie.sides[1]:
+        prize, fate = "forces a rematch", "has lost for the first time"
+    elif view.format.is_for_the_title(tie.slot):
+        prize, fate = "takes the title!", "is the runner-up"
+    elif section == "third":
+        prize = "takes third place"
+    elif isinstance(view.format, DoubleElimination):
+        fate = "drops to the losers' bracket" if section == "winners" else "is out"
+    how = DECISIONS.get(tie.decided_by, f"{max(tie.wins)}–{min(tie.wins)}" if len(tie.matches) > 1 else "")
+    return f"{winner} {prize}", f"{winner} wins the tie {how}, and " * bool(how) + f"{loser} {fate}"
+
+
 def standings_lines(view: TournamentView) -> Iterator[str]:
     if len(view.rows) < 2 or not view.rows[0].standing.played:
         return
-    (leader, _), (chaser, next_best) = view.rows[:2]
-    yield (
-        f"{leader.name} and {chaser.name} are level at the top"
-        if next_best.rank == 1
-        else f"{leader.name} leads"
-    )
+    (leader, best), (chaser, next_best) = view.rows[:2]
+    if next_best.rank == 1:
+        yield f"{leader.name} and {chaser.name} are level at the top"
+    elif best.tie_break:
+        yield f"{leader.name} leads, {best.tie_break}"
+    else:
+        yield f"{leader.name} leads by {shown(best.measure - next_best.measure)}"
+    if view.format.by_score:
+        yield f"Only the {view.game.score_name} count, whoever scores more in a match"
+        return
     unbeaten = [row for row in view.rows if row.standing.played > 1 and not row.standing.losses]
     # The race counts a match in play as if it had ended, but nobody has been beaten in it yet.
     is_provisional = any(it.status == Status.RUNNING and it.fixture.result for it in view.schedule)

@@ -12,6 +12,7 @@ class Remote(models.Model):
 
     paused_at = models.DateTimeField(null=True)
     hold_before_final = models.BooleanField(default=False)
+    round_by_round = models.BooleanField(default=False)
 
     @classmethod
     def get(cls) -> Self:
@@ -25,8 +26,16 @@ class Progress(models.Model):
     """`tournament:ID`; `pinned:ID` for one that is not on show; or `lobby:ID` for an event without any."""
     position = models.JSONField(default=list)
     """That of the scene on show."""
-    started_at = models.DateTimeField(null=True)
-    """When that scene began. It moves on by the length of any pause. Null after a freeze, so that it begins anew."""
+    elapsed = models.FloatField(null=True)
+    """The seconds for which a wall has shown that scene. Null until it begins, and after a freeze."""
+    match_id = models.BigIntegerField(null=True)
+    live = models.BooleanField(default=False)
+    """The scene's match was in play when it began, and the wall has not missed its end."""
+    round = models.PositiveIntegerField(default=0)
+    """The last that was shown live. A replay goes on from it."""
+    result_at = models.FloatField(null=True)
+    """How far into the scene the live match ended."""
     watched_at = models.DateTimeField()
-    """Roughly when a wall last showed it."""
+    """When a wall last showed it, to within a second or two."""
     podium_at = models.DateTimeField(null=True)
+    """When the podium had been shown to its end."""

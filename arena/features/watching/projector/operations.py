@@ -1,30 +1,29 @@
 """What the organiser's remote does to the wall."""
 
-from django.db.models import F
 from django.utils import timezone
 
 from arena.base.actors import Actor
 from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
 from arena.base.database import exclusive
-from arena.features.watching.projector.models import Progress, Remote
+from arena.core.tournaments.models import UNDER_WAY, Tournament
+from arena.features.watching.projector import holding
+from arena.features.watching.projector.models import Remote
 from arena.features.watching.projector.progress import Wall
 
 
-def set_switches(actor: Actor, *, paused: bool | None, hold_before_final: bool | None) -> None:
+def set_switches(actor: Actor, *, paused: bool | None = None, **holds: bool) -> None:
     """Changes what is given."""
     actor.require_organiser("control the wall")
     with exclusive():
-        remote, now = Remote.get(), timezone.now()
-        if paused:
-            remote.paused_at = remote.paused_at or now
-        elif paused is False and remote.paused_at:
-            standing_still = Progress.objects.filter(started_at__lte=remote.paused_at)
-            standing_still.update(started_at=F("started_at") + (now - remote.paused_at))
-            remote.paused_at = None
-        if hold_before_final is not None:
-            remote.hold_before_final = hold_before_final
+        remote = Remote.get()
+        if paused is not None:
+            remote.paused_at = timezone.now() if paused else None
+        for switch, is_on in holds.items():
+            setattr(remote, switch, is_on)
         remote.save()
+        for tournament in Tournament.objects.filter(status__in=UNDER_WAY) if holds else ():
+            holding.hold(tournament)
         feeds.changed(Topic.WALL)
 
 

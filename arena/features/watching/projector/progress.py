@@ -1,6 +1,6 @@
-"""Which scene is on. A story moves on only while a wall is showing it, so none of it is missed."""
+"""Which scene is on. A story's clock runs only while a wall shows it and is not paused, so none of it is missed."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,20 +11,25 @@ from arena.core.events.models import Room, chosen_event
 from arena.core.matches.models import Match, Status
 from arena.core.tournaments.history import find_tournament
 from arena.core.tournaments.models import OVER
-from arena.features.watching.projector import story
+from arena.core.tournaments.waiting import waiting_for_the_wall
+from arena.features.watching.projector import holding, story
 from arena.features.watching.projector.choosing import PODIUM_TIME, subject_of, tournament_on_show
 from arena.features.watching.projector.models import Progress, Remote
 from arena.features.watching.projector.story import Scene
 from arena.features.watching.tournaments.diagrams import TournamentView
 from games.registry import get_game
 
-SECONDS_ON_A_RESULT = 4
+SECONDS_ON_A_RESULT = 5
 SECONDS_ON_THE_OPENING = 2
 LONGEST_LIVE_SECONDS = 90
-"""Outside a knockout, the wall may leave a live match after this long."""
+"""Before the last round, the wall may leave a live match after this long."""
 SHORTEST_LIVE_FINAL = 12
 """A final of which the wall caught fewer seconds than this is then replayed whole."""
-SECONDS_BETWEEN_SAVES = 30
+SECONDS_BETWEEN_SAVES = 1
+SECONDS_SURELY_WATCHED = 2.5
+"""A story that was saved this lately is on some wall."""
+SECONDS_SURELY_ASLEEP = 60
+"""No feed is read this rarely unless the machine slept."""
 FORGOTTEN_AFTER = timedelta(days=1)
 
 
@@ -37,8 +42,11 @@ class Timing(NamedTuple):
 class Wall:
     """As it is at one instant. By default it follows the current event."""
 
-    def __init__(self, event_id: int | None = None, tournament_id: int | None = None) -> None:
-        self.room = Room.get()
+    def __init__(
+        self, event_id: int | None = None, tournament_id: int | None = None, shown: str = ""
+    ) -> None:
+        """`shown` is the subject that the caller has had on a wall since it last asked."""
+        self.room, self.now = Room.get(), timezone.now()
         pinned = find_tournament(tournament_id) if tournament_id is not None else None
         self.event = pinned.event if pinned else chosen_event(event_id)
         on_show = tournament_on_show(self.event)
@@ -46,26 +54,31 @@ class Wall:
         self.view = TournamentView(tournament) if tournament else None
         self.frozen = bool(self.view and self.view.frozen) or bool(self.event and self.event.frozen_at)
         self.remote = Remote.get() if self.event == self.room.event else Remote()
-        self.now = self.remote.paused_at or timezone.now()
         subject = subject_of(tournament) if tournament else f"lobby:{self.event.pk if self.event else 0}"
-        if pinned and pinned != on_show:
-            # Somebody who looks at an earlier tournament must not draw the room's wall back to it.
+        # Somebody who looks at an earlier tournament must not draw the room's wall back to it.
+        self._is_a_look_back = pinned not in (None, on_show)
+        if pinned and self._is_a_look_back:
             subject = f"pinned:{pinned.pk}"
         self.progress = Progress.objects.filter(subject=subject).first() or self._beginning(subject)
         position = tuple(self.progress.position)
         self.story = (
             story.tournament_story(self.view, position)
             if self.view
-            else story.lobby_story(self.event, position)
+            else story.lobby_story(self.event, position, self.room.takes_entries)
         )
         scenes = self.story.scenes
         self.index = next(
             (n for n, scene in enumerate(scenes) if scene.position >= position), len(scenes) - 1
         )
+        self._unsaved_seconds = (self.now - self.progress.watched_at).total_seconds()
+        longest_gap = SECONDS_SURELY_ASLEEP if shown == subject else SECONDS_SURELY_WATCHED
+        self.is_watched = bool(self.progress.pk) and 0 <= self._unsaved_seconds < longest_gap
+        self._as_read = self.progress.pk, self.progress.position
+        self._catch_up()
 
     @property
     def scene(self) -> Scene:
-        if self.frozen and self.view and self.view.started:
+        if self.frozen and self.view and self.view.started and self.view.status not in OVER:
             return story.FROZEN
         return self.story.scenes[self.index]
 
@@ -90,75 +103,90 @@ class Wall:
 
     @property
     def timing(self) -> Timing:
-        began = (self._is_in_place and self.progress.started_at) or self.now
-        elapsed = max((self.now - began).total_seconds(), 0)
-        if not (self.scene.match_id and self.match):
+        progress, match = self.progress, self.match
+        elapsed = progress.elapsed or 0
+        if not match:
             return Timing(elapsed, self.scene.seconds)
-        return self._match_timing(self.match, began, elapsed)
+        if progress.result_at is not None:
+            return Timing(elapsed, progress.result_at + SECONDS_ON_A_RESULT, live=True)
+        if progress.live:
+            return Timing(elapsed, None if self.scene.is_final else LONGEST_LIVE_SECONDS, live=True)
+        in_play = (match.rounds_played - progress.round) / min(get_game(match.game).pace, 1.25)
+        whole = SECONDS_ON_THE_OPENING + in_play + SECONDS_ON_A_RESULT
+        return Timing(elapsed, min(self.scene.seconds or 0, whole))
 
     def keep_time(self) -> None:
-        """Moves on if the scene's time is up."""
+        """Moves on if the scene's time is up, and lets the matches that waited for the scene be played."""
         elapsed, seconds, _ = self.timing
         is_over = seconds is not None and elapsed >= seconds and not (self.is_held or self.remote.paused_at)
-        if is_over and self.following:
-            self.go_to(self.following)
-        elif self.scene is story.FROZEN and self.progress.started_at:
-            self._save(started_at=None)
-        elif self.scene is not story.FROZEN and not self._is_in_place:
+        if is_over and self._caught_only_the_end():
             self.go_to(self.scene)
-        elif (
-            not self.progress.pk
-            or (timezone.now() - self.progress.watched_at).total_seconds() > SECONDS_BETWEEN_SAVES
-        ):
+        elif is_over and self.following:
+            self.go_to(self.following)
+        elif not (elapsed and self.is_watched and self._unsaved_seconds < SECONDS_BETWEEN_SAVES):
             self._save()
+        self.is_watched = True
+        if self.view and self.remote.pk and not self.remote.paused_at and not self._is_a_look_back:
+            waiting = waiting_for_the_wall(self.view.tournament)
+            if due := [pk for pk, tie in waiting.items() if self.scene.releases(pk, tie)]:
+                holding.release(self.view.tournament, due)
 
     def go_to(self, scene: Scene) -> None:
+        self.begin(scene)
+        self._save()
+
+    def begin(self, scene: Scene) -> None:
+        """Only for this reading. Other walls follow once it is saved."""
         self.index = self.story.scenes.index(scene)
         self.__dict__.pop("match", None)
-        podium_at = (self.progress.podium_at or self.now) if scene.position >= story.PODIUM else None
-        self._save(position=list(scene.position), started_at=self.now, podium_at=podium_at)
+        progress = self.progress
+        progress.position, progress.match_id = list(scene.position), scene.match_id
+        progress.elapsed, progress.round, progress.result_at = 0, 0, None
+        progress.live = bool(self.match and not self.match.ended)
+        if scene.position != story.PODIUM:
+            progress.podium_at = (progress.podium_at or self.now) if scene.position > story.PODIUM else None
 
-    @property
-    def _is_in_place(self) -> bool:
-        return bool(self.progress.started_at) and tuple(self.progress.position) == self.scene.position
+    def _catch_up(self) -> None:
+        """Adds what was shown since the last save."""
+        progress, scene = self.progress, self.scene
+        if scene is story.FROZEN:
+            progress.elapsed = None
+            return
+        is_in_place = (tuple(progress.position), progress.match_id) == (scene.position, scene.match_id)
+        if progress.elapsed is None or not is_in_place:
+            self.begin(scene)
+            return
+        is_running = self.is_watched and not self.remote.paused_at
+        progress.elapsed += self._unsaved_seconds * is_running
+        if not (self.match and progress.live and progress.result_at is None):
+            return
+        if not self.match.ended:
+            progress.round = self.match.rounds_played if is_running else progress.round
+        elif is_running:
+            progress.result_at = progress.elapsed
+        else:
+            progress.live, progress.elapsed = False, 0
+
+    def _caught_only_the_end(self) -> bool:
+        match, caught = self.match, self.progress.result_at
+        if not (self.scene.is_final and match and match.status == Status.FINISHED and caught is not None):
+            return False
+        return caught < min(SHORTEST_LIVE_FINAL, 0.8 * match.seconds)
 
     def _beginning(self, subject: str) -> Progress:
-        progress = Progress(subject=subject, started_at=self.now, watched_at=self.now)
+        progress = Progress(subject=subject, watched_at=self.now)
         ended_at = self.view.tournament.ended_at if self.view and self.view.status in OVER else None
         if ended_at and self.now - ended_at > PODIUM_TIME:
             progress.position, progress.podium_at = list(story.PODIUM), ended_at
         return progress
 
-    def _save(self, **changes: object) -> None:
+    def _save(self) -> None:
         """Changes nothing if another process has moved the story on meanwhile."""
-        progress, changes["watched_at"] = self.progress, timezone.now()
-        as_read = Progress.objects.filter(pk=progress.pk, started_at=progress.started_at)
-        for field, value in changes.items():
-            setattr(progress, field, value)
+        progress = self.progress
+        progress.watched_at = self.now
         with exclusive():
-            if progress.pk:
-                as_read.update(**changes)
-            elif not Progress.objects.filter(subject=progress.subject).exists():
-                Progress.objects.filter(watched_at__lt=timezone.now() - FORGOTTEN_AFTER).delete()
+            stored = Progress.objects.filter(subject=progress.subject).first()
+            if not stored:
+                Progress.objects.filter(watched_at__lt=self.now - FORGOTTEN_AFTER).delete()
+            if not stored or (stored.pk, stored.position) == self._as_read:
                 progress.save()
-
-    def _match_timing(self, match: Match, began: datetime, elapsed: float) -> Timing:
-        if not match.ended_at:
-            return Timing(elapsed, None if self.scene.ties else LONGEST_LIVE_SECONDS, live=True)
-        whole = SECONDS_ON_THE_OPENING + match.rounds_played / min(get_game(match.game).pace, 1.25)
-        replay_seconds = min(self.scene.seconds or 0, whole + SECONDS_ON_A_RESULT)
-        paused_for = timezone.now() - self.now if self.remote.paused_at else timedelta()
-        watched = (match.ended_at - began - paused_for).total_seconds()
-        if watched <= 0:
-            return Timing(elapsed, replay_seconds)
-        until = watched + SECONDS_ON_A_RESULT
-        is_final = self.index > 0 and self.story.scenes[self.index - 1].slide == "versus"
-        if (
-            not is_final
-            or match.status == Status.VOID
-            or watched >= min(SHORTEST_LIVE_FINAL, 0.8 * match.seconds)
-        ):
-            return Timing(elapsed, until, live=True)
-        return (
-            Timing(elapsed, None, live=True) if elapsed < until else Timing(elapsed - until, replay_seconds)
-        )

@@ -4,33 +4,40 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 from itertools import groupby
 
+from arena.base.cache import Cache
 from arena.base.records import OPTIONAL, Record
 from arena.core.bots import policy
 from arena.core.bots.models import Kind
-from arena.core.matches.models import Seat, Status
+from arena.core.events.models import Event
+from arena.core.matches.models import Match, Seat, Status
 from arena.core.tournaments.entries import takes_sign_ups
 from arena.core.tournaments.history import ScheduledMatch, history_of
+from arena.core.tournaments.models import OVER
 from arena.core.tournaments.overview import Row
+from arena.features.training.sparring.progress import climb_in_words, room_ladder
 from arena.features.watching.projector import commentary, story
 from arena.features.watching.projector.commentary import Line
 from arena.features.watching.projector.progress import Wall
 from arena.features.watching.tournaments.diagrams import Card, TournamentView
 from games.competition.formats.elimination import Elimination, Tie
 from games.competition.formats.fixtures import Placing
-from games.competition.formats.standings import outcome
-from games.contract import Message
-from games.registry import get_game
+from games.competition.formats.standings import Standing, shown, tally
+from games.contract import Game, Message
+from games.registry import all_games, get_game
 
 MOST_NAMES = 120
 LARGEST_GRID = 40
 MOST_CLOSE_FINISHES = 4
 LONGEST_JOINED_HEADING = 48
 
+_climbs = Cache[str]()
+
 
 class WallRecord(Record):
     """`scene` names what is on. The keys of `content` depend on `slide`.
 
     `next` and `next_slide` are the title and slide of the scene that follows, and null while the wall waits.
+    `too_late` tells the organiser of a hold or a freeze that came after the result.
     """
 
     scene: str
@@ -43,9 +50,13 @@ class WallRecord(Record):
     tournament: int | None
     paused: bool
     hold_before_final: bool
+    round_by_round: bool
     held: bool
     frozen: bool
+    too_late: str
+    watched: bool
     ends_in: int | None
+    ends_with: str
     seconds: float | None
     elapsed: float = OPTIONAL
     lines: list[Line]
@@ -62,7 +73,7 @@ def wall_record(wall: Wall) -> WallRecord:
         and wall.view.waiting_for
         and not wall.following
         and scene.seconds
-        and scene.slide != "match"
+        and scene.slide not in ("match", "versus")
     ):
         lines = [Line(text=wall.view.waiting_for, round=0)]
     record = WallRecord(
@@ -75,7 +86,11 @@ def wall_record(wall: Wall) -> WallRecord:
         tournament=wall.view and wall.view.tournament.pk,
         paused=bool(wall.remote.paused_at),
         hold_before_final=wall.remote.hold_before_final,
+        round_by_round=wall.remote.round_by_round,
         held=wall.is_held,
+        too_late=_too_late(wall),
+        watched=wall.is_watched,
+        ends_with="Entries close in" if wall.event and wall.event.closes_entries else "Time left",
         frozen=wall.frozen,
         ends_in=wall.event and wall.event.seconds_left,
         seconds=seconds,
@@ -85,6 +100,25 @@ def wall_record(wall: Wall) -> WallRecord:
     if scene.seconds:
         record["elapsed"] = round(elapsed, 2)
     return record
+
+
+def demo_records(demo: Event) -> list[WallRecord]:
+    wall, records = Wall(demo.pk), []
+    for scene in wall.story.scenes:
+        if scene.position <= story.PODIUM:
+            wall.begin(scene)
+            records.append(wall_record(wall))
+    return records
+
+
+def _too_late(wall: Wall) -> str:
+    if not (wall.view and wall.view.status in OVER):
+        return ""
+    if wall.frozen:
+        return "The freeze came too late for this tournament: phones show its result. Later matches will be hidden."
+    is_untold = wall.view.is_knockout and wall.scene.position < story.PODIUM
+    holds = wall.remote.hold_before_final or wall.remote.round_by_round
+    return "The final has been played, so phones show its result." if is_untold and holds else ""
 
 
 class AsTold(TournamentView):
@@ -124,7 +158,14 @@ def _heading(wall: Wall) -> str:
 def _join(wall: Wall) -> Message:
     joined = policy.roster(wall.event).exclude(kind=Kind.HOUSE)
     newest = joined.order_by("-pk")[:MOST_NAMES]
+    climb = _climbs.get(
+        wall.event, int(wall.now.timestamp() / 5), lambda: climb_in_words(room_ladder(wall.event)), exact=True
+    )
+    game = wall.event and all_games().get(wall.event.game)
+    lines = [game and game.tagline, wall.event and wall.event.countdown_plan, climb]
     return {
+        "game": game and game.title,
+        "lines": list(filter(None, lines)),
         "open": wall.room.takes_entries,
         "count": joined.count(),
         "bots": [{"name": bot.name, "state": "" if bot.online else "offline"} for bot in newest],
@@ -145,6 +186,19 @@ def _sign_up(wall: Wall) -> Message:
     }
 
 
+def _rules(wall: Wall) -> Message:
+    view = _view(wall)
+    game, format, goal = view.game, view.format, view.game.goal(view.tournament.settings)
+    if game.ranked_by_score:
+        # Its own goal is about a whole tournament, which the format says better.
+        goal = f"Each bot scores as many {game.score_name} as it can." if format.by_score else Game.how_to_win
+    return {
+        "game": game.slug,
+        "cards": [[game.title, game.tagline, goal], [format.title, format.tagline, format.goal()]],
+        "lines": [f"{len(view.entrants)} bots take part"],
+    }
+
+
 def _bracket(wall: Wall) -> Message:
     """The section that the scene's round is in. `focus` is the column of that round."""
     view, slot = _told(wall), wall.scene.ties[0].slot
@@ -156,49 +210,61 @@ def _bracket(wall: Wall) -> Message:
         for own in rounds
     ]
     lines = commentary.knockout_lines(view, rounds[slot.round - 1])
-    opening = f"{len(view.entrants)} bots. {view.format.tagline}"
-    return {"columns": columns, "focus": slot.round - 1, "lines": lines or [opening][: not view.schedule]}
+    return {
+        "columns": columns,
+        "focus": slot.round - 1,
+        "lines": lines or [view.format.tagline][: not view.schedule],
+    }
 
 
 def _versus(wall: Wall) -> Message:
     view = _told(wall)
     won = {row.entrant.number: row.standing.wins for row in view.rows}
+    tie, is_seeded = wall.scene.ties[0], view.tournament.seeded_from_id
     sides = [
-        {"name": view.entrant(number).name, "seed": number, "wins": won[number]}
-        for number in wall.scene.ties[0].sides
+        {"name": view.entrant(number).name, "seed": number if is_seeded else None, "wins": won[number]}
+        for number in tie.sides
         if number
     ]
-    return {"sides": sides, "lines": ["The final is coming up" if wall.is_held else "For the title"]}
+    stakes = commentary.stakes(view, tie)
+    return {"sides": sides, "stakes": stakes, "lines": ["The final is coming up"][: wall.is_held]}
 
 
 def _match(wall: Wall) -> Message:
     if not (match := wall.match):
         return {}
-    lines = commentary.match_lines(match)
-    if wall.view and match.ended:
-        decided = [tie for tie in wall.scene.ties if tie.matches[-1] == _fixture_of(wall.view, match.pk)]
-        upsets = [it for it in commentary.knockout_lines(wall.view, decided) if it.startswith("Upset")]
-        lines += [Line(text=text, round=match.rounds_played) for text in upsets]
-    game = get_game(match.game)
-    names = [seat.name for seat in match.seats.all()]
-    return {
+    game, names = get_game(match.game), [seat.name for seat in match.seats.all()]
+    by_score = wall.view.format.by_score if wall.view else game.ranked_by_score
+    content = {
         "id": match.pk,
         "live": wall.timing.live,
+        "from_round": 0 if wall.timing.live else wall.progress.round,
         "names": names,
         "round_name": game.round_name,
-        "lines": lines,
+        "score_name": game.score_name,
+        "by_score": by_score,
+        "lines": [] if by_score else commentary.match_lines(match),
     }
+    return content | _series(wall, match, wall.scene.ties[0]) if wall.scene.ties else content
 
 
-def _fixture_of(view: TournamentView, match_id: int) -> object:
-    return next(scheduled.fixture for scheduled in view.schedule if scheduled.match_id == match_id)
+def _series(wall: Wall, match: Match, tie: Tie) -> Message:
+    """Each seat's wins in the tie before and after this match, and what the match settles."""
+    view = _view(wall)
+    fixture = next(scheduled.fixture for scheduled in view.schedule if scheduled.match_id == match.pk)
+    nth, pair = tie.matches.index(fixture), [view.format.entrants[number - 1] for number in fixture.entrants]
+    wins = [[it.wins for it in tally(pair, tie.matches[:end], 0).values()] for end in (nth, nth + 1)]
+    is_series = nth or view.format.options["series"] > 1 or view.format.balances_seats
+    verdict, reason = commentary.verdict(view, tie) if tie.winner and fixture == tie.matches[-1] else ("", "")
+    return {"series": wins if is_series else None, "verdict": verdict, "reason": reason}
 
 
 def _standings(wall: Wall) -> Message:
     if wall.scene.position > story.PODIUM:
         return _ranking(_view(wall))
-    view = _told(wall) if wall.scene.untold else _view(wall)
-    return _ranking(view) | {"lines": list(commentary.standings_lines(view)) or [view.format.tagline]}
+    view, number = _told(wall) if wall.scene.untold else _view(wall), wall.scene.position[0]
+    content = _ranking(view, story.standings_before(view, number) if number > 1 else None)
+    return content | {"lines": list(commentary.standings_lines(view)) or [view.format.goal()]}
 
 
 def _race(wall: Wall) -> Message:
@@ -220,16 +286,18 @@ def _race(wall: Wall) -> Message:
         schedule.append(scheduled)
     now = AsTold(view, schedule)
     ended = [it for it in schedule if it.status == Status.FINISHED]
-    closest = story.closest_finishes(ended)[:MOST_CLOSE_FINISHES]
+    by_score = view.format.by_score
+    closest = story.highlights(ended, by_score)[:MOST_CLOSE_FINISHES]
     if len(closest) < MOST_CLOSE_FINISHES:
-        closest += story.closest_finishes([it for it in schedule if it.status == Status.RUNNING])
+        closest += story.highlights([it for it in schedule if it.status == Status.RUNNING], by_score)
     return _ranking(now) | {
+        "by_score": by_score,
         "played": len(ended),
         "expected": max(view.expected, len(ended)),
         "provisional": any(placings.values()),
         "grid": _grid(now, [row.entrant.number for row in now.rows[:LARGEST_GRID]]),
         "closest": [_card(card) for card in now.cards(closest[:MOST_CLOSE_FINISHES])],
-        "lines": list(commentary.standings_lines(now)) or [view.format.tagline],
+        "lines": list(commentary.standings_lines(now)) or [view.format.goal()],
     }
 
 
@@ -242,8 +310,7 @@ def _grid(view: AsTold, numbers: Collection[int]) -> list[str]:
             if status == Status.RUNNING:
                 in_play.add((ours, theirs))
             if result:
-                worth = {"win": 1, "draw": 0, "loss": -1}[outcome(result, seat)]
-                balance[ours, theirs] = balance.get((ours, theirs), 0) + worth
+                balance[ours, theirs] = balance.get((ours, theirs), 0) + view.worth(result, seat)
 
     def letter(pair: tuple[int, int]) -> str:
         if pair not in balance:
@@ -254,22 +321,19 @@ def _grid(view: AsTold, numbers: Collection[int]) -> list[str]:
     return ["".join(letter((ours, theirs)) for theirs in numbers) for ours in numbers]
 
 
-def _ranking(view: TournamentView) -> Message:
-    by_score = view.format.by_score
+def _ranking(view: TournamentView, before: dict[int, Standing] | None = None) -> Message:
     rows = [
         {
             "name": entrant.name,
             "rank": standing.rank if standing.played or standing.byes else None,
-            "figure": ""
-            if view.is_knockout
-            else f"{standing.score:,}"
-            if by_score
-            else standing.points_shown,
+            "figure": "" if view.is_knockout else shown(standing.measure),
+            "gain": before
+            and f"+{shown(standing.measure - before[entrant.number].measure)}".replace("+-", "-"),
         }
         for entrant, standing in view.rows[:MOST_NAMES]
         if not standing.withdrawn
     ]
-    return {"rows": rows}
+    return {"rows": rows, "measure": "" if view.is_knockout else view.format.measure}
 
 
 def _podium(wall: Wall) -> Message:
@@ -292,6 +356,7 @@ def _card(card: Card) -> Message:
 SLIDES: dict[str, Callable[[Wall], Message]] = {
     "join": _join,
     "sign-up": _sign_up,
+    "rules": _rules,
     "bracket": _bracket,
     "versus": _versus,
     "match": _match,

@@ -1,7 +1,10 @@
+from typing import Any
+
 from django.urls import path
 
 from arena.base.bus.feeds import Topic
-from arena.base.web.viewers import feed
+from arena.base.web.gate import Receive, Scope, Send
+from arena.base.web.viewers import Load, feed
 from arena.core.events.models import find_event
 from arena.features.watching.projector.progress import Wall
 from arena.features.watching.projector.slides import wall_record
@@ -9,10 +12,14 @@ from games.contract import Message
 
 SECONDS_BETWEEN_READS = 0.4
 
+_shown: dict[tuple[int | None, int | None], str] = {}
+"""The story that each open feed last showed. The time since then counts, however slowly the feed is read."""
+
 
 def load_wall(event_id: int | None = None, tournament_id: int | None = None) -> Message:
-    wall = Wall(event_id, tournament_id)
+    wall = Wall(event_id, tournament_id, _shown.get((event_id, tournament_id), ""))
     wall.keep_time()
+    _shown[event_id, tournament_id] = wall.progress.subject
     return wall_record(wall)
 
 
@@ -20,8 +27,18 @@ def _load_event(event_id: int) -> Message:
     return load_wall(find_event(event_id).pk)
 
 
-_wall = feed(Topic.WALL, load_wall, pause=SECONDS_BETWEEN_READS, by_the_clock=True)
-_event_wall = feed(Topic.WALL, _load_event, pause=SECONDS_BETWEEN_READS, by_the_clock=True)
+def _wall_feed(load: Load) -> Any:
+    serve = feed(Topic.WALL, load, pause=SECONDS_BETWEEN_READS, by_the_clock=True)
+
+    async def open_wall(scope: Scope, receive: Receive, send: Send) -> None:
+        pin = scope["url_route"]["kwargs"]
+        _shown.pop((pin.get("event_id"), pin.get("tournament_id")), None)
+        await serve(scope, receive, send)
+
+    return open_wall
+
+
+_wall, _event_wall = _wall_feed(load_wall), _wall_feed(_load_event)
 
 # Viewers share a feed when the values of their arguments are the same, so the last two routes add one.
 urlpatterns = [

@@ -8,16 +8,21 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from django.db.models import Q
+
 from arena.core.events.models import Event
-from arena.core.matches.models import Match, Status
+from arena.core.matches.models import Match, Purpose, Status
 from arena.core.tournaments.history import ScheduledMatch, history_of
 from arena.core.tournaments.models import OVER
+from arena.core.tournaments.waiting import waiting_for_the_wall
 from arena.features.watching.tournaments.diagrams import TournamentView
 from games.competition.formats.contract import InRounds
 from games.competition.formats.elimination import Elimination, Tie
+from games.competition.formats.standings import Standing
 
 Position = tuple[int, ...]
 
+RULES: Position = (-1, 1)
 OPENING_RACE: Position = (0,)
 RACE_AFTER_A_MATCH: Position = (2,)
 PODIUM: Position = (10**12,)
@@ -33,7 +38,7 @@ class Scene(NamedTuple):
     position: Position
     """Scenes sort by it, so the wall keeps its place when one is added or dropped."""
     slide: str
-    """`join`, `sign-up`, `bracket`, `versus`, `match`, `race`, `standings`, `podium` or `frozen`."""
+    """A key of `slides.SLIDES`."""
     title: str
     seconds: float | None = None
     """`None` for a scene that lasts until something happens."""
@@ -42,6 +47,13 @@ class Scene(NamedTuple):
     """Those that it is about, in a knockout."""
     untold: frozenset[str] = frozenset()
     """The keys of the fixtures whose results it must not give away."""
+    is_final: bool = False
+    """Its match is shown to the end, however long that takes."""
+    frees: Sequence[Tie] = ()
+    """The ties of its round, if they need wait for the wall no longer."""
+
+    def releases(self, match_id: int, tie_key: str) -> bool:
+        return match_id == self.match_id or any(tie.slot.key == tie_key for tie in self.frees)
 
 
 class Story(NamedTuple):
@@ -53,13 +65,13 @@ class Story(NamedTuple):
 FROZEN = Scene((), "frozen", "Frozen")
 
 
-def lobby_story(event: Event | None, position: Position) -> Story:
+def lobby_story(event: Event | None, position: Position, takes_entries: bool) -> Story:
     """How to join, in turn with what the room is playing."""
-    recent = Match.objects.filter(event=event, debug=False).order_by("-pk")
+    recent = Match.objects.filter(event=event).exclude(purpose=Purpose.DEBUG).order_by("-pk")
     found = list(recent.values_list("pk", "status", "pace")[:CASUAL_MATCHES_CONSIDERED])
     live = [pk for pk, status, pace in found if status == Status.RUNNING and pace]
     ended = [pk for pk, status, _ in found if status == Status.FINISHED]
-    between = [Scene((), "join", "Bring your bot", 20)]
+    between = [Scene((), "join", "Bring your bot" if takes_entries else "Entries are closed", 20)]
     return _round_and_round(between, "Friendly", next(iter(live + ended), None), position)
 
 
@@ -70,14 +82,15 @@ def tournament_story(view: TournamentView, position: Position) -> Story:
         latest = next((it.match_id for it in reversed(view.schedule) if it.fixture.result), None)
         between = [_standings((), "Practice ladder", view), Scene((), "sign-up", "Practice ladder", 12)]
         return _round_and_round(between, "Practice ladder", latest, position)
+    scenes = [Scene(RULES, "rules", "How it is won", 12)]
     if isinstance(view.format, Elimination):
-        scenes = list(_knockout(view, view.format))
+        scenes += _knockout(view, view.format, position)
     elif isinstance(view.format, InRounds):
-        scenes = list(_round_by_round(view, view.format.rounds))
-    else:
-        scenes = [] if view.format.is_practice else list(_race(view, position))
+        scenes += _round_by_round(view, view.format.rounds, position)
+    elif not view.format.is_practice:
+        scenes += _race(view, position)
     if view.status not in OVER:
-        return Story(scenes, repeats_from=1 if scenes[-1].position == RACE_AFTER_A_MATCH else None)
+        return Story(scenes, repeats_from=2 if scenes[-1].position == RACE_AFTER_A_MATCH else None)
     return Story([*scenes, *_afterwards(view, scenes)], repeats_from=len(scenes))
 
 
@@ -117,38 +130,45 @@ def _round_and_round(between: list[Scene], title: str, latest: int | None, posit
     return Story(scenes, repeats_from=0)
 
 
-def _knockout(view: TournamentView, format: Elimination) -> Iterator[Scene]:
-    ties = format.ties(history_of(view.schedule))
-    by_key = {scheduled.fixture.key: scheduled for scheduled in view.schedule}
+def _knockout(view: TournamentView, format: Elimination, position: Position) -> Iterator[Scene]:
+    by_key = {scheduled.fixture.key: scheduled.match_id for scheduled in view.schedule}
     watchable = _watchable(view)
     untold = frozenset(by_key)
-    opened = False
-    for number, (is_final, own) in enumerate(_knockout_rounds(ties)):
+    opened, goes_on = False, view.status not in OVER
+    for number, own in enumerate(_knockout_rounds(format.ties(history_of(view.schedule)))):
         own = [tie for tie in own if tie.decided_by != "bye"]
-        if not own or (view.status in OVER and not any(tie.matches for tie in own)):
+        if not own or not (goes_on or any(tie.matches for tie in own)):
             continue
-        title = format.title_of(own[0].slot)
-        heading = round_heading(format, own)
+        title, is_final = format.title_of(own[0].slot), format.is_for_the_title(own[0].slot)
+        frees = () if is_final else own
         if not opened:
             opened = True
             yield Scene((number, 0), "bracket", "The draw", _bracket_seconds(own), None, own, untold)
         if is_final:
-            yield Scene((number, 1), "versus", title, 7, None, own, untold)
+            yield Scene((number, 1), "versus", title, 8, None, own, untold)
         for index, tie in _ties_to_show(own):
-            matches = [by_key[match.key] for match in tie.matches if by_key[match.key].match_id in watchable]
-            seconds = 35 if is_final and len(matches) == 1 else 20 if len(own) <= 2 else 13
-            for scheduled in matches[-MOST_FINAL_MATCHES_SHOWN if is_final else -1 :]:
-                nth = tie.matches.index(scheduled.fixture)
-                label = f"{title}, match {nth + 1}" if nth or format.series > 1 else title
-                yield Scene(
-                    (number, 2, index, nth * is_final), "match", label, seconds, scheduled.match_id, [tie]
-                )
-            if tie.winner is None and view.status not in OVER:
+            begun = [nth for nth, match in enumerate(tie.matches) if by_key[match.key] in watchable]
+            seconds = 35 if is_final and len(begun) == 1 else 20 if len(own) <= 2 else 14
+            live = [nth for nth in begun if tie.matches[nth].is_open]
+            chosen = begun[-MOST_FINAL_MATCHES_SHOWN:] if is_final else live[:1] or begun[-1:]
+            for nth in begun:
+                place, match_id = (number, 2, index, nth), by_key[tie.matches[nth].key]
+                if nth in chosen or place == position:
+                    label = f"{title}, match {nth + 1}" if nth or format.series > 1 else title
+                    yield Scene(place, "match", label, seconds, match_id, [tie], untold, is_final, frees)
+            # The wall waits for a tie's next match, but may leave a live one of an early round.
+            may_leave = not is_final and (live or position > (number, 2, index + 1))
+            if tie.winner is None and goes_on and not may_leave:
                 return
         untold -= {match.key for tie in own for match in tie.matches}
+        is_open = goes_on and any(tie.winner is None for tie in own)
         if not is_final:
-            yield Scene((number, 3), "bracket", heading, _bracket_seconds(own), None, own, untold)
-        if any(tie.winner is None for tie in own) and view.status not in OVER:
+            # A round that ends while the wall waits on it is then shown afresh.
+            heading, seconds_shown = round_heading(format, own), _bracket_seconds(own)
+            yield Scene(
+                (number, 4 - is_open), "bracket", heading, seconds_shown, None, own, untold, frees=frees
+            )
+        if is_open:
             return
 
 
@@ -157,11 +177,10 @@ def round_heading(format: Elimination, ties: Sequence[Tie]) -> str:
     return f"{title}s" if len(ties) > 1 and title.endswith("-final") else title
 
 
-def _knockout_rounds(ties: list[Tie]) -> list[tuple[bool, list[Tie]]]:
-    """In the order of play, each with whether it is for the title."""
+def _knockout_rounds(ties: list[Tie]) -> list[list[Tie]]:
+    """In the order of play."""
     rounds = [list(own) for _, own in groupby(ties, lambda tie: (tie.slot.section, tie.slot.round))]
-    rounds.sort(key=lambda own: own[0].wave)
-    return [(own[0] is ties[-1] or own[0].slot.section == "final", own) for own in rounds]
+    return sorted(rounds, key=lambda own: own[0].wave)
 
 
 def _ties_to_show(ties: list[Tie]) -> list[tuple[int, Tie]]:
@@ -173,7 +192,7 @@ def _bracket_seconds(ties: Sequence[Tie]) -> float:
     return min(6 + 1.25 * len(ties), 45)
 
 
-def _round_by_round(view: TournamentView, last: int) -> Iterator[Scene]:
+def _round_by_round(view: TournamentView, last: int, position: Position) -> Iterator[Scene]:
     watchable = _watchable(view)
     rounds: dict[int, list[ScheduledMatch]] = {}
     for scheduled in view.schedule:
@@ -184,19 +203,33 @@ def _round_by_round(view: TournamentView, last: int) -> Iterator[Scene]:
         untold -= {scheduled.fixture.key for scheduled in own}
         if (last - number) % -(-last // MOST_ROUNDS_SHOWN):
             continue
-        # Rounds are paired from the top down, so the first match is that of the leaders.
-        if top := next((it for it in own if it.match_id), None):
+        if top := _leaders_match(view, own):
+            seats, is_last = len(top.fixture.entrants), number == last
+            title = f"Round {number}" + ": the leaders' table" * (number > 1 and 2 < seats < len(view.rows))
             if top.match_id in watchable:
                 yield Scene(
-                    (number, 0), "match", f"Round {number}", 25 if number == last else 14, top.match_id
+                    (number, 0), "match", title, 25 if is_last else 16, top.match_id, is_final=is_last
                 )
-            if top.fixture.is_open:
+            if top.fixture.is_open and (is_last or top.match_id not in watchable) and position < (number, 1):
                 return
         is_open = any(scheduled.fixture.is_open for scheduled in own)
         if number < last or is_open:
-            yield _standings((number, 1), f"Round {number} of {last}", view, untold)
+            title = f"{'Round' if is_open else 'After round'} {number} of {last}"
+            yield _standings((number, 2 - is_open), title, view, untold)
         if is_open:
             return
+
+
+def _leaders_match(view: TournamentView, own: list[ScheduledMatch]) -> ScheduledMatch | None:
+    """Of one round's matches, that of the bots who stood best before it."""
+    ranks = {number: it.rank for number, it in standings_before(view, own[0].fixture.round).items()}
+    played = (scheduled for scheduled in own if scheduled.match_id)
+    return min(played, key=lambda it: sorted(ranks[number] for number in it.fixture.entrants), default=None)
+
+
+def standings_before(view: TournamentView, round: int) -> dict[int, Standing]:
+    earlier = [fixture for fixture in history_of(view.schedule) if fixture.round < round]
+    return {standing.entrant: standing for standing in view.format.standings(earlier)}
 
 
 def _standings(
@@ -211,25 +244,27 @@ def _afterwards(view: TournamentView, told: list[Scene]) -> Iterator[Scene]:
     yield _standings((*PODIUM, 1), "Final standings", view)
     if told and told[-1].slide == "match":
         yield told[-1]._replace(position=(*PODIUM, 2))
-    elif closest := closest_finishes(view.schedule):
-        yield Scene((*PODIUM, 2), "match", "The closest finish", 25, closest[0].match_id)
+    elif best := highlights(view.schedule, view.format.by_score):
+        title = "The highest score" if view.format.by_score else "The closest finish"
+        yield Scene((*PODIUM, 2), "match", title, 25, best[0].match_id)
 
 
-def closest_finishes(schedule: Sequence[ScheduledMatch]) -> list[ScheduledMatch]:
-    """Those won by the smallest share of the winner's score first."""
+def highlights(schedule: Sequence[ScheduledMatch], by_score: bool) -> list[ScheduledMatch]:
+    """The duels with the highest score first, or else those won by the smallest share of the winner's score."""
     margins = {}
     for index, scheduled in enumerate(schedule):
         result = scheduled.fixture.result or ()
         if len(result) == 2 and not (result[0].forfeited or result[1].forfeited):
             first, second = result[0].score, result[1].score
             is_drawn = result[0].rank == result[1].rank
-            margins[index] = is_drawn, (abs(first - second) + 1) / max(abs(first), abs(second), 1)
+            margin = (abs(first - second) + 1) / max(abs(first), abs(second), 1)
+            margins[index] = (False, -max(first, second)) if by_score else (is_drawn, margin)
     return [schedule[index] for index in sorted(margins, key=margins.__getitem__)]
 
 
 def _watchable(view: TournamentView) -> set[int | None]:
-    running = view.tournament.matches.filter(status=Status.RUNNING)
-    if not view.tournament.pace:
-        running = running.filter(seconds__gte=SECONDS_UNTIL_WORTH_WATCHING_LIVE)
+    is_slow = Q(pace__isnull=False) | Q(seconds__gte=SECONDS_UNTIL_WORTH_WATCHING_LIVE)
+    is_about_to_start = Q(status=Status.QUEUED, fixture__released=True)
+    running = view.tournament.matches.filter(Q(is_slow, status=Status.RUNNING) | is_about_to_start)
     finished = {scheduled.match_id for scheduled in view.schedule if scheduled.fixture.result}
-    return finished.union(running.values_list("pk", flat=True))
+    return finished.union(running.values_list("pk", flat=True), waiting_for_the_wall(view.tournament))

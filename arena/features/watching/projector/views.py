@@ -18,7 +18,14 @@ def projector(request: Request) -> HttpResponse:
     pin = {None: "", 0: "/outside-events"}.get(event_id, f"/events/{event_id}")
     if tournament_id:
         pin = f"/tournaments/{tournament_id}"
-    context = {"feed": f"/ws/wall{pin}", "first_frame": wall_record(wall), "view": wall.view}
+    is_demo = bool(wall.event and wall.event.is_demo)
+    if is_demo:
+        wall.begin(wall.story.scenes[0])
+    context = {
+        "feed": "" if is_demo else f"/ws/wall{pin}",
+        "first_frame": wall_record(wall),
+        "view": wall.view,
+    }
     return render(request, "features/watching/projector/projector.html", context)
 
 

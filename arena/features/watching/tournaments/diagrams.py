@@ -189,15 +189,17 @@ class TournamentView(Overview):
         figures = {} if self.is_knockout else {self.format.measure: it.measure}
         if self.rows[0].standing.buchholz is not None:
             figures["Buchholz"] = it.buchholz or 0
-        figures["Played"] = it.played
-        if self.format.fewest_seats > 2:
-            figures["First places"] = it.wins - it.byes
-        elif not self.format.by_score:
+        if self.format.by_score:
+            figures["Played"] = it.played
+        elif self.format.fewest_seats > 2:
+            figures |= {"Played": it.played, "First places": it.wins - it.byes}
+        else:
             figures |= {"Won": it.wins - it.byes, "Drawn": it.draws, "Lost": it.losses}
         if self._has_byes:
             figures["Byes"] = it.byes
         if not self.format.by_score:
-            figures["Scored" if self.game.score_name == "points" else self.game.score_name] = it.score
+            heading = "Scored" if self.game.score_name == "points" else self.game.score_name
+            figures[heading] = round(it.score + it.bye_score)
         return figures
 
     def _match_card(self, scheduled: ScheduledMatch) -> Card:

@@ -1,6 +1,6 @@
 // The two-player board, with the table of payoffs in its centre.
 import { artFrom, drawDuel, duelStyles } from "/static/games/throwing/duel.js";
-import { count, figure } from "/static/js/board-parts.js";
+import { count, figure, scoreline } from "/static/js/board-parts.js";
 import { el } from "/static/js/dom.js";
 
 const MOVES = ["COOPERATE", "DEFECT"];
@@ -39,8 +39,8 @@ export function draw(snapshot) {
       headline: frame.round && headline(frame, names, noise),
       detail: frame.round && detail(frame, names, noise),
       ending:
-        `${frame.scores.map(figure).join(" – ")} after ${count(frame.round, "round")}. ` +
-        "In a tournament, it is the points that count.",
+        `${scoreline(frame.scores)} after ${count(frame.round, "round")}. ` +
+        "Each keeps its points, whoever scored more.",
     },
   );
 }

@@ -1,6 +1,6 @@
 import { artFrom, CLASSIC_MOVES, drawDuel, duelStyles } from "/static/games/throwing/duel.js";
 import { rulesWheel } from "/static/games/throwing/wheel.js";
-import { count, figure } from "/static/js/board-parts.js";
+import { count, figure, scoreline } from "/static/js/board-parts.js";
 
 export const styles = [duelStyles];
 export const art = artFrom();
@@ -24,6 +24,6 @@ export function draw(snapshot) {
     detail: lead
       ? `${snapshot.players[Number(frame.scores[1] > frame.scores[0])].name} is ${count(lead, "point")} ahead.`
       : "The score is level.",
-    ending: `${frame.scores.map(figure).join(" – ")} after ${count(throws, "throw")}.`,
+    ending: `${scoreline(frame.scores)} after ${count(throws, "throw")}.`,
   });
 }

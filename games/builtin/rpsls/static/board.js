@@ -1,6 +1,6 @@
 import { artFrom, drawDuel, duelStyles } from "/static/games/throwing/duel.js";
 import { rulesWheel } from "/static/games/throwing/wheel.js";
-import { figure } from "/static/js/board-parts.js";
+import { figure, scoreline } from "/static/js/board-parts.js";
 
 const WHEEL = ["SCISSORS", "PAPER", "ROCK", "LIZARD", "SPOCK"];
 
@@ -30,6 +30,6 @@ export function draw(snapshot) {
     rule: (each) => each.rule,
     headline: winner ? rule : "A tie",
     detail: winner ? `${winner} takes the game.` : "It does not count, and is played again.",
-    ending: `${frame.scores.map(figure).join(" – ")}${winner ? `: ${rule}` : " after too many ties"}.`,
+    ending: `${scoreline(frame.scores)}${winner ? `: ${rule}` : " after too many ties"}.`,
   });
 }

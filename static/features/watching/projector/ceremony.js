@@ -1,4 +1,5 @@
-// The slides with no table in them: the finalists, the freeze and the podium.
+// The slides with no table in them: the rules, the finalists, the freeze, the podium and the demo's end.
+import "/static/js/board.js";
 import { count } from "/static/js/board-parts.js";
 import { confetti } from "/static/js/confetti.js";
 import { el, icon, morph } from "/static/js/dom.js";
@@ -10,6 +11,30 @@ const CONFETTI = 120;
 // The winner arrives last, and the headline must not name it sooner.
 const SECONDS_UNTIL_THE_WINNER = 4.2;
 
+export function rules(root) {
+  return {
+    draw({ content: { game, cards } }) {
+      const [ofTheGame, ofTheFormat] = cards.map(([name, tagline, goal]) => [
+        el("h2", name),
+        el("p", tagline),
+        el("p.rule-goal", goal),
+      ]);
+      morph(
+        root,
+        el("div.rule-card.rays", el("game-poster", { game }), ofTheGame),
+        el("div.rule-card.rays", icon("trophy"), ofTheFormat),
+      );
+      largestSize(root, [1.4, 1.2, 1], () => ![...root.children].some(overflows));
+    },
+  };
+}
+
+export function yourTurn(root) {
+  root.classList.add("rays");
+  root.append(...document.getElementById("your-turn").children);
+  return {};
+}
+
 export function versus(root) {
   root.classList.add("rays");
   const finalist = ({ name, seed, wins }) =>
@@ -17,15 +42,16 @@ export function versus(root) {
       "div.finalist",
       emblem(name),
       el("b.display.name", name),
-      el("p", `Seed ${seed}${wins ? ` · ${count(wins, "win")}` : ""}`),
+      el("p", [seed && `Seed ${seed}`, wins && `${count(wins, "win")} so far`].filter(Boolean).join(" · ")),
     );
   return {
     draw({
       content: {
         sides: [first, second],
+        stakes,
       },
     }) {
-      morph(root, finalist(first), el("b.display.v", "v"), second && finalist(second));
+      morph(root, finalist(first), el("b.display.v", "v"), second && finalist(second), el("p.stakes", stakes));
       largestSize(root, [1.5, 1.25, 1], () => [...root.children].every((each) => each.offsetTop >= MARGIN_PIXELS));
     },
   };
@@ -40,7 +66,7 @@ export function frozen(root) {
       [..."???"].map((mark) => el("span", mark)),
     ),
     el("h2", "The standings are frozen"),
-    el("p", "The last matches are played in secret. Stay for the reveal."),
+    el("p", "New results stay secret for now. Stay for the reveal."),
   );
   return {};
 }

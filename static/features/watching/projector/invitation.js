@@ -30,12 +30,12 @@ function invitation(root, describe) {
       fitList(list, content.bots, [1.4, 1.2, 1]);
       pages = new Pages(list);
     },
-    tick(time, { content: { closes_in: seconds } }) {
+    tick(time, { content: { closes_in: seconds, open } }) {
       return {
         detail: pages.tick(time),
         badge: Number.isInteger(seconds) && [
           "gold",
-          `Closes in ${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`,
+          `${open ? "Sign-up closes" : "Play starts"} in ${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`,
         ],
       };
     },
@@ -43,11 +43,13 @@ function invitation(root, describe) {
 }
 
 export const join = (root) =>
-  invitation(root, ({ open, count: joined }) => [
-    open
-      ? [code("join"), el("p", "Any language. It takes a minute.")]
-      : [code("site"), el("p", "Play starts soon. Follow along here.")],
-    joined ? `${count(joined, "bot")} in the arena` : "No bots yet. Yours could be the first.",
+  invitation(root, ({ open, game, count: joined }) => [
+    [
+      game && el("h2", open ? `Write a bot for ${game}` : game),
+      open ? code("join") : code("site"),
+      el("p", open ? "Any language. It takes a minute." : "Follow along here."),
+    ],
+    joined || !open ? `${count(joined, "bot")} in the arena` : "No bots yet. Yours could be the first.",
   ]);
 
 export const signUp = (root) =>

@@ -5,8 +5,8 @@ import { el, icon, morph } from "/static/js/dom.js";
 const POLL_MILLISECONDS = 1000;
 // A second press that comes this soon is a double tap, and would act on what the first one changed.
 const REST_MILLISECONDS = 600;
-// An open wall moves on within a second of a scene's end.
-const SECONDS_OVERDUE = 4;
+// A busy arena is slow to note that a wall is open.
+const POLLS_UNTIL_UNWATCHED = 4;
 // A round's bracket, its finalists and its matches all have the round's title.
 const KINDS = { bracket: "bracket", versus: "finalists", match: "match" };
 const WAITS = {
@@ -20,6 +20,7 @@ const WAITS = {
 const part = (name) => document.querySelector(`#remote [data-${name}]`);
 /** @type {Api["WallRecord"]} */
 let wall;
+let pollsUnwatched = 0;
 let pressedAt = -Infinity;
 
 function about({ slide, content, heading }) {
@@ -28,16 +29,15 @@ function about({ slide, content, heading }) {
   return [el("b", first), el("span", "v ", el("b", second), others.length > 0 && ` and ${others.length} more`)];
 }
 
-function coming({ scene, slide, next, next_slide: kind, seconds, elapsed, paused, held }, before) {
+function coming({ slide, next, next_slide: kind }) {
+  if (pollsUnwatched >= POLLS_UNTIL_UNWATCHED) return "No wall is open, so it waits.";
   if (!next) return WAITS[slide] ?? "It goes on when more is played.";
-  const isUnbegun = elapsed === 0 && before?.scene === scene && before.elapsed === 0 && !before.paused;
-  const isOverdue = seconds && elapsed > seconds + SECONDS_OVERDUE;
-  if ((isUnbegun || isOverdue) && !paused && !held) return "No wall is open, so it waits.";
   return `Next: ${next}${KINDS[kind] ? ` (${KINDS[kind]})` : ""}`;
 }
 
 function show(state) {
-  part("coming").textContent = coming(state, wall);
+  pollsUnwatched = state.watched ? 0 : pollsUnwatched + 1;
+  part("coming").textContent = coming(state);
   wall = state;
   const match = wall.slide === "match" && (wall.content.live ? ["live", "Live"] : ["info", "Replay"]);
   const [tone, words] = (wall.paused && ["paused", "Paused"]) || (wall.held && ["gold", "Held"]) || match || [];
@@ -51,11 +51,14 @@ function show(state) {
   part("pause").disabled = false;
   part("next").disabled = !wall.next;
   part("hold").checked = wall.hold_before_final;
+  part("rounds").checked = wall.round_by_round;
+  part("too-late").hidden = !wall.too_late;
+  morph(part("too-late"), wall.too_late);
   part("freeze").disabled = !wall.event || wall.frozen;
   part("reveal").disabled = !wall.event || !wall.frozen;
   part("freeze-hint").textContent = wall.event
-    ? "Pause and Hold act on the wall alone. Freeze hides new results from every page until you reveal them."
-    : "Pause and Hold act on the wall alone. To freeze the standings, open an event first.";
+    ? "Pause stops only the wall. Freeze hides new results from every page until you reveal them."
+    : "Pause stops only the wall. To freeze the standings, open an event first.";
 }
 
 function onPress(name, act, question) {
@@ -70,6 +73,7 @@ function onPress(name, act, question) {
 
 onPress("pause", () => request("PATCH", "/api/wall", { paused: !wall.paused }));
 onPress("hold", () => request("PATCH", "/api/wall", { hold_before_final: part("hold").checked }));
+onPress("rounds", () => request("PATCH", "/api/wall", { round_by_round: part("rounds").checked }));
 onPress("next", () => post("/api/wall/next", { after: wall.scene }));
 onPress("restart", () => post("/api/wall/restart"), "Tell this tournament again from its start?");
 onPress("freeze", () => post(`/api/events/${wall.event}/freeze`));

@@ -17,27 +17,35 @@ const CELLS = {
   ".": "to-come",
 };
 const KEY = { won: "Won", lost: "Lost", level: "Drew", "level.playing": "In play" };
+const KEY_BY_SCORE = { won: "Above average", lost: "Below", "level.playing": "In play" };
 const GLIDE = { duration: 400, easing: "ease-in-out" };
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
-const row = ({ name, rank, figure: points }) =>
+const row = ({ name, rank, figure: points, gain }) =>
   el(
     "li",
     { "data-key": name },
     el("span.rank", { "data-rank": rank }, rank ?? "–"),
     emblem(name),
     el("span.name", name),
+    gain && el("span.gain", gain),
     el("b.display", points),
   );
 
 export function standings(root) {
-  const list = root.appendChild(el("ol.ranking.plain", { "aria-label": "Standings" }));
+  const [headings, list] = [el("div.ranking.headings"), el("ol.ranking.plain", { "aria-label": "Standings" })];
+  root.append(headings, list);
   let pages;
   return {
-    draw({ content: { rows } }) {
+    draw({ content: { rows, measure } }) {
+      const heading = () =>
+        el("p", el("span", "Bot"), rows[0]?.gain && el("span.gain", "This round"), el("b", measure));
+      morph(headings, heading());
       morph(list, rows.map(row));
       fitList(list, rows, SIZES);
       const across = getComputedStyle(list).gridTemplateColumns.split(" ").length;
+      morph(headings, Array.from({ length: across }, heading));
+      Object.assign(headings.style, { width: `${list.offsetWidth}px`, gridTemplateColumns: `repeat(${across}, 1fr)` });
       pages = new Pages(list, across * Math.ceil(LEADERS / across));
     },
     tick: (time, { seconds }) => ({ detail: pages.tick(time, seconds) }),
@@ -46,14 +54,11 @@ export function standings(root) {
 
 export function race(root) {
   const [caption, list, grid, closest] = [el("h2"), el("ol.ranking.plain"), el("div.results-grid"), el("div.closest")];
-  const key = el(
-    "p.grid-key",
-    Object.entries(KEY).map(([look, words]) => el(`span.${look}`, words)),
-  );
+  const [key, highlights] = [el("p.grid-key"), el("h2")];
   root.append(
     el("div.part", caption, list),
     el("div.part", el("h2", "Every match"), key, grid),
-    el("div.part", el("h2", "Closest finishes"), closest),
+    el("div.part", highlights, closest),
   );
   let pages;
   let finishes;
@@ -61,7 +66,12 @@ export function race(root) {
   return {
     draw({ content }) {
       const tops = new Map([...list.children].filter((item) => !item.hidden).map((item) => [item, item.offsetTop]));
-      caption.textContent = content.provisional ? "If it ended now" : "Standings";
+      caption.textContent = content.measure + (content.provisional ? ", if it ended now" : "");
+      highlights.textContent = content.by_score ? "Highest scores" : "Closest finishes";
+      morph(
+        key,
+        Object.entries(content.by_score ? KEY_BY_SCORE : KEY).map(([look, words]) => el(`span.${look}`, words)),
+      );
       morph(list, content.rows.map(row));
       largestSize(list, SIZES.slice(1));
       pages = new Pages(list, LEADERS);

@@ -15,10 +15,8 @@ LONG_TITLE = "The Grand Annual Autumn Championship of the Wednesday Evening Prog
 SHORT = {"points_to_win": 30, "max_rounds": 300, "dynamite_count": 5}
 SECONDS_A_PAGE, FEWEST_SECONDS_A_PAGE = 6, 2.5
 FINISH_THE_RACE = """
-from datetime import timedelta
-from django.db.models import F
 from arena.features.watching.projector.models import Progress
-Progress.objects.update(started_at=F("started_at") - timedelta(minutes=1))
+Progress.objects.update(elapsed=60)
 """
 
 
@@ -58,7 +56,7 @@ def scenes(arena):
                 found[f"{label} {frame['slide']} {frame['title']}"] = frame
     for count in (4, 24):
         play(players=players(count))
-        arena.post("/api/wall/restart")
+        StagedWall.scenes(arena, until="The race")
         arena.python(FINISH_THE_RACE)
         found[f"race of {count}"] = arena.get("/api/wall")
     arena.post("/api/events", {"name": "Friday dojo", "game": "dynamite"})

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.bots import SocketBot, plays
+from tests.support.waiting import wait_for
 
 expect.set_options(timeout=60_000)
 
@@ -71,13 +72,17 @@ def test_the_organiser_signs_a_phone_in_and_runs_the_wall_from_it(arena, wall, n
     both_show("Bring your bot")
     press("Pause")
     expect(wall.get_by_text("Paused")).to_be_visible()
+    phone.wait_for_timeout(700)
+    phone.get_by_label("Hold before the final").check()
+    expect(phone.get_by_label("Hold before the final")).to_be_checked()
+    wait_for(lambda: arena.get("/api/wall")["hold_before_final"])
     plan = {"game": "dynamite", "players": ["house:random"] * 2, "format": "single-elimination"}
-    arena.until_ended(f"/api/tournaments/{arena.post('/api/tournaments', plan)['id']}")
+    arena.post("/api/tournaments", plan)
+    both_show("How it is won")
+    press("Next")
     both_show("The draw")
     expect(phone.get_by_text("Next: Final (finalists)")).to_be_visible()
     keys = phone.locator("[data-pause]").evaluate("key => key.offsetTop")
-    phone.wait_for_timeout(700)
-    phone.get_by_label("Hold before the final").check()
     phone.wait_for_timeout(700)
     phone.get_by_role("button", name="Next").dblclick()
     expect(wall.get_by_text("The final is coming up")).to_be_visible()
@@ -89,8 +94,38 @@ def test_the_organiser_signs_a_phone_in_and_runs_the_wall_from_it(arena, wall, n
     press("Reveal")
     both_show("Final")
     press("Next")
-    expect(wall.locator("match-board")).to_be_visible()
+    expect(wall.locator("match-board")).to_have_attribute("data-status", "running")
 
-    unwatched = arena.get("/api/wall") | {"elapsed": 600}
-    phone.route("**/api/wall", lambda route: route.fulfill(json=unwatched))
+    wall.close()
     expect(phone.get_by_text("No wall is open")).to_be_visible()
+
+
+def test_a_new_door_code_is_shown_by_the_organisers_wall_and_asked_for_by_a_guests(arena, wall, new_page):
+    own = new_page()
+    own.goto(arena.login_link())
+    own.goto(f"{arena.url}/projector")
+    for code in ("FIRST-CODE", "OTHER-CODE"):
+        arena.request("PUT", "/api/room/door", {"code": code}, arena.token)
+        expect(own.locator(".invitation")).to_contain_text(f"Door code {code}")
+        expect(own.locator(".invitation .qr")).to_have_attribute("aria-label", re.compile(f"door={code}"))
+        wall.locator("input[name=door]").fill(code)
+        wall.keyboard.press("Enter")
+        expect(wall.locator(".invitation")).to_contain_text(code)
+
+
+def test_the_demo_runs_by_the_pages_own_clock_and_ends_by_inviting_a_bot(arena, new_page):
+    arena.start()
+    page = new_page()
+    page.clock.install()
+    page.goto(f"{arena.url}/projector?event={arena.post('/api/events/demo')['id']}")
+    seen = []
+
+    def has_ended():
+        seen.append(page.locator("#wall").get_attribute("data-slide"))
+        page.clock.fast_forward(8000)
+        return seen[-1] == "your-turn"
+
+    wait_for(has_ended)
+    assert list(dict.fromkeys(seen)) == ["rules", "bracket", "match", "versus", "podium", "your-turn"]
+    page.locator("#wall").get_by_role("link", name="Write your own bot").click()
+    expect(page).to_have_url(f"{arena.url}/join")
