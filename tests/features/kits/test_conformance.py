@@ -119,9 +119,10 @@ class TestEveryPlayer:
         if bot.way in ("listening", "relay"):
             assert printed == []
         else:
-            assert [(each["round"], "é the end\n" in each["text"]) for each in printed] == [(1, True)]
-        if bot.way != "file":
-            bot.program.says(" the end")
+            [kept] = printed
+            assert kept["round"] == 1 and re.fullmatch(r"é+( the end)?\nbegun \d+\n", kept["text"])
+        if bot.way != "file":  # `arena connect` shows only its first lines.
+            bot.program.says("[é?]{500}")
 
 
 @pytest.mark.parametrize(
