@@ -41,7 +41,9 @@ def battlesnake(moves, color):
 def test_each_snake_gets_every_call_and_is_shown_with_its_colour_and_shout(arena):
     with SocketBot(battlesnake(CIRCLE, "#123456")) as ada, SocketBot(battlesnake(["up", "down"], "")) as bob:
         players = [f"ada={ada.url}", f"bob={bob.url}", f"cy={unused_url()}"]
-        record = arena.play("snake", *players, deadline=30)
+        # With this seed, cy's straight line does not cross ada's circle.
+        plan = {"game": "snake", "players": players, "settings": {"deadline": 30}, "seed": 1}
+        record = arena.until_ended(f"/api/matches/{arena.post('/api/matches', plan)['id']}")
     turns = record["rounds_played"]
     assert record["players"][0]["rank"] == 1
     assert not any(it["forfeited"] for it in record["players"])
