@@ -26,6 +26,7 @@ from arena.features.kits.catalogue import get_kit, kits_for
 from arena.features.kits.writing import write_kit
 from arena.features.training.scouting.operations import may_scout
 from arena.features.watching.pages import tables
+from arena.features.watching.pages.levels import by_level
 from arena.play.connected.tickets import bot_ticket
 from games.contract import Game
 from games.registry import all_games, get_game
@@ -174,7 +175,7 @@ def _practice(own: Bot, game: Game) -> dict[str, Any]:
     others = [bot for bot in policy.opponents(game.slug, event) if bot != own]
     return {
         "ready": [bot for bot in others if bot.is_remote],
-        "house": [(bot, "") for bot in others if not bot.is_remote],
+        "levels": by_level(game, others),
         "choice": "house:random",
         "settings": tables.usual_settings(game, event),
     }
