@@ -100,9 +100,7 @@ def rehearse(folder, bots=30, outage_seconds=20, say=print):
         disturbed = arena.until_ended(scored, 600)
         assert arena.get(hogging)["status"] == "void"
     replayed = sum(bool(match["attempt"]) for match in disturbed["matches"])
-    assert results(disturbed) == results(undisturbed), [
-        it for it in results(disturbed)[2] if it not in results(undisturbed)[2]
-    ]
+    assert results(disturbed) == results(undisturbed)
     say(
         f"Scored: the guest gave way, {replayed} matches were replayed, and it took {disturbed['seconds']:.0f} s."
     )

@@ -121,7 +121,8 @@ class HttpLine(Line):
         if room:
             if not failure or failure.kind != FaultKind.TIMEOUT:
                 room.hear()
-            cut_off = now - seconds < room.outages.ended_at and room.outages.seconds > self._shortest_outage
+            in_outage = self._reached_at > -math.inf and self._excused_until() >= now - seconds
+            cut_off = in_outage and room.outages.seconds > self._shortest_outage
             lost = failure is not None and failure.kind in (FaultKind.TIMEOUT, FaultKind.CONNECTION_LOST)
             self.lost_in_outage, charged = lost and cut_off, min(seconds, now - self._excused_until())
             excused, self._reached_at, seconds = charged < seconds, now - seconds, charged

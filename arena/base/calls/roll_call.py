@@ -12,7 +12,7 @@ class RollCaller:
     def __init__(self, clock: Callable[[], float]) -> None:
         self.outages, self.clock = Outages(), clock
         self.askers: list[Callable[[bool], list[str]]] = []
-        """Each asks some bots or pages for a sign of life, and names them. It tries hard if the last call was in vain."""
+        """Each asks some bots or pages for a sign of life, and names them. It is told whether to try hard."""
         self._owes_news = False
         self._handlers: dict[Any, Callable[[Any], object]] = {
             RollCall: self._on_call,

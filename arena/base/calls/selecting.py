@@ -1,9 +1,9 @@
 """Waiting for sockets on Windows, which has only `select`, and that for 512 at a time."""
 
 import select
+import selectors
 import time
 from collections.abc import Collection
-from selectors import SelectSelector
 
 # These are also the values of POLLIN and POLLOUT, wherever there is poll().
 READ, WRITE = 1, 4
@@ -11,12 +11,10 @@ READ, WRITE = 1, 4
 AT_A_TIME = 500
 SECONDS_PER_LOOK = 0.002
 
-Ready = tuple[list[int], list[int], list[int]]
+Ready = tuple[list[int], list[int]]
 
 
-def select_many(
-    readers: Collection[int], writers: Collection[int], _: object, timeout: float | None
-) -> Ready:
+def select_many(readers: Collection[int], writers: Collection[int], timeout: float | None) -> Ready:
     """As `select.select`, for any number. A failed connection counts as writable. It may return early."""
     all_readers, all_writers = list(readers), list(writers)
     starts = range(0, max(len(readers), len(writers)), AT_A_TIME)
@@ -33,7 +31,7 @@ def select_many(
         found = select.select(reading, writing, writing, wait)
         readable += found[0]
         writable += found[1] + found[2]
-    return readable, writable, []
+    return readable, writable
 
 
 class SelectPoller:
@@ -51,12 +49,21 @@ class SelectPoller:
     def poll(self, milliseconds: int) -> list[tuple[int, int]]:
         readers = [descriptor for descriptor, events in self._wanted.items() if events & READ]
         writers = [descriptor for descriptor, events in self._wanted.items() if events & WRITE]
-        readable, writable, _ = select_many(readers, writers, (), milliseconds / 1000)
+        readable, writable = select_many(readers, writers, milliseconds / 1000)
         return [(each, READ) for each in readable] + [(each, WRITE) for each in writable]
 
 
-def let_watch_many(loop: object) -> None:
-    """Lifts the limit of 512 sockets from an existing asyncio loop, since daphne makes its own."""
-    selector = getattr(loop, "_selector", None)
-    if isinstance(selector, SelectSelector):
-        selector._select = select_many  # type: ignore[attr-defined]
+class ManySelector(selectors.SelectSelector):
+    """For asyncio."""
+
+    def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
+        keys, wanted = self.get_map(), (selectors.EVENT_READ, selectors.EVENT_WRITE)
+        readers, writers = ([key.fd for key in keys.values() if key.events & event] for event in wanted)
+        ready = select_many(readers, writers, None if timeout is None else max(timeout, 0))
+        return [(keys[each], event) for found, event in zip(ready, wanted, strict=True) for each in found]
+
+
+def let_new_loops_watch_many() -> None:
+    """Daphne makes its own event loop when it is imported, and that takes the default selector."""
+    if selectors.DefaultSelector is selectors.SelectSelector:  # type: ignore[comparison-overlap]
+        selectors.DefaultSelector = ManySelector  # type: ignore[misc, assignment]

@@ -13,20 +13,18 @@ class ListeningClock:
 
     def __init__(self) -> None:
         self.is_ticking = False
-        self._lost = self._ticked_at = self._date = 0.0
+        self._lost = self._stops_at = self._date = 0.0
 
     def __call__(self) -> float:
         now = time.monotonic()
-        return (
-            min(now, self._ticked_at + 1.5 * SECONDS_BETWEEN_TICKS) if self.is_ticking else now
-        ) - self._lost
+        return (self._stops_at if now > self._stops_at and self.is_ticking else now) - self._lost
 
     def tick(self) -> None:
         """Call it every `SECONDS_BETWEEN_TICKS` while anybody is timed, and then clear `is_ticking`."""
         # By the date, since the steady clock stops in sleep on some systems.
         slept = self.is_ticking and time.time() - self._date > SECONDS_OF_A_SLEEP
-        now, self._ticked_at, self._date = self(), time.monotonic(), time.time()
-        self._lost, self.is_ticking = self._ticked_at - now, True
+        now, steady, self._date = self(), time.monotonic(), time.time()
+        self._lost, self._stops_at, self.is_ticking = steady - now, steady + 1.5 * SECONDS_BETWEEN_TICKS, True
         if slept:
             roll_caller.outages.resume(now)
 

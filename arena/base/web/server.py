@@ -1,6 +1,7 @@
 """Daphne, with what it lacks for a hostile network. It stores a body of any size, accepts any number of connections,
 buffers without end for a websocket that is not read, and does not say why it hung up.
-Nor can an application ping: here it may send `websocket.ping`, and from then on receives `websocket.pong`.
+Nor can an application ping, or skip a queue and a task for each message: here it finds its `GuardedSocket` among the
+scope's extensions.
 """
 
 import asyncio
@@ -17,11 +18,11 @@ from daphne.http_protocol import WebRequest
 from daphne.ws_protocol import WebSocketProtocol
 from twisted.internet import reactor, task, tcp
 from twisted.internet.error import CannotListenError
+from websockets.frames import Frame, Opcode
 
 from arena.base import limits
 from arena.base.bus.feeds import SECONDS_BETWEEN_WATCHED_NOTICES
 from arena.base.calls.loop import allow_many_sockets
-from arena.base.calls.selecting import let_watch_many
 from arena.base.web.connections import CountingTransport, drop_hoarders, has_room_for
 from arena.base.web.room_watch import roll_caller
 from arena.base.web.viewers import name_watched_topics
@@ -68,7 +69,9 @@ class CappedRequest(WebRequest):  # type: ignore[misc]
 class GuardedSocket(WebSocketProtocol):  # type: ignore[misc]
     """Also an `IPushProducer`: Twisted pauses it while more than 64 KB wait to be sent."""
 
-    wants_pongs = False
+    on_message: Callable[[bytes], object] | None = None
+    """If it is set, it takes the messages in place of the application's queue."""
+    on_pong: Callable[[], object] | None = None
     _stray_bytes, _stray_since = 0, 0.0
 
     @property
@@ -97,11 +100,19 @@ class GuardedSocket(WebSocketProtocol):  # type: ignore[misc]
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
         self._stray_bytes = max(0, self._stray_bytes - len(payload) - FRAME_HEADER_BYTES)
-        super().onMessage(payload, isBinary)
+        if self.on_message:
+            self.on_message(payload)
+        else:
+            super().onMessage(payload, isBinary)
 
     def onPong(self, payload: bytes) -> None:
-        if self.wants_pongs:
-            self.application_queue.put_nowait({"type": "websocket.pong"})
+        if self.on_pong:
+            self.on_pong()
+
+    def send_now(self, text: str) -> None:
+        """For a text that no other socket is sent. The caller waits until it is `writable`."""
+        if self.state == self.STATE_OPEN:
+            self.transport.write(Frame(Opcode.TEXT, text.encode()).serialize(mask=False))
 
     def onClose(self, wasClean: bool, code: int | None, reason: str | None) -> None:
         if self.wasMaxMessagePayloadSizeExceeded or self.wasMaxFramePayloadSizeExceeded:
@@ -146,13 +157,9 @@ class WebServer(Server):  # type: ignore[misc]
         self.endpoints: list[str] = []
 
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
-        return super().create_application(protocol, scope | {"extensions": {"websocket.ping": {}}})
+        return super().create_application(protocol, scope | {"extensions": {"arena.socket": protocol}})
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
-        if message["type"] == "websocket.ping":
-            protocol.wants_pongs = True
-            protocol.sendPing()
-            return
         if message["type"] == "websocket.send":
             await protocol.writable.wait()
         await super().handle_reply(protocol, message)
@@ -172,7 +179,6 @@ class WebServer(Server):  # type: ignore[misc]
 
     def _listen(self, host: str, port: int) -> int:
         allow_many_sockets()
-        let_watch_many(LOOP)
         roll_caller.askers.append(self._ping_other_machines)
         task.LoopingCall(drop_hoarders).start(1)
         task.LoopingCall(name_watched_topics).start(SECONDS_BETWEEN_WATCHED_NOTICES)

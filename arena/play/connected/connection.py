@@ -37,7 +37,7 @@ class Connection:
         player: Player,
         connection_id: str,
         capacity: int | None,
-        on_request: Callable[["Connection", Message], object],
+        take_request: Callable[["Connection", Message], object],
     ) -> None:
         """Without a `capacity` the player holds one match, and takes one message in each websocket frame."""
         self.identity, self.id, self.capacity = identity, connection_id, capacity
@@ -54,7 +54,9 @@ class Connection:
         self.showed_life = True
         """Whether it was heard from since `DatabaseSync` last looked. An open socket alone proves nothing."""
         self.invited_to: set[int] = set()
-        self._on_request = on_request
+        self.on_request: Callable[[], object] = lambda: None
+        """Called when a request has joined what there is to `take`."""
+        self._take_request = take_request
         self._unsent: list[str] = []
         self._round_trips: deque[float] = deque(maxlen=ROUND_TRIPS_KEPT)
         self._pinged_at = -math.inf
@@ -78,6 +80,8 @@ class Connection:
         if text:
             self._unsent.append(text)
         self.news.set()
+        if is_request:
+            self.on_request()
         if len(self._unsent) > self._most_unsent:
             self._unsent.clear()
             self.dismiss(Dismissal("not-reading", "The bot has stopped reading its messages.", retry=True))
@@ -155,4 +159,4 @@ class Connection:
         elif message["type"] == "hello":
             self.send(messages.refusal(message["id"], "unasked", "This connection has said hello already."))
         else:
-            self._on_request(self, message)
+            self._take_request(self, message)

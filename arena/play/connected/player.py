@@ -233,18 +233,23 @@ class Player:
         else:
             if request:
                 self.queue.withdraw(request)
-            request = TimedRequest(name, said.line, said.match, said.scored, said.request, *said[8:10])
-            channel.request, request.used = request, self._used_elsewhere.get(name, 0)
-        self.queue.add(request)
-        self._release(self._clock())
+            request = channel.request = TimedRequest(name, *said[1:4], *said[7:10])
+            request.used = self._used_elsewhere.get(name, 0)
+        if self.queue.add(request, now := self._clock(), scored_play=self._scored_lines > 0):
+            self._send_request(request)
+        else:
+            self._release(now)
 
     def _release(self, now: float) -> None:
         if not self.queue.held:
             return
         for request in self.queue.release(now, scored_play=self._scored_lines > 0):
-            if self._send:
-                self.channels[request.line].seen = True
-                self._send(_with_time_left(request) if request.used else request.text, True)
+            self._send_request(request)
+
+    def _send_request(self, request: TimedRequest) -> None:
+        if self._send:
+            self.channels[request.line].seen = True
+            self._send(_with_time_left(request) if request.used else request.text, True)
 
     def _time_out(self, now: float, fault_stands: Callable[[float], bool]) -> None:
         for request in self.queue.run_out(now, fault_stands):

@@ -61,8 +61,19 @@ class RequestQueue:
         self._free_at = self._answered_at = -math.inf
         self._gone_at = math.inf
 
-    def add(self, request: TimedRequest) -> None:
+    def add(self, request: TimedRequest, now: float, *, scored_play: bool) -> bool:
+        """Says whether to send it at once, as is usual in a quick bot's tournament. If not, it is held for `release`."""
+        if (
+            self._scored
+            and scored_play
+            and request.scored
+            and not self.held
+            and len(self.sent) < self._window
+        ):
+            request.stage, request.sent_at, self.sent[request.id] = Stage.SENT, now, request
+            return True
         request.stage, self.held[request.id] = Stage.HELD, request
+        return False
 
     def withdraw(self, request: TimedRequest) -> None:
         """Its match no longer needs it. If it has been sent, it keeps its place."""

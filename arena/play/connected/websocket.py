@@ -2,6 +2,7 @@
 
 import asyncio
 from time import monotonic
+from typing import Any
 
 from websockets.frames import CloseCode
 
@@ -28,16 +29,12 @@ async def serve_websocket(scope: Scope, receive: Receive, send: Send) -> None:
         await send({"type": "websocket.send", "text": dismissal.text})
         await send({"type": "websocket.close"})
         return
-    writer = Writer(connection, send, can_ping="websocket.ping" in scope.get("extensions", ()))
+    writer = Writer(connection, scope["extensions"]["arena.socket"], send)
     sending = asyncio.create_task(writer.run())
     try:
+        # Only what came before the socket was taken over arrives here.
         while (event := await receive())["type"] != "websocket.disconnect":
-            connection.showed_life = True
-            if event["type"] == "websocket.pong":
-                writer.on_pong()
-            else:
-                data = _data_of(event)
-                connection.hear((connection.capacity and messages.split(data)) or [data])
+            writer.on_message(_data_of(event))
         if event["code"] == CloseCode.MESSAGE_TOO_BIG:
             connection.refuse_too_large()
         elif event["code"] == CloseCode.POLICY_VIOLATION:
@@ -101,33 +98,50 @@ _pause = SharedPause()
 
 
 class Writer:
-    """Sends all that a turn of the event loop has left for the player, in one frame if the player takes several."""
+    """Sends all that has gathered for the player, in one frame if the player takes several."""
 
-    def __init__(self, connection: Connection, send: Send, *, can_ping: bool) -> None:
-        self._connection, self._send, self._can_ping = connection, send, can_ping
+    def __init__(self, connection: Connection, socket: Any, send: Send) -> None:
+        """`socket` is the web server's `GuardedSocket`."""
+        self._connection, self._socket, self._send = connection, socket, send
         self._pinged_at: float | None = None
+        socket.on_message, socket.on_pong, connection.on_request = self.on_message, self._on_pong, self._hurry
 
     async def run(self) -> None:
         connection, last = self._connection, False
-        per_frame = MESSAGES_PER_FRAME if connection.capacity else 1
         while not last:
             await connection.news.wait()
-            last, pings, texts = connection.dismissal is not None, connection.wants_ping, connection.take()
-            if not connection.capacity:
-                texts = [line for text in texts for line in text.split("\n")]
-            if pings and self._can_ping:
-                self._pinged_at = monotonic()
-                await self._send({"type": "websocket.ping"})
-            for first in range(0, len(texts), per_frame):
-                await self._send(
-                    {"type": "websocket.send", "text": "\n".join(texts[first : first + per_frame])}
-                )
+            await self._socket.writable.wait()
+            last = connection.dismissal is not None
+            self._flush()
             if len(connection.player.channels) >= MATCHES_WORTH_A_PAUSE:
                 await _pause.wait()
         players.leave(connection)
         await self._send({"type": "websocket.close"})
 
-    def on_pong(self) -> None:
-        pinged_at, self._pinged_at = self._pinged_at, None
+    def on_message(self, data: bytes) -> None:
+        connection = self._connection
+        connection.showed_life = True
+        connection.hear((connection.capacity and messages.split(data)) or [data])
+
+    def _hurry(self) -> None:
+        """A player with few matches has nothing to gain from waiting for the next turn of the loop."""
+        if len(self._connection.player.channels) < MATCHES_WORTH_A_PAUSE and self._socket.writable.is_set():
+            self._flush()
+
+    def _flush(self) -> None:
+        connection, socket = self._connection, self._socket
+        if connection.wants_ping:
+            self._pinged_at = monotonic()
+            socket.sendPing()
+        texts = connection.take()
+        if connection.capacity:
+            for first in range(0, len(texts), MESSAGES_PER_FRAME):
+                socket.send_now("\n".join(texts[first : first + MESSAGES_PER_FRAME]))
+        else:
+            for line in "\n".join(texts).split("\n") if texts else ():
+                socket.send_now(line)
+
+    def _on_pong(self) -> None:
+        pinged_at, self._pinged_at, self._connection.showed_life = self._pinged_at, None, True
         if pinged_at and self._connection.note_round_trip(monotonic() - pinged_at):
             self._connection.ping()

@@ -16,10 +16,9 @@ def test_an_event_loop_hears_more_sockets_than_one_select_can_take(monkeypatch):
 
     monkeypatch.setattr(selecting, "AT_A_TIME", 4)
     monkeypatch.setattr(select, "select", as_on_windows)
-    selector = selectors.SelectSelector()
-    selector._select = as_on_windows
-    with closing(asyncio.SelectorEventLoop(selector)) as loop, ExitStack() as stack:
-        selecting.let_watch_many(loop)
+    monkeypatch.setattr(selectors, "DefaultSelector", selectors.SelectSelector)
+    selecting.let_new_loops_watch_many()
+    with closing(asyncio.SelectorEventLoop()) as loop, ExitStack() as stack:
         pairs = [[stack.enter_context(end) for end in socket.socketpair()] for _ in range(15)]
         for number, (ours, theirs) in enumerate(pairs):
             ours.setblocking(False)

@@ -12,8 +12,6 @@ from arena.base.bus.feeds import Topic
 from arena.base.bus.messages import Changed
 from arena.base.database import in_thread
 from arena.base.web import viewers
-from arena.core.accounts.tokens import issue_owner_token
-from arena.core.bots.models import Bot
 from arena.core.matches.models import Match
 from arena.core.matches.operations import start_match
 
@@ -44,23 +42,6 @@ def test_a_viewer_gets_each_new_state(database):
         await viewer.disconnect()
 
     run_on_the_bus(watch)
-
-
-def test_a_bot_is_welcomed_and_answered(database, monkeypatch):
-    from arena.play.connected.database_sync import DatabaseSync
-
-    monkeypatch.setattr(DatabaseSync, "wake", lambda self: None)
-    token = issue_owner_token(Bot.objects.create(name="ada", game="rpsls", kind="socket"))
-
-    async def converse():
-        bot = await opened("/ws/bot")
-        await bot.send_json_to({"type": "hello", "version": 1, "token": token})
-        assert (await bot.receive_json_from(30))["name"] == "ada"
-        await bot.send_json_to({"type": "ping", "id": 7})
-        assert await bot.receive_json_from(30) == {"type": "pong", "request": 7}
-        await bot.disconnect()
-
-    async_to_sync(converse)()
 
 
 def test_viewers_who_will_fetch_a_page_are_told_in_turn_and_all_get_the_last_state_once(

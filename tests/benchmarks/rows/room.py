@@ -18,7 +18,8 @@ def _arenas_share(result):
 
 
 def measure():
-    yield from _figures("30 Python kits at 30 ms", run(), at_most=120)
+    yield from _figures("30 Python kits at 30 ms", (plain := run()), at_most=85)
+    yield Figure("  the arena's processor time a round", _arenas_share(plain), "µs", at_most=70)
     watched = run(viewers=40)
     yield from _figures("the same with 40 viewers", watched)
     yield Figure("  their pages, p95", watched.page_milliseconds["all"], "ms", at_most=200)

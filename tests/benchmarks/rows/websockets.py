@@ -50,5 +50,5 @@ def measure():
             relay.stdin.flush()
             bare.append(ROUNDS / float(relay.stdout.readline()))
         baseline = "a bare relay", statistics.median(bare)
-        yield Figure("two Node websocket bots", statistics.median(ours), "rounds/s", baseline, at_least=0.7)
+        yield Figure("two Node websocket bots", statistics.median(ours), "rounds/s", baseline, at_least=0.8)
         yield Figure("two Python kits", statistics.median(matches_between("python")), "rounds/s")
