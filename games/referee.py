@@ -23,7 +23,6 @@ from games.transcript import Transcript
 
 FAULTED_MOVES_TO_FORFEIT = 3
 SECONDS_ADDED_PER_MOVE = 0.1
-SECONDS_ADDED_PER_CALL = SECONDS_ADDED_PER_MOVE
 OUT_OF_TIME = "its clock ran out"
 RECENT_ROUNDS = 12
 

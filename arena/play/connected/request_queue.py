@@ -62,7 +62,7 @@ class RequestQueue:
         self._gone_at = math.inf
 
     def add(self, request: TimedRequest, now: float, *, scored_play: bool) -> bool:
-        """Says whether to send it at once, as is usual in a quick bot's tournament. If not, it is held for `release`."""
+        """Says whether to send it at once, as is usual in a quick bot's tournament. Or else it is held."""
         if (
             self._scored
             and scored_play
