@@ -1,37 +1,48 @@
-// Calls somebody back to their party, from any other page, when its host starts another match.
+// Offers somebody the way back to their lobby or match, from any other page.
 import { el } from "./dom.js";
 import { follow } from "./socket.js";
 
 const SLOT = "arena.party";
 const REMEMBERED_MILLISECONDS = 30 * 60 * 1000;
 
-/** `match` is the last one that they saw. */
-export const rememberParty = (code, match) =>
-  localStorage.setItem(SLOT, JSON.stringify({ code, match, at: Date.now() }));
-export const forgetParty = () => localStorage.removeItem(SLOT);
+/** `person` is their id in the party, and `match` the last one that they saw. */
+export const rememberParty = (code, person, match) =>
+  localStorage.setItem(SLOT, JSON.stringify({ code, person, match, at: Date.now() }));
 
-const { code, match, at } = JSON.parse(localStorage.getItem(SLOT)) ?? {};
+const { code, person, match, at } = JSON.parse(localStorage.getItem(SLOT)) ?? {};
+
+/** What waits for them and the words of the link to it, if anything does. */
+function callFor({ game, people, match: latest, playing }) {
+  const me = people.find(({ id }) => id === person);
+  if (!me) return null;
+  if (!latest) return [`You have a seat at ${game}.`, "Back to the lobby"];
+  if (!playing || me.seat === null) return null;
+  if (latest === match) return [`Your match of ${game} is still on.`, "Back to the match"];
+  return [`${people[0].name} has started a match, and is waiting for you.`, "Take your seat"];
+}
 
 if (
   Date.now() - at < REMEMBERED_MILLISECONDS &&
   !location.pathname.endsWith(`/${code}`) &&
   document.querySelector(".masthead")
 ) {
-  let call;
+  const notice = el("p.notice.info.row.small", { role: "alert" });
+  let shown;
   follow(
     `/ws/people/${code}`,
-    ({ people: [host], match: latest, playing }) => {
-      call?.remove();
-      if (!playing || latest === match) return;
-      const link = el("a", { href: `/people/${code}` }, "Take your seat");
-      call = el(
-        "p.notice.toast.info",
-        { role: "alert" },
-        `${host} has started another match, and is waiting for you. `,
-        link,
+    (party) => {
+      const call = callFor(party);
+      // One that was hidden stays so until there is something else to say.
+      if (String(call) === shown) return;
+      shown = String(call);
+      if (!call) return notice.remove();
+      notice.replaceChildren(
+        el("span", call[0]),
+        el("a.button.primary.small", { href: `/people/${code}` }, call[1]),
+        el("button.quiet.small", { onclick: () => notice.remove() }, "Not now"),
       );
-      document.querySelector(".toasts").append(call);
+      document.querySelector(".toasts").append(notice);
     },
-    forgetParty,
+    () => notice.remove(),
   );
 }

@@ -58,6 +58,12 @@ def join_party(request: Request, code: str, body: Name) -> PartyRecord:
     return _record(request, operations.join(request.actor, code, body.name))
 
 
+@router.post("/parties/{code}/heartbeat", response={204: None})
+def heartbeat(request: Request, code: str) -> None:
+    """Says that you are at the table. After ten seconds without one, the others are told that you are away."""
+    operations.heartbeat(request.actor, code)
+
+
 @router.post("/parties/{code}/leave")
 def leave_party(request: Request, code: str) -> PartyRecord:
     return _record(request, operations.leave(request.actor, code))

@@ -1,9 +1,13 @@
 import secrets
+from datetime import timedelta
 
 from django.db import models
+from django.utils import timezone
 
 from arena.base.limits import NAME_LENGTH
 from arena.core.matches.models import Match
+
+AWAY_AFTER = timedelta(seconds=10)
 
 
 def secret_code() -> str:
@@ -46,7 +50,13 @@ class Person(models.Model):
     name = models.CharField(max_length=NAME_LENGTH)
     seat = models.PositiveSmallIntegerField(null=True)
     """In the party's latest match, if they were in it."""
+    seen_at = models.DateTimeField(null=True)
+    """The last heartbeat of their page. Null until they have come to the latest match."""
 
     class Meta:
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["party", "visitor"], name="one_seat_a_person")]
+
+    @property
+    def away(self) -> bool:
+        return self.seen_at is None or self.seen_at < timezone.now() - AWAY_AFTER

@@ -1,5 +1,7 @@
 """Gathering people for a match. A seat belongs to the browser that took it, so a reload finds it again."""
 
+import secrets
+from collections import deque
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 
@@ -82,9 +84,16 @@ def join(actor: Actor, code: str, name: str) -> Party:
         if not person_in(party, actor):
             if party.people.count() >= party.seats_for_people:
                 raise Conflict("Every seat is taken. You can still watch.")
-            party.people.create(visitor=actor.visitor, name=name)
+            party.people.create(visitor=actor.visitor, name=name, seen_at=timezone.now())
             _tell(party)
     return party
+
+
+def heartbeat(actor: Actor, code: str) -> None:
+    party = find_party(code)
+    if not party.people.filter(visitor=actor.visitor).update(seen_at=timezone.now()):
+        raise Forbidden("You have no seat here.")
+    _tell(party)
 
 
 def leave(actor: Actor, code: str) -> Party:
@@ -106,14 +115,23 @@ def start(actor: Actor, code: str) -> Party:
         if party.playing:
             return party
         people = list(party.people.all())
-        players = [f"{person.name}=human" for person in people] + party.bots
+        players = deque([f"{person.name}=human" for person in people] + party.bots)
+        first = _hosts_next_seat(party, people[0], len(players))
+        players.rotate(first)
         party.match = start_match(actor, party.game, players, party.settings)
         party.save(update_fields=["match"])
-        for seat, person in enumerate(people):
-            person.seat = seat
-        Person.objects.bulk_update(people, ["seat"])
+        for seat, person in enumerate(people, first):
+            person.seat, person.seen_at = seat % len(players), None
+        Person.objects.bulk_update(people, ["seat", "seen_at"])
         _tell(party)
     return party
+
+
+def _hosts_next_seat(party: Party, host: Person, seats: int) -> int:
+    """Where the seat matters, lots are drawn for the first match. For each later one, all move on by a seat."""
+    if not get_game(party.game).seat_matters:
+        return 0
+    return secrets.randbelow(seats) if host.seat is None else host.seat + 1
 
 
 def go_on_without(actor: Actor, code: str, seats: Sequence[int]) -> Party:

@@ -9,7 +9,8 @@ from arena.core.events.models import Room
 from arena.features.kits.catalogue import moves_of
 from arena.features.people import operations
 from arena.features.people.models import Person
-from arena.play.connected.line import PERSONS_DEADLINE
+from arena.features.watching.pages.levels import by_level
+from arena.play.connected.line import PERSONS_DEADLINE, SECONDS_FOR_A_PERSON_TO_SIT
 from games.registry import all_games, get_game
 
 
@@ -18,12 +19,14 @@ def choose(request: Request) -> HttpResponse:
     game = get_game(request.GET.get("game") or (event.game if event else next(iter(games))))
     bots = policy.opponents(game.slug, event)
     settings = game.read_settings(game.short_settings)
+    middling = game.ladder[len(game.ladder) // 2].name if game.ladder else "random"
     last = _last_seen(request)
     context = {
         "games": games.values(),
         "game": game,
-        "bots": sorted(bots, key=lambda bot: not bot.is_remote),
-        "against": request.GET.get("against") or "house:champion",
+        "remote": [bot for bot in bots if bot.is_remote],
+        "levels": by_level(game, bots),
+        "against": request.GET.get("against") or f"house:{middling}",
         "settings": [(setting, settings[setting.name]) for setting in game.own_settings],
         "last": last,
         "unfinished": last.party if last and last.party.playing else None,
@@ -49,6 +52,9 @@ def party(request: Request, code: str) -> HttpResponse:
         "link": public_url(request) + found.get_absolute_url(),
         "ticket": operations.ticket_for(found, person),
         "moves": moves_of(game),
+        "goal": game.goal(found.settings),
+        "deadline": max(found.settings["deadline"], PERSONS_DEADLINE),
+        "seconds_to_sit": SECONDS_FOR_A_PERSON_TO_SIT,
     }
     return render(request, "features/people/party.html", context)
 

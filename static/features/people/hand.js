@@ -4,29 +4,28 @@
 import { PlayerSocket } from "/static/features/joining/player.js";
 import { post, toast } from "/static/js/api.js";
 import { drawingOf } from "/static/js/board.js";
-import { hasEnded } from "/static/js/board-parts.js";
+import { hasEnded, nameList } from "/static/js/board-parts.js";
 import { inWords } from "/static/js/position.js";
 import { follow } from "/static/js/socket.js";
+import { RoundClock } from "./clock.js";
 import { pickerFor } from "./pickers.js";
-import { downfall, outcome, waitingFor } from "./words.js";
+import { MILLISECONDS_A_MOVE, oneMoveAtATime } from "./turns.js";
+import { absence, awaited, downfall, outcome } from "./words.js";
 
-// A house bot answers within a double click, whose second half would otherwise be the next move.
-const MILLISECONDS_BETWEEN_MOVES = 500;
 const MILLISECONDS_TO_SIT = 3000;
 const STEERING = "Keep steering";
 
 export async function takeSeat(hand, match, code) {
-  const { ticket, game, roundName } = hand.dataset;
+  const { ticket, game, roundName, deadline, secondsToSit } = hand.dataset;
   const seat = Number(hand.dataset.seat);
   const parts = ["prompt", "story", "choices", "afterwards", "stop", "missing", "without"];
   const [prompt, story, choices, afterwards, stop, missing, without] = parts.map((id) => document.getElementById(id));
-  const clock = hand.querySelector("count-down");
+  const board = document.querySelector("match-board");
+  const clock = new RoundClock(hand.querySelector("count-down"), match);
   const drawing = await drawingOf(game);
   const label = (move) => String((drawing.label ?? inWords)(move)).toLowerCase();
-  let turn, nextTurn, focused, snapshot, lastPlayed;
-  let [movedAt, started, connected] = [-Infinity, false, false];
-  // A reload is not sent a turn that was already answered.
-  started = sessionStorage.getItem("arena.started") === match;
+  let turn, nextTurn, focused, snapshot, lastPlayed, aside;
+  let [movedAt, connected, people] = [-Infinity, false, []];
 
   function say(words, open = null) {
     clearTimeout(nextTurn);
@@ -34,7 +33,7 @@ export async function takeSeat(hand, match, code) {
     if (prompt.textContent !== words) prompt.replaceChildren(words);
     if (choices.contains(document.activeElement)) focused = document.activeElement;
     choices.toggleAttribute("disabled", !turn && !picker.continuous);
-    clock.hidden = !turn || picker.underWay?.();
+    clock.show(turn && !picker.underWay?.());
     // A control loses the focus while it is disabled.
     if (turn) focused?.focus({ preventScroll: true });
   }
@@ -46,18 +45,50 @@ export async function takeSeat(hand, match, code) {
   });
   choices.append(picker.element);
 
+  const others = () => people.filter((person) => person.seat !== null && person.seat !== seat);
+  const absent = () => others().filter((person) => person.away && !snapshot.players[person.seat].out);
+
   function wait() {
-    const others = snapshot && waitingFor(snapshot, seat);
-    if (snapshot?.players[seat].out) say("You are out.");
-    else if (picker.underWay?.() && !others) say(STEERING);
-    else if (snapshot?.status === "queued" && snapshot.note) say(snapshot.note);
-    else say(`Waiting for ${others || "the others"}${others && !started ? " to come to the table" : ""}…`);
+    if (!snapshot) return;
+    const seats = awaited(snapshot, seat);
+    const late = snapshot.rounds_played ? [] : others().filter((person) => !person.came);
+    const names = nameList((late.length ? late : seats.map((other) => snapshot.players[other])).map((it) => it.name));
+    if (snapshot.players[seat].out) say("You are out.");
+    else if (picker.underWay?.() && !snapshot.waiting_for.length) say(STEERING);
+    else if (snapshot.status === "queued" && snapshot.note) say(snapshot.note);
+    else {
+      say(`Waiting for ${names || "the others"}${late.length ? " to come to the table" : ""}…`);
+      clock.show(late.length || others().some((person) => seats.includes(person.seat)));
+    }
   }
 
   function offer(message) {
-    clock.setAttribute("seconds", message.deadline);
     say(picker.underWay?.() ? STEERING : `${roundName} ${message.round}: your move`, message);
     picker.offer(message.question);
+  }
+
+  function tellStory() {
+    const fate = drawing.fate?.(snapshot, seat) || downfall(snapshot, seat, lastPlayed, { roundName, label });
+    const isDecided = hasEnded(snapshot) && !snapshot.ranked_by_score;
+    const words = fate || aside || (isDecided ? "" : story.dataset.goal);
+    if (story.textContent !== words) story.textContent = words;
+    story.classList.toggle("aside", words === aside);
+  }
+
+  /** After any news of the match or of who is at the table. */
+  function update() {
+    if (!snapshot) return;
+    const { status, rounds_played: played } = snapshot;
+    if (status === "running" && people.length) {
+      if (played || others().every((person) => person.came)) clock.begin(played + 1, deadline);
+      else clock.begin(0, secondsToSit);
+    }
+    // Everybody's page takes a moment to load a new match.
+    const gone = absent().filter((person) => person.came || performance.now() > MILLISECONDS_TO_SIT);
+    missing.hidden = hasEnded(snapshot) || !gone.length;
+    if (missing.firstElementChild.textContent !== absence(gone)) missing.firstElementChild.textContent = absence(gone);
+    if (without) without.hidden = played > 0;
+    if (connected && !hasEnded(snapshot) && !turn && !nextTurn) wait();
   }
 
   const handlers = {
@@ -66,10 +97,9 @@ export async function takeSeat(hand, match, code) {
       wait();
     },
     result({ report }) {
-      started = true;
       picker.hear?.(report);
-      const aside = report && drawing.aside?.(report, seat);
-      if (aside) toast(aside, "warning");
+      aside = report && drawing.aside?.(report, seat);
+      if (snapshot) tellStory();
       wait();
     },
     lost() {
@@ -81,12 +111,11 @@ export async function takeSeat(hand, match, code) {
       wait();
     },
     turn(message) {
-      started = true;
-      sessionStorage.setItem("arena.started", match);
-      if (missing) missing.hidden = true;
+      clock.set(message.round, message.deadline);
       clearTimeout(nextTurn);
       // Whoever steers gets the same time to see each turn, however long the others took over it.
-      const pause = drawing.steering?.milliseconds ?? movedAt + MILLISECONDS_BETWEEN_MOVES - performance.now();
+      // Others are kept from answering a house bot's quick reply with the second half of a double click.
+      const pause = drawing.steering?.milliseconds ?? movedAt + MILLISECONDS_A_MOVE - performance.now();
       nextTurn = setTimeout(offer, pause, message);
     },
     fault: ({ kind, message, replayed }) =>
@@ -102,11 +131,16 @@ export async function takeSeat(hand, match, code) {
   // A phone that slept holds a socket that looks open and is dead.
   document.addEventListener("visibilitychange", () => document.hidden || socket.dismissed || socket.connect());
 
-  const absent = () =>
-    snapshot.waiting_for.filter((other) => other !== seat && snapshot.players[other].kind === "human");
-  without?.addEventListener("click", () => post(`/api/parties/${code}/without`, { seats: absent() }));
+  without?.addEventListener("click", () =>
+    post(`/api/parties/${code}/without`, { seats: absent().map((person) => person.seat) }),
+  );
 
-  follow(`/ws/matches/${match}`, (heard) => {
+  setTimeout(update, MILLISECONDS_TO_SIT);
+  follow(`/ws/people/${code}`, (party) => {
+    if (party.match === Number(match)) people = party.people;
+    update();
+  });
+  oneMoveAtATime(board, (heard) => {
     snapshot = heard;
     const [{ out }, ended] = [snapshot.players[seat], hasEnded(snapshot)];
     lastPlayed = snapshot.recent.findLast(({ moves }) => moves[seat] !== null) ?? lastPlayed;
@@ -114,15 +148,13 @@ export async function takeSeat(hand, match, code) {
     const colour = drawing.colours?.(snapshot.recent.at(-1))[seat];
     if (colour) hand.querySelector("bot-emblem").setAttribute("colour", colour);
     picker.markSpent?.(drawing.spent?.(snapshot.recent.at(-1), seat) ?? []);
-    story.textContent = drawing.fate?.(snapshot, seat) || downfall(snapshot, seat, lastPlayed, { roundName, label });
-    if (missing) missing.hidden = started || snapshot.seconds * 1000 < MILLISECONDS_TO_SIT || !absent().length;
+    tellStory();
+    update();
     choices.hidden = ended || out;
     if (ended) {
       socket.close();
       say(outcome(snapshot, seat));
       [stop.hidden, afterwards.hidden] = [true, false];
-    } else if (connected && !turn && !nextTurn) {
-      wait();
     }
   });
 }

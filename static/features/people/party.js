@@ -2,14 +2,25 @@
 import { post } from "/static/js/api.js";
 import "/static/js/board.js";
 import "/static/js/forms.js";
-import { forgetParty, rememberParty } from "/static/js/call-back.js";
+import { rememberParty } from "/static/js/call-back.js";
 import { follow } from "/static/js/socket.js";
 import { takeSeat } from "./hand.js";
 
-const { code, match, startsWith, guest } = document.getElementById("party").dataset;
+const MILLISECONDS_BETWEEN_HEARTBEATS = 3000;
 
-if (guest === undefined) forgetParty();
-else addEventListener("pagehide", () => rememberParty(code, Number(match)));
+const { code, match, startsWith, person } = document.getElementById("party").dataset;
+
+if (person) {
+  const heartbeat = () => {
+    if (document.hidden) return;
+    rememberParty(code, Number(person), Number(match));
+    // The page already says when the arena cannot be reached.
+    post(`/api/parties/${code}/heartbeat`).catch(console.debug);
+  };
+  heartbeat();
+  setInterval(heartbeat, MILLISECONDS_BETWEEN_HEARTBEATS);
+  document.addEventListener("visibilitychange", heartbeat);
+}
 
 // The first frame may be older than the page, so a match has gone only if an earlier frame had it.
 let hadMatch = false;

@@ -73,6 +73,7 @@ function amongLegalMoves({ art, label = inWords, slots }, choose) {
     const offered = target.closest?.("[data-offers]")?.dataset.offers;
     buttons.find((button) => button.value === offered)?.click();
   });
+  if (slots) offer({ legal_moves: [] });
   return {
     element: el("div", secrets, controls),
     offer,

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -124,15 +125,100 @@ def test_a_friend_who_left_the_page_is_named_and_called_back(server, new_page):
     expect(ada.locator("#prompt")).to_contain_text(" 1: your move")
 
 
+def test_whoever_leaves_is_offered_the_way_back_and_the_other_is_told(server, new_page):
+    ada, bob = new_page(**PHONE), new_page(**PHONE)
+    ada.goto(f"{server.url}/people?game=four")
+    ada.get_by_label("Your opponent").select_option("friend")
+    sit_down(ada, "Ada")
+    expect(ada.get_by_text("Waiting for 1 more")).to_be_visible()
+    link = ada.url
+    ada.goto(f"{server.url}/docs")
+    ada.get_by_role("link", name="Back to the lobby").click()
+    bob.goto(link)
+    sit_down(bob, "Bob")
+    hosts_seat = ada.locator("#hand").get_attribute("data-seat")
+    first, second, name = (ada, bob, "Ada") if hosts_seat == "0" else (bob, ada, "Bob")
+
+    expect(first.locator("#prompt")).to_have_text("Move 1: your move")
+    expect(second.locator("#prompt")).to_have_text(f"Waiting for {name}…")
+    expect(second.locator("#hand count-down")).to_contain_text(re.compile("^0[012]:"))
+    first.goto(f"{server.url}/matches")
+    expect(second.get_by_text(f"{name} is away from the table")).to_be_visible()
+    first.get_by_role("link", name="Back to the match").click()
+    expect(second.locator("#missing")).to_be_hidden()
+    expect(first.locator("#prompt")).to_have_text("Move 1: your move")
+
+
+def test_a_refused_new_match_leaves_the_old_one_alone(server, new_page):
+    page = new_page()
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto(f"{server.url}/people?game=rps")
+    sit_down(page, "Ada")
+    old = f"/api/matches/{page.locator('#party').get_attribute('data-match')}"
+    page.goto(f"{server.url}/people?game=rps")
+
+    page.get_by_label("Your name").fill("a=b")
+    page.locator("#choose").evaluate("form => form.requestSubmit()")
+    expect(page.locator(".toast.error")).to_contain_text("cannot hold")
+    assert server.get(old)["status"] != "void"
+
+    page.get_by_label("Your name").fill("Ada")
+    page.locator("#choose").evaluate("form => form.requestSubmit()")
+    expect(page.locator("#hand")).to_be_visible()
+    assert server.get(old)["status"] == "void"
+
+
+def test_discs_land_one_at_a_time_in_a_grid_that_stays_still_and_fits(server, new_page):
+    page = new_page(**PHONE)
+    page.goto(f"{server.url}/people?game=four&against=house:random")
+    sit_down(page, "Ada")
+    board = page.locator("match-board")
+    seat = int(page.locator("#hand").get_attribute("data-seat"))
+    expect(board).to_have_attribute("data-round", str(seat))
+    board.evaluate("""(board) => {
+      window.seen = new Map();
+      const note = () => seen.set(board.dataset.round, board.querySelector(".rack").offsetTop);
+      new MutationObserver(note).observe(board, { attributes: true });
+    }""")
+
+    page.get_by_role("button", name="4", exact=True).click()
+    expect(board).to_have_attribute("data-round", str(seat + 2))
+    tops = dict(page.evaluate("[...seen]"))
+    assert str(seat + 1) in tops
+    assert len(set(tops.values())) == 1
+
+    for width, height in ((844, 390), (667, 375), (360, 640)):
+        page.set_viewport_size({"width": width, "height": height})
+        for part in (".rack", "#choices"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_dilemma_tells_of_a_flip_and_ends_with_a_score(server, new_page):
+    page = new_page(**PHONE)
+    page.goto(f"{server.url}/people?game=dilemma&against=house:always-defect")
+    for setting, value in (("rounds", "1"), ("continuation", "0"), ("noise", "0.5")):
+        page.locator(f"[name={setting}]").fill(value)
+    sit_down(page, "Ada")
+    page.get_by_role("button", name="cooperate").click()
+
+    expect(page.locator("#prompt")).to_have_text(re.compile(r"You scored \d\."))
+    flipped = page.locator("match-board").evaluate("board => board.latest.recent[1].moves[0]") == "DEFECT"
+    told = "Noise flipped your cooperate to defect." if flipped else re.compile("total of points")
+    expect(page.locator("#story")).to_have_text(told)
+
+
 @pytest.mark.parametrize("game", [slug for slug in all_games() if slug != "snake"])
 def test_a_person_plays_any_game_against_the_house(server, new_page, game):
     page = new_page(**PHONE)
     page.goto(f"{server.url}/people?game={game}&against=house:random")
     sit_down(page, "Ada")
     page.locator("#choices button").first.click()
-    expect(page.locator("#prompt")).to_contain_text(f" {2 + all_games()[game].seat_matters}: your move")
+    seat = int(page.locator("#hand").get_attribute("data-seat"))
+    expect(page.locator("#prompt")).to_contain_text(
+        f" {2 + all_games()[game].seat_matters + seat}: your move"
+    )
     snapshot = page.locator("match-board").evaluate("board => board.latest")
-    assert (snapshot["players"][0]["name"], snapshot["players"][0]["faults"]) == ("Ada", 0)
+    assert (snapshot["players"][seat]["name"], snapshot["players"][seat]["faults"]) == ("Ada", 0)
 
 
 def swipe(page, across, down):

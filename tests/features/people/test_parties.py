@@ -7,7 +7,7 @@ from arena.base.actors import OPERATOR
 from arena.core.events.models import Room
 from arena.core.matches.models import Claim, Match
 from arena.core.matches.operations import start_match
-from arena.features.people.models import Party
+from arena.features.people.models import AWAY_AFTER, Party, Person
 from tests.support.bots import SocketBot, plays
 from tests.support.roster import enlist
 from tests.support.visitors import Visitor
@@ -63,6 +63,37 @@ def test_the_host_can_go_on_without_a_friend_who_has_not_come(people):
     assert [seat.name for seat in Match.objects.open().get().seats.all()] == ["Ada", "Eve"]
 
 
+def test_a_person_is_away_until_their_page_beats_and_again_once_it_stops(people):
+    ada, bob, _ = people
+    party = invite(ada)
+    bob.send(f"{party}/join", name="Bob")
+
+    def away():
+        return [person.name for person in Person.objects.all() if person.away]
+
+    assert away() == []
+    ada.send(f"{party}/start")
+    assert away() == ["Ada", "Bob"]
+    for person in (ada, bob):
+        assert person.send(f"{party}/heartbeat").status_code == 204
+    assert away() == []
+    Person.objects.filter(name="Bob").update(seen_at=timezone.now() - 2 * AWAY_AFTER)
+    assert away() == ["Bob"]
+
+
+@pytest.mark.parametrize("lot", [0, 1])
+def test_lots_are_drawn_for_the_first_move_and_then_it_alternates(people, monkeypatch, lot):
+    monkeypatch.setattr("secrets.randbelow", lambda seats: lot)
+    ada, bob, _ = people
+    party = invite(ada, game="four")
+    bob.send(f"{party}/join", name="Bob")
+    for match in range(3):
+        seat = int(ada.send(f"{party}/start").json()["ticket"].partition(":")[0][-1])
+        names = [each.name for each in Match.objects.open().get().seats.all()]
+        assert (seat, names[seat], names[1 - seat]) == ((lot + match) % 2, "Ada", "Bob")
+        ada.send(f"{party}/stop")
+
+
 def test_launching_another_match_leaves_the_hosts_own_alone(people):
     invite(people[0], game="dynamite", friends=0, bots=["house:rock"])
     people[0].send("/api/matches", game="dynamite", players=["house:rock"] * 2, pace=1)
@@ -79,7 +110,9 @@ def test_a_persons_match_keeps_its_bot_from_all_but_a_tournament_until_its_time_
         play(lambda: worker.loop.now > waited_until)
         assert list(Match.objects.order_by("pk").values_list("status", flat=True)) == ["running", "queued"]
 
-        Match.objects.filter(with_people=True).update(created_at=timezone.now() - timedelta(minutes=11))
+        Match.objects.filter(purpose="in-person-guest").update(
+            created_at=timezone.now() - timedelta(minutes=11)
+        )
         play()
     assert Match.objects.get(pk=other.pk).status == "finished"
 

@@ -120,7 +120,7 @@ def test_a_launched_match_hurries_by_default_and_its_rematch_keeps_the_pace(visi
         assert (match["hurries"], match["pace"]) == (True, get_game("dynamite").pace)
 
 
-@pytest.mark.parametrize("path", ["/"])
+@pytest.mark.parametrize("path", ["/", "/people"])
 def test_a_target_that_the_rounds_cannot_reach_is_refused(visit, server, path):
     page = visit(server, f"{path}?game=dynamite")
     page.locator("[name=max_rounds]").fill("9")
