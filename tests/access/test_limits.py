@@ -138,16 +138,16 @@ def test_slow_reads_use_up_an_addresss_share_of_the_processor(organiser, client,
     assert client.get("/api/games").status_code == 200
 
 
-def test_only_those_who_keep_reading_slow_things_go_in_single_file(
+def test_only_those_who_keep_reading_slow_things_wait_for_each_other(
     database, client, stopped_clock, monkeypatch
 ):
-    in_file = MagicMock()
-    monkeypatch.setattr(middleware, "_single_file", in_file)
+    lock = MagicMock()
+    monkeypatch.setattr(middleware, "_heavy_reader_lock", lock)
     monkeypatch.setattr(middleware, "time", SimpleNamespace(thread_time=itertools.count().__next__))
     for reader in (client, Client(REMOTE_ADDR="127.0.0.2"), client):
-        assert not in_file.__enter__.called
+        assert not lock.__enter__.called
         reader.get("/api/games")
-    assert in_file.__enter__.called
+    assert lock.__enter__.called
 
 
 @pytest.mark.parametrize(

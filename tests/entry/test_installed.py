@@ -78,7 +78,8 @@ def test_the_site_has_all_that_its_pages_and_modules_refer_to(installed, fetch):
         path = waiting.pop()
         found = {urljoin(path, reference) for reference in REFERENCE.findall(fetch(path).text)} - seen
         seen |= found
-        waiting += found
+        # A saved replay holds its modules itself, so their imports lead nowhere on the site.
+        waiting += (it for it in found if not it.endswith("/replay.html"))
     assert seen >= {"/static/js/dom.js", "/static/fonts/arena.woff2", "/static/ninja/swagger-ui-bundle.js"}
 
 

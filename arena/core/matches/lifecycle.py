@@ -21,7 +21,7 @@ from arena.base.signals import matches_ended
 from arena.core.bots.models import Kind
 from arena.core.bots.players import Player
 from arena.core.events.models import Event
-from arena.core.matches.models import OPEN, Claim, Match, Recording, Seat, Status, secret_seed
+from arena.core.matches.models import OPEN, Claim, Match, Purpose, Recording, Seat, Status, secret_seed
 from arena.core.matches.rebuilding import rebuilt
 from arena.core.matches.records import standings_of
 from arena.core.matches.transcripts import load_transcript, pack
@@ -51,8 +51,7 @@ def create_matches(drafts: Sequence[tuple[Match, Sequence[Player]]]) -> list[Mat
             elif files := [player.name for player in players if player.bot and player.bot.kind == Kind.FILE]:
                 raise Refusal(f"{files[0]} is a file, which only a command can play.")
             only_house_bots = all(player.bot and not player.bot.is_remote for player in players)
-            match.priority, match.rated, match.time_limited, match.with_people, has_deadlines = match.terms
-            match.debug = not has_deadlines
+            match.priority, match.rated = match.terms.priority, match.terms.rated
             match.rules_version = get_game(match.game).version
             match.house_only = only_house_bots and not match.pace and not match.stepped
             match.sealed = match.rated and match.event_id in frozen
@@ -145,7 +144,7 @@ def _forfeit(match: Match, bot_id: int, reason: str) -> bool:
 
 def void_abandoned() -> None:
     idle = Match.with_sealed.filter(
-        status=Status.PAUSED, debug=False, stepped_at__lt=timezone.now() - ABANDONED_AFTER
+        ~Q(purpose=Purpose.DEBUG), status=Status.PAUSED, stepped_at__lt=timezone.now() - ABANDONED_AFTER
     )
     if idle.exists():
         void_matches(idle, "Nobody played it for an hour.")

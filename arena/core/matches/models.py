@@ -135,12 +135,6 @@ class Match(models.Model):
     """A stepped match pauses after this many rounds. Null for one that plays on."""
     stepped_at = models.DateTimeField(null=True, blank=True)
     """When a stepped match was last asked for a round."""
-    debug = models.BooleanField(default=False)
-    """No deadline and no clock."""
-    time_limited = models.BooleanField(default=False)
-    """It uses other people's bots, and so must let go of them in time."""
-
-    with_people = models.BooleanField(default=False)
 
     priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.OWNER)
     house_only = models.BooleanField(default=False)
@@ -193,6 +187,10 @@ class Match(models.Model):
     @property
     def terms(self) -> Terms:
         return TERMS[self.purpose]
+
+    @property
+    def debug(self) -> bool:
+        return not self.terms.has_deadlines
 
     @property
     def stepped(self) -> bool:

@@ -13,7 +13,7 @@ from arena.base.bus.feeds import Topic
 from arena.base.database import exclusive
 from arena.core.events.models import Event, find_event
 from arena.core.matches.lifecycle import announce, void_matches
-from arena.core.matches.models import Match, Status
+from arena.core.matches.models import TERMS, Match, Status
 from arena.core.tournaments.models import BEFORE_START
 from arena.features.organiser.operations import tell_the_room
 
@@ -25,7 +25,7 @@ def freeze(actor: Actor, event_id: int) -> Event:
         event.frozen_at = event.frozen_at or timezone.now()
         event.matches.open().filter(rated=True).update(sealed=True)
         # A match on other people's bots has to wait whenever they are busy, which would show who is still playing.
-        borrowing = event.matches.open().filter(time_limited=True)
+        borrowing = event.matches.open().filter(purpose__in=[it for it in TERMS if TERMS[it].borrows_bots])
         void_matches(borrowing, "Other people's bots are out of reach while the standings are frozen.")
         _save(event)
     return event

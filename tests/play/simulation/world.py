@@ -67,7 +67,7 @@ class Fixture:
         self.match = Match(
             pk=number, game=game, settings=settings, purpose=purpose, priority=TERMS[purpose].priority
         )
-        self.match.rated, self.match.debug = self.match.terms.rated, not self.match.terms.has_deadlines
+        self.match.rated = self.match.terms.rated
         self.stored, self.runner, self.referee = Transcript(), None, None
         self.began_at = self.ended_at = None
         self.restarts, self.allowances = 0, []
