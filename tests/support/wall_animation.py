@@ -1,4 +1,4 @@
-"""Films a knockout on the wall, as `docs/wall.webp`. Run it with `uv run python -m tests.support.wall_animation`."""
+"""Films Snake on the wall, as `docs/wall.webp`. Run it with `uv run python -m tests.support.wall_animation`."""
 
 import io
 import shutil
@@ -12,21 +12,18 @@ from tests.support.server import Arena
 from tests.support.wall import StagedWall
 
 ANIMATION = Path(__file__).parents[2] / "docs" / "wall.webp"
-SCREEN, PICTURE = {"width": 1280, "height": 720}, (800, 450)
-BOTS = ["banker", "sapper", "detective", "champion", "hindsight", "short-fuse", "firefighter", "tally"]
-PLAN = {"game": "dynamite", "format": "single-elimination", "name": "The cup", "seed": 3}
+SCREEN = {"width": 1280, "height": 720}
+SNAKES = {"Viper": "hunter", "Noodle": "glutton", "Mamba": "hunter", "Slinky": "glutton"}
+PLAN = {"game": "snake", "format": "tables", "options": {"rounds": 1}, "name": "Snake cup", "seed": 3}
+FIRST_TURN, TURNS_FILMED = 45, 45
 
 
-def stills(frames):
+def stills(match, podium, turns):
     """Each as its frame, the time in its scene, and the milliseconds for which it is shown."""
-    first_match = next(frame for frame in frames if frame["slide"] == "match")
-    for frame in frames:
-        if frame["slide"] != "match":
-            yield frame, 5, 3500 if frame["slide"] == "podium" else 1700
-        elif frame is first_match or frame["title"] == "Final":
-            count = 12 if frame["title"] == "Final" else 5
-            for step in range(1, count + 1):
-                yield frame, (frame["seconds"] - 4) * step / count + 0.1, 1600 if step == count else 380
+    for turn in range(FIRST_TURN, min(FIRST_TURN + TURNS_FILMED, turns)):
+        yield match | {"content": match["content"] | {"from_round": turn}}, 0, 160
+    yield match, match["seconds"], 2200
+    yield podium, 5, 2500
 
 
 def main():
@@ -36,18 +33,20 @@ def main():
         Arena(Path(folder) / "home") as arena,
         sync_playwright() as tools,
     ):
-        arena.start().post("/api/events", {"name": "Friday dojo", "game": "dynamite"})
-        cup = arena.post("/api/tournaments", PLAN | {"players": [f"house:{name}" for name in BOTS]})
-        arena.until_ended(f"/api/tournaments/{cup['id']}")
+        arena.start().post("/api/events", {"name": "Friday dojo", "game": "snake"})
+        cup = arena.post(
+            "/api/tournaments", PLAN | {"players": [f"{name}=house:{bot}" for name, bot in SNAKES.items()]}
+        )
+        [played] = arena.until_ended(f"/api/tournaments/{cup['id']}")["matches"]
         page = tools.chromium.launch(executable_path=shutil.which("chromium")).new_page(
             viewport=SCREEN, reduced_motion="reduce"
         )
         wall = StagedWall(arena, page)
-        frames = wall.scenes(arena, until="The podium")
+        *_, match, podium = wall.scenes(arena, until="The podium")
         page.evaluate("[...document.styleSheets].at(-1).insertRule('.status .paused { display: none }')")
-        for frame, elapsed, milliseconds in stills(frames):
+        for frame, elapsed, milliseconds in stills(match, podium, played["rounds_played"]):
             wall.show(frame, elapsed)
-            pictures.append(Image.open(io.BytesIO(page.screenshot())).resize(PICTURE, Image.LANCZOS))
+            pictures.append(Image.open(io.BytesIO(page.screenshot())))
             durations.append(milliseconds)
     pictures[0].save(
         ANIMATION, save_all=True, append_images=pictures[1:], duration=durations, loop=0, quality=65
