@@ -180,3 +180,45 @@ def test_a_guest_is_sent_from_the_control_page_to_sign_in(create, client):
     tournament = create()
     assert client.post(tournament.control_url, {"action": "cancel"}).url.startswith("/admin/login/")
     assert Tournament.objects.get().status == "running"
+
+
+def table_of(tournament):
+    view = TournamentView(Tournament.objects.get(pk=tournament.pk))
+    numbers = [[float(figure.replace(",", "")) for figure in figures] for *_, figures in view.table]
+    return view, [dict(zip(view.headings, row, strict=True)) for row in numbers]
+
+
+@pytest.mark.parametrize("format", ["round-robin", "swiss", "ladder"])
+@pytest.mark.parametrize("game", ["dilemma", "dynamite"])
+def test_the_standings_lead_with_the_figure_that_ranks(create, play, client, format, game):
+    tournament = create(5, format, game)
+    play()
+    view, rows = table_of(tournament)
+    figures = [
+        row[view.headings[0]]
+        for row in rows
+        if row.get("Played", 1) and row.get("Lost", 1) + row.get("Won", 0)
+    ]
+    assert figures == sorted(figures, reverse=True) and len(set(figures)) > 1
+    assert ("A win is worth 1 point" in text(client.get(tournament.get_absolute_url()))) == (
+        game == "dynamite"
+    )
+
+
+def test_a_swiss_row_adds_up(create, play):
+    tournament = create(5, "swiss")
+    play()
+    _, rows = table_of(tournament)
+    assert all(row["Points"] == row["Won"] + row["Byes"] + row["Drawn"] / 2 for row in rows)
+    order = [(row["Points"], row["Buchholz"], row["Scored"]) for row in rows]
+    assert order == sorted(order, reverse=True) and sum(row["Byes"] for row in rows) == 3
+
+
+def test_a_cross_table_by_score_adds_up_to_each_total_and_names_its_columns(create, play, client):
+    tournament = create(4, game="dilemma")
+    play()
+    view, rows = table_of(tournament)
+    sums = [sum(int(cell.text or 0) for cell in cells) for _, cells in view.results_grid]
+    assert sums == [row["Total points"] for row in rows]
+    head = text(client.get(tournament.get_absolute_url())).rpartition("<thead>")[2].partition("</thead>")[0]
+    assert re.findall('<span class="name">(.*?)<', head) == [row.entrant.name for row in view.rows]

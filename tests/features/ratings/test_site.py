@@ -42,6 +42,13 @@ def test_a_game_about_points_is_rated_by_mean_score_and_not_by_wins(client, data
         ("defector", 14, 2),
     ]
     assert all(row["low"] < row["rating"] < row["high"] and not row["apart"] for row in rows)
+    page = client.get("/ratings?game=dilemma")
+    assert [[cell[1] for cell in cells] for _, cells in page.context["matrix"]] == [
+        ["", "31", "9"],
+        ["30", "", "9"],
+        ["14", "14", ""],
+    ]
+    assert '<span class="name">defector</span>' in page.text.rpartition("<thead>")[2].partition("</thead>")[0]
 
 
 def test_each_event_has_its_own_ratings(rated):

@@ -22,7 +22,7 @@ from arena.features.watching.tournaments.diagrams import Card, TournamentView
 from games.competition.formats.elimination import Elimination, Tie
 from games.competition.formats.fixtures import Placing
 from games.competition.formats.standings import Standing, shown, tally
-from games.contract import Game, Message
+from games.contract import Message
 from games.registry import all_games, get_game
 
 MOST_NAMES = 120
@@ -188,13 +188,10 @@ def _sign_up(wall: Wall) -> Message:
 
 def _rules(wall: Wall) -> Message:
     view = _view(wall)
-    game, format, goal = view.game, view.format, view.game.goal(view.tournament.settings)
-    if game.ranked_by_score:
-        # Its own goal is about a whole tournament, which the format says better.
-        goal = f"Each bot scores as many {game.score_name} as it can." if format.by_score else Game.how_to_win
+    game, format = view.game, view.format
     return {
         "game": game.slug,
-        "cards": [[game.title, game.tagline, goal], [format.title, format.tagline, format.goal()]],
+        "cards": [[game.title, game.tagline, view.goal], [format.title, format.tagline, format.goal()]],
         "lines": [f"{len(view.entrants)} bots take part"],
     }
 

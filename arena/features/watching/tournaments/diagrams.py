@@ -17,6 +17,7 @@ from arena.core.tournaments.timing import in_words
 from games.competition.formats.elimination import NOBODY, Elimination, Tie
 from games.competition.formats.fixtures import Placing
 from games.competition.formats.standings import Standing, outcome, shown
+from games.contract import Game
 
 LARGEST_RESULTS_GRID = 32
 MOST_SEATS_IN_ROUNDS = 400
@@ -84,6 +85,13 @@ class TournamentView(Overview):
     @property
     def is_knockout(self) -> bool:
         return isinstance(self.format, Elimination)
+
+    @property
+    def goal(self) -> str:
+        """What a bot wants from one match."""
+        if self.format.by_score:
+            return f"Each bot wants a high total of {self.game.score_name}, whoever has more in one match."
+        return Game.how_to_win if self.game.ranked_by_score else self.game.goal(self.tournament.settings)
 
     @property
     def time_left(self) -> str:

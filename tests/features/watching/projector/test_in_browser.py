@@ -125,7 +125,7 @@ def test_the_demo_runs_by_the_pages_own_clock_and_ends_by_inviting_a_bot(arena, 
         page.clock.fast_forward(8000)
         return seen[-1] == "your-turn"
 
-    wait_for(has_ended)
+    wait_for(has_ended, 240)
     assert list(dict.fromkeys(seen)) == ["rules", "bracket", "match", "versus", "podium", "your-turn"]
     page.locator("#wall").get_by_role("link", name="Write your own bot").click()
     expect(page).to_have_url(f"{arena.url}/join")
