@@ -1,13 +1,17 @@
 // Offers somebody the way back to their lobby or match, from any other page.
+import { nameList } from "./board-parts.js";
 import { el } from "./dom.js";
 import { follow } from "./socket.js";
 
 const SLOT = "arena.party";
+const DISMISSED = "arena.party.dismissed";
 const REMEMBERED_MILLISECONDS = 30 * 60 * 1000;
 
 /** `person` is their id in the party, and `match` the last one that they saw. */
-export const rememberParty = (code, person, match) =>
+export function rememberParty(code, person, match) {
   localStorage.setItem(SLOT, JSON.stringify({ code, person, match, at: Date.now() }));
+  sessionStorage.removeItem(DISMISSED);
+}
 
 const { code, person, match, at } = JSON.parse(localStorage.getItem(SLOT)) ?? {};
 
@@ -15,6 +19,8 @@ const { code, person, match, at } = JSON.parse(localStorage.getItem(SLOT)) ?? {}
 function callFor({ game, people, match: latest, playing }) {
   const me = people.find(({ id }) => id === person);
   if (!me) return null;
+  const others = people.filter((other) => other !== me).map(({ name }) => name);
+  if (!latest && others.length) return [`You have a seat at ${game}, with ${nameList(others)}.`, "Back to the lobby"];
   if (!latest) return [`You have a seat at ${game}.`, "Back to the lobby"];
   if (!playing || me.seat === null) return null;
   if (latest === match) return [`Your match of ${game} is still on.`, "Back to the match"];
@@ -27,19 +33,23 @@ if (
   document.querySelector(".masthead")
 ) {
   const notice = el("p.notice.info.row.small", { role: "alert" });
-  let shown;
+  let shown = sessionStorage.getItem(DISMISSED);
+  const dismiss = () => {
+    sessionStorage.setItem(DISMISSED, shown);
+    notice.remove();
+  };
   follow(
     `/ws/people/${code}`,
     (party) => {
       const call = callFor(party);
-      // One that was hidden stays so until there is something else to say.
+      // One that was dismissed stays away until there is something else to say.
       if (String(call) === shown) return;
       shown = String(call);
       if (!call) return notice.remove();
       notice.replaceChildren(
         el("span", call[0]),
         el("a.button.primary.small", { href: `/people/${code}` }, call[1]),
-        el("button.quiet.small", { onclick: () => notice.remove() }, "Not now"),
+        el("button.quiet.small", { onclick: dismiss }, "Not now"),
       );
       document.querySelector(".toasts").append(notice);
     },

@@ -133,9 +133,12 @@ def test_whoever_leaves_is_offered_the_way_back_and_the_other_is_told(server, ne
     expect(ada.get_by_text("Waiting for 1 more")).to_be_visible()
     link = ada.url
     ada.goto(f"{server.url}/docs")
-    ada.get_by_role("link", name="Back to the lobby").click()
+    ada.get_by_role("button", name="Not now").click()
     bob.goto(link)
     sit_down(bob, "Bob")
+    expect(bob.get_by_text("Ada has left this page")).to_be_visible()
+    expect(ada.get_by_text("You have a seat at Four in a Row, with Bob.")).to_be_visible()
+    ada.get_by_role("link", name="Back to the lobby").click()
     hosts_seat = ada.locator("#hand").get_attribute("data-seat")
     first, second, name = (ada, bob, "Ada") if hosts_seat == "0" else (bob, ada, "Bob")
 
