@@ -17,6 +17,8 @@ PORT = re.compile(r"http://[^/]+(?=/class/)")
 each_release = pytest.mark.parametrize(
     "stored", sorted(path.parent for path in HERE.glob("*/expected.json")), ids=lambda path: path.name
 )
+# A war that nobody steps for an hour is void, and the stored one was last stepped when it was stored.
+STOP_THE_HOUR = "UPDATE matches_match SET stepped_at = NULL"
 
 
 def holds(found, expected):
@@ -45,6 +47,9 @@ def assert_whole(arena, stored):
 def home_of(stored, tmp_path):
     (tmp_path / "home").mkdir()
     (tmp_path / "home/arena.sqlite3").write_bytes(gzip.decompress((stored / "arena.sqlite3.gz").read_bytes()))
+    with closing(sqlite3.connect(tmp_path / "home/arena.sqlite3")) as database, database:
+        if "stepped_at" in [column[1] for column in database.execute("PRAGMA table_info(matches_match)")]:
+            database.execute(STOP_THE_HOUR)
     return tmp_path / "home"
 
 
@@ -58,6 +63,7 @@ def test_its_database_opens_whole(stored, tmp_path):
 def test_its_export_imports_whole(stored, arena):
     imported = arena.run("import", stored / "export.arena")
     assert imported.returncode == 0, imported.stderr
+    arena.python(f"from django.db import connection; connection.cursor().execute({STOP_THE_HOUR!r})")
     assert_whole(arena.start(), stored)
 
 

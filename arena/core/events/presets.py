@@ -11,6 +11,7 @@ from games.settings import Settings, read_settings
 from games.typical import typical_match
 
 ROUNDS_FOR_LANGUAGE_MODELS = 30
+MOST_CUTS = 10
 SECONDS_FOR_A_MODELS_CALL = 30
 SECONDS_FOR_A_MODELS_ROUND = 10
 
@@ -25,9 +26,11 @@ def settings_in(event: Event | None, game: Game, given: Mapping[str, object]) ->
 def for_language_models(game: Game) -> Settings:
     """Short matches and long limits, for bots that take seconds over each move."""
     settings = game.read_settings({})
-    settings |= scaled_lengths(
-        game, settings, min(ROUNDS_FOR_LANGUAGE_MODELS / typical_match(game.slug, settings).rounds, 1)
-    )
+    # A limit that random bots never reach, as in Snake, may take several cuts before it counts.
+    for _ in range(MOST_CUTS):
+        if (rounds := typical_match(game.slug, settings).most_rounds) > 1.5 * ROUNDS_FOR_LANGUAGE_MODELS:
+            usual = typical_match(game.slug, settings).rounds
+            settings |= scaled_lengths(game, settings, ROUNDS_FOR_LANGUAGE_MODELS / max(usual, rounds / 2))
     clock = 2 * SECONDS_FOR_A_MODELS_ROUND * typical_match(game.slug, settings).most_rounds
     if "clock" in settings:
         settings["clock"] = max(round(clock, -2), settings["clock"])

@@ -1,6 +1,7 @@
 """What a tournament does by itself: it goes on when matches end, when a wait is over, and after a crash."""
 
 import logging
+import math
 import time
 from collections.abc import Sequence
 from typing import Any
@@ -46,6 +47,8 @@ def on_matches_ended(matches: Sequence[Match], **_: Any) -> None:
         feeds.changed(Topic.TOURNAMENT.of(tournament.pk))
         # A ladder advances only once a tick. Otherwise house bots would fill the disk as fast as they can play.
         if not tournament.format_class.is_practice:
+            if max(match.seconds for match in matches) >= tournament.settings.get("clock", math.inf):
+                forfeit_the_rest(tournament)
             _advance_if_due(tournament)
 
 
@@ -83,6 +86,7 @@ def _check(tournament: Tournament) -> None:
     if not 0 <= tournament.unsaved_seconds <= SECONDS_BETWEEN_CLOCK_SAVES:
         unchanged = Tournament.objects.filter(pk=tournament.pk, running_since=tournament.running_since)
         unchanged.update(banked_seconds=tournament.seconds, running_since=timezone.now())
+    forfeit_the_rest(tournament)
     _advance_if_due(tournament)
 
 
@@ -101,7 +105,6 @@ def _withdraw_barred(tournament: Tournament, barred: Sequence[Entrant]) -> None:
 def _advance_if_due(tournament: Tournament) -> None:
     if tournament.status != Stage.RUNNING:
         return
-    forfeit_the_rest(tournament)
     format, began = tournament.format_class, time.monotonic()
     eager = format.is_practice or (
         not format.plays_in_rounds and began >= _next_reading.get(tournament.pk, 0)

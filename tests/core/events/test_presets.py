@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from arena.base.actors import OPERATOR
@@ -17,7 +19,7 @@ def test_a_bot_that_asks_a_language_model_finishes_a_match_in_minutes_and_in_tim
     settings = game.read_settings(for_language_models(game))
     rounds = typical_match(game.slug, settings).most_rounds
     assert rounds <= 60
-    assert settings["deadline"] >= 30 and settings["clock"] >= 10 * rounds
+    assert settings["deadline"] >= 30 and settings.get("clock", math.inf) >= 10 * rounds
 
 
 def test_owners_practice_inherits_the_events_preset_and_a_command_does_not(organiser):
