@@ -18,7 +18,7 @@ from arena.features.training.sparring.progress import climb_in_words, room_ladde
 from arena.features.watching.projector import commentary, story
 from arena.features.watching.projector.commentary import Line
 from arena.features.watching.projector.progress import Wall
-from arena.features.watching.tournaments.diagrams import Card, TournamentView
+from arena.features.watching.tournaments.diagrams import Card, TournamentView, round_heading
 from games.competition.formats.elimination import Elimination, Tie
 from games.competition.formats.fixtures import Placing
 from games.competition.formats.standings import Standing, shown, tally
@@ -112,13 +112,12 @@ def demo_records(demo: Event) -> list[WallRecord]:
 
 
 def _too_late(wall: Wall) -> str:
-    if not (wall.view and wall.view.status in OVER):
+    if not (wall.view and wall.view.status in OVER and wall.scene.position < story.PODIUM):
         return ""
     if wall.frozen:
         return "The freeze came too late for this tournament: phones show its result. Later matches will be hidden."
-    is_untold = wall.view.is_knockout and wall.scene.position < story.PODIUM
     holds = wall.remote.hold_before_final or wall.remote.round_by_round
-    return "The final has been played, so phones show its result." if is_untold and holds else ""
+    return "The final has been played, so phones show its result." if wall.view.is_knockout and holds else ""
 
 
 class AsTold(TournamentView):
@@ -203,7 +202,7 @@ def _bracket(wall: Wall) -> Message:
     ties = [tie for tie in view.format.ties(history_of(view.schedule)) if tie.slot.section == slot.section]
     rounds = [list(own) for _, own in groupby(ties, lambda tie: tie.slot.round)]
     columns = [
-        {"title": story.round_heading(view.format, own), "cards": [view.card_of(tie) for tie in own]}
+        {"title": round_heading(view.format, own), "cards": [view.card_of(tie) for tie in own]}
         for own in rounds
     ]
     lines = commentary.knockout_lines(view, rounds[slot.round - 1])
@@ -261,7 +260,7 @@ def _standings(wall: Wall) -> Message:
         return _ranking(_view(wall))
     view, number = _told(wall) if wall.scene.untold else _view(wall), wall.scene.position[0]
     content = _ranking(view, story.standings_before(view, number) if number > 1 else None)
-    return content | {"lines": list(commentary.standings_lines(view)) or [view.format.goal()]}
+    return content | {"lines": list(commentary.standings_lines(view)) or [view.format.tagline]}
 
 
 def _race(wall: Wall) -> Message:

@@ -15,7 +15,7 @@ from arena.core.matches.models import Match, Purpose, Status
 from arena.core.tournaments.history import ScheduledMatch, history_of
 from arena.core.tournaments.models import OVER
 from arena.core.tournaments.waiting import waiting_for_the_wall
-from arena.features.watching.tournaments.diagrams import TournamentView
+from arena.features.watching.tournaments.diagrams import TournamentView, round_heading
 from games.competition.formats.contract import InRounds
 from games.competition.formats.elimination import Elimination, Tie
 from games.competition.formats.standings import Standing
@@ -170,11 +170,6 @@ def _knockout(view: TournamentView, format: Elimination, position: Position) -> 
             )
         if is_open:
             return
-
-
-def round_heading(format: Elimination, ties: Sequence[Tie]) -> str:
-    title = format.title_of(ties[0].slot)
-    return f"{title}s" if len(ties) > 1 and title.endswith("-final") else title
 
 
 def _knockout_rounds(ties: list[Tie]) -> list[list[Tie]]:

@@ -179,7 +179,7 @@ class TournamentView(Overview):
             rounds = [list(each) for _, each in groupby(own, lambda tie: tie.slot.round)]
             columns = [
                 Column(
-                    _in_plural(self.format.title_of(each[0].slot)),
+                    round_heading(self.format, each),
                     [self._tie_card(tie, [schedule[match.key] for match in tie.matches]) for tie in each],
                     joins=len(each) > 1 and len(rounds[number]) < len(each),
                 )
@@ -288,5 +288,6 @@ def _liveliest(schedule: list[ScheduledMatch]) -> str:
     return next((status for status in ("void", "running", "queued") if status in statuses), "")
 
 
-def _in_plural(title: str) -> str:
-    return f"{title}s" if title.endswith("-final") else title
+def round_heading(format: Elimination, ties: Sequence[Tie]) -> str:
+    title = format.title_of(ties[0].slot)
+    return f"{title}s" if len(ties) > 1 and title.endswith("-final") else title

@@ -54,6 +54,12 @@ def scenes(arena):
         for frame in StagedWall.scenes(arena, until="Final standings"):
             if frame["slide"] != "match" or frame["title"] == "Final":
                 found[f"{label} {frame['slide']} {frame['title']}"] = frame
+    play(format="double-elimination", options={"series": 3}, players=players(3))
+    frames = StagedWall.scenes(arena, until="The podium")
+    found["rules with long names"], found["tie with long names"] = frames[0], frames[2]
+    found["grand finalists with long names"] = next(it for it in frames if it["slide"] == "versus")
+    play(format="swiss", players=players(24))
+    found["gains with long names"] = StagedWall.scenes(arena, until="After round 2 of 5")[-1]
     for count in (4, 24):
         play(players=players(count))
         StagedWall.scenes(arena, until="The race")

@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -37,6 +38,10 @@ def test_a_match_that_was_played_flat_out_is_shown_from_its_opening_by_a_fast_fo
     rounds = [number for number, _ in seen]
     assert rounds == sorted(rounds) and rounds[0] < rounds[-1] / 2 and rounds[-1] == match["rounds_played"]
     assert not seen[0][1] and any(fast for _, fast in seen)
+    first, second = (player["score"] for player in match["players"])
+    expect(wall.locator(".lead-graph b")).to_have_text(
+        f"+{abs(first - second)}" if first != second else "Level"
+    )
     box = board.bounding_box()
     assert box["y"] >= 0 and box["y"] + box["height"] <= 720
 
@@ -129,3 +134,20 @@ def test_the_demo_runs_by_the_pages_own_clock_and_ends_by_inviting_a_bot(arena, 
     assert list(dict.fromkeys(seen)) == ["rules", "bracket", "match", "versus", "podium", "your-turn"]
     page.locator("#wall").get_by_role("link", name="Write your own bot").click()
     expect(page).to_have_url(f"{arena.url}/join")
+
+
+def test_a_line_stays_until_it_can_have_been_read(server, new_page):
+    page, feeds = new_page(), []
+    page.clock.install(time=0)
+    page.route_web_socket(re.compile("/ws/wall"), lambda feed: feeds.append(feed))
+    page.goto(f"{server.url}/projector")
+    wait_for(lambda: page.wait_for_timeout(20) or feeds)
+    page.clock.pause_at(3600)
+    lobby = server.get("/api/wall") | {"scene": "staged", "slide": "frozen", "paused": False, "seconds": None}
+    for line in ("The first of two lines", "The second"):
+        feeds[-1].send(json.dumps(lobby | {"title": line, "lines": [{"text": line, "round": 0}]}))
+        expect(page.locator("h1")).to_have_text(line)
+    page.clock.run_for(1500)
+    expect(page.locator("[data-commentary]")).to_have_text("The first of two lines")
+    page.clock.run_for(1500)
+    expect(page.locator("[data-commentary]")).to_have_text("The second")
