@@ -79,7 +79,7 @@ def play(worker):
     from arena.play.workers import inline
 
     def all_played():
-        return not Match.with_sealed.filter(status__in=["queued", "running"], held=False).exists()
+        return not Match.unfiltered.filter(status__in=["queued", "running"], held=False).exists()
 
     return lambda until=all_played: inline.play(worker, until)
 

@@ -11,7 +11,9 @@ from tests.support.measuring import measure_text
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "color_scheme": "light"}
 LAPTOP = {"viewport": {"width": 1280, "height": 800}, "color_scheme": "dark"}
-NOT_PAGES = re.compile(r".*\.(txt|js|html)$|/results/|/admin/jsi18n|/front/roster|/join/sandbox|/matches/\d+/faults")
+NOT_PAGES = re.compile(
+    r".*\.(txt|js|html)$|/results/|/admin/jsi18n|/front/roster|/join/sandbox|/matches/\d+/faults"
+)
 BOARDS_ARE_DRAWN = "() => [...document.querySelectorAll('match-board[match]')].every(it => it.textContent)"
 # Running only the rules that can fail the test saves over a third of its time.
 SERIOUS_FINDINGS = """async () => {

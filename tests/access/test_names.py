@@ -38,7 +38,11 @@ def test_every_page_shows_names_as_they_were_typed(served, new_page, who, rows):
     wrong, with_names = [], 0
     for row in rows:
         method, path = fill(row.request, world.values).split()
-        if method != "GET" or who not in row.allowed or re.match(r"/results/|/admin/jsi18n|.*\.(js|html)$", path):
+        if (
+            method != "GET"
+            or who not in row.allowed
+            or re.match(r"/results/|/admin/jsi18n|.*\.(js|html)$", path)
+        ):
             continue
         assert page.goto(arena.url + path).ok, path
         # Boards draw what their sockets send.

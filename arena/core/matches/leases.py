@@ -57,10 +57,10 @@ def end_leases(leases: QuerySet[Lease], *, lost: str = "") -> None:
         return
     with exclusive():
         ended = list(leases.values_list("pk", flat=True))
-        reserved = Match.with_sealed.filter(reserved_for__in=ended)
+        reserved = Match.unfiltered.filter(reserved_for__in=ended)
         void_matches(reserved.open(), "The command that was playing it stopped.")
         reserved.update(reserved_for=None)
-        put_back(Match.with_sealed.filter(lease__in=ended), lost=lost)
+        put_back(Match.unfiltered.filter(lease__in=ended), lost=lost)
         Lease.objects.filter(pk__in=ended).delete()
 
 

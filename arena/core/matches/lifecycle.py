@@ -42,7 +42,7 @@ def create_matches(drafts: Sequence[tuple[Match, Sequence[Player]]]) -> list[Mat
         most = (
             limits.QUEUED_MATCHES if all(it.terms.rated for it in matches) else limits.QUEUED_CASUAL_MATCHES
         )
-        if Match.with_sealed.filter(status=Status.QUEUED).count() + len(matches) > most:
+        if Match.unfiltered.filter(status=Status.QUEUED).count() + len(matches) > most:
             raise TooMany(f"At most {most:,} matches can be queued.")
         frozen = set(Event.objects.filter(frozen_at__isnull=False).values_list("pk", flat=True))
         for match, players in drafts:
@@ -55,7 +55,7 @@ def create_matches(drafts: Sequence[tuple[Match, Sequence[Player]]]) -> list[Mat
             match.rules_version = get_game(match.game).version
             match.house_only = only_house_bots and not match.pace and not match.stepped
             match.sealed = match.rated and match.event_id in frozen
-        Match.with_sealed.bulk_create(matches)
+        Match.unfiltered.bulk_create(matches)
         seats = (seat for match, players in drafts for seat in _seats(match, players))
         insert_rows(Seat, PLAYER_COLUMNS + RESULT_COLUMNS, seats)
         announce([])
@@ -85,7 +85,7 @@ def put_back(matches: QuerySet[Match], *, lost: str = "") -> None:
     """
     with exclusive():
         taken = {match.pk: match for match in matches}
-        rows = Match.with_sealed.filter(pk__in=taken)
+        rows = Match.unfiltered.filter(pk__in=taken)
         Claim.objects.filter(match__in=taken).delete()
         rows.update(lease=None)
         if lost:
@@ -93,7 +93,7 @@ def put_back(matches: QuerySet[Match], *, lost: str = "") -> None:
             void_matches(rows.open().filter(losses__gte=MOST_RESTARTS), why)
             rows.open().update(losses=F("losses") + 1)
         listening = set(
-            Seat.with_sealed.filter(match__in=taken, kind=Kind.HTTP).values_list("match", flat=True)
+            Seat.unfiltered.filter(match__in=taken, kind=Kind.HTTP).values_list("match", flat=True)
         )
         stateless = [slug for slug, game in all_games().items() if game.protocol.stateless]
         goes_on = Q(house_only=False) & (~Q(pk__in=listening) | Q(game__in=stateless))
@@ -101,7 +101,7 @@ def put_back(matches: QuerySet[Match], *, lost: str = "") -> None:
         Recording.objects.filter(match__in=rows.open().filter(rounds_played=0)).delete()
         afresh = rows.open().exclude(goes_on)
         Recording.objects.filter(match__in=afresh).delete()
-        Seat.with_sealed.filter(match__in=afresh).update(rank=1, score=0, faults=0, forfeited=False)
+        Seat.unfiltered.filter(match__in=afresh).update(rank=1, score=0, faults=0, forfeited=False)
         # Its bots have seen the first rounds, so the same seed would show them the cards to come.
         of_chance = [slug for slug, game in all_games().items() if game.chance]
         for match_id in afresh.filter(game__in=of_chance, house_only=False).values_list("pk", flat=True):
@@ -143,7 +143,7 @@ def _forfeit(match: Match, bot_id: int, reason: str) -> bool:
 
 
 def void_abandoned() -> None:
-    idle = Match.with_sealed.filter(
+    idle = Match.unfiltered.filter(
         ~Q(purpose=Purpose.DEBUG), status=Status.PAUSED, stepped_at__lt=timezone.now() - ABANDONED_AFTER
     )
     if idle.exists():

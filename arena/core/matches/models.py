@@ -88,7 +88,7 @@ class MatchQuerySet(models.QuerySet["Match"]):
         return self.exclude(event__in=Event.objects.filter(is_demo=True))
 
     def played_by(self, bot_id: int) -> Self:
-        return self.filter(pk__in=Seat.with_sealed.filter(bot=bot_id).values("match"))
+        return self.filter(pk__in=Seat.unfiltered.filter(bot=bot_id).values("match"))
 
     def open(self) -> Self:
         return self.filter(status__in=OPEN)
@@ -108,7 +108,7 @@ class PublicSeats(models.Manager["Seat"]):
 
 
 class Match(models.Model):
-    """`objects` leaves out what a freeze hides. Code that plays, schedules or moderates uses `with_sealed`."""
+    """`objects` leaves out what a freeze hides. Code that plays, schedules or moderates uses `unfiltered`."""
 
     game = models.CharField(max_length=40, db_index=True)
     settings = models.JSONField()
@@ -164,7 +164,7 @@ class Match(models.Model):
     ended_at = models.DateTimeField(null=True, blank=True)
 
     objects = PublicMatches.from_queryset(MatchQuerySet)()
-    with_sealed = MatchQuerySet.as_manager()
+    unfiltered = MatchQuerySet.as_manager()
 
     class Meta:
         verbose_name_plural = "matches"
@@ -223,7 +223,7 @@ class Seat(models.Model):
     """It forfeited because its clock ran out. Set when the match finishes."""
 
     # The first manager serves `match.seats`: whoever may read a match may read its seats.
-    with_sealed = models.Manager["Seat"]()
+    unfiltered = models.Manager["Seat"]()
     objects = PublicSeats()
 
     class Meta:

@@ -99,7 +99,7 @@ def public_match(match_id: int) -> Match:
     match = Match.objects.prefetch_related("seats").filter(pk=match_id).first()
     if match is None:
         # A hidden match reads like a missing one, or trying ids would show how long a hidden series went on.
-        frozen = Match.with_sealed.filter(sealed=True).exists()
+        frozen = Match.unfiltered.filter(sealed=True).exists()
         why = ", or it stays hidden until the organiser reveals the standings" if frozen else ""
         raise NotFound(f"There is no match {match_id}{why}.")
     return match
@@ -121,7 +121,7 @@ def match_records(matches: QuerySet[Match]) -> Iterator[MatchRecord]:
     found = list(matches)
     columns = ("match_id", "name", "kind", "bot_id", "rank", "score", "faults", "forfeited", "code_hash")
     seats = defaultdict(list)
-    for seat in Seat.with_sealed.filter(match__in=matches.values("pk")).values_list(*columns, named=True):
+    for seat in Seat.unfiltered.filter(match__in=matches.values("pk")).values_list(*columns, named=True):
         seats[seat.match_id].append(seat)
     return (_record(match, seats[match.pk]) for match in found if seats[match.pk])
 
@@ -228,7 +228,7 @@ def _waiting_for(match: Match) -> str:
     busy = list(match.seats.filter(bot__in=filled_by(Claim.objects.all())).values_list("name", flat=True))
     if busy:
         return f"Waiting for {', '.join(busy)}, busy in another match."
-    wanted = Seat.with_sealed.filter(
+    wanted = Seat.unfiltered.filter(
         match__status=Status.QUEUED, match__held=False, match__priority__gt=match.priority, bot__key__gt=""
     )
     needed = list(match.seats.filter(bot__key__in=wanted.values("bot__key")).values_list("name", flat=True))

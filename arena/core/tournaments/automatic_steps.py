@@ -92,7 +92,7 @@ def _check(tournament: Tournament) -> None:
 
 def _withdraw_barred(tournament: Tournament, barred: Sequence[Entrant]) -> None:
     """A retired bot goes only once its matches in play have ended, so that its owner cannot void one by retiring."""
-    in_play = tournament.matches_with_sealed.filter(status=Status.RUNNING)
+    in_play = tournament.all_matches.filter(status=Status.RUNNING)
     for entrant in barred:
         entrant.retired = not Bot.objects.filter(policy.BANNED, pk=entrant.bot_id).exists()
     playing = [it for it in barred if it.retired and in_play.played_by(it.bot_id).exists()]

@@ -49,7 +49,7 @@ def read_schedule(fixtures: QuerySet[models.Fixture]) -> list[ScheduledMatch]:
     columns = ("key", "round", "numbers", "match", "match__status", "match__sealed")
     rows = list(fixtures.order_by("pk").values_list(*columns))
     # Read after the statuses: a match that ends in between is then still open, and not finished without a result.
-    seats = Seat.with_sealed.filter(match__in=fixtures.values("match"))
+    seats = Seat.unfiltered.filter(match__in=fixtures.values("match"))
     placings = defaultdict(list)
     for match_id, rank, score, forfeited in seats.values_list("match", "rank", "score", "forfeited"):
         placings[match_id].append(Placing(rank, score, forfeited))

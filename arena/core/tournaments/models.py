@@ -39,7 +39,7 @@ FROZEN = models.Q(frozen=True)
 class Tournaments(models.Manager["Tournament"]):
     def get_queryset(self) -> models.QuerySet["Tournament"]:
         # Two subqueries and not a join, which the database would begin by reading every fixture.
-        sealed = Fixture.objects.filter(match__in=Match.with_sealed.filter(sealed=True).values("pk"))
+        sealed = Fixture.objects.filter(match__in=Match.unfiltered.filter(sealed=True).values("pk"))
         return super().get_queryset().annotate(frozen=models.Q(pk__in=sealed.values("tournament")))  # type: ignore[no-redef]
 
     def listed(self) -> models.QuerySet["Tournament"]:
@@ -135,8 +135,8 @@ class Tournament(models.Model):
         return Match.objects.filter(fixture__tournament=self)
 
     @property
-    def matches_with_sealed(self) -> MatchQuerySet:
-        return Match.with_sealed.filter(fixture__tournament=self)
+    def all_matches(self) -> MatchQuerySet:
+        return Match.unfiltered.filter(fixture__tournament=self)
 
     @property
     def shown_status(self) -> Stage:

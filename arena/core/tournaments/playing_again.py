@@ -29,9 +29,7 @@ def play_again_since(actor: Actor, tournament_id: int, since: datetime, preview:
     """Plays again every match that was in play at that time or later."""
     with changing(actor, tournament_id, "replay matches of", CORRECTABLE) as tournament:
         in_play = Q(ended_at__gte=since) | Q(status__in=[Status.RUNNING, Status.PAUSED])
-        if not (
-            match_ids := set(tournament.matches_with_sealed.filter(in_play).values_list("pk", flat=True))
-        ):
+        if not (match_ids := set(tournament.all_matches.filter(in_play).values_list("pk", flat=True))):
             raise Conflict("No match has been in play since then.")
         return _play_again(tournament, match_ids, preview)
 
@@ -39,7 +37,7 @@ def play_again_since(actor: Actor, tournament_id: int, since: datetime, preview:
 def play_void_again(actor: Actor, tournament_id: int, preview: bool = False) -> Effect:
     """Plays again the matches that the arena gave up on, without which the tournament cannot go on."""
     with changing(actor, tournament_id, "replay matches of", CORRECTABLE) as tournament:
-        void = tournament.matches_with_sealed.filter(status=Status.VOID)
+        void = tournament.all_matches.filter(status=Status.VOID)
         return _play_again(tournament, set(void.values_list("pk", flat=True)), preview)
 
 

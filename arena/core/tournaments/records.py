@@ -77,7 +77,7 @@ def tournament_record(
     )
     if matches:
         rounds = {scheduled.match_id: scheduled.fixture.round for scheduled in overview.schedule}
-        stored = tournament.matches_with_sealed if reveal else tournament.matches
+        stored = tournament.all_matches if reveal else tournament.matches
         records = match_records(stored.order_by("pk"))
         record["matches"] = [it | {"round": rounds[it["id"]]} for it in records if it["id"] in rounds]
     return record

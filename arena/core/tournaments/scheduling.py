@@ -116,7 +116,7 @@ def unschedule(tournament: Tournament, schedule: Sequence[ScheduledMatch], why: 
     for start in range(0, len(schedule), IDS_PER_QUERY):
         part = schedule[start : start + IDS_PER_QUERY]
         tournament.fixtures.filter(key__in=[scheduled.fixture.key for scheduled in part]).delete()
-        void_matches(Match.with_sealed.filter(pk__in=[it.match_id for it in part if it.match_id]), why)
+        void_matches(Match.unfiltered.filter(pk__in=[it.match_id for it in part if it.match_id]), why)
 
 
 def reschedule(
@@ -172,7 +172,7 @@ def _ladder_schedule(tournament: Tournament, ladder: Ladder) -> list[ScheduledMa
     latest = tournament.fixtures.order_by("-pk").values_list("pk", flat=True)
     oldest = next(iter(latest[ladder.memory : ladder.memory + 1]), 0)
     unsettled = (
-        Match.with_sealed.open().filter(fixture__tournament=tournament).values_list("fixture", flat=True)
+        Match.unfiltered.open().filter(fixture__tournament=tournament).values_list("fixture", flat=True)
     )
     recent = tournament.fixtures.filter(pk__gte=min([oldest, *unsettled]))
     recent.filter(match__status=Status.VOID).delete()

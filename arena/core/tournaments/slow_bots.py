@@ -23,7 +23,7 @@ def explain(tournament: Tournament, *, over: bool) -> list[str]:
 
 def times_out_of_time(tournament_id: int) -> Counter[int]:
     """By bot id. A match that was voided to be played again no longer counts."""
-    seats = Seat.with_sealed.filter(out_of_time=True, match__fixture__tournament=tournament_id)
+    seats = Seat.unfiltered.filter(out_of_time=True, match__fixture__tournament=tournament_id)
     # Asked for by status, SQLite would begin by reading every finished match.
     return Counter(
         bot for bot, status in seats.values_list("bot", "match__status") if status == Status.FINISHED
@@ -31,7 +31,7 @@ def times_out_of_time(tournament_id: int) -> Counter[int]:
 
 
 def forfeit_the_rest(tournament: Tournament) -> None:
-    if applies_to(tournament) and Seat.with_sealed.filter(out_of_time=True).exists():
+    if applies_to(tournament) and Seat.unfiltered.filter(out_of_time=True).exists():
         for bot_id, times in times_out_of_time(tournament.pk).items():
             if times >= MOST_CLOCKS:
-                forfeit(tournament.matches_with_sealed, bot_id, FORFEIT_REASON, unplayed_too=True)
+                forfeit(tournament.all_matches, bot_id, FORFEIT_REASON, unplayed_too=True)

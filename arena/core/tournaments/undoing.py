@@ -37,7 +37,7 @@ def remember(
     tournament: Tournament, voided: Sequence[ScheduledMatch], entrant: Entrant | None = None
 ) -> None:
     """Call it before voiding these fixtures, with the entrant if they go because it is withdrawn."""
-    matches = tournament.matches_with_sealed
+    matches = tournament.all_matches
     step = tournament.undo_steps.create(
         entrant=entrant,
         last_match=matches.aggregate(last=Max("pk", default=0))["last"],

@@ -46,9 +46,9 @@ def waiting_for_the_wall(tournament: Tournament) -> dict[int, str]:
 
 
 def update_holds(tournament: Tournament) -> None:
-    matches = tournament.matches_with_sealed.open()
+    matches = tournament.all_matches.open()
     matches.update(held=tournament.status == Stage.PAUSED)
     awaited = tournament.entrants.filter(awaited_since__isnull=False, withdrawal=0).values("bot")
-    matches.filter(pk__in=Seat.with_sealed.filter(bot__in=awaited).values("match")).update(held=True)
+    matches.filter(pk__in=Seat.unfiltered.filter(bot__in=awaited).values("match")).update(held=True)
     matches.filter(pk__in=waiting_for_the_wall(tournament)).update(held=True)
     announce([])

@@ -61,7 +61,7 @@ def _run(argv: Sequence[str] | None) -> int:
     )
     if tournament.status != Stage.FINISHED:
         raise Refusal(tournament.note)
-    matches = tournament.matches_with_sealed.order_by("pk").prefetch_related("seats")
+    matches = tournament.all_matches.order_by("pk").prefetch_related("seats")
     if args.verbose:
         for match in matches:
             for paragraph in commentary(match):

@@ -29,12 +29,12 @@ def add_webhook(actor: Actor, typed_url: str, *, rated_only: bool = False) -> We
         webhook = Webhook.objects.create(
             url=url,
             rated_only=rated_only,
-            last_match=Match.with_sealed.aggregate(last=Max("pk", default=0))["last"],
+            last_match=Match.unfiltered.aggregate(last=Max("pk", default=0))["last"],
             last_tournament=Tournament.objects.aggregate(last=Max("pk", default=0))["last"],
         )
         untold = Tournament.objects.filter(FROZEN | ~Q(status__in=OVER))
         outbox.queue_deliveries(
-            webhook, Match.with_sealed.exclude(pk__in=Match.objects.filter(status__in=ENDED)), untold
+            webhook, Match.unfiltered.exclude(pk__in=Match.objects.filter(status__in=ENDED)), untold
         )
     return webhook
 

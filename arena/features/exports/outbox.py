@@ -95,7 +95,7 @@ def post(webhook: Webhook, kind: str, delivery_id: str, news: Message) -> str:
 
 def _queue_new(webhook: Webhook) -> bool:
     """Returns whether there may be more."""
-    matches = Match.with_sealed.filter(pk__gt=webhook.last_match)
+    matches = Match.unfiltered.filter(pk__gt=webhook.last_match)
     if not matches.exists() and not Tournament.objects.filter(pk__gt=webhook.last_tournament).exists():
         return False
     # Matches and tournaments are created under this lock, so none with a lower id can appear later.
@@ -104,7 +104,7 @@ def _queue_new(webhook: Webhook) -> bool:
         if not marks.exists():
             return False
         webhook.refresh_from_db(fields=["last_match", "last_tournament"])
-        new = Match.with_sealed.filter(pk__gt=webhook.last_match)
+        new = Match.unfiltered.filter(pk__gt=webhook.last_match)
         ids = list(new.order_by("pk").values_list("pk", flat=True)[:QUEUED_AT_ONCE])
         tournaments = Tournament.objects.filter(pk__gt=webhook.last_tournament)
         webhook.last_match = max(ids, default=webhook.last_match)

@@ -107,7 +107,7 @@ class Exam:
     def forget(self) -> None:
         """Deletes the matches. Guests could read marks and seeds from them, and they would crowd the site's lists."""
         for start in range(0, len(self._created), MATCHES_QUEUED_AT_ONCE):
-            Match.with_sealed.filter(pk__in=self._created[start : start + MATCHES_QUEUED_AT_ONCE]).delete()
+            Match.unfiltered.filter(pk__in=self._created[start : start + MATCHES_QUEUED_AT_ONCE]).delete()
 
     def _queue(self, waiting: Iterator[Meeting]) -> None:
         meetings = list(islice((it for it in waiting if not self._is_off(it)), MATCHES_QUEUED_AT_ONCE))
@@ -126,11 +126,11 @@ class Exam:
         return meeting.bot in self.stopped or meeting.opponent in self.stopped
 
     def _collect(self) -> None:
-        ours = Match.with_sealed.filter(pk__in=self._open)
+        ours = Match.unfiltered.filter(pk__in=self._open)
         if void := ours.filter(status=Status.VOID).first():
             raise Refusal(f"Grading cannot go on: a match is void. {void.note}")
         ended = defaultdict(list)
-        for seat in Seat.with_sealed.filter(match__in=ours.finished()):
+        for seat in Seat.unfiltered.filter(match__in=ours.finished()):
             ended[seat.match_id].append(seat)
         for match_id, seats in ended.items():
             meeting = self._open.pop(match_id)
@@ -139,7 +139,7 @@ class Exam:
             if isinstance(meeting.opponent, int):
                 self._count(meeting.opponent, other, meeting.bot, own)
         if self.stopped and (off := [pk for pk, meeting in self._open.items() if self._is_off(meeting)]):
-            void_matches(Match.with_sealed.filter(pk__in=off), "Its bot was stopped.")
+            void_matches(Match.unfiltered.filter(pk__in=off), "Its bot was stopped.")
             self._open = {pk: meeting for pk, meeting in self._open.items() if not self._is_off(meeting)}
 
     def _count(self, bot: int, own: Seat, opponent: int | str, other: Seat) -> None:

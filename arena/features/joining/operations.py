@@ -118,7 +118,7 @@ def declare_version(actor: Actor, bot_id: int, after: int | None = None) -> Bot:
 def advance_version(bot: Bot) -> None:
     """Call it inside `changing`. Matches that have not begun will be played by the new version."""
     bot.version += 1
-    not_begun = Match.with_sealed.filter(status=Status.QUEUED, rounds_played=0)
+    not_begun = Match.unfiltered.filter(status=Status.QUEUED, rounds_played=0)
     bot.seats.filter(match__in=not_begun).update(bot_version=bot.version)
 
 
@@ -126,7 +126,7 @@ def retire(actor: Actor, bot_id: int) -> Bot:
     """It forfeits the matches that it has begun. Its tournaments withdraw it by themselves."""
     with changing(actor, bot_id, "retire it") as bot:
         bot.retired = True
-        forfeit(Match.with_sealed.all(), bot.pk, "it was retired")
+        forfeit(Match.unfiltered.all(), bot.pk, "it was retired")
         void_matches(Match.objects.open().played_by(bot.pk).filter(rated=False), "A bot in it was retired.")
     return bot
 

@@ -36,14 +36,14 @@ def reveal(actor: Actor, event_id: int) -> Event:
     with exclusive():
         event = find_event(event_id)
         event.frozen_at = None
-        Match.with_sealed.filter(event=event, sealed=True).update(sealed=False)
+        Match.unfiltered.filter(event=event, sealed=True).update(sealed=False)
         _save(event)
     return event
 
 
 def _save(event: Event) -> None:
     event.save(update_fields=["frozen_at"])
-    announce(list(Match.with_sealed.filter(event=event, status=Status.RUNNING).values_list("pk", flat=True)))
+    announce(list(Match.unfiltered.filter(event=event, status=Status.RUNNING).values_list("pk", flat=True)))
     started = event.tournaments.exclude(status__in=BEFORE_START)
     # Cached standings are stored by revision, so this makes them be read again.
     started.update(revision=F("revision") + 1)

@@ -52,7 +52,7 @@ def moderate(
         if banned:
             # Its tournaments withdraw it by themselves, each by its format's rule.
             void_matches(
-                Match.with_sealed.open().played_by(bot.pk).filter(rated=False), "A bot in it was banned."
+                Match.unfiltered.open().played_by(bot.pk).filter(rated=False), "A bot in it was banned."
             )
         tell_the_room()
     return bot
@@ -74,7 +74,7 @@ def void_match(actor: Actor, match_id: int) -> int:
     """A tournament plays its match again, with whatever depended on it. Returns how many became void."""
     actor.require_organiser("void a match")
     with exclusive():
-        match = Match.with_sealed.filter(pk=match_id)
+        match = Match.unfiltered.filter(pk=match_id)
         if not match.exists():
             raise NotFound(f"There is no match {match_id}.")
         if fixture := Fixture.objects.filter(match=match_id).first():

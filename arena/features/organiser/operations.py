@@ -102,14 +102,12 @@ def bots_of(event: Event | None) -> BotQuerySet:
 
 def holds_records(event: Event) -> bool:
     return (
-        bots_of(event).exists()
-        or event.tournaments.exists()
-        or Match.with_sealed.filter(event=event).exists()
+        bots_of(event).exists() or event.tournaments.exists() or Match.unfiltered.filter(event=event).exists()
     )
 
 
 def has_been_played(event: Event) -> bool:
-    return event.pk is not None and Match.with_sealed.filter(event=event, game=event.game).exists()
+    return event.pk is not None and Match.unfiltered.filter(event=event, game=event.game).exists()
 
 
 def tell_the_room() -> None:

@@ -73,7 +73,7 @@ def control_page(request: Request, tournament_id: int) -> HttpResponse:
         "shared_owners": sharing_an_owner(view.entrants),
         "undo": undoing.next_to_undo(tournament),
         "others_online": json.dumps([bot.player for bot in entries.others_online(tournament)]),
-        "void_matches": tournament.matches_with_sealed.filter(
+        "void_matches": tournament.all_matches.filter(
             pk__in=[it.match_id for it in view.void[:VOID_SHOWN] if it.match_id]
         ),
         "playoffs": Tournament.objects.filter(seeded_from=tournament).exclude(status=Stage.CANCELLED),

@@ -54,7 +54,7 @@ def rated_matches(game: str, event_id: int | None) -> MatchQuerySet:
 
 def fit_of(game: str, event_id: int | None, *, exact: bool = False) -> Fitted:
     """Unless `exact`, a large fit may lag a little behind the latest results."""
-    key, frozen = (game, event_id), Match.with_sealed.filter(sealed=True).exists()
+    key, frozen = (game, event_id), Match.unfiltered.filter(sealed=True).exists()
     earlier = _cache.peek(key)
 
     def refit() -> Fitted:
@@ -83,10 +83,10 @@ def tell_viewers(matches: list[Match], **_: Any) -> None:
 def _progress() -> tuple[Any, ...]:
     """Changes whenever any match ends, is voided, restored or revealed, and is read from indexes alone."""
     return (
-        Match.with_sealed.order_by("-pk").values_list("pk", "created_at").first(),
-        Match.with_sealed.filter(status__in=OPEN).count(),
-        Match.with_sealed.filter(status=Status.VOID).aggregate(Sum("pk")),
-        Match.with_sealed.filter(sealed=True).count(),
+        Match.unfiltered.order_by("-pk").values_list("pk", "created_at").first(),
+        Match.unfiltered.filter(status__in=OPEN).count(),
+        Match.unfiltered.filter(status=Status.VOID).aggregate(Sum("pk")),
+        Match.unfiltered.filter(sealed=True).count(),
     )
 
 

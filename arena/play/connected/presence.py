@@ -49,7 +49,7 @@ def heard_from(bot_ids: Collection[int]) -> None:
 
 def expect_returns(**_: object) -> None:
     """The players of the matches that a restart has interrupted get the grace that follows any outage."""
-    if Match.with_sealed.open().exists():
+    if Match.unfiltered.open().exists():
         roll_caller.outages.resume(clock())
 
 

@@ -89,12 +89,12 @@ class Queue:
                 return startable
             # A long gauntlet that waits for a tournament must not hide the matches queued behind it.
             passed_over |= allotment.kept_for_higher
-            seats = Seat.with_sealed.filter(match=OuterRef("pk"), bot__key__in=passed_over)
+            seats = Seat.unfiltered.filter(match=OuterRef("pk"), bot__key__in=passed_over)
             page = list(self._with_bots(*wanted).filter(~Exists(seats))[:LOOK_AHEAD])
 
 
-_UNFINISHED = Match.with_sealed.filter(pk=OuterRef("after"), status__in=OPEN)
-DUE = Match.with_sealed.filter(~Exists(_UNFINISHED), status=Status.QUEUED, held=False)
+_UNFINISHED = Match.unfiltered.filter(pk=OuterRef("after"), status__in=OPEN)
+DUE = Match.unfiltered.filter(~Exists(_UNFINISHED), status=Status.QUEUED, held=False)
 """The queued matches that wait for nothing but a worker and room in their bots. Filter it before use."""
 
 
@@ -108,6 +108,6 @@ def _unblocked(matches: QuerySet[Match]) -> QuerySet[Match]:
     unblocked = Q()
     for priority in Priority:
         firm = Claim.objects.filter(Q(priority__range=(priority, max(Priority))) | Q(match=None))
-        full = Seat.with_sealed.filter(match=OuterRef("pk"), bot__in=filled_by(firm))
+        full = Seat.unfiltered.filter(match=OuterRef("pk"), bot__in=filled_by(firm))
         unblocked |= Q(~Exists(full), priority=priority)
     return matches.filter(unblocked)

@@ -117,7 +117,7 @@ class Lender:
         waiting.sort(key=lambda line: (-line.match.priority, line.match.pk))
         matches = list({line.match for line in waiting})
         with exclusive():
-            ours = Match.with_sealed.open().filter(lease=self._lease, pk__in=[it.pk for it in matches])
+            ours = Match.unfiltered.open().filter(lease=self._lease, pk__in=[it.pk for it in matches])
             live, allotment = set(ours.values_list("pk", flat=True)), Allotment(matches, DUE)
             admitted = [it for it in waiting if it.match.pk in live and allotment.admit(it.match, {it.key})]
             store_claims(

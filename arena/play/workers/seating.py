@@ -153,7 +153,7 @@ def _earlier_meetings(match: Match) -> list[Match]:
     meetings: list[Match] = []
     earlier = match.after_id
     while earlier and len(meetings) < MEETINGS_RECALLED:
-        meetings.append(Match.with_sealed.prefetch_related("seats").get(pk=earlier))
+        meetings.append(Match.unfiltered.prefetch_related("seats").get(pk=earlier))
         earlier = meetings[-1].after_id
     return [meeting for meeting in reversed(meetings) if meeting.status == Status.FINISHED]
 

@@ -62,7 +62,7 @@ class Allotment:
         self.kept_for_higher: set[str] = set()
         """The keys for which a match was refused, since higher queued matches need them."""
         self._capacity: dict[str, int] = {}
-        seats = Seat.with_sealed.filter(match__in=[match.pk for match in matches], bot__key__gt="")
+        seats = Seat.unfiltered.filter(match__in=[match.pk for match in matches], bot__key__gt="")
         for match_id, key, capacity in seats.values_list("match", "bot__key", "bot__capacity"):
             self.keys[match_id].add(key)
             self._capacity[key] = capacity
@@ -104,7 +104,7 @@ class Allotment:
         return next((it for it in holders if not match.priority <= it.priority < Claim.UNTAKEABLE), None)
 
     def _displace(self, match: Match, by: Priority) -> None:
-        row = Match.with_sealed.open().filter(pk=match.pk)
+        row = Match.unfiltered.open().filter(pk=match.pk)
         can_wait = match.terms.with_people or not (match.rated or match.starter or match.stepped)
         # A bot that holds one match might get the next one's calls before this one's had ended.
         if can_wait and not match.seats.filter(bot__key__gt="", bot__capacity=1).exists():
@@ -117,7 +117,7 @@ class Allotment:
         """By key: how many matches of each higher priority are queued."""
         queued = defaultdict(list)
         if self._higher is not None:
-            seats = Seat.with_sealed.filter(match__in=self._higher, bot__key__in=self._capacity).order_by()
+            seats = Seat.unfiltered.filter(match__in=self._higher, bot__key__in=self._capacity).order_by()
             for key, priority, count in seats.values_list("bot__key", "match__priority").annotate(
                 Count("pk")
             ):

@@ -35,7 +35,7 @@ def store(lease: Lease, playing: Collection[Runner], resting: Collection[Runner]
     runners = {runner.match.pk: runner for runner in (*playing, *resting)}
     progress = {runner: runner.attempt(partial(_progress_of, runner)) for runner in runners.values()}
     with exclusive():
-        held = Match.with_sealed.open().filter(pk__in=runners, lease=lease)
+        held = Match.unfiltered.open().filter(pk__in=runners, lease=lease)
         live = {}
         for pk, sealed in held.values_list("pk", "sealed"):
             runners[pk].match.sealed = sealed
@@ -45,7 +45,7 @@ def store(lease: Lease, playing: Collection[Runner], resting: Collection[Runner]
             if runner not in live:
                 runner.stop()
             elif runner.state is State.STOPPED:
-                void_matches(Match.with_sealed.filter(pk=runner.match.pk), runner.void_reason)
+                void_matches(Match.unfiltered.filter(pk=runner.match.pk), runner.void_reason)
         _store_status([runner for runner in resting if runner.state in STATUS])
         done = [runner for runner in resting if runner.lets_go]
         _let_go(lease, done)
@@ -103,7 +103,7 @@ def _store_status(resting: list[Runner]) -> None:
 def _let_go(lease: Lease, runners: list[Runner]) -> None:
     if not runners:
         return
-    Match.with_sealed.filter(pk__in=[runner.match.pk for runner in runners], lease=lease).update(lease=None)
+    Match.unfiltered.filter(pk__in=[runner.match.pk for runner in runners], lease=lease).update(lease=None)
     if callers := [runner.match.pk for runner in runners if not runner.match.house_only]:
         Claim.objects.filter(match__in=callers, lease=lease).delete()
     _note_how_bots_answered(runners)

@@ -71,7 +71,7 @@ class Worker:
         self.room = RollCaller(lambda: self.loop.now)
         self._knocker = Knocker(self.loop, self.room.hear)
         self.room.askers.append(self._knocker.ask)
-        if not reserved and Match.with_sealed.open().exists():
+        if not reserved and Match.unfiltered.open().exists():
             self.room.outages.resume(self.loop.now)
         lender = lending.Lender(self.loop, self.lease, self._act_for)
         self.seating = Seating(self.loop, self.room, lender)
@@ -154,7 +154,7 @@ class Worker:
         if not matches:
             return
         seats = defaultdict(list)
-        for seat in Seat.with_sealed.filter(match__in=matches).prefetch_related("bot"):
+        for seat in Seat.unfiltered.filter(match__in=matches).prefetch_related("bot"):
             seats[seat.match_id].append(seat)
         for match in matches:
             # Rebuilding many long matches after a restart takes a while.
@@ -172,7 +172,7 @@ class Worker:
         except (Exception, SystemExit) as error:
             if not isinstance(error, Refusal):
                 logger.exception("Match %s could not be set up", match.pk)
-            row = Match.with_sealed.filter(pk=match.pk, lease=self.lease)
+            row = Match.unfiltered.filter(pk=match.pk, lease=self.lease)
             void_matches(row, f"It could not be set up: {error}")
             put_back(row)
             return
@@ -190,7 +190,7 @@ class Worker:
         self._may_have_changed = False
         if not self.runners:
             return
-        changes = Match.with_sealed.filter(lease=self.lease).values_list(
+        changes = Match.unfiltered.filter(lease=self.lease).values_list(
             "pk", "status", "pace", "hurries", "rounds_allowed", "sealed"
         )
         stored = {row[0]: row[1:] for row in changes}
@@ -275,7 +275,7 @@ class Worker:
 
     def start_again(self, runner: Runner) -> None:
         self._drop(runner)
-        put_back(Match.with_sealed.filter(pk=runner.match.pk, lease=self.lease), lost="the network")
+        put_back(Match.unfiltered.filter(pk=runner.match.pk, lease=self.lease), lost="the network")
 
     def _drop(self, runner: Runner) -> None:
         runner.close()

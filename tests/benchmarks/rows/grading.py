@@ -16,7 +16,9 @@ def measure():
     with fresh_arena(serve=False) as arena:
         (download := arena.home / "download").mkdir()
         for number in range(1, STUDENTS + 1):
-            (download / f"student{number}_{number}_{1000 + number}_bot.py").write_text(BOT.format(noise=number))
+            (download / f"student{number}_{number}_{1000 + number}_bot.py").write_text(
+                BOT.format(noise=number)
+            )
         began = time.perf_counter()
         result = arena.run("grade", "four", download, "--json", timeout=900)
         seconds, people = time.perf_counter() - began, json.loads(result.stdout)["people"]

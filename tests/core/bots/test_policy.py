@@ -92,7 +92,7 @@ def test_a_query_sees_a_sealed_match_only_by_asking_for_it(database):
     event = open_event(OPERATOR, {"game": "dynamite"})
     record(new_bot("ada", event=event), new_bot("bob", event=event), sealed=True)
     assert [rows.count() for rows in (Match.objects, event.matches, Seat.objects)] == [0, 0, 0]
-    assert [rows.count() for rows in (Match.with_sealed, Seat.with_sealed)] == [1, 2]
+    assert [rows.count() for rows in (Match.unfiltered, Seat.unfiltered)] == [1, 2]
 
 
 def test_one_module_writes_whether_a_bot_is_online():

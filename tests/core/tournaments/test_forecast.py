@@ -66,7 +66,7 @@ def test_before_the_start(field, plan, seconds):
 def test_during_play_it_goes_by_the_speed_and_the_scores_so_far():
     tournament = create(kits(6), start=True, settings={})
     Match.objects.update(status="running", rounds_played=200, seconds=30)
-    Seat.with_sealed.filter(number=0).update(score=200)
+    Seat.unfiltered.filter(number=0).update(score=200)
     assert Overview(tournament).seconds_left == pytest.approx(800 * 0.15, 0.01)
 
 

@@ -20,7 +20,7 @@ def freeze(database):
 
     def freeze():
         Event.objects.update(frozen_at=room.event.created_at)
-        Match.with_sealed.open().update(sealed=True)
+        Match.unfiltered.open().update(sealed=True)
 
     return freeze
 
@@ -62,13 +62,13 @@ def test_nothing_public_changes_between_the_freeze_and_the_reveal(
     at_the_freeze = all_that_a_guest_reads(client, tournament)
     assert (at_the_freeze[0]["frozen"], len(at_the_freeze[0]["matches"])) == (True, 1)
 
-    Match.with_sealed.update(held=False)
+    Match.unfiltered.update(held=False)
     play()
     tournament.refresh_from_db()
     assert tournament.status == "finished"
     assert all_that_a_guest_reads(client, tournament) == at_the_freeze
 
-    Match.with_sealed.update(sealed=False)
+    Match.unfiltered.update(sealed=False)
     assert (record(tournament)["status"], record(tournament)["frozen"]) == ("finished", False)
     assert len(record(tournament)["matches"]) == tournament.matches.count()
 
@@ -81,6 +81,6 @@ def test_no_knockout_is_seeded_from_frozen_standings_which_only_the_control_page
     play()
     with pytest.raises(Refusal, match="would give them away"):
         operations.create_from_top(OPERATOR, tournament.pk, 2, operations.playoff_plan(tournament))
-    link = f'href="/matches/{tournament.matches_with_sealed.first().pk}"'
+    link = f'href="/matches/{tournament.all_matches.first().pk}"'
     assert link in organiser.get(tournament.control_url).content.decode()
     assert link not in organiser.get(tournament.get_absolute_url()).content.decode()

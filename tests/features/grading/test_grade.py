@@ -73,9 +73,7 @@ def test_the_sheets_and_the_site_have_the_same_marks_and_guests_see_no_match(gra
     assert (folder / "marks.xlsx").read_bytes().startswith(b"PK")
     kept = "from arena.features.classes.marks import *; print([*sheet_of(on_record()[0]).rows][0][:2])"
     assert arena.python(kept) == "['Ada Lovelace', '001815']"
-    assert (
-        arena.python("from arena.core.matches.models import Match; print(Match.with_sealed.count())") == "0"
-    )
+    assert arena.python("from arena.core.matches.models import Match; print(Match.unfiltered.count())") == "0"
 
 
 def test_feedback_shows_an_error_at_its_line_and_names_nobody_else(graded):

@@ -118,7 +118,7 @@ def test_frozen_results_leak_through_no_page_socket_export_or_route(arena):
         arena.post("/api/events/1/freeze")
         at_the_freeze = everything_public(arena, bots)
         turns.release(4)
-        wait_for(lambda: secretly("Match.with_sealed.filter(pk=4, status='running').exists()") == "True")
+        wait_for(lambda: secretly("Match.unfiltered.filter(pk=4, status='running').exists()") == "True")
         assert changes(at_the_freeze, everything_public(arena, bots)) == {}, "during the final"
         turns.release(2)
         wait_for(lambda: secretly("Tournament.objects.get(pk=2).status") == "finished")

@@ -75,7 +75,7 @@ def test_it_holds_nothing_that_is_frozen_printed_or_behind_the_door(tournament, 
     tournament()
 
     files = publish(tmp_path)
-    assert Match.with_sealed.count() > len(public)
+    assert Match.unfiltered.count() > len(public)
     assert {name for name in files if re.fullmatch(r"matches-\d+\.html", name)} == public
     assert not re.search("my secret plan|OPEN-SESAME", "".join(map(unpacked, files.values())))
 

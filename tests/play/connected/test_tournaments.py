@@ -59,7 +59,7 @@ def test_a_bot_hears_of_its_own_games_sign_up_and_registers_only_while_it_is_ope
 
 def test_frozen_results_are_broadcast_only_once_they_are_revealed(server, new_bot):
     bot = new_bot("dynamite")
-    seal = "from arena.core.matches.models import Match\nMatch.with_sealed.filter(seats__bot={}).update(sealed={})"
+    seal = "from arena.core.matches.models import Match\nMatch.unfiltered.filter(seats__bot={}).update(sealed={})"
 
     def hold(*players):
         body = {"game": "dynamite", "players": players, "settings": {"points_to_win": 1, "deadline": 60}}

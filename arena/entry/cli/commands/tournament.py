@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
         seed=args.seed,
         run_with=args.run_with,
     )
-    rounds_file.write(args.rounds_csv, tournament.matches_with_sealed)
+    rounds_file.write(args.rounds_csv, tournament.all_matches)
     if args.json:
         problems = [{"name": it.name, "problem": it.problem} for it in left_out]
         output.print_json(
@@ -111,12 +111,12 @@ def play_here(
                 def over() -> bool:
                     nonlocal next_count
                     if worker.loop.now >= next_count:
-                        began, played = worker.loop.now, tournament.matches_with_sealed.finished().count()
+                        began, played = worker.loop.now, tournament.all_matches.finished().count()
                         total = max(expected, played + 1)
                         referees = [runner.referee for runner in worker.runners.values()]
                         under_way = sum(referee.rules.progress(referee.state) for referee in referees)
                         show(played + under_way, total, f"{played:,} of {total:,} matches")
-                        if void := tournament.matches_with_sealed.filter(status=Status.VOID).first():
+                        if void := tournament.all_matches.filter(status=Status.VOID).first():
                             raise Refusal(
                                 f"The tournament cannot go on: match {void.pk} is void. {void.note}"
                             )
@@ -152,7 +152,7 @@ def _tell(tournament: "Tournament") -> None:
             for entrant, it in view.rows
         ),
     )
-    forfeits = Seat.with_sealed.filter(match__fixture__tournament=tournament, forfeited=True)
+    forfeits = Seat.unfiltered.filter(match__fixture__tournament=tournament, forfeited=True)
     for name, count in forfeits.order_by("name").values_list("name").annotate(Count("pk")):
         seat = forfeits.filter(name=name)[0]
         faults = [it for it in load_transcript(seat.match_id).faults if it.seat == seat.number]

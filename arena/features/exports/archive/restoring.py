@@ -32,7 +32,7 @@ OF_ACCOUNTS = ("sessions.session", "admin.logentry", "auth.user_groups", "auth.u
 def holds_records() -> bool:
     """House bots, scanned bots and organisers' sign-ins do not count, since the arena makes them again."""
     added = Bot.objects.exclude(kind=Kind.HOUSE).exclude(found_by_scan=True, tokens=None)
-    tables = (Match.with_sealed, Tournament.objects, Event.objects, Webhook.objects)
+    tables = (Match.unfiltered, Tournament.objects, Event.objects, Webhook.objects)
     return added.exists() or any(table.exists() for table in tables)
 
 
@@ -79,7 +79,7 @@ def _clear() -> None:
 
 def _requeue() -> None:
     """Matches that were in play are queued again, as after a restart."""
-    in_play = Match.with_sealed.filter(status__in=[Status.RUNNING, Status.PAUSED])
+    in_play = Match.unfiltered.filter(status__in=[Status.RUNNING, Status.PAUSED])
     if missing := in_play.exclude(game__in=all_games()).values_list("game", flat=True).first():
         raise Refusal(f"This file has a match of {missing!r} in play. Install that game first.")
     interrupted = [
@@ -87,7 +87,7 @@ def _requeue() -> None:
         for match in in_play
         if match.status == Status.RUNNING or (match.rounds_played and not rests_between_steps(match))
     ]
-    put_back(Match.with_sealed.filter(pk__in=interrupted))
+    put_back(Match.unfiltered.filter(pk__in=interrupted))
 
 
 def _execute(statements: list[str]) -> None:

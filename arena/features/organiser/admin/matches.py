@@ -26,7 +26,7 @@ class MatchAdmin(ListOnly):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
         fixture = Fixture.objects.filter(match=OuterRef("pk"))
-        return Match.with_sealed.prefetch_related("seats").annotate(
+        return Match.unfiltered.prefetch_related("seats").annotate(
             tournament=Subquery(fixture.values("tournament")),
             correctable=Exists(fixture.filter(tournament__status__in=CORRECTABLE)),
             when=Coalesce("ended_at", "created_at"),
@@ -38,7 +38,7 @@ class MatchAdmin(ListOnly):
         typed = search_term.strip().removeprefix("#")
         if typed.isdecimal() and len(typed) <= MOST_DIGITS:
             return queryset.filter(pk=int(typed)), False
-        seats = Seat.with_sealed.filter(bot__in=Bot.objects.filter(name__icontains=typed))
+        seats = Seat.unfiltered.filter(bot__in=Bot.objects.filter(name__icontains=typed))
         return queryset.filter(pk__in=seats.values("match")) if typed else queryset, False
 
     @admin.display(description="Match")
