@@ -1,4 +1,4 @@
-"""Checks the pages' source: format and lint (Biome, djLint), types (tsc), and what Safari 16.4 lacks.
+"""Checks the pages' source: format and lint (Biome, djLint), line length, types (tsc), and what Safari 16.4 lacks.
 
     uv run python .ci/front-end/check.py [--fix] [PATH ...]
 
@@ -16,6 +16,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
+COLUMNS = 120
 TOOLS = os.pathsep.join(
     [str(ROOT / "node_modules/.bin"), str(Path(sys.executable).parent), os.environ["PATH"]]
 )
@@ -52,6 +53,21 @@ def types_pass(paths):
     return not errors
 
 
+def lines_are_short(paths):
+    """The formatters leave long comments, strings and prose alone. A line of a <pre> cannot be broken."""
+    listed = run("git", "ls-files", "-co", "--exclude-standard", *paths, stdout=subprocess.PIPE, check=True)
+    long = [
+        f"{name}:{number}: {len(line)} columns, and the limit is {COLUMNS}"
+        for name in listed.stdout.splitlines()
+        if name.endswith((".js", ".mjs", ".ts", ".css", ".html"))
+        if not name.startswith("tests/stored/") and (ROOT / name).exists()
+        for number, line in enumerate((ROOT / name).read_text("utf-8").splitlines(), 1)
+        if len(line) > COLUMNS and "<pre" not in line
+    ]
+    print(*long, sep="\n")
+    return not long
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--fix", action="store_true", help="format the files, and make the safe fixes")
@@ -73,6 +89,7 @@ def main():
         passed["Biome"] = run("biome", "check", *options, *others).returncode == 0
         passed["tsc"] = types_pass(others)
         passed["Safari"] = run("node", HERE / "old-safari.mjs", "static", "games").returncode == 0
+    passed["line length"] = lines_are_short(paths)
     print(", ".join(f"{name} {'passed' if good else 'FAILED'}" for name, good in passed.items()))
     return not all(passed.values())
 

@@ -9,8 +9,21 @@ import postcss from "postcss";
 const { api, css, javascript } = createRequire(import.meta.url)("@mdn/browser-compat-data");
 const OLDEST = 16.4;
 // Without these a page looks a little plainer, and works.
-const HARMLESS =
-  /^(scrollbar-|text-wrap|text-size-adjust|resize|cursor|accent-color|overflow-anchor|content-visibility|outline|contain-intrinsic|selection|user-invalid)/;
+const HARMLESS_PREFIXES = [
+  "scrollbar-",
+  "text-wrap",
+  "text-size-adjust",
+  "resize",
+  "cursor",
+  "accent-color",
+  "overflow-anchor",
+  "content-visibility",
+  "outline",
+  "contain-intrinsic",
+  "selection",
+  "user-invalid",
+];
+const HARMLESS = new RegExp(`^(${HARMLESS_PREFIXES.join("|")})`);
 
 function isMissing(feature) {
   const support = feature?.__compat?.support.safari_ios;

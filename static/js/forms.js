@@ -82,11 +82,14 @@ addEventListener("pageshow", ({ persisted }) => {
   if (persisted) visit = Math.random();
 });
 
+/** A template may wrap a long question, and the browser's dialog would show the line breaks. */
+export const confirmed = (question) => confirm(question.trim().replace(/\s+/g, " "));
+
 const withId = (url, id) => url.replace(/\/0(?=\/|$)/, `/${id}`);
 
 async function call(control, route, body) {
   const { id, then, done, show, showTitle, preview, clear } = control.dataset;
-  const [method, pattern] = route.split(" ");
+  const [method, pattern] = route.split(/\s+/);
   const path = id ? withId(pattern, body[id]) : pattern;
   if (preview !== undefined && !confirm((await request(method, `${path}?preview=true`, body)).effect)) return;
   const reply = await request(method, then ? `${path}?once=${visit}` : path, body);
@@ -129,7 +132,7 @@ document.addEventListener("click", ({ target }) => {
   const button = target.closest("button:is([data-call], [data-send])");
   if (!button) return;
   const { send = "{}", confirm: sure, ask, question, answer } = button.dataset;
-  if (sure && !confirm(sure)) return;
+  if (sure && !confirmed(sure)) return;
   const body = JSON.parse(send);
   if (ask) body[ask] = prompt(question, answer);
   if (ask && body[ask] === null) return;

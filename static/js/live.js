@@ -24,7 +24,7 @@ export function followLiveParts() {
     if (followed.has(part)) continue;
     const paths = part.dataset.live;
     const stops = paths
-      .split(" ")
+      .split(/\s+/)
       .filter(Boolean)
       .map((path) => follow(path, (frame) => hear(part, frame)));
     followed.set(part, { paths, stops });
@@ -55,7 +55,10 @@ export function updatePage(control) {
   return refresh(control.closest("[data-live]") ?? document.getElementById("main")).now();
 }
 
-/** The parts that are to be fetched from one address. One request at a time, so an older page never replaces a newer. */
+/**
+ * The parts that are to be fetched from one address.
+ * One request at a time, so an older page never replaces a newer.
+ */
 class Source {
   stale = new Set();
   waiting = [];

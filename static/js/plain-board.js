@@ -42,7 +42,10 @@ export function draw(snapshot, { mostRows = undefined } = {}) {
   ];
 }
 
-/** One of two players who face each other, lit up on its turn and when it has won. `token` is a picture of its pieces. */
+/**
+ * One of two players who face each other, lit up on its turn and when it has won.
+ * `token` is a picture of its pieces.
+ */
 export function seatCard(snapshot, seat, token, more) {
   const { players, status } = snapshot;
   const player = players[seat];

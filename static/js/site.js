@@ -5,7 +5,7 @@ import "./call-back.js";
 import { addCopyButtons, copy } from "./copy.js";
 import "./countdown.js";
 import "./emblem.js";
-import "./forms.js";
+import { confirmed } from "./forms.js";
 import { followLiveParts } from "./live.js";
 import "./presses.js";
 import "./tabs.js";
@@ -40,7 +40,7 @@ document.addEventListener(
   "submit",
   (event) => {
     const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
-    if (question && !event.defaultPrevented && !confirm(question)) event.preventDefault();
+    if (question && !event.defaultPrevented && !confirmed(question)) event.preventDefault();
   },
   { capture: true },
 );

@@ -105,7 +105,8 @@ function describePeople({ people, not_in_the_list: others }) {
         "div.notice.warning.row.spread",
         el(
           "span",
-          "Some lines have one person’s id or email, and another name. Say who each is: they get that person’s link and bots.",
+          "Some lines have one person’s id or email, and another name. " +
+            "Say who each is: they get that person’s link and bots.",
         ),
         el("button.small", { type: "button", onclick: goByNames }, "Go by their names"),
       ),
@@ -117,7 +118,8 @@ function describePeople({ people, not_in_the_list: others }) {
     teams.size > 0 &&
       el(
         "p.hint",
-        "Members of a team open each other’s bots, and share their marks. If these are only seminar groups, leave that column out.",
+        "Members of a team open each other’s bots, and share their marks. " +
+          "If these are only seminar groups, leave that column out.",
       ),
     leavesTeam && el("p.hint", "A team that loses a member has to download its kits again."),
     others.length > 0 &&

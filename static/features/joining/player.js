@@ -12,7 +12,8 @@ export class PlayerSocket {
 
   /**
    * `hear` gets each message, and {type: "lost"} when the connection drops. A new one is sent the whole match again.
-   * A `bot` has a `capacity`, the ids to go on `after()`, and says when it is `busy()`. It polls if websockets are blocked.
+   * A `bot` has a `capacity`, the ids to go on `after()`, and says when it is `busy()`.
+   * It polls if websockets are blocked.
    */
   constructor(ticket, hear, bot = null) {
     this.ticket = ticket;

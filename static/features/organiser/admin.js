@@ -1,4 +1,5 @@
-// What the admin panel's pages share. Their buttons and forms call the API, so they can do nothing that a script cannot.
+// What the admin panel's pages share.
+// Their buttons and forms call the API, so they can do nothing that a script cannot.
 import "/static/js/forms.js";
 
 const tabs = [...document.querySelector(".admin-bar").querySelector("nav").querySelectorAll("a")];

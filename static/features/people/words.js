@@ -40,5 +40,6 @@ export function downfall(snapshot, seat, frame, { roundName, label }) {
   const { moves = [], winner, round } = frame ?? {};
   if (!Number.isInteger(winner) || winner === seat || (moves[winner] ?? null) === null) return result;
   const yours = moves[seat] === null ? "" : ` against your ${label(moves[seat])}`;
-  return `${result}In ${roundName.toLowerCase()} ${figure(round)}, ${players[winner].name} played ${label(moves[winner])}${yours}.`;
+  const played = `${players[winner].name} played ${label(moves[winner])}`;
+  return `${result}In ${roundName.toLowerCase()} ${figure(round)}, ${played}${yours}.`;
 }

@@ -43,7 +43,7 @@ def test_approve_all_shows_everyone_it_approves_and_approves_nobody_else(call, o
     page = organiser.get("/admin/").text
     assert all(f"bot {number}</span>" in page for number in range(24))
     late = new_bot("late", approved=False)
-    sent = json.loads(re.search(r"data-send='([^']*)'>Approve all 24<", page)[1])
+    sent = json.loads(re.search(r"data-send='([^']*)'>\s*Approve all 24\s*<", page)[1])
     assert call("POST", "/moderation/approve-all", sent) == {"approved": 24}
     assert Bot.objects.get(approved=False) == late
 

@@ -46,7 +46,10 @@ export class CodeArea {
     return language === this.language && text === this.ace.getValue();
   }
 
-  /** Without `text` it shows what was last there in that language, or else the starter. Undo brings back what it replaces. */
+  /**
+   * Without `text` it shows what was last there in that language, or else the starter.
+   * Undo brings back what it replaces.
+   */
   show({ language, text = undefined }) {
     if (!this.sessions.has(language)) {
       const session = ace.createEditSession(text ?? language.starter);

@@ -3,8 +3,9 @@
 export function startJavaScript(host, { starter, moves }) {
   const TURNS_BETWEEN_CHECKS = 256;
   // Comments and strings come first, so that a loop's keyword inside one is passed over.
-  const LOOP_CONDITION =
-    /\/\/.*|\/\*[\s\S]*?\*\/|(["'])(?:\\.|(?!\1).)*\1|`(?:\\.|[^`])*`|(?<![.\w$])(?<loop>while\s*\(|for\s*\((?:[^;(){}"'`]|\([^;()"'`]*\))*;)(?=(?<empty>\s*;)?)|\n/g;
+  const COMMENT_OR_STRING = /\/\/.*|\/\*[\s\S]*?\*\/|(["'])(?:\\.|(?!\1).)*\1|`(?:\\.|[^`])*`/;
+  const LOOP = /(?<![.\w$])(?<loop>while\s*\(|for\s*\((?:[^;(){}"'`]|\([^;()"'`]*\))*;)(?=(?<empty>\s*;)?)/;
+  const LOOP_CONDITION = new RegExp(`${COMMENT_OR_STRING.source}|${LOOP.source}|\\n`, "g");
   // The starter shows how this game's kit calls the function: with one object of all it may need, or with the question.
   const [, name, takesAll] = starter.match(/^function (\w+)\((\{)?/m);
   const compiled = new Map();

@@ -113,7 +113,10 @@ languages.addEventListener("change", () => {
   code.show(kept.saved?.language === chosen && !code.sessions.has(chosen) ? kept.saved : { language: chosen });
 });
 
-/** Before the arena kept code, the browser did. It is opened as a draft, since another browser may hold a better copy. */
+/**
+ * Before the arena kept code, the browser did.
+ * It is opened as a draft, since another browser may hold a better copy.
+ */
 function takeOverBrowsersCode() {
   const key = `arena.code.bot.${bot}`;
   const text = kept.state.code_in_browser ? localStorage.getItem(key) : null;

@@ -22,8 +22,8 @@ export class BrowserBot {
   socket = null;
 
   /**
-   * `page` has `log(text, tone)`, `mark(program, {line, error})`, `matchBegan(start)`, and `linkChanged(state, message)`,
-   * where the state is "connected", "lost", or the reason for which the arena said goodbye.
+   * `page` has `log(text, tone)`, `mark(program, {line, error})`, `matchBegan(start)`, and
+   * `linkChanged(state, message)`, where the state is "connected", "lost", or why the arena said goodbye.
    */
   constructor(page) {
     this.page = page;

@@ -1,4 +1,4 @@
-// The only script of the sandbox frame, which has no origin and may contact nothing: see arena/features/joining/editor.py.
+// The only script of the sandbox frame, which has no origin and may contact nothing: see joining/editor.py.
 // It starts a worker for each script that the editor hands it. The visitor's code runs only in that worker, which has
 // no document to navigate and can be stopped in the middle of a loop.
 
@@ -11,7 +11,10 @@ function startWorker(source) {
   return { worker: new Worker(url), free: () => URL.revokeObjectURL(url) };
 }
 
-/** A worker reads its whole script before it runs any, and reports a syntax error with its line. The `throw` ends it there. */
+/**
+ * A worker reads its whole script before it runs any, and reports a syntax error with its line.
+ * The `throw` ends it there.
+ */
 function checkSyntax(code, port) {
   const { worker, free } = startWorker(`throw "readable";${code}`);
   worker.onerror = (event) => {

@@ -1,4 +1,5 @@
-// What the sandbox's worker does in either language. `serve` is sent there as text, so it can use nothing outside itself.
+// What the sandbox's worker does in either language.
+// `serve` is sent there as text, so it can use nothing outside itself.
 
 /**
  * Carries out the page's orders one after another. `startLanguage(host, setup)` gives `open(code, briefing)`, `prepare`

@@ -35,7 +35,8 @@ function invitation(root, describe) {
         detail: pages.tick(time),
         badge: Number.isInteger(seconds) && [
           "gold",
-          `${open ? "Sign-up closes" : "Play starts"} in ${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`,
+          `${open ? "Sign-up closes" : "Play starts"} in ` +
+            `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`,
         ],
       };
     },

@@ -35,7 +35,8 @@ export class LookBack {
     this.board.held = true;
     this.board.show(snapshot);
     this.board.dispatchEvent(new CustomEvent("seek", { detail: round }));
-    this.notice.firstElementChild.textContent = `This is ${this.roundName} ${figure(round)}. The match goes on meanwhile.`;
+    const words = `This is ${this.roundName} ${figure(round)}. The match goes on meanwhile.`;
+    this.notice.firstElementChild.textContent = words;
     this.notice.hidden = false;
     this.notice.scrollIntoView({ block: "center" });
   }
