@@ -16,6 +16,13 @@ from tests.support.webdriver import BROWSERS, open_window
 
 WIFI = "192.168.77.40"
 SETTINGS = {"points_to_win": 20, "deadline": 30}
+MISTAKEN = {
+    "python": "def choose_move():\n    missing()",
+    "javascript": "function chooseMove() {\n  missing();\n}",
+}
+CHOOSE_LANGUAGE = """const list = document.getElementById("language");
+list.value = arguments[0];
+list.dispatchEvent(new Event("change"));"""
 
 
 @pytest.fixture(scope="module")
@@ -66,12 +73,25 @@ def test_from_the_join_page_by_the_pasted_line_to_a_match_watched_to_its_end(win
     window.save_screenshot(tmp_path / "match.png")
 
 
-def test_a_bot_in_the_editor_plays(window, room, tmp_path):
+def test_a_bot_in_the_editor_plays(window, room):
+    """In each language: the starter plays, and then an error is marked at its line."""
     join(window, room, "editor")
     window.find("#link", "Connected")
     bot = window.run("return location.pathname").split("/")[2]
-    players = [f"bot:{bot}", "house:random"]
-    match = room.post("/api/matches", {"game": "dynamite", "players": players, "settings": SETTINGS})
-    assert_played_cleanly(room, match["id"], f"{window.name} editor")
-    window.find("#console", f"Match {match['id']}")
-    window.save_screenshot(tmp_path / "editor.png")
+    body = {"game": "dynamite", "players": [f"bot:{bot}", "house:random"], "settings": SETTINGS}
+    for language, mistaken in MISTAKEN.items():
+        window.run(CHOOSE_LANGUAGE, language)
+        save(window)
+        match = room.post("/api/matches", body)
+        assert_played_cleanly(room, match["id"], f"{window.name} editor")
+        window.find("#console", f"Match {match['id']}")
+        window.run("ace.edit('code').setValue(arguments[0])", mistaken)
+        save(window)
+        room.until_ended(f"/api/matches/{room.post('/api/matches', body)['id']}")
+        window.find("#mistake", "Line 2: ")
+
+
+def save(window):
+    window.click("#save")
+    window.find("#code-state", "Saved as version")
+    window.find("#save-form:not([aria-busy=true])")

@@ -213,3 +213,16 @@ def test_the_join_button_and_the_editors_console_need_no_scrolling(server, new_p
     expect(page.get_by_role("button", name="Join", exact=True)).to_be_in_viewport(ratio=1)
     join(page, server, "dynamite", "Here in the browser")
     expect(page.locator("#console")).to_be_in_viewport(ratio=1)
+
+
+def test_a_language_that_cannot_start_says_so_and_the_other_still_plays(server, new_page):
+    page = new_page()
+    page.route(
+        "**/join/brython.js*",
+        lambda route: route.fulfill(body="throw 'broken'", content_type="text/javascript"),
+    )
+    join(page, server, "rpsls", "Here in the browser")
+    expect(page.locator("#link")).to_contain_text(re.compile("Cannot start.*broken"))
+    page.get_by_label("Language").select_option("javascript")
+    page.get_by_role("button", name="Play a match").click()
+    expect(page.locator("match-board")).to_have_attribute("data-status", "finished")

@@ -18,9 +18,10 @@ export function startJavaScript(host, { starter, moves }) {
       return Object.prototype.toString.call(value);
     }
   };
+  // WebKit leaves evaluated code out of the stack, but gives its errors a `line` and no `sourceURL`.
   const explain = (error) => ({
     error: inWords(error),
-    line: Number(String(error?.stack).match(/your-bot\.js:(\d+)/)?.[1]),
+    line: Number(String(error?.stack).match(/your-bot\.js:(\d+)/)?.[1] ?? (error?.sourceURL ? 0 : error?.line)),
   });
   for (const level of ["log", "info", "warn", "error", "debug"]) {
     console[level] = (...values) => host.print(values.map(inWords).join(" "));

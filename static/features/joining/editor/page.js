@@ -77,7 +77,9 @@ function followKeptCode() {
 }
 
 function use(program) {
-  if (!isSame(program, wanted)) preparing = preparing.then(() => player.use(program));
+  if (!isSame(program, wanted)) {
+    preparing = preparing.then(() => player.use(program)).catch(({ message }) => stopPlaying("Cannot start", message));
+  }
   wanted = program;
   return preparing;
 }

@@ -9,6 +9,8 @@ export function startPython(host, { brython, repairs, hostSource, ...game }) {
   // Brython would work its path out from the worker's address, and has none to go by in a blob.
   const B = /** @type {any} */ ({ brython_path: "http://nowhere.invalid/" });
   Object.assign(globalThis, { __BRYTHON__: B });
+  // It hands the browser's language to Intl as it loads, which throws on a system's locale name such as "C".
+  Object.assign(navigator, { userLanguage: "en" });
   // biome-ignore lint: An indirect eval, so that Brython's variables are global.
   (0, eval)(brython);
   // Otherwise it would ask the network for any module that its library lacks.

@@ -46,10 +46,11 @@ export class Runner {
     this.add({ match, order: { turn, seconds }, done });
   }
 
-  /** Resolves once the sandbox is ready to play `code` without delay. */
+  /** Resolves once the sandbox is ready to play `code` without delay. Rejects if the language did not start. */
   async prepare(code) {
     await this.setup;
     await new Promise((done) => this.add({ order: { prepare: code }, done }));
+    if (this.failure) throw new Error(this.failure);
   }
 
   /** Resolves to {error, line} if `code` has a syntax error. */
@@ -99,12 +100,13 @@ export class Runner {
     this.setup.then((setup) => port1.postMessage(setup));
   }
 
-  hear({ ready, log, slow, ...answer }) {
+  hear({ ready, failure, log, slow, ...answer }) {
     if (log !== undefined) this.output.print(String(log));
     else if (slow) this.output.slow(this.calls[0]?.match, Number(slow), Number(answer.line));
     else if (!ready) this.finish(answer);
     else {
       this.isReady = true;
+      this.failure = failure && String(failure);
       this.flush();
       this.watch();
     }

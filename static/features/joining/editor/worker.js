@@ -14,7 +14,7 @@ export function serve(startLanguage) {
   const MILLISECONDS_BETWEEN_READS = 50;
   const matches = new Map();
   const queue = [];
-  let port, language, call;
+  let port, language, failure, call;
 
   const host = {
     print(text) {
@@ -38,6 +38,7 @@ export function serve(startLanguage) {
   };
 
   async function carryOut({ match, rounds, turn, prepare, check }) {
+    if (failure) return { error: failure };
     if (!match) return check === undefined ? language.prepare(prepare) : language.check(check);
     if (match.ended) return { error: "The match has ended." };
     match.player ??= language.open(match.code, match.briefing);
@@ -85,9 +86,13 @@ export function serve(startLanguage) {
       [port] = ports;
       port.onmessage = ({ data }) => {
         call = { began: performance.now(), seconds: Number.POSITIVE_INFINITY, lines: 0 };
-        language = startLanguage(host, data);
+        try {
+          language = startLanguage(host, data);
+        } catch (error) {
+          failure = `This browser cannot run the language. ${error?.args ?? error}`;
+        }
         port.onmessage = (event) => receive(event.data);
-        port.postMessage({ ready: true });
+        port.postMessage({ ready: true, failure });
       };
     },
     { once: true },
