@@ -33,7 +33,7 @@ class Json(Parser, BaseRenderer):
         return orjson.dumps(data, option=orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY)
 
 
-class Token(HttpBearer):
+class WritesNeedToken(HttpBearer):
     """Reads are open. A write needs a token, or must come from one of the site's own pages."""
 
     def __call__(self, request: HttpRequest) -> bool:
@@ -81,7 +81,9 @@ class Api(NinjaAPI):
         return schema
 
 
-api = Api(title="Arena", version="1", auth=Token(), parser=Json(), renderer=Json(), urls_namespace="api")
+api = Api(
+    title="Arena", version="1", auth=WritesNeedToken(), parser=Json(), renderer=Json(), urls_namespace="api"
+)
 
 
 @api.exception_handler(Refusal)

@@ -5,12 +5,12 @@ from channels.routing import ProtocolTypeRouter, URLRouter
 from django.urls import re_path
 
 from arena.base.layout import modules_named
+from arena.base.web.fair_queue import FairQueue
 from arena.base.web.gate import Gate, turn_away
 from arena.base.web.pages import Pages
-from arena.base.web.request_queue import RequestQueue
 from arena.features.classes.socket_door import SocketDoor
 
-_django = RequestQueue(Pages())  # type: ignore[arg-type]
+_django = FairQueue(Pages())  # type: ignore[arg-type]
 _modules = list(modules_named("sockets"))
 _waiting = [route for module in _modules for route in getattr(module, "http_urlpatterns", [])]
 _sockets = [route for module in _modules for route in module.urlpatterns]

@@ -16,8 +16,7 @@ from arena.base.database_file import complete_database_file, server_lock
 from arena.base.signals import server_started
 from arena.base.web.addresses import local_url
 from arena.base.web.server import LOOP, WebServer
-from arena.entry.supervisor import end_leases_of_earlier_workers
-from arena.entry.worker_pool import worker_pool
+from arena.entry.supervisor import end_leases_of_earlier_workers, worker_pool
 
 
 def serve(host: str, port: int, workers: int, on_listening: Callable[[int], None]) -> NoReturn:

@@ -5,15 +5,20 @@ import logging
 import multiprocessing
 import secrets
 import socket
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from multiprocessing.process import BaseProcess
 
+from django.conf import settings
 from django.db import Error as DatabaseError
 
 from arena.base.bus.router import BusRouter
 from arena.base.database import in_thread
 from arena.core.matches.leases import WORKER, end_leases
 from arena.core.matches.models import Lease
+from arena.core.tournaments.staying_awake import stay_awake_for_tournaments
 from arena.entry import worker_process
 
 logger = logging.getLogger(__name__)
@@ -25,6 +30,23 @@ SHORTEST_LIFE_SECONDS = 1
 def end_leases_of_earlier_workers() -> None:
     """Only for a server that is sure to be the only one, and has not started its own."""
     end_leases(Lease.objects.filter(holder__startswith=WORKER), lost="a worker")
+
+
+@contextmanager
+def worker_pool(loop: asyncio.AbstractEventLoop, workers: int) -> Iterator[None]:
+    """Run the loop inside it."""
+    router = BusRouter(loop)
+    if settings.REDIS_URL:
+        from arena.base.bus.redis_link import RedisLink
+
+        redis_link = RedisLink(router, settings.REDIS_URL, f"arena {settings.DATABASES['default']['NAME']} ")
+        loop.run_until_complete(redis_link.connect())
+    threading.Thread(target=stay_awake_for_tournaments, name="awake", daemon=True).start()
+    supervisor = Supervisor(loop, router, workers)
+    try:
+        yield
+    finally:
+        supervisor.stop()
 
 
 class Supervisor:

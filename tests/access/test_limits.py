@@ -15,7 +15,7 @@ from websockets.exceptions import InvalidStatus
 
 from arena.base import limits, rates
 from arena.base.calls.loop import allow_many_sockets
-from arena.base.web.request_queue import RequestQueue
+from arena.base.web.fair_queue import FairQueue
 from arena.core.accounts import middleware
 from tests.support.sockets import narrow_connection
 from tests.support.visitors import Visitor
@@ -113,7 +113,7 @@ def test_a_flood_of_requests_waits_its_turn_and_lets_others_by():
         async def send(message):
             statuses.append(message.get("status"))
 
-        turns = RequestQueue(application)
+        turns = FairQueue(application)
         senders = ["flooder"] * (limits.OPEN_REQUESTS_PER_ADDRESS + 1) + [f"phone {n}" for n in range(100)]
         tasks = [
             asyncio.create_task(turns({"type": "http", "client": (ip, 1)}, None, send)) for ip in senders

@@ -4,7 +4,7 @@ from ipaddress import ip_address
 
 from arena import USUAL_PORT
 from arena.base.adapters import live_addresses
-from arena.base.addresses import bracketed
+from arena.base.addresses import Address
 from arena.base.home import home
 
 _only_on: list[str] = []
@@ -21,8 +21,7 @@ def lan_addresses() -> list[str]:
 
 
 def site_url(host: str, port: int, scheme: str = "http") -> str:
-    usual = {"http": 80, "https": 443}[scheme]
-    return f"{scheme}://{bracketed(host)}" + ("" if port == usual else f":{port}")
+    return Address(scheme, host, port).url
 
 
 def remember_local_url(url: str) -> None:

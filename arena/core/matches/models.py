@@ -257,3 +257,13 @@ class Claim(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["key", "priority", "match"], name="claims_of_bot")]
+
+
+def filled_by(claims: models.QuerySet[Claim]) -> models.QuerySet[Bot]:
+    """The bots in which these claims leave no room for another match."""
+    held = claims.filter(key=models.OuterRef("key")).values("key").annotate(count=models.Count("pk"))
+    return Bot.objects.filter(key__in=claims.values("key"), capacity__lte=held.values("count"))
+
+
+def anything_is_sealed() -> bool:
+    return Match.unfiltered.filter(sealed=True).exists()

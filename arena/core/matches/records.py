@@ -11,8 +11,16 @@ from arena.base.errors import NotFound
 from arena.base.names import listed
 from arena.base.records import OPTIONAL, Record
 from arena.base.web.room_watch import roll_caller
-from arena.core.matches.capacity import filled_by
-from arena.core.matches.models import ENDED, Claim, Match, Priority, Seat, Status
+from arena.core.matches.models import (
+    ENDED,
+    Claim,
+    Match,
+    Priority,
+    Seat,
+    Status,
+    anything_is_sealed,
+    filled_by,
+)
 from arena.core.matches.rebuilding import RulesChanged, rebuilt
 from games.contract import Message
 from games.referee import Referee
@@ -99,8 +107,7 @@ def public_match(match_id: int) -> Match:
     match = Match.objects.prefetch_related("seats").filter(pk=match_id).first()
     if match is None:
         # A hidden match reads like a missing one, or trying ids would show how long a hidden series went on.
-        frozen = Match.unfiltered.filter(sealed=True).exists()
-        why = ", or it stays hidden until the organiser reveals the standings" if frozen else ""
+        why = ", or it stays hidden until the organiser reveals the standings" if anything_is_sealed() else ""
         raise NotFound(f"There is no match {match_id}{why}.")
     return match
 

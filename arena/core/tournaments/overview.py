@@ -14,8 +14,7 @@ from arena.base.cache import Cache
 from arena.base.names import listed
 from arena.base.web.room_watch import roll_caller
 from arena.core.bots.models import Bot
-from arena.core.matches.capacity import filled_by
-from arena.core.matches.models import Claim, Status
+from arena.core.matches.models import Claim, Status, filled_by
 from arena.core.tournaments import slow_bots
 from arena.core.tournaments.forecast import Forecast
 from arena.core.tournaments.history import ScheduledMatch, entrants_of, format_of, history_of, read_schedule

@@ -1,4 +1,4 @@
-"""What a worker, which holds a `SocketLine`, and a web process, which holds the `Player`, tell each other.
+"""What a worker, which holds a `SocketLine`, and a web process, which holds the `ConnectedPlayer`, tell each other.
 
 `player` is from `messages.player_key`. A line is one seat in one match, and `line.number` is a message's id.
 """

@@ -17,7 +17,7 @@ from arena.base.calls.line import LONGEST_ROUND_TRIP
 from arena.play.connected import messages
 from arena.play.connected.identities import Identity
 from arena.play.connected.messages import FLOOD, Dismissal
-from arena.play.connected.player import Player
+from arena.play.connected.player import ConnectedPlayer
 from games.contract import Message
 from games.faults import FaultKind
 
@@ -34,7 +34,7 @@ class Connection:
     def __init__(
         self,
         identity: Identity,
-        player: Player,
+        player: ConnectedPlayer,
         connection_id: str,
         capacity: int | None,
         take_request: Callable[["Connection", Message], object],

@@ -46,30 +46,24 @@ def identify(secret: str) -> Identity:
 def look_again(token_ids: Collection[int]) -> dict[int, Identity | Dismissal]:
     """What each token is good for now."""
     tokens = Token.objects.select_related("bot").in_bulk(token_ids)
-    found: dict[int, Identity | Dismissal] = {}
-    for token_id in token_ids:
-        try:
-            found[token_id] = _of_token(tokens.get(token_id))
-        except Dismissal as dismissal:
-            found[token_id] = dismissal
-    return found
+    return {token_id: _of_token(tokens.get(token_id)) for token_id in token_ids}
 
 
 def _on_arrival(token: Token | None) -> Identity:
-    identity = _of_token(token)
+    if isinstance(identity := _of_token(token), Dismissal):
+        raise identity
     assert token and token.bot
     return replace(identity, is_past=policy.is_past(token.bot, Room.get().event))
 
 
-def _of_token(token: Token | None) -> Identity:
+def _of_token(token: Token | None) -> Identity | Dismissal:
     if token is None or (bot := token.bot) is None:
-        raise Dismissal("token", UNKNOWN)
+        return Dismissal("token", UNKNOWN)
     if why := policy.why_barred(bot):
-        raise Dismissal("barred", why)
+        return Dismissal("barred", why)
     if bot.kind != Kind.SOCKET:
-        raise Dismissal(
-            "token", f"{bot.name} is set to listen for the arena. On its page, set it to connect out."
-        )
+        why = f"{bot.name} is set to listen for the arena. On its page, set it to connect out."
+        return Dismissal("token", why)
     return Identity(
         player_key(bot.pk), bot.name, bot.game, bot.pk, token.pk, bot.event_id, policy.awaits_approval(bot)
     )

@@ -1,7 +1,7 @@
 """The messages between the arena and a connected player, as docs/distributed-play.md gives them."""
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 import orjson
 
@@ -16,7 +16,7 @@ ANSWERS = ("ready", "move", "fail")
 REQUESTS = ("register", "withdraw", "ping")
 TYPES = ("hello", *ANSWERS, *REQUESTS)
 
-_PLACE = re.compile(r"([0-9a-f]{8})\.([0-9]{1,9})")
+_ID = re.compile(r"([0-9a-f]{8})\.([0-9]{1,9})")
 
 REFUSALS = {
     "late": "That came after the deadline, so it does not count.",
@@ -44,25 +44,13 @@ class Dismissal(Exception):
         self.text = write("goodbye", reason=reason, message=message, retry=retry)
 
 
-class Place(NamedTuple):
-    """A message's place in one seat's conversation. Written `line.number`, it is the message's id."""
+def read_last_ids(given: object) -> dict[str, int]:
+    """By line, the number of the last message that a player has, from one id or a list of them.
 
-    line: str
-    number: int
-
-    def __str__(self) -> str:
-        return f"{self.line}.{self.number}"
-
-
-def read_place(text: object) -> Place | None:
-    found = _PLACE.fullmatch(text) if isinstance(text, str) else None
-    return Place(found[1], int(found[2])) if found else None
-
-
-def read_places(given: object) -> list[Place]:
-    """From one id or a list of them. What is no id is ignored: the player is then sent that match from its start."""
-    places = map(read_place, given[: limits.BOT_CAPACITY] if isinstance(given, list) else [given])
-    return [place for place in places if place]
+    What is no id is ignored: the player is then sent that match from its start.
+    """
+    texts = given[: limits.BOT_CAPACITY] if isinstance(given, list) else [given]
+    return {found[1]: int(found[2]) for text in texts if (found := _ID.fullmatch(str(text)))}
 
 
 def read_capacity(given: object) -> int | None:

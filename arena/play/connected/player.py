@@ -17,8 +17,7 @@ from arena.base.calls.roll_call import RollCaller
 from arena.core.matches.leases import LEASE_SECONDS
 from arena.play.connected import messages
 from arena.play.connected.bus_messages import Answer, Answers, Ended, OpenLine, Resend, Said, TimeUsed
-from arena.play.connected.messages import Place
-from arena.play.connected.request_queue import RequestQueue, Stage, TimedRequest
+from arena.play.connected.request_queue import RequestQueue, RequestState, TimedRequest
 from games.contract import Message
 from games.faults import FaultKind
 
@@ -42,7 +41,7 @@ class Channel:
     timed_out: set[str] = field(default_factory=set)
 
 
-class Player:
+class ConnectedPlayer:
     def __init__(self, key: str, room: RollCaller) -> None:
         self.key, self.queue = key, RequestQueue()
         self.channels: dict[str, Channel] = {}
@@ -63,16 +62,12 @@ class Player:
     # From its connection.
 
     def connect(
-        self,
-        send: Callable[[str, bool], object],
-        capacity: int | None,
-        after: Iterable[Place],
-        is_local: bool,
+        self, send: Callable[[str, bool], object], capacity: int | None, after: dict[str, int], is_local: bool
     ) -> None:
         """`send` takes text for the player, and whether it is a request. Call `ask_for_missed` next."""
         self._connected_at = self._excuse()
         self.queue.set_aside(self._clock())
-        self._send, self._capacity, self._is_local, self._had = send, capacity, is_local, dict(after)
+        self._send, self._capacity, self._is_local, self._had = send, capacity, is_local, after
         self.half_resent.clear()
         for channel in self.channels.values():
             channel.number, channel.has_room = self._had.pop(channel.line, -1), False
@@ -85,10 +80,10 @@ class Player:
         if running := self.queue.set_aside(self._clock()):
             bus.to_web(TimeUsed(self.key, running.id, running.used))
 
-    def places(self) -> list[Place]:
+    def last_ids(self) -> list[str]:
         """The last message that the player has of each match."""
         numbers = {line: it.number for line, it in self.channels.items() if it.number >= 0} | self._had
-        return [Place(*it) for it in numbers.items()]
+        return [f"{line}.{number}" for line, number in numbers.items()]
 
     def ask_for_missed(self, lines: list[str] | None = None) -> None:
         known = self.channels.values() if lines is None else [self.channels[line] for line in lines]
@@ -185,7 +180,7 @@ class Player:
         if awaits_answer and answer and answer[1]["id"] == f"{line}.{number}":
             channel.to_line(Answers(self.key, self.round_trip, [answer]))
         elif line not in self.half_resent and (channel.has_room or self._make_room(channel)):
-            lacks_request = awaits_answer and (request is None or request.stage is Stage.ASIDE)
+            lacks_request = awaits_answer and (request is None or request.state is RequestState.ASIDE)
             if lacks_request or channel.number < number:
                 self.ask_for_missed([line])
 
@@ -222,12 +217,11 @@ class Player:
         name, request = f"{said.line}.{said.number}", channel.request
         if channel.answer and channel.answer[1]["id"] == name:
             if said.after < 0 == said.number:
-                self._tell(
-                    said.request
-                )  # It was answered on another connection, but this one needs a `start`.
+                # It was answered on another connection, but this one needs a `start`.
+                self._tell(said.request)
             return
         if request and request.id == name:
-            if request.stage is not Stage.ASIDE:
+            if request.state is not RequestState.ASIDE:
                 return
             request.text = said.request
         else:
@@ -241,10 +235,9 @@ class Player:
             self._release(now)
 
     def _release(self, now: float) -> None:
-        if not self.queue.held:
-            return
-        for request in self.queue.release(now, scored_play=self._scored_lines > 0):
-            self._send_request(request)
+        if self.queue.held:
+            for request in self.queue.release(now, scored_play=self._scored_lines > 0):
+                self._send_request(request)
 
     def _send_request(self, request: TimedRequest) -> None:
         if self._send:

@@ -3,7 +3,6 @@
 import asyncio
 import math
 import secrets
-from collections.abc import Iterable
 
 from arena.base import bus, limits
 from arena.base.actors import Actor
@@ -16,15 +15,15 @@ from arena.play.connected import database_sync, messages
 from arena.play.connected.bus_messages import Ended, Holding, Joined, OpenLines, Said, TimeUsed
 from arena.play.connected.connection import Connection
 from arena.play.connected.identities import UNKNOWN, Identity, identify
-from arena.play.connected.messages import FLOOD, Dismissal, Place
-from arena.play.connected.player import Player
+from arena.play.connected.messages import FLOOD, Dismissal
+from arena.play.connected.player import ConnectedPlayer
 
 LONGEST_TOKEN = 200
 SECONDS_HELD_ELSEWHERE = 3
 _THIS_PROCESS = secrets.token_hex(4)
 
 _connections: dict[str, Connection] = {}
-_players: dict[str, Player] = {}
+_players: dict[str, ConnectedPlayer] = {}
 _elsewhere_until: dict[str, float] = {}
 _database_sync = database_sync.DatabaseSync(_THIS_PROCESS, _connections)
 
@@ -48,7 +47,7 @@ def join(
     ip: str,
     connection_id: str,
     capacity: int | None,
-    after: Iterable[Place],
+    after: dict[str, int],
     stage: int = 0,
 ) -> Connection:
     """The caller then has its player `ask_for_missed`, and in the end calls `leave`. Raises `Dismissal`."""
@@ -84,15 +83,15 @@ def leave(connection: Connection) -> None:
         _database_sync.wake()
 
 
-def _look_after(key: str) -> Player:
+def _look_after(key: str) -> ConnectedPlayer:
     if not clock.is_ticking:
         clock.tick()
         asyncio.get_running_loop().call_soon(_tick, -math.inf)
-    _players[key] = Player(key, roll_caller)
+    _players[key] = ConnectedPlayer(key, roll_caller)
     return _players[key]
 
 
-def _player(key: str) -> Player | None:
+def _player(key: str) -> ConnectedPlayer | None:
     """`None` if another web process holds it."""
     return _players.get(key) or (None if _elsewhere_until.get(key, 0) > clock() else _look_after(key))
 

@@ -19,7 +19,7 @@ SECONDS_TO_HOLD_A_POLL = 20
 SECONDS_BETWEEN_POLLS = 5
 SECONDS_TO_THINK = 60
 # Proxies allow a header 4 KB. The other matches are resent from their start if the session moves.
-PLACES_IN_A_CURSOR = 200
+IDS_IN_A_CURSOR = 200
 CURSOR = re.compile(r"([0-9a-f]{20})-([0-9]{1,12})-([^-]*)((?:-[0-9]{1,18})*)")
 
 _sessions: dict[tuple[str, str], "Session"] = {}
@@ -74,8 +74,8 @@ class Session:
     def _reply(self) -> tuple[list[str], str]:
         connection = self.connection
         self.replies += 1
-        places = ",".join(map(str, connection.player.places()[:PLACES_IN_A_CURSOR]))
-        cursor = "-".join(map(str, (connection.id, self.replies, places, *connection.invited_to)))
+        last_ids = ",".join(connection.player.last_ids()[:IDS_IN_A_CURSOR])
+        cursor = "-".join(map(str, (connection.id, self.replies, last_ids, *connection.invited_to)))
         self.last_reply = connection.take(), cursor
         owes = connection.player.queue.sent
         self.idle_since = None if owes else monotonic()
@@ -118,7 +118,7 @@ async def _handle_poll(scope: Scope, body: bytes, receive: Receive) -> tuple[lis
         messages.check_version(query.get("version"))
         capacity = messages.read_capacity(query.get("capacity"))
         identity = await players.admit(token, scope["client"][0], counted=cursor is None)
-        after = messages.read_places(cursor[3].split(",") if cursor else None)
+        after = messages.read_last_ids(cursor[3].split(",") if cursor else None)
         joined = players.join(identity, scope["client"][0], session_id, capacity, after, replies)
         session = Session(token, joined, replies)
         session.connection.invited_to = set(map(int, cursor[4].split("-")[1:])) if cursor else set()

@@ -26,7 +26,7 @@ SECONDS_AT_A_BREAKPOINT = 300
 """How long other casual requests wait behind one that has no deadline."""
 
 
-class Stage(Enum):
+class RequestState(Enum):
     ASIDE = auto()
     HELD = auto()
     SENT = auto()
@@ -42,7 +42,7 @@ class TimedRequest:
     text: str
     deadline: float | None
     allowance: float
-    stage: Stage = Stage.ASIDE
+    state: RequestState = RequestState.ASIDE
     sent_at: float = 0
     used: float = 0
     """The seconds that it had on earlier connections."""
@@ -70,9 +70,9 @@ class RequestQueue:
             and not self.held
             and len(self.sent) < self._window
         ):
-            request.stage, request.sent_at, self.sent[request.id] = Stage.SENT, now, request
+            request.state, request.sent_at, self.sent[request.id] = RequestState.SENT, now, request
             return True
-        request.stage, self.held[request.id] = Stage.HELD, request
+        request.state, self.held[request.id] = RequestState.HELD, request
         return False
 
     def withdraw(self, request: TimedRequest) -> None:
@@ -99,7 +99,7 @@ class RequestQueue:
         if len(due) > room:
             due = nsmallest(room, due, attrgetter("match"))
         for request in due:
-            request.stage, request.sent_at, sent[request.id] = Stage.SENT, now, held.pop(request.id)
+            request.state, request.sent_at, sent[request.id] = RequestState.SENT, now, held.pop(request.id)
         return due
 
     def answer(self, now: float, requests: Sequence[TimedRequest]) -> list[float]:
@@ -148,7 +148,7 @@ class RequestQueue:
             del self.sent[request.id]
             self._free_at = now
             if request.deadline:
-                request.stage, self._overdue[request.id] = Stage.OVERDUE, request
+                request.state, self._overdue[request.id] = RequestState.OVERDUE, request
                 self._gone_at = min(self._gone_at, now + SECONDS_UNTIL_GONE)
         return [it for it in expired if it.deadline]
 
@@ -165,6 +165,6 @@ class RequestQueue:
         if oldest:
             oldest.used += max(now - max(oldest.sent_at, self._free_at), 0)
         for request in (*self.sent.values(), *self.held.values()):
-            request.stage = Stage.ASIDE
+            request.state = RequestState.ASIDE
         self.sent, self.held, self._overdue, self._gone_at = {}, {}, {}, math.inf
         return oldest

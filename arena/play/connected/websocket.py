@@ -57,7 +57,7 @@ async def _greet(scope: Scope, receive: Receive) -> Connection:
     messages.check_version(hello.get("version"))
     capacity = messages.read_capacity(hello.get("capacity"))
     identity = await players.admit(hello.get("token"), scope["client"][0])
-    after = messages.read_places(hello.get("after"))
+    after = messages.read_last_ids(hello.get("after"))
     connection = players.join(identity, scope["client"][0], new_connection_id(), capacity, after)
     connection.note_round_trip(round_trip)
     players.welcome(connection)

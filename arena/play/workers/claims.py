@@ -8,9 +8,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
 from arena.base.database import Prepared, exclusive, insert_rows, update_rows
-from arena.core.matches.capacity import filled_by
 from arena.core.matches.leases import LeaseLost
-from arena.core.matches.models import OPEN, Claim, Lease, Match, Priority, Seat, Status
+from arena.core.matches.models import OPEN, Claim, Lease, Match, Priority, Seat, Status, filled_by
 from arena.play.workers.sharing import Allotment, claim_priority
 
 # How many queued matches one claim reads. It grows while they can all start, since a claim has a fixed cost.

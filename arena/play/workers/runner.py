@@ -43,7 +43,7 @@ SECONDS_PER_SLICE = 0.002
 SECONDS_TO_HURRY = 90
 
 
-class Host(Protocol):
+class RunnerHost(Protocol):
     @property
     def loop(self) -> Loop: ...
 
@@ -61,7 +61,7 @@ class Host(Protocol):
 
 
 class Runner:
-    def __init__(self, match: Match, seats: Sequence[Seat], table: Table, host: Host) -> None:
+    def __init__(self, match: Match, seats: Sequence[Seat], table: Table, host: RunnerHost) -> None:
         self.match, self.seats, self.table, self.referee = match, seats, table, table.referee
         self.state = State.NEW
         self.lines: dict[int, Line] = {}

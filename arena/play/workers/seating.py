@@ -32,7 +32,7 @@ file_lines: dict[int, Callable[[Conversation, OnAnswer], Line]] = {}
 """By bot, how to reach the files that a command has started. In a server it stays empty, so no server runs code."""
 
 
-class Tables:
+class PausedTables:
     """Keeps the tables of paused wars, so that a step need not rebuild all the battles before it."""
 
     def __init__(self) -> None:

@@ -24,7 +24,7 @@ ROUNDS_SAMPLED = 200
 STATUS = {State.OVER: Status.FINISHED, State.PAUSED: Status.PAUSED}
 
 
-class Progress(NamedTuple):
+class Checkpoint(NamedTuple):
     standings: list[tuple[int, int, int, bool]]
     recording: bytes | None
     """The rounds not yet stored, or all of them once the match is over."""
@@ -54,7 +54,7 @@ def store(lease: Lease, playing: Collection[Runner], resting: Collection[Runner]
     return done
 
 
-def _progress_of(runner: Runner) -> Progress:
+def _progress_of(runner: Runner) -> Checkpoint:
     """All that needs the game's code or its values, so that a broken game fails here and not in the transaction."""
     runner.count_time()
     runner.match.rounds_played = runner.referee.rounds_played
@@ -63,12 +63,12 @@ def _progress_of(runner: Runner) -> Progress:
         raise ValueError(f"These ranks and scores cannot be stored: {standings}")
     if runner.state is State.OVER:
         orjson.dumps(runner.referee.recent_frames(), option=orjson.OPT_NON_STR_KEYS)
-        return Progress(standings, pack(transcript))
+        return Checkpoint(standings, pack(transcript))
     unstored = runner.stored != transcript.lengths()
-    return Progress(standings, pack(transcript.since(runner.stored)) if unstored else None)
+    return Checkpoint(standings, pack(transcript.since(runner.stored)) if unstored else None)
 
 
-def _store_progress(progress: dict[Runner, Progress]) -> None:
+def _store_progress(progress: dict[Runner, Checkpoint]) -> None:
     if whole := [runner.match.pk for runner in progress if runner.state is State.OVER and any(runner.stored)]:
         Recording.objects.filter(match__in=whole).delete()
     recordings = ((runner.match.pk, made.recording) for runner, made in progress.items() if made.recording)

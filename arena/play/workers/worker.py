@@ -23,9 +23,9 @@ from arena.core.matches.models import Match, Seat, Status
 from arena.play.connected.line import announce_open_lines
 from arena.play.workers import lending
 from arena.play.workers.claims import Places, Queue
-from arena.play.workers.knocking import Knocker
+from arena.play.workers.probing import Prober
 from arena.play.workers.runner import Runner
-from arena.play.workers.seating import Seating, Tables
+from arena.play.workers.seating import PausedTables, Seating
 from arena.play.workers.sharing import lower_overstayed_claims
 from arena.play.workers.states import IN_PLAY, State
 from arena.play.workers.storage import store
@@ -67,10 +67,10 @@ class Worker:
         self._at_once, self._seconds_to_gather = AT_ONCE, SECONDS_TO_GATHER_RESULTS
         self.matches_dropped = 0
         self._queue = Queue(self.lease, reserved=reserved)
-        self._tables = Tables()
+        self._tables = PausedTables()
         self.room = RollCaller(lambda: self.loop.now)
-        self._knocker = Knocker(self.loop, self.room.hear)
-        self.room.askers.append(self._knocker.ask)
+        self._prober = Prober(self.loop, self.room.hear)
+        self.room.askers.append(self._prober.ask)
         if not reserved and Match.unfiltered.open().exists():
             self.room.outages.resume(self.loop.now)
         lender = lending.Lender(self.loop, self.lease, self._act_for)
@@ -287,7 +287,7 @@ class Worker:
     def _tick(self) -> None:
         self._held_lease.renew()
         end_expired_leases()
-        self._knocker.note_addresses()
+        self._prober.note_addresses()
         void_abandoned()
         lower_overstayed_claims()
         tick.send_robust(Worker)

@@ -7,7 +7,7 @@ from arena.core.events.models import Room
 from arena.core.matches.models import Claim, Match, Recording
 from arena.core.matches.operations import rerun_match, set_pace, start_match, step_match, stop_match
 from arena.core.matches.records import match_record, public_match, stored_snapshot
-from arena.play.workers.seating import Tables
+from arena.play.workers.seating import PausedTables
 from games.errors import Refusal
 from games.registry import get_game
 from games.table import play_out
@@ -73,7 +73,7 @@ def test_a_war_stepped_by_changing_workers_equals_the_war_played_straight(worker
     players = [f"house:{name}" for name in get_game("attrition").house_bots if name != "all-in"]
     straight = start_match(OPERATOR, "attrition", players, seed=3)
     stepped = start_match(OPERATOR, "attrition", players, seed=3, stepped=True)
-    tables = [Tables(), Tables()]
+    tables = [PausedTables(), PausedTables()]
     while (so_far := record(stepped))["status"] != "finished":
         worker._tables = tables[so_far["rounds_played"] % 3 == 0]
         step_match(OPERATOR, stepped.pk, after=so_far["rounds_played"])

@@ -61,7 +61,7 @@ def test_whatever_is_sent_is_either_refused_or_safe_to_pass_on():
         assert message["type"] in messages.TYPES
         assert orjson.loads(orjson.dumps(message)) == message
         assert len(messages.refusal(message["id"], "unasked")) < 600
-        messages.read_place(message["id"])
+        messages.read_last_ids(message["id"])
         for game in all_games().values():
             with suppress(BadMove):
                 orjson.dumps(game.protocol.check_move(message.get("move")))
@@ -72,12 +72,12 @@ def test_the_limits_of_size_and_nesting_are_exact():
     def nested(levels):
         return '{"type":"move","move":' + "[" * (levels - 1) + "]" * (levels - 1) + "}"
 
-    assert messages.read(nested(8)) and messages.read('{"type":"ping"}'.ljust(4096))
+    assert messages.read(nested(8)) and messages.read('{"type":"ping"}'.ljust(60 * 1024))
     assert messages.read(json.dumps({"type": "move", "move": [[]] * 50}))
     with pytest.raises(messages.Unreadable, match="8 levels"):
         messages.read(nested(9))
     with pytest.raises(messages.TooLarge):
-        messages.read('{"type":"ping"}'.ljust(4097))
+        messages.read('{"type":"ping"}'.ljust(60 * 1024 + 1))
 
 
 @pytest.mark.parametrize(

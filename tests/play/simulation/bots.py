@@ -9,7 +9,7 @@ import orjson
 
 from arena.core.bots.models import Kind
 from arena.features.files.line import FileLine
-from arena.play.connected.messages import read_place
+from arena.play.connected.messages import read_last_ids
 from arena.play.workers import seating
 from games.faults import Failure, FaultKind
 
@@ -67,7 +67,7 @@ class Kit(Bot):
         self._unsent = []
         self.player = self.world.player(self.name)
         self.world.web_room.hear()
-        after = map(read_place, self.last_ids.values())
+        after = read_last_ids(list(self.last_ids.values()))
         self.player.connect(partial(self._receive_later, link), self.capacity, after, False)
         self.player.round_trip = self.round_trip
         self.player.ask_for_missed()

@@ -18,7 +18,7 @@ from arena.core.bots.models import Kind
 from arena.core.matches.models import TERMS, Match, Purpose
 from arena.play.connected import line
 from arena.play.connected.bus_messages import Answers, Ended, OpenLines, Resend, Said
-from arena.play.connected.player import Player
+from arena.play.connected.player import ConnectedPlayer
 from arena.play.workers import seating
 from arena.play.workers.runner import Runner
 from games.registry import get_game
@@ -123,7 +123,7 @@ class World:
         self.web.every(TICK, lambda: [player.tick() for player in self.players.values()])
 
     def player(self, key):
-        return self.players.get(key) or self.players.setdefault(key, Player(key, self.web_room))
+        return self.players.get(key) or self.players.setdefault(key, ConnectedPlayer(key, self.web_room))
 
     def _ping(self, hard):
         kits = [bot for bot in self.bots if bot.kind == Kind.SOCKET and bot.link]
@@ -141,13 +141,13 @@ class World:
         line._ends.clear()
         self.loop = Process(self)
         self.room = RollCaller(lambda: self.now)
-        self.room.askers.append(self._knock)
+        self.room.askers.append(self._probe)
         self.seating = seating.Seating(self.loop, self.room, None)
         bus.subscribe(Answers, line._on_answers)
         bus.subscribe(Resend, line._on_resend)
         self.loop.every(1, line.announce_open_lines)
 
-    def _knock(self, hard):
+    def _probe(self, hard):
         listeners = [bot for bot in self.bots if bot.kind == Kind.HTTP and hard]
         if not self.outage[0] <= self.now < self.outage[1] and any(it.is_reachable for it in listeners):
             self.loop.call_later(0.02, self.room.hear)

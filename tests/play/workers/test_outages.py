@@ -16,7 +16,7 @@ from arena.core.matches.lifecycle import create_matches
 from arena.core.matches.models import Claim, Match, Purpose, Seat
 from arena.core.matches.records import public_match, stored_snapshot
 from arena.features.joining.operations import rejoin, retire
-from arena.play.workers import knocking
+from arena.play.workers import probing
 from games.registry import get_game
 from tests.support.bots import MISBEHAVIOURS, SocketBot, plays, unused_url
 from tests.support.bots.server import firewalled
@@ -63,9 +63,9 @@ def test_a_room_that_falls_silent_waits_until_the_organiser_carries_on(
         if witness == "another bot":
             opponent = enlist("bob", other)
         else:
-            monkeypatch.setattr(knocking, "own_addresses", lambda: {"127.0.0.1", "127.0.0.2"})
+            monkeypatch.setattr(probing, "own_addresses", lambda: {"127.0.0.1", "127.0.0.2"})
             play(lambda: worker.loop.now > 0.2)
-            monkeypatch.setattr(knocking, "own_addresses", lambda: {"127.0.0.1"})
+            monkeypatch.setattr(probing, "own_addresses", lambda: {"127.0.0.1"})
         [match] = rated([enlist("ada", one), opponent])
         play(lambda: worker.room.room_is_out)
         two_deadlines_later = worker.loop.now + 2 * SETTINGS["deadline"]

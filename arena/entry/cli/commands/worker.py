@@ -22,7 +22,7 @@ def run(args: argparse.Namespace) -> None:
             f"Set {' and '.join(missing)} as on the server. `arena serve` starts workers of its own."
         )
     boot()
-    from arena.entry.worker_pool import worker_pool
+    from arena.entry.supervisor import worker_pool
 
     loop = asyncio.new_event_loop()
     for number in (signal.SIGINT, signal.SIGTERM):

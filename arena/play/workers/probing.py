@@ -19,12 +19,12 @@ from arena.base.calls.outages import LONGEST_GRACE, SECONDS_OF_SILENCE
 from arena.core.bots.models import Bot, Kind
 from arena.core.matches.models import Claim
 
-MOST_KNOCKS = 12
+MOST_PROBES = 12
 # A bot that serves one connection at a time has little room for more while it thinks.
-SECONDS_BETWEEN_KNOCKS = 2
+SECONDS_BETWEEN_PROBES = 2
 
 
-class Knocker:
+class Prober:
     def __init__(self, loop: Loop, on_heard: Callable[[], object]) -> None:
         self._loop, self._on_heard = loop, on_heard
         self._under_way: set[str] = set()
@@ -40,15 +40,15 @@ class Knocker:
         return len(self._addresses) > len(current)
 
     def ask(self, hard: bool) -> list[str]:
-        if not hard or self._loop.now - self._answered_at < SECONDS_BETWEEN_KNOCKS:
+        if not hard or self._loop.now - self._answered_at < SECONDS_BETWEEN_PROBES:
             return []
         bots = {bot.key: bot for bot in _listeners()}
         for key in bots.keys() - self._under_way:
-            self._knock(bots[key])
+            self._probe(bots[key])
         # A lost address speaks for an outage as a second silent bot would.
         return [*bots, *[THIS_MACHINE] * self.note_addresses()]
 
-    def _knock(self, bot: Bot) -> None:
+    def _probe(self, bot: Bot) -> None:
         address, curl = parse_address(bot.url), pycurl.Curl()
         curl.setopt(pycurl.URL, f"http://{bracketed(bot.pinned_ip or address.host)}:{address.port}")
         curl.setopt(pycurl.CONNECT_ONLY, True)
@@ -56,9 +56,9 @@ class Knocker:
         curl.setopt(pycurl.NOSIGNAL, True)
         curl.setopt(pycurl.CONNECTTIMEOUT, SECONDS_OF_SILENCE)
         self._under_way.add(bot.key)
-        self._loop.begin_transfer(curl, partial(self._on_knocked, bot.key, curl))
+        self._loop.begin_transfer(curl, partial(self._on_probed, bot.key, curl))
 
-    def _on_knocked(self, key: str, curl: pycurl.Curl, code: int, description: str) -> None:
+    def _on_probed(self, key: str, curl: pycurl.Curl, code: int, description: str) -> None:
         if not code or curl.getinfo(pycurl.OS_ERRNO) == errno.ECONNREFUSED:
             self._answered_at = self._loop.now
             self._on_heard()
@@ -70,4 +70,4 @@ def _listeners() -> Iterable[Bot]:
     """Some of those on other machines that are playing or were lately there, and others each time."""
     lately = Q(last_seen__gt=timezone.now() - timedelta(seconds=LONGEST_GRACE))
     there = Bot.objects.filter(lately | Q(key__in=Claim.objects.values("key")), kind=Kind.HTTP, online=True)
-    return there.exclude(key__startswith=THIS_MACHINE).order_by("?")[:MOST_KNOCKS]
+    return there.exclude(key__startswith=THIS_MACHINE).order_by("?")[:MOST_PROBES]

@@ -18,7 +18,7 @@ class AddressQueue:
     )
 
 
-class RequestQueue:
+class FairQueue:
     def __init__(self, application: Callable[[Scope, Receive, Send], Awaitable[None]]) -> None:
         self._application = application
         self._turn = asyncio.Semaphore(limits.REQUESTS_AT_ONCE)
