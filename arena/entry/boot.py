@@ -53,10 +53,13 @@ def _unapplied(applied: set[tuple[str, str]]) -> set[tuple[str, str]]:
         for app in apps.get_app_configs()
         for path in Path(app.path, "migrations").glob("[0-9]*.py")
     }
-    own = {app.label for app in apps.get_app_configs() if app.name.startswith("arena.")}
-    if any(app in own for app, _ in applied - known):
+    if _own_apps() & {app for app, _ in applied - known}:
         raise Refusal("This data was written by a newer Arena. Upgrade, or set ARENA_HOME to another folder.")
     return known - applied
+
+
+def _own_apps() -> set[str]:
+    return {app.label for app in apps.get_app_configs() if app.name.startswith("arena.")}
 
 
 def _migrate() -> None:
@@ -68,13 +71,28 @@ def _migrate() -> None:
         lock_for_migrating()
         applied = _applied()
         unapplied = _unapplied(applied)
+        if not applied:
+            _create_tables(unapplied)
+            return
         # The first `serve` adds Django's own tables (admin, sessions). That is no upgrade, and needs no backup.
-        own_or_used = {app for app, _ in applied} | {
-            a.label for a in apps.get_app_configs() if "arena." in a.name
-        }
-        if applied and connection.vendor == "sqlite" and any(app in own_or_used for app, _ in unapplied):
+        own_or_used = {app for app, _ in applied} | _own_apps()
+        if connection.vendor == "sqlite" and any(app in own_or_used for app, _ in unapplied):
             _back_up()
         call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def _create_tables(migrations: set[tuple[str, str]]) -> None:
+    """For a new database. Running every migration would come to the same, and take a second longer."""
+    from django.db.migrations.recorder import MigrationRecorder
+
+    recorder = MigrationRecorder(connection)
+    recorder.ensure_schema()
+    with connection.schema_editor() as editor:
+        for model in apps.get_models():
+            if model._meta.can_migrate(connection):
+                editor.create_model(model)
+        for app, name in sorted(migrations):
+            recorder.record_applied(app, name)
 
 
 def _back_up() -> None:
