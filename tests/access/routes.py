@@ -82,8 +82,6 @@ PAGES = [
         "POST /bots/{bot}/check",
         "POST /bots/{bot}/gauntlet",
         "POST /gauntlets/{gauntlet}/stop",
-        "POST /tournaments/{signing_up}/register/{bot}",
-        "POST /tournaments/{signing_up}/unregister/{connecting}",
     ),
     *rows(ORGANISER, "GET /projector/remote", "POST /projector/remote"),
     Row("GET /room/wrong", NOBODY),
@@ -325,7 +323,6 @@ FEEDS = [
     "/ws/tournaments/{running}",
     "/ws/tournaments/{finished}",
     "/ws/wall",
-    "/ws/wall/outside-events",
     "/ws/wall/events/{event}",
     "/ws/wall/tournaments/{knockout}",
 ]

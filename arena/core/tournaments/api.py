@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -6,18 +7,20 @@ from ninja import Field, Query, Router
 from pydantic import AwareDatetime
 
 from arena.base import limits
+from arena.base.actors import Actor
 from arena.base.errors import Conflict
 from arena.base.records import Record
 from arena.base.web.bodies import Body
 from arena.base.web.paging import Paging, one_page
 from arena.base.web.repeats import once_per_key
 from arena.base.web.request import Request
-from arena.core.tournaments import entries, operations, playing_again, timing, undoing
+from arena.core.tournaments import corrections, entries, operations
 from arena.core.tournaments.changes import Effect
 from arena.core.tournaments.history import entrants_of, find_tournament
 from arena.core.tournaments.models import BEFORE_START, Tournament
 from arena.core.tournaments.operations import Plan
 from arena.core.tournaments.records import TournamentRecord, TournamentSummary, summary, tournament_record
+from arena.core.tournaments.timing import Estimate, estimate
 from games.competition.formats.registry import FORMATS, get_format
 from games.errors import Refusal
 from games.registry import get_game
@@ -42,9 +45,7 @@ class TournamentChanges(Body):
         if self.format and get_format(self.format).slug != plan.format:
             plan = replace(plan, options={})
         given = self.model_dump(include=set(TournamentChanges.model_fields), exclude_unset=True)
-        return replace(
-            plan, **{key: value for key, value in given.items() if value is not None or key == "pace"}
-        )
+        return replace(plan, **{key: it for key, it in given.items() if it is not None or key == "pace"})
 
 
 class NewTournament(TournamentChanges):
@@ -91,24 +92,6 @@ class Deletion(Record):
     deleted: bool
 
 
-class OfferRecord(Record):
-    title: str
-    format: str
-    settings: Settings
-    options: Settings
-    seconds: float
-
-
-class Estimate(Record):
-    """`slowest` set the length, `advice` says what would shorten it, and `warnings` whose clock will run out."""
-
-    seconds: float
-    slowest: list[str]
-    advice: str
-    warnings: list[str]
-    offers: list[OfferRecord]
-
-
 @router.get("/formats")
 def list_formats(request: Request) -> list[FormatRecord]:
     """Each tournament format, with the defaults of its options."""
@@ -122,19 +105,13 @@ def list_formats(request: Request) -> list[FormatRecord]:
 @once_per_key
 def create_tournament(request: Request, body: NewTournament) -> TournamentRecord:
     """It starts at once; after `sign_up_seconds` of sign-up, if given; or with `start` false, when told to."""
-    signs_up = body.sign_up_seconds is not None
-    if signs_up:
-        operations.SIGN_UP.read(body.sign_up_seconds)
+    seconds = None if body.sign_up_seconds is None else operations.SIGN_UP.read(body.sign_up_seconds)
+    plan, at_once = body.applied_to(Plan()), body.start and not seconds
     tournament = operations.create_tournament(
-        request.actor,
-        body.game,
-        body.players,
-        body.applied_to(Plan()),
-        seed=body.seed,
-        at_once=body.start and not signs_up,
+        request.actor, body.game, body.players, plan, seed=body.seed, at_once=at_once
     )
-    if signs_up:
-        tournament = operations.open_sign_up(request.actor, tournament.pk, body.sign_up_seconds)
+    if seconds:
+        tournament = operations.open_sign_up(request.actor, tournament.pk, seconds)
     return tournament_record(tournament)
 
 
@@ -178,16 +155,7 @@ def estimate_tournament(request: Request, tournament_id: int, minutes: float | N
     tournament = find_tournament(tournament_id)
     if tournament.status not in BEFORE_START:
         raise Conflict("It has started: its record has `seconds_left`.")
-    entrants = entrants_of(tournament)
-    offers = [] if minutes is None else timing.offers(tournament, entrants, minutes)
-    advice = timing.advice(tournament, entrants)
-    return Estimate(
-        seconds=timing.estimate_seconds(tournament, entrants),
-        slowest=[entrant.name for entrant in advice.slowest],
-        advice=f"{advice.reason} {advice.remedy}".strip(),
-        warnings=advice.warnings,
-        offers=[*map(OfferRecord, offers)],
-    )
+    return estimate(tournament, entrants_of(tournament), minutes)
 
 
 @router.post(f"{ONE}/sign-up")
@@ -199,21 +167,22 @@ def open_sign_up(request: Request, tournament_id: int, body: Window) -> Tourname
 @router.post(f"{ONE}/ready-check")
 def hold_ready_check(request: Request, tournament_id: int, body: Window) -> TournamentRecord:
     """It starts when all are ready, or after `seconds` without those that are not."""
-    seconds = operations.GRACE.default if body.seconds is None else body.seconds
-    return tournament_record(operations.hold_ready_check(request.actor, tournament_id, seconds))
+    return tournament_record(operations.hold_ready_check(request.actor, tournament_id, body.seconds))
 
 
-def _add_plain_action(name: str, operation: Any) -> None:
+def _add_route(operation: Callable[[Actor, int], Tournament]) -> None:
+    """For an operation that takes no argument. The route has its name."""
+
     def act(request: Request, tournament_id: int) -> TournamentRecord:
         return tournament_record(operation(request.actor, tournament_id))
 
     # Ninja takes a route's name, summary and description from these.
-    act.__name__, act.__doc__ = f"{name.replace('-', '_')}_tournament", operation.__doc__
-    router.post(f"{ONE}/{name}")(once_per_key(act))
+    act.__name__, act.__doc__ = f"{operation.__name__}_tournament", operation.__doc__
+    router.post(f"{ONE}/{operation.__name__.replace('_', '-')}")(once_per_key(act))
 
 
-for _name, _operation in operations.PLAIN_ACTIONS.items():
-    _add_plain_action(_name, _operation)
+for _name in ("start", "pause", "resume", "carry_on", "finish", "cancel", "clone", "close_sign_up"):
+    _add_route(getattr(operations, _name))
 
 
 @router.post(f"{ONE}/playoff")
@@ -235,9 +204,8 @@ def withdraw_entrant(
     request: Request, tournament_id: int, entrant_id: int, preview: bool = False
 ) -> TournamentRecord:
     """The id is `entrant` in the standings. With `preview` nothing changes, and `effect` says what would."""
-    return _with_effect(
-        tournament_id, entries.withdraw(request.actor, tournament_id, entrant_id, preview), preview
-    )
+    effect = entries.withdraw(request.actor, tournament_id, entrant_id, preview)
+    return _with_effect(tournament_id, effect, preview)
 
 
 @router.post(f"{ONE}/seeding")
@@ -267,24 +235,20 @@ def play_again(
     """
     if body.matches is not None and body.since:
         raise Refusal("Give `matches` or `since`, not both.")
-    if body.since:
-        effect = playing_again.play_again_since(request.actor, tournament_id, body.since, preview)
-    elif body.matches is not None:
-        effect = playing_again.play_again(request.actor, tournament_id, body.matches, preview)
-    else:
-        effect = playing_again.play_void_again(request.actor, tournament_id, preview)
+    effect = corrections.play_again(request.actor, tournament_id, body.since or body.matches, preview)
     return _with_effect(tournament_id, effect, preview)
 
 
 @router.post(ONE + "/undo/{int:step_id}")
 def undo_step(request: Request, tournament_id: int, step_id: int, preview: bool = False) -> TournamentRecord:
     """Takes back the latest withdrawal or replay, whose reply gave the id as `undo`. With `preview` nothing changes."""
-    return _with_effect(tournament_id, undoing.undo(request.actor, tournament_id, step_id, preview), preview)
+    effect = corrections.undo(request.actor, tournament_id, step_id, preview)
+    return _with_effect(tournament_id, effect, preview)
 
 
 def _with_effect(tournament_id: int, effect: Effect, preview: bool) -> TournamentRecord:
     tournament = find_tournament(tournament_id)
-    record, step = tournament_record(tournament, matches=not preview), undoing.next_to_undo(tournament)
+    record, step = tournament_record(tournament, matches=not preview), corrections.next_to_undo(tournament)
     return TournamentRecord(**record, voided=effect.voided, effect=effect.words, undo=step and step.pk)
 
 

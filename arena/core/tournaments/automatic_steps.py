@@ -17,16 +17,8 @@ from arena.core.bots.players import Player
 from arena.core.matches.models import Lease, Match, Status
 from arena.core.tournaments.entries import enter, leave, others_online
 from arena.core.tournaments.history import entrants_of
-from arena.core.tournaments.models import (
-    OVER,
-    SECONDS_BETWEEN_CLOCK_SAVES,
-    UNDER_WAY,
-    Entrant,
-    Fixture,
-    Stage,
-    Tournament,
-)
-from arena.core.tournaments.operations import begin, wait
+from arena.core.tournaments.models import OVER, SECONDS_BETWEEN_SAVES, UNDER_WAY, Entrant, Stage, Tournament
+from arena.core.tournaments.operations import begin
 from arena.core.tournaments.scheduling import IDS_PER_QUERY, advance, end_early, save, set_stage
 from arena.core.tournaments.slow_bots import forfeit_the_rest
 from arena.core.tournaments.waiting import heard_from_again, stop_waiting_for, wait_for
@@ -42,7 +34,7 @@ _next_reading: dict[int, float] = {}
 
 def on_matches_ended(matches: Sequence[Match], **_: Any) -> None:
     match_ids = [match.pk for match in matches if match.rated][:IDS_PER_QUERY]
-    concerned = Fixture.objects.filter(match__in=match_ids).values("tournament")
+    concerned = Match.unfiltered.filter(pk__in=match_ids).values("fixture__tournament")
     for tournament in Tournament.objects.filter(pk__in=concerned):
         feeds.changed(Topic.TOURNAMENT.of(tournament.pk))
         # A ladder advances only once a tick. Otherwise house bots would fill the disk as fast as they can play.
@@ -83,7 +75,7 @@ def _check(tournament: Tournament) -> None:
             tournament.refresh_from_db()
             if tournament.status == Stage.RUNNING:
                 enter(tournament, [Player(bot.shown_name, bot) for bot in others_online(tournament)])
-    if not 0 <= tournament.unsaved_seconds <= SECONDS_BETWEEN_CLOCK_SAVES:
+    if not 0 <= tournament.unsaved_seconds <= SECONDS_BETWEEN_SAVES:
         unchanged = Tournament.objects.filter(pk=tournament.pk, running_since=tournament.running_since)
         unchanged.update(banked_seconds=tournament.seconds, running_since=timezone.now())
     forfeit_the_rest(tournament)
@@ -106,9 +98,8 @@ def _advance_if_due(tournament: Tournament) -> None:
     if tournament.status != Stage.RUNNING:
         return
     format, began = tournament.format_class, time.monotonic()
-    eager = format.is_practice or (
-        not format.plays_in_rounds and began >= _next_reading.get(tournament.pk, 0)
-    )
+    has_rested = began >= _next_reading.get(tournament.pk, 0)
+    eager = format.is_practice or (has_rested and not format.plays_in_rounds)
     if not eager and _has_unfinished_matches(tournament):
         return
     with exclusive():
@@ -146,7 +137,7 @@ def _end_wait(tournament: Tournament) -> None:
         why = "were ready" if checked else "signed up"
         set_stage(tournament, Stage.DRAFT, f"It did not start, as fewer than 2 bots {why}.")
     elif not checked and tournament.grace_seconds:
-        wait(tournament, Stage.READY_CHECK, tournament.grace_seconds)
+        set_stage(tournament, Stage.READY_CHECK, seconds=tournament.grace_seconds)
     else:
         tournament.left_out = [[it.bot_id, "" if policy.has_joined(it.bot) else it.label] for it in missing]
         leave(tournament, missing)

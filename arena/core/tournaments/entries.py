@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from django.db.models import Max
-
 from arena.base import limits
 from arena.base.actors import Actor
 from arena.base.database import exclusive, find, update_rows
@@ -14,19 +12,20 @@ from arena.core.bots import policy
 from arena.core.bots.models import Bot, Kind
 from arena.core.bots.players import Player, read_players
 from arena.core.events.models import sides
+from arena.core.matches.models import OPEN, Status
 from arena.core.tournaments.changes import Effect, changing, counted
+from arena.core.tournaments.corrections import remember
 from arena.core.tournaments.history import (
     ScheduledMatch,
     entrants_of,
     find_tournament,
     format_of,
     history_of,
-    read_schedule,
+    schedule_of,
 )
 from arena.core.tournaments.models import BEFORE_START, UNDER_WAY, Entrant, Stage, Tournament
 from arena.core.tournaments.owners import owner_marks, sharing_an_owner
-from arena.core.tournaments.scheduling import advance, reschedule, save
-from arena.core.tournaments.undoing import remember
+from arena.core.tournaments.scheduling import advance, reschedule, save, unschedule
 from games.contract import Game
 from games.errors import Refusal
 from games.registry import get_game
@@ -41,7 +40,8 @@ def add_entrants(actor: Actor, tournament_id: int, typed_players: Sequence[str])
     with changing(actor, tournament_id, "add entrants to", BEFORE_START + UNDER_WAY) as tournament:
         enter(tournament, players)
         # Asked with the newcomers counted in, since they may give a Swiss tournament one more round.
-        if tournament.status in UNDER_WAY and (why := _why_no_late_entry(tournament)):
+        why = format_of(tournament).why_no_late_entry(history_of(schedule_of(tournament)))
+        if why and tournament.status in UNDER_WAY:
             raise Conflict(why)
         advance(tournament)
     return tournament
@@ -50,22 +50,17 @@ def add_entrants(actor: Actor, tournament_id: int, typed_players: Sequence[str])
 def withdraw(actor: Actor, tournament_id: int, entrant_id: int, preview: bool = False) -> Effect:
     """With `preview` it only says what it would do."""
     with changing(actor, tournament_id, "withdraw a bot from", BEFORE_START + UNDER_WAY) as tournament:
-        entrant = find(
-            tournament.entrants.filter(pk=entrant_id),
-            f"There is no entrant {entrant_id} in {tournament.name}.",
-        )
+        missing = f"There is no entrant {entrant_id} in {tournament.name}."
+        entrant = find(tournament.entrants.filter(pk=entrant_id), missing)
         if entrant.withdrawal:
             return Effect(0, f"{entrant.name} is withdrawn already.")
-        unplayed = _unplayed(read_schedule(tournament.fixtures.all()), [entrant])
+        unplayed = _unplayed(tournament, [entrant])
         if not preview:
             if tournament.status in UNDER_WAY:
                 remember(tournament, unplayed, entrant)
             leave(tournament, [entrant])
-    return Effect(
-        len(unplayed),
-        f"{entrant.name} plays no more, which voids {counted(len(unplayed))} not yet finished: "
-        f"{tournament.format_class.without_an_opponent}.",
-    )
+    words = f"{entrant.name} plays no more, which voids {counted(len(unplayed))} not yet finished"
+    return Effect(len(unplayed), f"{words}: {tournament.format_class.without_an_opponent}.")
 
 
 def reseed(actor: Actor, tournament_id: int, entrant_ids: Sequence[int]) -> Tournament:
@@ -74,7 +69,7 @@ def reseed(actor: Actor, tournament_id: int, entrant_ids: Sequence[int]) -> Tour
         entered = list(tournament.entrants.values_list("pk", flat=True))
         if strangers := set(entrant_ids) - set(entered):
             raise NotFound(f"There is no entrant {min(strangers)} in {tournament.name}.")
-        _renumber(list(dict.fromkeys([*entrant_ids, *entered])))
+        update_rows(Entrant, ["number"], enumerate(dict.fromkeys([*entrant_ids, *entered]), 1))
         save(tournament)
     return tournament
 
@@ -166,9 +161,8 @@ def enter(tournament: Tournament, players: Sequence[Player]) -> None:
         if bot.key in present:
             raise Conflict(f"{bot.name} is already in {tournament.name}, as {present[bot.key]}.")
         label = "" if name == bot.shown_name else name
-        added.append(
-            Entrant(tournament=tournament, bot=bot, number=number, label=label, dialect=player.dialect)
-        )
+        entrant = Entrant(tournament=tournament, bot=bot, number=number, label=label, dialect=player.dialect)
+        added.append(entrant)
     check_field(tournament, entrants + added)
     Entrant.objects.bulk_create(added)
     if tournament.started_at:
@@ -180,19 +174,17 @@ def leave(tournament: Tournament, leaving: Sequence[Entrant]) -> None:
     """Before the start entrants are deleted. After it they are marked as withdrawn, and play no more."""
     if tournament.status in BEFORE_START:
         tournament.entrants.filter(pk__in=[entrant.pk for entrant in leaving]).delete()
-        _renumber(list(tournament.entrants.values_list("pk", flat=True)))
+        update_rows(Entrant, ["number"], enumerate(tournament.entrants.values_list("pk", flat=True), 1))
         save(tournament)
         return
     leaving = [entrant for entrant in leaving if not entrant.withdrawal]
-    for order, entrant in enumerate(
-        leaving, tournament.entrants.aggregate(last=Max("withdrawal"))["last"] + 1
-    ):
-        tournament.entrants.filter(pk=entrant.pk).update(
-            withdrawal=order, retired=entrant.retired, awaited_since=None
-        )
-    schedule = read_schedule(tournament.fixtures.all())
-    unplayed = {scheduled.fixture.key for scheduled in _unplayed(schedule, leaving)}
-    reschedule(tournament, schedule, unplayed, set(), "One of its bots was withdrawn from the tournament.")
+    last = max(tournament.entrants.values_list("withdrawal", flat=True))
+    for order, entrant in enumerate(leaving, last + 1):
+        entrant.withdrawal, entrant.awaited_since = order, None
+        entrant.save(update_fields=["withdrawal", "retired", "awaited_since"])
+    unplayed = _unplayed(tournament, leaving)
+    unschedule(tournament, unplayed, "One of its bots was withdrawn from the tournament.")
+    reschedule(tournament, history_of(unplayed))
 
 
 def admitted_bot(tournament: Tournament, bot: Bot | None) -> Bot:
@@ -221,25 +213,18 @@ def check_field(tournament: Tournament, entrants: Sequence[Entrant]) -> None:
         )
 
 
-def _why_no_late_entry(tournament: Tournament) -> str:
-    history = history_of(read_schedule(tournament.fixtures.all()))
-    return format_of(tournament, entrants_of(tournament)).why_no_late_entry(history)
-
-
-def _unplayed(schedule: Sequence[ScheduledMatch], entrants: Sequence[Entrant]) -> list[ScheduledMatch]:
+def _unplayed(tournament: Tournament, entrants: Sequence[Entrant]) -> list[ScheduledMatch]:
     numbers = {entrant.number for entrant in entrants}
-    return [it for it in schedule if it.fixture.is_open and numbers.intersection(it.fixture.entrants)]
+    unfinished = schedule_of(tournament, match__status__in=[*OPEN, Status.VOID])
+    return [scheduled for scheduled in unfinished if numbers.intersection(scheduled.fixture.entrants)]
 
 
 def _reinstate(entrants: Sequence[Entrant], player: Player) -> bool:
     """Takes back the withdrawn entrant that is this player, if any. One house bot can enter under many names."""
     bot = player.bot
     for it in entrants:
-        if (
-            bot
-            and it.withdrawal
-            and (it.bot.key == bot.key if bot.key else (it.bot, it.name) == (bot, player.name))
-        ):
+        is_the_same = it.bot.key == bot.key if bot and bot.key else (it.bot, it.name) == (bot, player.name)
+        if it.withdrawal and is_the_same:
             it.bot, it.withdrawal, it.retired = admitted_bot(it.tournament, bot), 0, False
             it.save(update_fields=["bot", "withdrawal", "retired"])
             it.undo_steps.all().delete()
@@ -255,7 +240,3 @@ def kind_is_admitted(tournament: Tournament, bot: Bot) -> bool:
 def _check_count(count: int) -> None:
     if count > limits.ENTRANTS:
         raise Refusal(f"A tournament has at most {limits.ENTRANTS} entrants, not {count}.")
-
-
-def _renumber(entrant_ids: Sequence[int]) -> None:
-    update_rows(Entrant, ["number"], enumerate(entrant_ids, 1))

@@ -43,15 +43,13 @@ class Forecast:
         self._entrants = {entrant.number: entrant for entrant in entrants if not entrant.withdrawal}
         self._typical = typical_match(tournament.game, tournament.settings, self._size.seats)
         self.rounds = self._typical.rounds
-        self._round_seconds = {number: self._expected_round(it) for number, it in self._entrants.items()}
+        self.round_seconds = {number: self._expected_round(it) for number, it in self._entrants.items()}
         self._clocks_used: Counter[int] = Counter()
         self._totals: dict[int, float] = {}
 
     def whole(self) -> float:
         """Seconds from start to finish."""
-        matches, waves = self._size.matches, self._size.waves
-        each = matches * self._size.seats / max(len(self._entrants), 1)
-        return self._longest_total(dict.fromkeys(self._entrants, each), matches, waves)
+        return self._longest_total(self._spread(self._size.matches), self._size.matches, self._size.waves, 1)
 
     def rest(self, schedule: Sequence[ScheduledMatch]) -> float:
         """Seconds from now, at the speeds that its matches have shown."""
@@ -59,7 +57,7 @@ class Forecast:
         unfinished = [it for it in schedule if it.fixture.is_open]
         # The matches that are not yet scheduled may be anybody's.
         later = max(self._format.matches_left(history) - len(unfinished), 0)
-        own = dict.fromkeys(self._entrants, later * self._size.seats / max(len(self._entrants), 1))
+        own = self._spread(later)
         shares = [share_left.get(it.match_id, 1) for it in unfinished]
         for scheduled, share in zip(unfinished, shares, strict=True):
             for number in own.keys() & scheduled.fixture.entrants:
@@ -84,20 +82,17 @@ class Forecast:
         """The seconds that a usual match waits for its slowest bot or its pace."""
         return max(map(self._match_seconds, self._entrants.values()), default=0)
 
-    def round_seconds(self, entrant: Entrant) -> float:
-        return self._round_seconds[entrant.number]
+    def _spread(self, matches: int) -> dict[int, float]:
+        return dict.fromkeys(self._entrants, matches * self._size.seats / max(len(self._entrants), 1))
 
-    def _longest_total(
-        self, own: dict[int, float], matches: float, waves: float, longest: float = 1
-    ) -> float:
+    def _longest_total(self, own: dict[int, float], matches: float, waves: float, longest: float) -> float:
         """`own` has the matches that each entrant has to play, of which the `longest` has this share to go."""
         if isinstance(self._format, RoundRobin):
             waves = self._tournament.options["repeats"] if meetings_are_chained(self._tournament) else longest
         totals = {number: self._total(self._entrants[number], own[number], waves) for number in own}
-        moves = (
-            fmean([SECONDS_PER_MOVE[it.bot.kind] for it in self._entrants.values()] or [0]) * self._size.seats
-        )
-        work = matches * (SECONDS_PER_MATCH + self.rounds * self._typical.share_of_rounds * moves)
+        per_move = fmean([SECONDS_PER_MOVE[it.bot.kind] for it in self._entrants.values()] or [0])
+        moves = self.rounds * self._typical.share_of_rounds * self._size.seats
+        work = matches * (SECONDS_PER_MATCH + moves * per_move)
         self._totals = totals if max(totals.values(), default=0) > work else {}
         return max([work, *totals.values()])
 
@@ -119,7 +114,7 @@ class Forecast:
 
     def _match_seconds(self, entrant: Entrant) -> float:
         pace, rounds = self._tournament.pace, min(self.rounds, self._rounds_on_a_clock(entrant))
-        return rounds * max(self._round_seconds[entrant.number], 1 / pace if pace else 0)
+        return rounds * max(self.round_seconds[entrant.number], 1 / pace if pace else 0)
 
     def _expected_round(self, entrant: Entrant) -> float:
         bot = entrant.bot
@@ -140,13 +135,10 @@ class Forecast:
 
     def _learn_from_play(self, schedule: Sequence[ScheduledMatch]) -> dict[int | None, float]:
         """Puts what was seen in place of what was expected. Returns the share that is left of each match in play."""
-        ended = [
-            it for it in schedule if it.fixture.result and not any(s.forfeited for s in it.fixture.result)
-        ]
-        playing = [it for it in schedule if it.status == Status.RUNNING]
-        seated = {
-            it.match_id: it.fixture.entrants for it in [*ended[-MATCHES_SAMPLED:], *playing] if it.match_id
-        }
+        ended = [it for it in schedule if it.fixture.result]
+        sample = [it for it in ended if not any(seat.forfeited for seat in it.fixture.result or ())]
+        sample = sample[-MATCHES_SAMPLED:] + [it for it in schedule if it.status == Status.RUNNING]
+        seated = {it.match_id: it.fixture.entrants for it in sample if it.match_id}
         rows = self._tournament.matches.filter(pk__in=seated, rounds_played__gt=0, house_only=False)
         seen: defaultdict[int, list[float]] = defaultdict(list)
         rounds_left, lengths = {}, [self.rounds]
@@ -162,7 +154,7 @@ class Forecast:
         for number in seen.keys() & self._entrants.keys():
             if self._entrants[number].bot.is_remote:
                 # Its slower matches may be so because of their other bot.
-                self._round_seconds[number] = sorted(seen[number])[len(seen[number]) // 4]
+                self.round_seconds[number] = sorted(seen[number])[len(seen[number]) // 4]
         self._clocks_used = slow_bots.times_out_of_time(self._tournament.pk)
         return {pk: left / self.rounds for pk, left in rounds_left.items()}
 

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import QuerySet
-
 from arena.base.database import find
 from arena.base.names import tell_apart
 from arena.core.matches.models import Seat, Status
@@ -37,15 +35,17 @@ def entrants_of(tournament: Tournament) -> list[models.Entrant]:
     return entrants
 
 
-def format_of(tournament: Tournament, entrants: Sequence[models.Entrant]) -> Format:
+def format_of(tournament: Tournament, entrants: Sequence[models.Entrant] | None = None) -> Format:
+    entrants = entrants_of(tournament) if entrants is None else entrants
     field = [Entrant(it.number, it.withdrawal, not it.unready, it.retired) for it in entrants]
     return tournament.format_class(
         get_game(tournament.game), tournament.options, field, tournament.seed, tournament.rulings
     )
 
 
-def read_schedule(fixtures: QuerySet[models.Fixture]) -> list[ScheduledMatch]:
+def schedule_of(tournament: Tournament, **filters: object) -> list[ScheduledMatch]:
     """Oldest first."""
+    fixtures = tournament.fixtures.filter(**filters)
     columns = ("key", "round", "numbers", "match", "match__status", "match__sealed")
     rows = list(fixtures.order_by("pk").values_list(*columns))
     # Read after the statuses: a match that ends in between is then still open, and not finished without a result.

@@ -14,7 +14,7 @@ from games.competition.formats.contract import Format
 from games.competition.formats.registry import get_format
 from games.registry import all_games
 
-SECONDS_BETWEEN_CLOCK_SAVES = 10
+SECONDS_BETWEEN_SAVES = 10
 """Workers add a running tournament's time to `banked_seconds` this often. A longer gap means the arena was down."""
 
 
@@ -122,7 +122,7 @@ class Tournament(models.Model):
     @property
     def seconds(self) -> float:
         """Wall time in play, without pauses or the time that the arena was down."""
-        return self.banked_seconds + min(max(self.unsaved_seconds, 0), 2 * SECONDS_BETWEEN_CLOCK_SAVES)
+        return self.banked_seconds + min(max(self.unsaved_seconds, 0), 2 * SECONDS_BETWEEN_SAVES)
 
     @property
     def unsaved_seconds(self) -> float:

@@ -2,9 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from datetime import timedelta
-
-from django.utils import timezone
 
 from arena.base.actors import Actor
 from arena.base.bus import feeds
@@ -24,7 +21,7 @@ from arena.core.matches.models import Lease
 from arena.core.matches.operations import PACE, read_seed
 from arena.core.tournaments.changes import changing
 from arena.core.tournaments.entries import admitted_bot, check_field, enter, read_entrants
-from arena.core.tournaments.history import entrants_of, find_tournament
+from arena.core.tournaments.history import entrants_of
 from arena.core.tournaments.models import BEFORE_START, UNDER_WAY, Entrant, Stage, Tournament
 from arena.core.tournaments.overview import Overview
 from arena.core.tournaments.scheduling import advance, end_early, save, set_stage
@@ -92,11 +89,9 @@ def create_from_top(actor: Actor, source_id: int, top: int, plan: Plan) -> Tourn
     with changing(actor, source_id, "take the top places of", [Stage.FINISHED]) as source:
         overview = Overview(source)
         if overview.frozen:
-            raise Conflict(
-                "Its standings are frozen, and the seeding would give them away. Reveal them first."
-            )
+            raise Conflict("Reveal the frozen standings first, or the seeding would give them away.")
         best = [row.entrant for row in overview.qualifying_order][: int(TOP.read(top))]
-        return _create_from(source, plan, best, seeded_from=source)
+        return _create(Tournament(game=source.game, event=source.event, seeded_from=source), plan, best)
 
 
 def playoff_plan(source: Tournament) -> Plan:
@@ -108,10 +103,9 @@ def clone(actor: Actor, tournament_id: int) -> Tournament:
     with changing(actor, tournament_id, "clone", list(Stage)) as source:
         event = Room.get().event
         present = [it for it in entrants_of(source) if not it.withdrawal and policy.belongs_to(it.bot, event)]
-        copy = _create_from(source, Plan.of(source), present)
-        copy.name = f"{source.name.removesuffix(' (copy)')[: TITLE_LENGTH - 7]} (copy)"
-        save(copy)
-    return copy
+        name = f"{source.name.removesuffix(' (copy)')[: TITLE_LENGTH - 7]} (copy)"
+        plan = replace(Plan.of(source), name=name)
+        return _create(Tournament(game=source.game, event=event), plan, present)
 
 
 def edit(actor: Actor, tournament_id: int, plan: Plan) -> Tournament:
@@ -134,9 +128,7 @@ def rename(actor: Actor, tournament_id: int, name: str) -> Tournament:
 
 def delete(actor: Actor, tournament_id: int) -> None:
     """Only a tournament that never started can be deleted, since the others hold results."""
-    actor.require_organiser("delete a tournament")
-    with exclusive():
-        tournament = find_tournament(tournament_id)
+    with changing(actor, tournament_id, "delete", list(Stage)) as tournament:
         if tournament.started_at:
             raise Conflict("A tournament that has started cannot be deleted. Cancel it instead.")
         tournament.delete()
@@ -146,7 +138,7 @@ def delete(actor: Actor, tournament_id: int) -> None:
 def open_sign_up(actor: Actor, tournament_id: int, seconds: float | None = None) -> Tournament:
     """After `seconds` it goes on by itself. Without, it waits for the organiser."""
     with changing(actor, tournament_id, "open sign-up for", BEFORE_START) as tournament:
-        wait(tournament, Stage.SIGN_UP, None if seconds is None else SIGN_UP.read(seconds))
+        set_stage(tournament, Stage.SIGN_UP, seconds=None if seconds is None else SIGN_UP.read(seconds))
     return tournament
 
 
@@ -157,11 +149,12 @@ def close_sign_up(actor: Actor, tournament_id: int) -> Tournament:
     return tournament
 
 
-def hold_ready_check(actor: Actor, tournament_id: int, seconds: float = GRACE.default) -> Tournament:
+def hold_ready_check(actor: Actor, tournament_id: int, seconds: float | None = None) -> Tournament:
     """It starts as soon as all are ready, or after `seconds` without those that are not."""
     with changing(actor, tournament_id, "hold a ready check for", BEFORE_START) as tournament:
         _require_two_entrants(tournament)
-        wait(tournament, Stage.READY_CHECK, GRACE.read(seconds))
+        grace = GRACE.default if seconds is None else GRACE.read(seconds)
+        set_stage(tournament, Stage.READY_CHECK, seconds=grace)
     return tournament
 
 
@@ -209,31 +202,11 @@ def cancel(actor: Actor, tournament_id: int) -> Tournament:
     return tournament
 
 
-PLAIN_ACTIONS = {
-    "start": start,
-    "pause": pause,
-    "resume": resume,
-    "carry-on": carry_on,
-    "finish": finish,
-    "cancel": cancel,
-    "clone": clone,
-    "close-sign-up": close_sign_up,
-}
-"""The operations that take no argument, by the names of their API routes."""
-
-
 def begin(tournament: Tournament) -> None:
     _require_two_entrants(tournament)
     set_stage(tournament, Stage.RUNNING)
     tournament_started.send(Tournament, tournament=tournament)
     advance(tournament)
-
-
-def wait(tournament: Tournament, stage: Stage, seconds: float | None) -> None:
-    set_stage(tournament, stage)
-    if seconds is not None:
-        tournament.closes_at = timezone.now() + timedelta(seconds=seconds)
-        save(tournament)
 
 
 def _require_two_entrants(tournament: Tournament) -> None:
@@ -242,11 +215,7 @@ def _require_two_entrants(tournament: Tournament) -> None:
         raise Refusal(f"A tournament needs at least 2 entrants, not {count}.")
 
 
-def _create_from(
-    source: Tournament, plan: Plan, entrants: Sequence[Entrant], seeded_from: Tournament | None = None
-) -> Tournament:
-    event = source.event if seeded_from else Room.get().event
-    tournament = Tournament(game=source.game, event=event, seeded_from=seeded_from)
+def _create(tournament: Tournament, plan: Plan, entrants: Sequence[Entrant]) -> Tournament:
     _apply(tournament, plan)
     tournament.save()
     allowed = [it for it in entrants if not policy.why_barred(it.bot)]

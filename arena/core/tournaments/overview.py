@@ -17,7 +17,7 @@ from arena.core.bots.models import Bot
 from arena.core.matches.models import Claim, Status, filled_by
 from arena.core.tournaments import slow_bots
 from arena.core.tournaments.forecast import Forecast
-from arena.core.tournaments.history import ScheduledMatch, entrants_of, format_of, history_of, read_schedule
+from arena.core.tournaments.history import ScheduledMatch, entrants_of, format_of, history_of, schedule_of
 from arena.core.tournaments.models import BEFORE_START, FROZEN, OVER, UNDER_WAY, Entrant, Stage, Tournament
 from arena.core.tournaments.waiting import waiting_for_the_wall
 from games.competition.formats.contract import Format
@@ -50,9 +50,8 @@ class Overview:
         self.game = self.format.game
         self.schedule, standings, self.played, self.frozen = _cached_results(tournament, self.format, reveal)
         self.rows = [Row(self.entrant(standing.entrant), standing) for standing in standings]
-        self.status = (
-            Stage.RUNNING if self.frozen and tournament.status == Stage.FINISHED else Stage(tournament.status)
-        )
+        seems_to_run = self.frozen and tournament.status == Stage.FINISHED
+        self.status = Stage.RUNNING if seems_to_run else Stage(tournament.status)
 
     def entrant(self, number: int) -> Entrant:
         return self.entrants[number - 1]
@@ -104,16 +103,14 @@ class Overview:
     @cached_property
     def absent(self) -> list[Entrant]:
         """The entrants whose matches wait for an outage to end."""
-        playing = {n for it in self.playing for n in it.fixture.entrants} if roll_caller.room_is_out else ()
-        return [entrant for entrant in self.entrants if entrant.number in playing and entrant.bot.is_remote]
+        playing = self._seated_in(Status.RUNNING) if roll_caller.room_is_out else []
+        return [entrant for entrant in playing if entrant.bot.is_remote]
 
     @cached_property
     def awaited(self) -> list[Entrant]:
         """The entrants whose matches are held until they have been heard from."""
-        if not (awaited := [entrant for entrant in self.entrants if entrant.awaited_since]):
-            return []
-        needed = {n for it in self.schedule if it.status == Status.QUEUED for n in it.fixture.entrants}
-        return [entrant for entrant in awaited if entrant.number in needed]
+        is_any = any(entrant.awaited_since for entrant in self.entrants)
+        return [it for it in self._seated_in(Status.QUEUED) if it.awaited_since] if is_any else []
 
     @cached_property
     def podium(self) -> list[Row]:
@@ -181,16 +178,17 @@ class Overview:
         if self.status == Stage.PAUSED:
             still = " Matches in play go on to their end." if self.playing else ""
             return f"The organiser has paused it.{still}"
-        if self.absent:
-            names = listed([entrant.name for entrant in self.absent])
+        if names := listed([entrant.name for entrant in self.absent]):
             return f"The network failed. Waiting for {names} to come back; nobody forfeits meanwhile."
-        if self.awaited:
-            names = listed([entrant.name for entrant in self.awaited])
+        if names := listed([entrant.name for entrant in self.awaited]):
             return f"Waiting for {names} to come online; nobody forfeits meanwhile."
-        if self.void:
-            numbers = listed([str(scheduled.match_id) for scheduled in self.void])
+        if numbers := listed([str(scheduled.match_id) for scheduled in self.void]):
             return f"Waiting for the organiser to replay void match{'es' * (len(self.void) > 1)} {numbers}."
         return "" if self.playing else self._waiting_to_play()
+
+    def _seated_in(self, status: Status) -> list[Entrant]:
+        numbers = {number for it in self.schedule if it.status == status for number in it.fixture.entrants}
+        return [entrant for entrant in self.entrants if entrant.number in numbers]
 
     def _waiting_to_start(self) -> str:
         if self.status == Stage.READY_CHECK:
@@ -206,13 +204,13 @@ class Overview:
     def _waiting_to_play(self) -> str:
         if waiting_for_the_wall(self.tournament):
             return "Waiting for the wall, where the next match will be played live."
-        needed = {n for it in self.schedule if it.status == Status.QUEUED for n in it.fixture.entrants}
+        needed = self._seated_in(Status.QUEUED)
         if self.format.is_practice and not needed:
             ready = sum(not (it.unready or it.withdrawal) for it in self.entrants)
             return "Waiting for two bots to be online and ready." if ready < 2 else ""
         elsewhere = Claim.objects.exclude(match__fixture__tournament=self.tournament)
         claimed = set(filled_by(elsewhere).values_list("key", flat=True))
-        busy = [it.name for it in self.entrants if it.number in needed and it.bot.key in claimed]
+        busy = [it.name for it in needed if it.bot.key in claimed]
         return f"Waiting for {listed(busy)}, busy in another match." if busy else ""
 
 
@@ -230,7 +228,7 @@ def _cached_results(tournament: Tournament, format: Format, reveal: bool) -> Res
 def _read(tournament: Tournament, format: Format, reveal: bool) -> Results:
     # A late entrant may be stored between the reading of the entrants and this.
     known = len(format.entrants)
-    schedule = [it for it in read_schedule(tournament.fixtures.all()) if max(it.fixture.entrants) <= known]
+    schedule = [it for it in schedule_of(tournament) if max(it.fixture.entrants) <= known]
     sealed = set() if reveal else {scheduled.fixture.key for scheduled in schedule if scheduled.sealed}
     if sealed:
         hidden = sealed | format.dependents(sealed, history_of(schedule))

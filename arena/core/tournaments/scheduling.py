@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import timedelta
 
 from django.utils import timezone
 
@@ -13,8 +14,8 @@ from arena.core.bots.players import Player
 from arena.core.matches.lifecycle import create_matches, void_matches
 from arena.core.matches.models import OPEN, Match, Purpose, Status, secret_seed
 from arena.core.tournaments import models
-from arena.core.tournaments.history import ScheduledMatch, entrants_of, format_of, history_of, read_schedule
-from arena.core.tournaments.models import OVER, Entrant, Stage, Tournament
+from arena.core.tournaments.history import ScheduledMatch, entrants_of, format_of, history_of, schedule_of
+from arena.core.tournaments.models import OVER, Stage, Tournament
 from arena.core.tournaments.waiting import update_holds
 from games.competition.formats.fixtures import Fixture
 from games.competition.formats.ladder import Ladder
@@ -27,6 +28,7 @@ SMALLEST_INSTALMENT = 5000
 MOST_INSTALMENTS = 25
 
 IDS_PER_QUERY = 10_000
+FIXTURE_COLUMNS = ("tournament_id", "key", "round", "numbers", "match_id")
 
 
 def save(tournament: Tournament) -> None:
@@ -36,14 +38,15 @@ def save(tournament: Tournament) -> None:
     feeds.changed(Topic.TOURNAMENTS, Topic.TOURNAMENT.of(tournament.pk))
 
 
-def set_stage(tournament: Tournament, stage: Stage, note: str = "") -> None:
+def set_stage(tournament: Tournament, stage: Stage, note: str = "", seconds: float | None = None) -> None:
+    """With `seconds`, a sign-up or ready check ends by itself."""
     now = timezone.now()
     tournament.banked_seconds = tournament.seconds
     tournament.running_since = now if stage == Stage.RUNNING else None
     tournament.started_at = tournament.started_at or tournament.running_since
     tournament.ended_at = now if stage in OVER else None
-    tournament.status, tournament.note, tournament.closes_at = stage, note[:200], None
-    tournament.fixed_places = []
+    tournament.closes_at = None if seconds is None else now + timedelta(seconds=seconds)
+    tournament.status, tournament.note, tournament.fixed_places = stage, note[:200], []
     if stage in OVER:
         tournament.command_lease = None
     save(tournament)
@@ -56,56 +59,40 @@ def advance(tournament: Tournament) -> None:
     entrants = entrants_of(tournament)
     format = format_of(tournament, entrants)
     if isinstance(format, Ladder):
-        schedule = _ladder_schedule(tournament, format)
+        history = history_of(_ladder_schedule(tournament, format))
         if _is_at_its_rate(tournament, format):
             return
     else:
-        schedule = read_schedule(tournament.fixtures.all())
-    history = history_of(schedule)
+        history = history_of(schedule_of(tournament))
     if due := format.due(history):
         if isinstance(format, RoundRobin):
             # Bots that hold one match at a time set the length, and the hardest to arrange is two of them meeting.
             single = {it.number for it in entrants if it.bot.is_remote and it.bot.capacity == 1}
             due.sort(key=lambda fixture: -len(single.intersection(fixture.entrants)))
         instalment = max(SMALLEST_INSTALMENT, format.size().matches // MOST_INSTALMENTS)
-        add_to_schedule(tournament, entrants, due[:instalment], schedule)
-        save(tournament)
+        _add_to_schedule(tournament, due[:instalment])
     elif not format.is_practice and not any(fixture.is_open for fixture in history):
         set_stage(tournament, Stage.FINISHED, tournament.note)
 
 
-def add_to_schedule(
-    tournament: Tournament,
-    entrants: Sequence[Entrant],
-    fixtures: Sequence[Fixture],
-    earlier: Sequence[ScheduledMatch],
-) -> None:
+def _add_to_schedule(tournament: Tournament, fixtures: Sequence[Fixture]) -> None:
     """Stores fixtures, with a queued match for each that is no bye."""
+    entrants, chained = entrants_of(tournament), meetings_are_chained(tournament)
     players = {it.number: Player(it.name, it.bot, it.dialect) for it in entrants}
-    awaited = {it.number for it in entrants if it.awaited_since}
-    chained = meetings_are_chained(tournament)
-    last_meeting = {frozenset(it.fixture.entrants): it.match_id for it in earlier} if chained else {}
+    earlier = tournament.fixtures.order_by("pk").values_list("numbers", "match") if chained else ()
+    last_meeting = {frozenset(numbers): match_id for numbers, match_id in earlier}
     rows = []
     for run in _runs_without_a_rematch(fixtures) if chained else [fixtures]:
         played = [fixture for fixture in run if not fixture.is_bye]
-        matches = create_matches(
-            [
-                (
-                    _unsaved_match(
-                        tournament, fixture, last_meeting.get(frozenset(fixture.entrants)), awaited
-                    ),
-                    [players[number] for number in fixture.entrants],
-                )
-                for fixture in played
-            ]
-        )
-        match_ids = {fixture.key: match.pk for fixture, match in zip(played, matches, strict=True)}
+        drafts = [_draft(tournament, it, players, last_meeting.get(frozenset(it.entrants))) for it in played]
+        match_ids = {it.key: match.pk for it, match in zip(played, create_matches(drafts), strict=True)}
         for key, number, numbers, _ in run:
             last_meeting[frozenset(numbers)] = match_id = match_ids.get(key)
             rows.append((tournament.pk, key, number, json.dumps(numbers), match_id))
-    insert_rows(models.Fixture, ("tournament_id", "key", "round", "numbers", "match_id"), rows)
-    if tournament.held_ties:
+    insert_rows(models.Fixture, FIXTURE_COLUMNS, rows)
+    if tournament.held_ties or tournament.status == Stage.PAUSED or any(it.awaited_since for it in entrants):
         update_holds(tournament)
+    save(tournament)
 
 
 def unschedule(tournament: Tournament, schedule: Sequence[ScheduledMatch], why: str) -> None:
@@ -119,40 +106,15 @@ def unschedule(tournament: Tournament, schedule: Sequence[ScheduledMatch], why: 
         void_matches(Match.unfiltered.filter(pk__in=[it.match_id for it in part if it.match_id]), why)
 
 
-def reschedule(
-    tournament: Tournament, schedule: Sequence[ScheduledMatch], again: set[str], dropped: set[str], why: str
-) -> None:
-    """Voids both sets of fixtures. Those in `again` get a new match, and the format pairs the `dropped` anew."""
-    entrants = entrants_of(tournament)
-    format, undone = format_of(tournament, entrants), again | dropped
-    unschedule(tournament, [it for it in schedule if it.fixture.key in undone], why)
-    reseated = (format.reseat(it.fixture) for it in schedule if it.fixture.key in again)
-    kept = [it for it in schedule if it.fixture.key not in undone]
-    add_to_schedule(tournament, entrants, [fixture for fixture in reseated if fixture], kept)
-    save(tournament)
+def reschedule(tournament: Tournament, dropped: Iterable[Fixture]) -> None:
+    """Gives each of these a new match among its bots that have not withdrawn, and goes on from there."""
+    _add_to_schedule(tournament, list(filter(None, map(format_of(tournament).reseat, dropped))))
     advance(tournament)
-
-
-def with_dependents(
-    tournament: Tournament, history: Sequence[Fixture], keys: set[str]
-) -> tuple[set[str], set[str]]:
-    """What voiding these takes: the fixtures to play again as they are, and those whose pairing is then in doubt."""
-    keys = set(keys)
-    if meetings_are_chained(tournament):
-        pairs = set()
-        for fixture in history:
-            if fixture.key in keys or frozenset(fixture.entrants) in pairs:
-                pairs.add(frozenset(fixture.entrants))
-                keys.add(fixture.key)
-    dropped = format_of(tournament, entrants_of(tournament)).dependents(keys, history)
-    return keys - dropped, dropped
 
 
 def end_early(tournament: Tournament, stage: Stage, why: str) -> None:
     """What was finished stands; the rest is void."""
-    unschedule(
-        tournament, read_schedule(tournament.fixtures.filter(match__status__in=[*OPEN, Status.VOID])), why
-    )
+    unschedule(tournament, schedule_of(tournament, match__status__in=[*OPEN, Status.VOID]), why)
     set_stage(tournament, stage, why)
 
 
@@ -171,20 +133,15 @@ def _ladder_schedule(tournament: Tournament, ladder: Ladder) -> list[ScheduledMa
     """The latest fixtures only. A match that gave way to a more important one is dropped, not played again."""
     latest = tournament.fixtures.order_by("-pk").values_list("pk", flat=True)
     oldest = next(iter(latest[ladder.memory : ladder.memory + 1]), 0)
-    unsettled = (
-        Match.unfiltered.open().filter(fixture__tournament=tournament).values_list("fixture", flat=True)
-    )
-    recent = tournament.fixtures.filter(pk__gte=min([oldest, *unsettled]))
-    recent.filter(match__status=Status.VOID).delete()
+    unsettled = tournament.all_matches.open().values_list("fixture", flat=True)
+    oldest = min([oldest, *unsettled])
+    tournament.fixtures.filter(pk__gte=oldest, match__status=Status.VOID).delete()
     # A queued match whose bot has gone offline would be forfeited, and keep the opponent idle until then.
     absent = {entrant.number for entrant in ladder.entrants if not entrant.available}
-    stranded = [
-        scheduled
-        for scheduled in read_schedule(recent.filter(match__status=Status.QUEUED))
-        if absent.intersection(scheduled.fixture.entrants)
-    ]
+    queued = schedule_of(tournament, pk__gte=oldest, match__status=Status.QUEUED)
+    stranded = [scheduled for scheduled in queued if absent.intersection(scheduled.fixture.entrants)]
     unschedule(tournament, stranded, "One of its bots was no longer ready.")
-    return read_schedule(recent)
+    return schedule_of(tournament, pk__gte=oldest)
 
 
 def _runs_without_a_rematch(fixtures: Sequence[Fixture]) -> Iterator[Sequence[Fixture]]:
@@ -198,19 +155,21 @@ def _runs_without_a_rematch(fixtures: Sequence[Fixture]) -> Iterator[Sequence[Fi
     yield list(run.values())
 
 
-def _unsaved_match(tournament: Tournament, fixture: Fixture, after: int | None, awaited: set[int]) -> Match:
+def _draft(
+    tournament: Tournament, fixture: Fixture, players: dict[int, Player], after: int | None
+) -> tuple[Match, list[Player]]:
     practice = tournament.format_class.is_practice
-    return Match(
+    match = Match(
         game=tournament.game,
         settings=tournament.settings,
         seed=secret_seed() if practice else _derived_seed(tournament.seed, fixture.key),
         event_id=tournament.event_id,
         pace=tournament.pace,
         purpose=Purpose.LADDER if practice else Purpose.TOURNAMENT,
-        held=tournament.status == Stage.PAUSED or not awaited.isdisjoint(fixture.entrants),
         after_id=after,
         reserved_for_id=tournament.command_lease,
     )
+    return match, [players[number] for number in fixture.entrants]
 
 
 def _derived_seed(seed: int, purpose: str) -> int:

@@ -2,10 +2,10 @@
 
 import copy
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from arena.base import limits
 from arena.base.names import listed
+from arena.base.records import Record
 from arena.core.bots.models import Kind
 from arena.core.events.presets import scaled_lengths
 from arena.core.tournaments.forecast import Forecast
@@ -24,7 +24,7 @@ SHORTER = (0.75, 0.5, 0.4, 0.3, 0.2, 0.15, 0.1, 0.05, 0.03, 0.02, 0.01)
 COUNTS = (20, 15, 10, 9, 7, 5, 4, 3, 2, 1)
 
 
-class Offer(NamedTuple):
+class Offer(Record):
     title: str
     format: str
     settings: Settings
@@ -32,56 +32,52 @@ class Offer(NamedTuple):
     seconds: float
 
 
-class Advice(NamedTuple):
-    slowest: list[Entrant]
-    """The bots that set the length."""
-    reason: str
-    remedy: str
+class Estimate(Record):
+    """`slowest` set the length, `advice` says what would shorten it, and `warnings` whose clock will run out."""
+
+    seconds: float
+    slowest: list[str]
+    advice: str
     warnings: list[str]
+    offers: list[Offer]
 
 
-def estimate_seconds(tournament: Tournament, entrants: Sequence[Entrant]) -> float:
-    return Forecast(tournament, entrants).whole()
-
-
-def advice(tournament: Tournament, entrants: Sequence[Entrant]) -> Advice:
-    """Before the start: which bots set its length, what would shorten it, and whose clock will run out."""
+def estimate(tournament: Tournament, entrants: Sequence[Entrant], minutes: float | None = None) -> Estimate:
+    """Before the start. It has offers only with `minutes`."""
     forecast, unit = Forecast(tournament, entrants), get_game(tournament.game).round_name
-    seconds, slowest = forecast.whole(), forecast.slowest()
+    seconds, round_seconds = forecast.whole(), forecast.round_seconds
     warnings = [
-        f"{entrant.name} takes {_duration(forecast.round_seconds(entrant))} a {unit}, so its clock will run out at "
+        f"{it.name} takes {_duration(round_seconds[it.number])} a {unit}, so its clock will run out at "
         f"about {unit} {last:,} of {forecast.rounds:,.0f}, and it will forfeit. Shorten the matches or raise the clock."
-        for entrant, last in forecast.out_of_time()
+        for it, last in forecast.out_of_time()
     ]
-    if not slowest or seconds < SECONDS_WORTH_ADVICE:
-        return Advice([], "", "", warnings)
-    several = len(slowest) > 1
-    names, each = _named(slowest), _duration(max(map(forecast.round_seconds, slowest)))
-    reason = f"{names} {'set' if several else 'sets'} the length, at {'up to ' * several}{each} a {unit}"
-    if all(entrant.bot.capacity == 1 for entrant in slowest):
-        reason += " and one match at a time"
-    remedy = _remedy(tournament, entrants, slowest, seconds) or "Shorter matches would shorten it."
-    return Advice(slowest, f"{reason}.", remedy, warnings)
+    slowest, advice = forecast.slowest() if seconds >= SECONDS_WORTH_ADVICE else [], ""
+    if slowest:
+        verb = "set the length, at up to" if len(slowest) > 1 else "sets the length, at"
+        each = _duration(max(round_seconds[it.number] for it in slowest))
+        advice = f"{_named(slowest)} {verb} {each} a {unit}"
+        advice += " and one match at a time" * all(entrant.bot.capacity == 1 for entrant in slowest)
+        advice += f". {_remedy(tournament, entrants, slowest, WORTHWHILE * seconds)}"
+    fitting = [] if minutes is None else offers(tournament, entrants, minutes)
+    names = [entrant.name for entrant in slowest]
+    return Estimate(seconds=seconds, slowest=names, advice=advice, warnings=warnings, offers=fitting)
 
 
-def _remedy(
-    tournament: Tournament, entrants: Sequence[Entrant], slowest: list[Entrant], seconds: float
-) -> str:
+def _remedy(tournament: Tournament, entrants: Sequence[Entrant], slowest: list[Entrant], goal: float) -> str:
+    """The first that would bring the length under `goal` seconds."""
     single = [it for it in entrants if it.bot.is_remote and it.bot.capacity == 1 and not it.withdrawal]
     # Other bots that hold one match would set the length next, so try the slowest alone, and then all.
     for changed in ([it for it in slowest if it in single], single):
         connected = [_as_connected(it) if it in changed else it for it in entrants]
-        if changed and (shorter := estimate_seconds(tournament, connected)) < WORTHWHILE * seconds:
+        if changed and (shorter := Forecast(tournament, connected).whole()) < goal:
             return (
                 f"If {_named(changed)} connected out with a kit, which plays all its matches at once, "
                 f"it would take {in_words(shorter)}."
             )
     others = [entrant for entrant in entrants if entrant not in slowest]
-    if len(others) > 1 and (shorter := estimate_seconds(tournament, others)) < WORTHWHILE * seconds:
-        return (
-            f"Without {_named(slowest)} it would take {in_words(shorter)}. Shorter matches would also help."
-        )
-    return ""
+    if len(others) > 1 and (shorter := Forecast(tournament, others).whole()) < goal:
+        return f"Without {_named(slowest)} it would take {in_words(shorter)}. Shorter matches would help too."
+    return "Shorter matches would shorten it."
 
 
 def _as_connected(entrant: Entrant) -> Entrant:
@@ -102,16 +98,16 @@ def _duration(seconds: float) -> str:
 def offers(tournament: Tournament, entrants: Sequence[Entrant], minutes: float | str) -> list[Offer]:
     """Ways to fit the tournament into `minutes`: of each kind of change, the longest that fits."""
     allowed = 60 * MINUTES.read(minutes)
-    fits_already = estimate_seconds(tournament, entrants) <= allowed
+    fits_already = Forecast(tournament, entrants).whole() <= allowed
     present = tournament.format, tournament.settings, tournament.options
     found = []
     for changes in [_other_counts] if fits_already else [_other_counts, _shorter_matches, _swiss_instead]:
         for title, format, settings, options in changes(tournament):
             trial = copy.copy(tournament)
             trial.format, trial.settings, trial.options = format, settings, options
-            if (seconds := estimate_seconds(trial, entrants)) <= allowed:
+            if (seconds := Forecast(trial, entrants).whole()) <= allowed:
                 if (format, settings, options) != present:
-                    found.append(Offer(title, format, settings, options, seconds))
+                    found.append(Offer(trial, title=title, seconds=seconds))
                 break
     return found
 

@@ -107,7 +107,7 @@ def matches(chosen: MatchQuerySet) -> Sheet:
 
 def ratings(game: str, event: Event | None) -> Sheet:
     table = Leaderboard(game, event, all_versions=True, exact=True)
-    return Sheet(RATINGS, (itemgetter(*RATINGS)(row.record()) for row in table.rows))
+    return Sheet(RATINGS, map(itemgetter(*RATINGS), table.rows))
 
 
 @lru_cache(maxsize=4096)

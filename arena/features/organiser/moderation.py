@@ -16,8 +16,8 @@ from arena.core.bots.models import Bot, BotQuerySet
 from arena.core.events.models import Room
 from arena.core.matches.lifecycle import void_matches
 from arena.core.matches.models import Match
+from arena.core.tournaments.corrections import play_again
 from arena.core.tournaments.models import Fixture
-from arena.core.tournaments.playing_again import play_again
 from arena.features.organiser.models import SharedBan
 from arena.features.organiser.operations import tell_the_room
 

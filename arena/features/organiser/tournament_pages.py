@@ -12,7 +12,7 @@ from arena.base.web.request import Request
 from arena.core.bots import policy
 from arena.core.bots.models import Bot
 from arena.core.events.models import Event, Room, settings_of
-from arena.core.tournaments import entries, operations, timing, undoing
+from arena.core.tournaments import corrections, entries, operations, timing
 from arena.core.tournaments.history import find_tournament, history_of
 from arena.core.tournaments.models import BEFORE_START, CORRECTABLE, UNDER_WAY, Stage, Tournament
 from arena.core.tournaments.owners import sharing_an_owner
@@ -71,7 +71,7 @@ def control_page(request: Request, tournament_id: int) -> HttpResponse:
             tournament, view.entrants, _roster(tournament.game, tournament.event)
         ),
         "shared_owners": sharing_an_owner(view.entrants),
-        "undo": undoing.next_to_undo(tournament),
+        "undo": corrections.next_to_undo(tournament),
         "others_online": json.dumps([bot.player for bot in entries.others_online(tournament)]),
         "void_matches": tournament.all_matches.filter(
             pk__in=[it.match_id for it in view.void[:VOID_SHOWN] if it.match_id]
@@ -80,7 +80,7 @@ def control_page(request: Request, tournament_id: int) -> HttpResponse:
         "top": min(int(operations.TOP.default), len(view.format.active)),
     }
     if waiting and view.expected:
-        context["advice"] = timing.advice(tournament, view.entrants)
+        context["estimate"] = timing.estimate(tournament, view.entrants)
     if waiting and (minutes := request.GET.get("minutes", "").strip()):
         context |= _offers(view, minutes)
     return render(request, "features/organiser/tournaments/control.html", context | match_list(request, view))
@@ -91,12 +91,12 @@ def _offers(view: TournamentView, minutes: str) -> dict[str, Any]:
         offers = timing.offers(view.tournament, view.entrants, minutes)
     except Refusal as refusal:
         return {"minutes": minutes, "fit_error": str(refusal)}
-    changes = [{"format": it.format, "settings": it.settings, "options": it.options} for it in offers]
+    changes = [{key: it[key] for key in ("format", "settings", "options")} for it in offers]
     return {
         "minutes": minutes,
         "fits": (view.seconds_left or 0) <= 60 * timing.MINUTES.read(minutes),
         "offers": [
-            (offer.title, timing.in_words(offer.seconds), json.dumps(change))
+            (offer["title"], timing.in_words(offer["seconds"]), json.dumps(change))
             for offer, change in zip(offers, changes, strict=True)
         ],
     }

@@ -88,6 +88,5 @@ def stop_party(request: Request, code: str) -> PartyRecord:
 
 
 def _record(request: Request, party: Party) -> PartyRecord:
-    ticket = operations.ticket_for(party, operations.person_in(party, request.actor)) or None
-    people = [person.name for person in party.people.all()]
-    return PartyRecord(party, people=people, match=party.match_id, ticket=ticket)
+    you, people = operations.person_in(party, request.actor), [it.name for it in party.people.all()]
+    return PartyRecord(party, people=people, match=party.match_id, ticket=you and you.ticket)

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from arena.base.limits import NAME_LENGTH
 from arena.core.matches.models import Match
+from arena.play.connected.tickets import seat_ticket
 
 AWAY_AFTER = timedelta(seconds=10)
 
@@ -60,3 +61,9 @@ class Person(models.Model):
     @property
     def away(self) -> bool:
         return self.seen_at is None or self.seen_at < timezone.now() - AWAY_AFTER
+
+    @property
+    def ticket(self) -> str | None:
+        """What the person says `hello` with, on the socket of distributed play."""
+        match_id = self.party.match_id
+        return seat_ticket(match_id, self.seat) if match_id and self.seat is not None else None

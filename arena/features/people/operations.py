@@ -20,7 +20,6 @@ from arena.core.matches.lifecycle import void_matches
 from arena.core.matches.models import Match
 from arena.core.matches.operations import read_settings, start_match
 from arena.features.people.models import Party, Person
-from arena.play.connected.tickets import seat_ticket
 from games.errors import Refusal
 from games.registry import get_game
 
@@ -35,19 +34,19 @@ def open_party(
     if friends < 0:
         raise Refusal("The number of friends cannot be negative.")
     game.check_seats(1 + friends + len(bots))
-    opponents = [player.bot for player in read_players(game, bots, actor)]
-    if None in opponents:
+    opponents = [player.bot for player in read_players(game, bots, actor) if player.bot]
+    if len(opponents) < len(bots):
         raise Refusal("Count other people as `friends`, and give only bots in `bots`.")
     party = Party(
         host=actor.visitor,
         game=game.slug,
         settings=read_settings(actor, game, settings or game.short_settings),
         seats_for_people=1 + friends,
-        bots=[bot.player for bot in opponents if bot],
+        bots=[bot.player for bot in opponents],
     )
     limits.INVITATIONS.spend(actor)
     with exclusive():
-        policy.check_match(actor, [bot for bot in opponents if bot])
+        policy.check_match(actor, opponents)
         Party.objects.filter(created_at__lt=timezone.now() - PARTY_LIFETIME).delete()
         party.save()
         party = join(actor, party.code, name)
@@ -55,23 +54,12 @@ def open_party(
 
 
 def find_party(code: str) -> Party:
-    return find(
-        Party.objects.select_related("match").filter(code=printable(code).lower()),
-        "There is no such invitation. Ask for the link again, or start a match of your own.",
-    )
+    found = Party.objects.select_related("match").filter(code=printable(code).lower())
+    return find(found, "There is no such invitation. Ask for the link again, or start a match of your own.")
 
 
 def person_in(party: Party, actor: Actor) -> Person | None:
     return party.people.filter(visitor=actor.visitor).first()
-
-
-def ticket_for(party: Party, person: Person | None) -> str:
-    """What the person says `hello` with, on the socket of distributed play."""
-    return (
-        seat_ticket(party.match_id, person.seat)
-        if party.match_id and person and person.seat is not None
-        else ""
-    )
 
 
 def join(actor: Actor, code: str, name: str) -> Party:
@@ -116,7 +104,10 @@ def start(actor: Actor, code: str) -> Party:
             return party
         people = list(party.people.all())
         players = deque([f"{person.name}=human" for person in people] + party.bots)
-        first = _hosts_next_seat(party, people[0], len(players))
+        first, host = 0, people[0]
+        if get_game(party.game).seat_matters:
+            # Lots are drawn for the first match. For each later one, all move on by a seat.
+            first = secrets.randbelow(len(players)) if host.seat is None else host.seat + 1
         players.rotate(first)
         party.match = start_match(actor, party.game, players, party.settings)
         party.save(update_fields=["match"])
@@ -125,13 +116,6 @@ def start(actor: Actor, code: str) -> Party:
         Person.objects.bulk_update(people, ["seat", "seen_at"])
         _tell(party)
     return party
-
-
-def _hosts_next_seat(party: Party, host: Person, seats: int) -> int:
-    """Where the seat matters, lots are drawn for the first match. For each later one, all move on by a seat."""
-    if not get_game(party.game).seat_matters:
-        return 0
-    return secrets.randbelow(seats) if host.seat is None else host.seat + 1
 
 
 def go_on_without(actor: Actor, code: str, seats: Sequence[int]) -> Party:
@@ -145,9 +129,8 @@ def go_on_without(actor: Actor, code: str, seats: Sequence[int]) -> Party:
             return party
         if party.match.rounds_played:
             raise Conflict("The match has begun. End it, or wait until they forfeit.")
-        void_matches(
-            Match.objects.filter(pk=party.match_id), f"{listed([it.name for it in missing])} did not come."
-        )
+        names = listed([person.name for person in missing])
+        void_matches(Match.objects.filter(pk=party.match_id), f"{names} did not come.")
         missing.delete()
         party.match = None
         party.save(update_fields=["match"])

@@ -50,7 +50,7 @@ def party(request: Request, code: str) -> HttpResponse:
         "free_seats": found.seats_for_people - len(people),
         "may_start": len(people) + len(found.bots) >= 2,
         "link": public_url(request) + found.get_absolute_url(),
-        "ticket": operations.ticket_for(found, person),
+        "ticket": person and person.ticket,
         "moves": moves_of(game),
         "goal": game.goal(found.settings),
         "deadline": max(found.settings["deadline"], PERSONS_DEADLINE),

@@ -31,9 +31,7 @@ def list_ratings(
     request: Request, response: HttpResponse, scope: Query[Scope], all_versions: bool = False
 ) -> list[RatingRecord]:
     """Best first, with 95% intervals. `event` is by default the current one, and 0 is play outside events."""
-    return [
-        row.record() for row in one_page(request, response, _leaderboard(scope, all_versions).rows, scope)
-    ]
+    return one_page(request, response, _leaderboard(scope, all_versions).rows, scope)
 
 
 @router.get("/ratings/{int:bot_id}/{int:version}/opponents")
@@ -42,13 +40,8 @@ def list_opponents(
 ) -> list[OpponentRecord]:
     """A row of the head-to-head matrix: this version's wins, draws and losses against each that it has met."""
     leaderboard = _leaderboard(scope, all_versions=True)
-    own = [row for row in leaderboard.rows if (row.bot.pk, row.version) == (bot_id, version)]
-    met = [
-        OpponentRecord(score, name=rival.bot.shown_name, bot=rival.bot.pk, version=rival.version)
-        for row in own
-        for rival in leaderboard.rows
-        if any(score := leaderboard.score(row, rival))
-    ]
+    own = [row for row in leaderboard.rows if (row["bot"], row["version"]) == (bot_id, version)]
+    met = [it for row in own for rival in leaderboard.rows if (it := leaderboard.against(row, rival))]
     return one_page(request, response, met, scope)
 
 
@@ -63,9 +56,7 @@ def list_meetings(
     scope: Query[Scope],
 ) -> list[MatchRecord]:
     """The rated matches between two versions, newest first."""
-    event = chosen_event(scope.event)
-    matches = meetings(
-        game_to_rate(scope.game, event).slug, event, [(bot_id, version), (rival_id, rival_version)]
-    )
+    event, versions = chosen_event(scope.event), [(bot_id, version), (rival_id, rival_version)]
+    matches = meetings(game_to_rate(scope.game, event).slug, event, versions)
     page = one_page(request, response, matches.order_by("-pk").prefetch_related("seats"), scope)
     return [match_record(match) for match in page]

@@ -30,8 +30,8 @@ Version = tuple[int, int]
 
 @dataclass(frozen=True)
 class Fitted:
-    versions: list[Version]
-    """By their numbers in the tally and the fit."""
+    numbers: dict[Version, int]
+    """In the tally and the fit."""
     tally: "Tally"
     fit: "Fit"
     matches: int
@@ -43,7 +43,7 @@ class Fitted:
 
 
 _cache = Cache[Fitted](
-    lambda it: it.matches > MATCHES_WORTH_KEEPING or len(it.versions) > VERSIONS_WORTH_KEEPING,
+    lambda it: it.matches > MATCHES_WORTH_KEEPING or len(it.numbers) > VERSIONS_WORTH_KEEPING,
     on_renewed=lambda: feeds.changed(Topic.RATINGS),
 )
 
@@ -97,29 +97,23 @@ def _read(game: str, event_id: int | None, checksum: dict[str, Any]) -> Fitted:
     seats = Seat.objects.filter(match__in=rated_matches(game, event_id), bot__isnull=False)
     rank = Case(When(forfeited=True, then=ratings.FORFEITED), default="rank", output_field=IntegerField())
     rows = list(seats.order_by("match_id").values_list("match_id", "bot_id", "bot_version", rank, "score"))
-    versions = _versions_to_rate({row[1:3] for row in rows})
-    numbers = {version: number for number, version in enumerate(versions)}
-    seatings = (
-        [(numbers[seat[1:3]], seat[3]) for seat in match if seat[1:3] in numbers]
-        for _, match in groupby(rows, itemgetter(0))
-    )
-    results = [seating for seating in seatings if len(seating) > 1]
-    tally = ratings.tally(len(versions), results)
-    scores = defaultdict(list)
-    # A game that has been uninstalled still has its matches.
-    if game in all_games() and all_games()[game].ranked_by_score:
-        fit = ratings.mean_scores(tally, [(numbers[row[1:3]], row[4]) for row in rows if row[1:3] in numbers])
-        for _, match in groupby((row for row in rows if row[1:3] in numbers), itemgetter(0)):
-            for ours, theirs in permutations(match, 2):
-                scores[numbers[ours[1:3]], numbers[theirs[1:3]]].append(ours[4])
-    else:
-        fit = ratings.fit(tally)
-    return Fitted(
-        versions, tally, fit, len(results), checksum, {pair: fmean(it) for pair, it in scores.items()}
-    )
-
-
-def _versions_to_rate(played: set[Version]) -> list[Version]:
+    played = {row[1:3] for row in rows}
     latest = dict(sorted(played))
     by_age = sorted(played, key=lambda version: (latest[version[0]] - version[1], -version[0]))
-    return sorted(by_age[:MOST_VERSIONS])
+    numbers = {version: number for number, version in enumerate(sorted(by_age[:MOST_VERSIONS]))}
+    # Each seat of a match is now a player's number, its rank and its score.
+    matches = [
+        [(numbers[seat[1:3]], *seat[3:]) for seat in match if seat[1:3] in numbers]
+        for _, match in groupby(rows, itemgetter(0))
+    ]
+    results = [[seat[:2] for seat in match] for match in matches if len(match) > 1]
+    tally, scores = ratings.tally(len(numbers), results), defaultdict(list)
+    # A game that has been uninstalled still has its matches.
+    if game in all_games() and all_games()[game].ranked_by_score:
+        fit = ratings.mean_scores(tally, [(player, score) for match in matches for player, _, score in match])
+        for match in matches:
+            for (player, _, score), (rival, *_) in permutations(match, 2):
+                scores[player, rival].append(score)
+    else:
+        fit = ratings.fit(tally)
+    return Fitted(numbers, tally, fit, len(results), checksum, {key: fmean(it) for key, it in scores.items()})

@@ -1,10 +1,8 @@
 """Ratings as the pages, the API and the downloads show them."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
+from statistics import mode
 
 from django.db.models import Exists, OuterRef
 
@@ -18,15 +16,9 @@ from games.contract import Game
 from games.registry import all_games, get_game
 
 
-class Score(NamedTuple):
-    """In duels: at a table of several, one against each other bot."""
-
-    wins: int
-    draws: int
-    losses: int
-
-
 class OpponentRecord(Record):
+    """Its figures count duels: at a table of several, one against each other bot."""
+
     name: str
     bot: int
     version: int
@@ -36,43 +28,17 @@ class OpponentRecord(Record):
 
 
 class RatingRecord(OpponentRecord):
+    """It is `apart` if no chain of matches links it to the largest group, so its place among them is a guess."""
+
     rank: int
     rating: float
+    margin: float
     low: float
     high: float
     too_close_to_next: bool
     apart: bool
     matches: int
-
-
-@dataclass
-class Row:
-    number: int
-    bot: Bot
-    version: int
-    rating: float
-    margin: float
-    matches: int
-    score: Score
-    apart: bool
-    """No chain of matches links it to the largest group, so its place among them is a guess."""
-    rank: int = 1
-    too_close_to_next: bool = False
-
-    @property
-    def low(self) -> float:
-        return round(self.rating - self.margin, 1)
-
-    @property
-    def high(self) -> float:
-        return round(self.rating + self.margin, 1)
-
-    @property
-    def key(self) -> str:
-        return f"{self.bot.pk}.{self.version}"
-
-    def record(self) -> RatingRecord:
-        return RatingRecord(self, name=self.bot.shown_name, bot=self.bot.pk, **self.score._asdict())
+    house: bool
 
 
 class Leaderboard:
@@ -81,39 +47,53 @@ class Leaderboard:
     def __init__(
         self, game: str, event: Event | None, *, all_versions: bool = False, exact: bool = False
     ) -> None:
-        self._fitted = fitted = fit_of(game, event.pk if event else None, exact=exact)
-        tally, fit = fitted.tally, fitted.fit
-        bots = {
-            bot.pk: bot
-            for bot in Bot.objects.filter(~policy.BANNED, game=game).only("name", "hidden", "kind")
-        }
-        latest = dict(fitted.versions)
-        groups = fit.groups.tolist()
-        largest = max(Counter(groups).items(), key=lambda group: group[1], default=(0, 0))[0]
-        scores = zip(
-            *(it.tolist() for it in (tally.wins.sum(1), tally.draws.sum(1), tally.losses.sum(1))), strict=True
-        )
-        self.matches = fitted.matches
-        self.mean_scores = fitted.mean_scores
-        self.has_versions = len(latest) < len(fitted.versions)
+        self.fitted = fit_of(game, event.pk if event else None, exact=exact)
+        tally, fit, numbers = self.fitted.tally, self.fitted.fit, self.fitted.numbers
+        bots = Bot.objects.filter(~policy.BANNED, game=game).only("name", "hidden", "kind").in_bulk()
+        latest, groups = dict(numbers.keys()), fit.groups.tolist()
+        largest = mode(groups or [0])
+        self.has_versions = len(latest) < len(numbers)
         self.rows = []
         # Mean scores can be small.
         decimals = 1 if abs(fit.points).max(initial=0) < 100 else None
-        for number, ((bot_id, version), score) in enumerate(zip(fitted.versions, scores, strict=True)):
+        for (bot_id, version), number in numbers.items():
             if bot_id in bots and (all_versions or version == latest[bot_id]):
-                points, margin = (round(it, decimals) for it in fit.rating(number))
-                played, apart = int(tally.matches[number]), groups[number] != largest
-                self.rows.append(
-                    Row(number, bots[bot_id], version, points, margin, played, Score(*score), apart)
+                rating, margin = (round(it, decimals) for it in fit.rating(number))
+                row = RatingRecord(
+                    name=bots[bot_id].shown_name,
+                    bot=bot_id,
+                    version=version,
+                    **self._duels(number, slice(None)),
+                    rank=1,
+                    rating=rating,
+                    margin=margin,
+                    low=round(rating - margin, 1),
+                    high=round(rating + margin, 1),
+                    too_close_to_next=False,
+                    apart=groups[number] != largest,
+                    matches=int(tally.matches[number]),
+                    house=not bots[bot_id].is_remote,
                 )
-        self.rows.sort(key=lambda row: -row.rating)
+                self.rows.append(row)
+        self.rows.sort(key=lambda row: -row["rating"])
         for place, (upper, lower) in enumerate(pairwise(self.rows), 2):
-            lower.rank = upper.rank if lower.rating == upper.rating else place
-            upper.too_close_to_next = fit.too_close_to_call(upper.number, lower.number)
+            lower["rank"] = upper["rank"] if lower["rating"] == upper["rating"] else place
+            upper["too_close_to_next"] = fit.too_close_to_call(*self.pair(upper, lower))
 
-    def score(self, row: Row, rival: Row) -> Score:
-        tally, pair = self._fitted.tally, (row.number, rival.number)
-        return Score(int(tally.wins[pair]), int(tally.draws[pair]), int(tally.losses[pair]))
+    def pair(self, row: RatingRecord, rival: RatingRecord) -> tuple[int, int]:
+        """Their numbers in the fit."""
+        numbers = self.fitted.numbers
+        return numbers[row["bot"], row["version"]], numbers[rival["bot"], rival["version"]]
+
+    def against(self, row: RatingRecord, rival: RatingRecord) -> OpponentRecord | None:
+        """`None` if they have not met."""
+        if not any((duels := self._duels(*self.pair(row, rival))).values()):
+            return None
+        return OpponentRecord(name=rival["name"], bot=rival["bot"], version=rival["version"], **duels)
+
+    def _duels(self, number: int, rivals: int | slice) -> dict[str, int]:
+        tally = self.fitted.tally
+        return {key: int(getattr(tally, key)[number, rivals].sum()) for key in ("wins", "draws", "losses")}
 
 
 def game_to_rate(typed: str, event: Event | None) -> Game:
@@ -127,11 +107,11 @@ def game_to_rate(typed: str, event: Event | None) -> Game:
     return games.get(last.first() or "") or next(iter(games.values()))
 
 
-def ratings_of(bot: Bot) -> list[Row]:
+def ratings_of(bot: Bot) -> list[RatingRecord]:
     """Its versions, the latest first, each ranked among all versions of its event's bots."""
     event = bot.event if bot.is_remote else Room.get().event
-    rows = [row for row in Leaderboard(bot.game, event, all_versions=True).rows if row.bot.pk == bot.pk]
-    return sorted(rows, key=lambda row: -row.version)
+    rows = [row for row in Leaderboard(bot.game, event, all_versions=True).rows if row["bot"] == bot.pk]
+    return sorted(rows, key=lambda row: -row["version"])
 
 
 def meetings(game: str, event: Event | None, versions: Sequence[Version]) -> MatchQuerySet:

@@ -1,19 +1,19 @@
 import re
 from collections.abc import Sequence
-from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.http import urlencode
 
-from arena.base.errors import NotFound
+from arena.base.database import find
 from arena.base.web.request import Request, number_in, page_at
 from arena.core.bots.models import Bot
 from arena.core.events.models import Event, chosen_event
 from arena.features.ratings.fits import Version
-from arena.features.ratings.leaderboard import Leaderboard, Row, game_to_rate, meetings
+from arena.features.ratings.leaderboard import Leaderboard, RatingRecord, game_to_rate, meetings
 from arena.features.watching.pages.listings import page_of
+from arena.features.watching.tournaments.diagrams import Cell
 from games.errors import Refusal
 from games.registry import all_games
 
@@ -51,17 +51,10 @@ def ratings(request: Request) -> HttpResponse:
 def head_to_head(request: Request) -> HttpResponse:
     event = chosen_event(number_in(request, "event"))
     versions = [_read_version(request.GET.get(key, "")) for key in ("bot", "against")]
-    bots = Bot.objects.in_bulk([bot_id for bot_id, _ in versions])
-    if missing := [bot_id for bot_id, _ in versions if bot_id not in bots]:
-        raise NotFound(f"There is no bot {missing[0]}.")
-    game = bots[versions[0][0]].game
-    context = {
-        "sides": [(bots[bot_id], version) for bot_id, version in versions],
-        "scope": _scope(event, game),
-        "page": page_of(
-            meetings(game, event, versions), number_in(request, "before"), number_in(request, "after")
-        ),
-    }
+    sides = [(find(Bot.objects.filter(pk=pk), f"There is no bot {pk}."), version) for pk, version in versions]
+    game = sides[0][0].game
+    page = page_of(meetings(game, event, versions), number_in(request, "before"), number_in(request, "after"))
+    context = {"sides": sides, "scope": _scope(event, game), "page": page}
     return render(request, "features/ratings/head_to_head.html", context)
 
 
@@ -70,34 +63,28 @@ def _scope(event: Event | None, game: str) -> str:
 
 
 def _read_version(typed: str) -> Version:
-    found = re.fullmatch(r"(\d{1,18})\.(\d{1,9})", typed.strip())
-    if not found:
-        raise Refusal(
-            f"Give `bot` and `against` each as a bot's number and version, like 7.1, not {typed[:40]!r}."
-        )
-    return int(found[1]), int(found[2])
+    if found := re.fullmatch(r"(\d{1,18})\.(\d{1,9})", typed.strip()):
+        return int(found[1]), int(found[2])
+    raise Refusal(f"Give `bot` and `against` as a bot's number and version, like 7.1, not {typed[:40]!r}.")
 
 
-def _plotted(rows: Sequence[Row]) -> list[tuple[Row, list[str]]]:
+def _plotted(rows: Sequence[RatingRecord]) -> list[tuple[RatingRecord, list[str]]]:
     """Each row with the places of its low end, rating and high end along the plot."""
-    lowest = min((row.low for row in rows), default=0)
-    span = max((row.high for row in rows), default=0) - lowest or 1
-    return [(row, [f"{(it - lowest) / span:.1%}" for it in (row.low, row.rating, row.high)]) for row in rows]
+    lowest = min((row["low"] for row in rows), default=0)
+    span = max((row["high"] for row in rows), default=0) - lowest or 1
+    return [(it, [f"{(it[key] - lowest) / span:.1%}" for key in ("low", "rating", "high")]) for it in rows]
 
 
-def _cell(scope: str, row: Row, rival: Row, leaderboard: Leaderboard) -> tuple[Any, ...]:
-    """Its style, text, description and link."""
-    if not any(score := leaderboard.score(row, rival)):
-        return "self" if row is rival else "", "", "", ""
-    style = "win" if score.wins > score.losses else "loss" if score.wins < score.losses else "draw"
-    detail = (
-        f"{row.bot.shown_name} against {rival.bot.shown_name}: "
-        f"{score.wins} won, {score.draws} drawn, {score.losses} lost"
-    )
-    link = f"/ratings/head-to-head?{scope}&bot={row.key}&against={rival.key}"
-    if (mean := leaderboard.mean_scores.get((row.number, rival.number))) is not None:
-        return "", f"{mean:,.0f}", f"{row.bot.shown_name} against {rival.bot.shown_name}", link
-    return style, f"{score.wins}–{score.losses}", detail, link
+def _cell(scope: str, row: RatingRecord, rival: RatingRecord, leaderboard: Leaderboard) -> Cell:
+    if not (met := leaderboard.against(row, rival)):
+        return Cell("self" if row is rival else "")
+    wins, losses, detail = met["wins"], met["losses"], f"{row['name']} against {rival['name']}"
+    pair = f"bot={row['bot']}.{row['version']}&against={rival['bot']}.{rival['version']}"
+    link = f"/ratings/head-to-head?{scope}&{pair}"
+    if (mean := leaderboard.fitted.mean_scores.get(leaderboard.pair(row, rival))) is not None:
+        return Cell("", f"{mean:,.0f}", detail, link)
+    style = "win" if wins > losses else "loss" if wins < losses else "draw"
+    return Cell(style, f"{wins}–{losses}", f"{detail}: {wins} won, {met['draws']} drawn, {losses} lost", link)
 
 
 urlpatterns = [

@@ -15,12 +15,4 @@ urlpatterns = [
     path("projector/remote", projector.remote, name="remote"),
     page_at("tournaments", tournaments.tournament_list, name="tournaments"),
     page_at("tournaments/<int:tournament_id>", tournaments.tournament_page, name="tournament"),
-    path(
-        "tournaments/<int:tournament_id>/register/<int:bot_id>", tournaments.register, name="enter-tournament"
-    ),
-    path(
-        "tournaments/<int:tournament_id>/unregister/<int:bot_id>",
-        tournaments.unregister,
-        name="leave-tournament",
-    ),
 ]

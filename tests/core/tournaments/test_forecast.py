@@ -89,8 +89,9 @@ def test_during_play_waiting_matches_are_expected_to_be_as_long_as_those_so_far(
 
 def test_the_advice_names_the_bots_that_set_the_length_and_what_would_shorten_it():
     tournament = create(kits(8, latency_ms=30) + listening(2, latency_ms=30))
-    advice = timing.advice(tournament, entrants_of(tournament))
-    assert {entrant.name for entrant in advice.slowest} == {"ear 0", "ear 1"}
-    assert advice.reason.endswith("set the length, at up to 60 ms a round and one match at a time.")
-    assert "connected out" in advice.remedy and advice.remedy.endswith("about 30 seconds.")
-    assert advice.warnings == []
+    estimate = timing.estimate(tournament, entrants_of(tournament))
+    assert set(estimate["slowest"]) == {"ear 0", "ear 1"}
+    reason, remedy = estimate["advice"].split(". ")
+    assert reason.endswith("set the length, at up to 60 ms a round and one match at a time")
+    assert "connected out" in remedy and remedy.endswith("about 30 seconds.")
+    assert estimate["warnings"] == []

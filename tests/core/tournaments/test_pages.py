@@ -66,7 +66,7 @@ def test_the_cross_table_and_the_bracket_say_who_beat_whom(create, play):
     play()
     rows = {
         it.name: "".join(cell.text or "-" for cell in cells)
-        for it, cells in TournamentView(league).results_grid
+        for it, cells in TournamentView(league).results_grid()
     }
     assert rows == {"big": "-DW", "twin": "D-W", "small": "LL-"}
     [(_, (semi_finals, final))] = TournamentView(cup).bracket
@@ -76,6 +76,8 @@ def test_the_cross_table_and_the_bracket_say_who_beat_whom(create, play):
     ]
     assert [(side.name, side.outcome) for side in final.cards[0].sides] == [("big", "win"), ("twin", "loss")]
     assert final.cards[0].tag == "as the better seed"
+    reached = [(it.name, next(iter(figures.items()))) for it, _, figures in TournamentView(cup).table]
+    assert reached[1:] == [("twin", ("Reached", "Final")), ("small", ("Reached", "Semi-final"))]
 
 
 def test_viewers_share_what_the_feed_last_read_until_the_tournament_is_changed(
@@ -97,10 +99,11 @@ def test_an_owner_signs_up_and_leaves_by_the_buttons_on_the_page(create, connect
     press(tournament, "sign-up", seconds=300)
     page, owner = tournament.get_absolute_url(), {"Authorization": f"Bearer {issue_owner_token(ada)}"}
     assert "Join with your Dynamite bot" in text(client.get(page))
-    assert client.post(f"{page}/register/{ada.pk}").status_code == 403
+    api, body = f"/api{page}", {"bot": ada.pk}
+    assert client.post(f"{api}/register", body, "application/json").status_code == 403
     for action, entrants in (("register", 1), ("unregister", 0)):
-        assert f'action="{page}/{action}/{ada.pk}"' in text(client.get(page, headers=owner))
-        client.post(f"{page}/{action}/{ada.pk}", headers=owner)
+        assert f'data-call="POST {api}/{action}"' in text(client.get(page, headers=owner))
+        client.post(f"{api}/{action}", body, "application/json", headers=owner)
         assert tournament.entrants.count() == entrants
 
 
@@ -184,8 +187,7 @@ def test_a_guest_is_sent_from_the_control_page_to_sign_in(create, client):
 
 def table_of(tournament):
     view = TournamentView(Tournament.objects.get(pk=tournament.pk))
-    numbers = [[float(figure.replace(",", "")) for figure in figures] for *_, figures in view.table]
-    return view, [dict(zip(view.headings, row, strict=True)) for row in numbers]
+    return view, [{key: float(it.replace(",", "")) for key, it in row.items()} for *_, row in view.table]
 
 
 @pytest.mark.parametrize("format", ["round-robin", "swiss", "ladder"])
@@ -193,9 +195,9 @@ def table_of(tournament):
 def test_the_standings_lead_with_the_figure_that_ranks(create, play, client, format, game):
     tournament = create(5, format, game)
     play()
-    view, rows = table_of(tournament)
+    _, rows = table_of(tournament)
     figures = [
-        row[view.headings[0]]
+        next(iter(row.values()))
         for row in rows
         if row.get("Played", 1) and row.get("Lost", 1) + row.get("Won", 0)
     ]
@@ -218,7 +220,7 @@ def test_a_cross_table_by_score_adds_up_to_each_total_and_names_its_columns(crea
     tournament = create(4, game="dilemma")
     play()
     view, rows = table_of(tournament)
-    sums = [sum(int(cell.text or 0) for cell in cells) for _, cells in view.results_grid]
+    sums = [sum(int(cell.text or 0) for cell in cells) for _, cells in view.results_grid()]
     assert sums == [row["Total points"] for row in rows]
     head = text(client.get(tournament.get_absolute_url())).rpartition("<thead>")[2].partition("</thead>")[0]
     assert re.findall('<span class="name">(.*?)<', head) == [row.entrant.name for row in view.rows]

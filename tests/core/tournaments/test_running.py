@@ -17,7 +17,7 @@ from arena.core.bots.models import Bot
 from arena.core.matches.leases import HeldLease
 from arena.core.matches.lifecycle import void_matches
 from arena.core.matches.models import Match, Priority
-from arena.core.tournaments import automatic_steps, entries, operations, playing_again, scheduling
+from arena.core.tournaments import automatic_steps, corrections, entries, operations, scheduling
 from arena.features.joining.operations import declare_version
 from games.errors import Refusal
 from tests.support.bots import SocketBot, plays, unused_url
@@ -166,13 +166,13 @@ def test_a_banned_bot_is_withdrawn(create, connected_bot, play, record):
         ("single-elimination", "dynamite", {}, 2),
     ],
 )
-def test_a_play_void_agains_what_depended_on_the_match_and_plays_it_with_new_dice(
+def test_a_play_agains_what_depended_on_the_match_and_plays_it_with_new_dice(
     create, play, record, format, game, options, voided
 ):
     tournament = create(4, format, game, options=options)
     play()
     before = record(tournament)
-    assert playing_again.play_again(OPERATOR, tournament.pk, [before["matches"][0]["id"]]).voided == voided
+    assert corrections.play_again(OPERATOR, tournament.pk, [before["matches"][0]["id"]]).voided == voided
     assert record(tournament)["status"] == "running"
     assert Match.objects.filter(status="void").count() == voided
     play()
@@ -181,7 +181,7 @@ def test_a_play_void_agains_what_depended_on_the_match_and_plays_it_with_new_dic
     assert sum(match not in before["matches"] for match in after["matches"]) == voided
     assert len(set(Match.objects.values_list("seed"))) == Match.objects.count()
     with pytest.raises(Refusal, match="was replayed already"):
-        playing_again.play_again(OPERATOR, tournament.pk, [before["matches"][0]["id"]])
+        corrections.play_again(OPERATOR, tournament.pk, [before["matches"][0]["id"]])
 
 
 def test_all_matches_since_a_time_are_replayed_and_the_earlier_stand(create, play, record):
@@ -191,10 +191,10 @@ def test_all_matches_since_a_time_are_replayed_and_the_earlier_stand(create, pla
     earlier, since = set(tournament.matches.finished()), timezone.now()
     release()
     play()
-    assert playing_again.play_again_since(OPERATOR, tournament.pk, since).voided == 4
+    assert corrections.play_again(OPERATOR, tournament.pk, since).voided == 4
     assert set(tournament.matches.finished()) == earlier
     with pytest.raises(Refusal, match="No match has been in play"):
-        playing_again.play_again_since(OPERATOR, tournament.pk, since + timedelta(days=1))
+        corrections.play_again(OPERATOR, tournament.pk, since + timedelta(days=1))
 
 
 def test_it_waits_for_the_organiser_to_replay_a_match_that_the_arena_gave_up_on(create, play, record):
@@ -202,7 +202,7 @@ def test_it_waits_for_the_organiser_to_replay_a_match_that_the_arena_gave_up_on(
     [lost] = void_matches(Match.objects.filter(pk=tournament.matches.first().pk), "The arena lost a worker.")
     play()
     assert record(tournament)["waiting_for"] == f"Waiting for the organiser to replay void match {lost.pk}."
-    playing_again.play_void_again(OPERATOR, tournament.pk)
+    corrections.play_again(OPERATOR, tournament.pk)
     play()
     assert (record(tournament)["status"], record(tournament)["matches_played"]) == ("finished", 6)
 

@@ -141,15 +141,15 @@ def slow_field(create):
 
 
 def test_the_estimate_is_the_slowest_bots_total_call_time(slow_field):
-    assert timing.estimate_seconds(slow_field, entrants_of(slow_field)) == pytest.approx(
+    assert timing.estimate(slow_field, entrants_of(slow_field))["seconds"] == pytest.approx(
         7 * 1000 * 2 * 0.05, 0.01
     )
 
 
 def test_offers_fit_the_minutes_given_and_use_most_of_them(slow_field):
     shorter, swiss = timing.offers(slow_field, entrants_of(slow_field), 6)
-    assert (shorter.settings["max_rounds"], shorter.seconds) == (500, pytest.approx(350, 0.01))
-    assert (swiss.format, swiss.seconds) == ("swiss", pytest.approx(300, 0.01))
+    assert (shorter["settings"]["max_rounds"], shorter["seconds"]) == (500, pytest.approx(350, 0.01))
+    assert (swiss["format"], swiss["seconds"]) == ("swiss", pytest.approx(300, 0.01))
     [longer] = timing.offers(slow_field, entrants_of(slow_field), 40)
-    assert longer.options == {"repeats": 3, "by_score": 0}
+    assert longer["options"] == {"repeats": 3, "by_score": 0}
     assert timing.offers(slow_field, entrants_of(slow_field), 0.01) == []

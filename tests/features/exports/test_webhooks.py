@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from arena.base.actors import OPERATOR
 from arena.core.matches.models import Match
+from arena.core.tournaments.corrections import play_again
 from arena.core.tournaments.operations import Plan, create_tournament
-from arena.core.tournaments.playing_again import play_again
 from arena.features.exports import operations, outbox
 from arena.features.exports.models import Webhook
 from arena.features.organiser import demo, freezing

@@ -69,7 +69,7 @@ def test_a_new_version_starts_afresh_and_the_old_one_keeps_its_record(rated):
         ("bob", 1, 16),
     ]
     assert [row["version"] for row in rated("all_versions=true")] == [2, 1, 1]
-    assert [(row.version, row.score) for row in ratings_of(ada)] == [(2, (7, 0, 0)), (1, (0, 0, 9))]
+    assert [(row["version"], row["wins"], row["losses"]) for row in ratings_of(ada)] == [(2, 7, 0), (1, 0, 9)]
 
 
 def test_beyond_the_limit_superseded_versions_go_first(rated, monkeypatch):

@@ -36,22 +36,18 @@ def front(request: Request) -> HttpResponse:
 def roster(request: Request) -> HttpResponse:
     """The parts of the front page that change when a bot comes or goes."""
     event = Room.get().event
-    return render(
-        request, "features/watching/pages/roster.html", _roster_context(_chosen_game(request, event), event)
-    )
+    context = _roster_context(_chosen_game(request, event), event)
+    return render(request, "features/watching/pages/roster.html", context)
 
 
 def _chosen_game(request: Request, event: Event | None) -> Game:
-    if name := request.GET.get("game"):
-        return get_game(name)
-    games = all_games()
-    if event and event.game in games:
-        return games[event.game]
-    return max(games.values(), key=lambda game: bool(game.table_regulars))
+    typed, games = request.GET.get("game"), all_games()
+    with_a_table = max(games.values(), key=lambda game: bool(game.table_regulars))
+    return get_game(typed) if typed else games.get(event.game if event else "", with_a_table)
 
 
 def _roster_context(game: Game, event: Event | None) -> dict[str, Any]:
-    bots = list(tables.roster(game, event))
+    bots = list(policy.roster(event).filter(game=game.slug).order_by("pk"))
     remote = [bot for bot in bots if bot.is_remote]
     ready = [bot for bot in remote if bot.online and not bot.working]
     house = [bot for bot in bots if bot.kind == Kind.HOUSE and bot.strategy in game.house_bots]

@@ -1,6 +1,5 @@
 """Who sits at a game's table on the front page, before the first Play makes it a match."""
 
-from collections import Counter
 from collections.abc import Collection
 from itertools import chain, cycle, islice
 
@@ -8,7 +7,7 @@ from arena.base.actors import Actor
 from arena.base.names import tell_apart
 from arena.base.records import Record
 from arena.core.bots import policy
-from arena.core.bots.models import Bot, BotQuerySet, Kind
+from arena.core.bots.models import Kind
 from arena.core.events.models import Event, settings_of
 from arena.core.matches.models import Match, Purpose, Seat, Status
 from arena.core.matches.records import Snapshot, board_of, snapshot
@@ -29,10 +28,6 @@ class TableRecord(Record):
     players: list[str]
     full: bool
     snapshot: Snapshot
-
-
-def roster(game: Game, event: Event | None) -> BotQuerySet:
-    return policy.roster(event).filter(game=game.slug).order_by("pk")
 
 
 def usual_settings(game: Game, event: Event | None) -> Settings:
@@ -59,7 +54,9 @@ def set_table(game: Game, event: Event | None, extra: int, without: Collection[s
     bots = [*bots, *islice(seated_house, min(extra, game.most_seats))][: game.most_seats]
     game.check_seats(len(bots))
     names = tell_apart(bot.name for bot in bots)
-    offered = dict(zip(_keys_of(bots), zip(names, bots, strict=True), strict=True))
+    # A house bot can have several seats: `house:bully/1`, `house:bully/2`.
+    keys = [f"{bot.player}/{bots[:seat].count(bot) + 1}" for seat, bot in enumerate(bots)]
+    offered = dict(zip(keys, zip(names, bots, strict=True), strict=True))
     seated = {key: seat for key, seat in offered.items() if key not in without}
     seated = seated if len(seated) >= 2 else offered
     seats = [Seat(name=name, kind=bot.kind, bot=bot) for name, bot in seated.values()]
@@ -73,20 +70,8 @@ def set_table(game: Game, event: Event | None, extra: int, without: Collection[s
     )
 
 
-def _keys_of(bots: list[Bot]) -> list[str]:
-    """A house bot can have several seats: `house:bully/1`, `house:bully/2`."""
-    seen: Counter[str] = Counter()
-    keys = []
-    for bot in bots:
-        seen[bot.player] += 1
-        keys.append(f"{bot.player}/{seen[bot.player]}")
-    return keys
-
-
 def own_table(actor: Actor, game: Game, event: Event | None) -> Match | None:
     """The match that this visitor last played at the table, unless it was abandoned."""
-    tables = Match.objects.filter(starter=actor.visitor, rounds_allowed__isnull=False).exclude(
-        purpose=Purpose.DEBUG
-    )
-    latest = tables.filter(game=game.slug).order_by("pk").last() if actor.visitor else None
+    tables = Match.objects.filter(starter=actor.visitor, game=game.slug, rounds_allowed__isnull=False)
+    latest = tables.exclude(purpose=Purpose.DEBUG).order_by("pk").last() if actor.visitor else None
     return latest if latest and latest.status != Status.VOID and latest.event == event else None

@@ -1,10 +1,14 @@
 from ninja import Router
 
+from arena.base.bus import feeds
+from arena.base.bus.feeds import Topic
+from arena.base.database import exclusive
 from arena.base.web.bodies import Body
 from arena.base.web.request import Request
 from arena.core.events.models import Event
-from arena.core.tournaments.models import Stage
-from arena.features.watching.projector import operations
+from arena.core.tournaments.models import UNDER_WAY, Stage, Tournament
+from arena.features.watching.projector import holding
+from arena.features.watching.projector.models import Remote
 from arena.features.watching.projector.progress import Wall
 from arena.features.watching.projector.slides import WallRecord, demo_records, wall_record
 
@@ -37,19 +41,33 @@ def get_demo(request: Request) -> list[WallRecord]:
 @router.patch("/wall")
 def set_wall(request: Request, body: WallSwitches) -> WallRecord:
     """`paused` stops only the wall. The other two keep a knockout's matches unplayed until the wall shows them."""
-    operations.set_switches(request.actor, **body.model_dump(exclude_none=True))
-    return get_wall(request)
+    request.actor.require_organiser("control the wall")
+    with exclusive():
+        Remote.objects.update_or_create(pk=1, defaults=body.model_dump(exclude_none=True))
+        for tournament in Tournament.objects.filter(status__in=UNDER_WAY):
+            holding.hold(tournament)
+    return _changed()
 
 
 @router.post("/wall/next")
 def show_next_scene(request: Request, body: NextScene) -> WallRecord:
     """`after` is the `scene` to leave. It does nothing if another is on, so it is safe to repeat."""
-    operations.show_next(request.actor, body.after)
-    return get_wall(request)
+    request.actor.require_organiser("control the wall")
+    wall = Wall()
+    if wall.key == body.after and wall.following:
+        wall.go_to(wall.following)
+    return _changed()
 
 
 @router.post("/wall/restart")
 def restart_wall(request: Request) -> WallRecord:
     """Tells the tournament on show again from its first scene."""
-    operations.start_again(request.actor)
-    return get_wall(request)
+    request.actor.require_organiser("control the wall")
+    wall = Wall()
+    wall.go_to(wall.story.scenes[0])
+    return _changed()
+
+
+def _changed() -> WallRecord:
+    feeds.changed(Topic.WALL)
+    return wall_record(Wall())

@@ -76,7 +76,7 @@ def _moments(match: Match, progress: tuple[Any, ...]) -> list[tuple[int, str]]:
         if worst[winner] >= max(2, COMEBACK_SHARE * best):
             lines.append((number, f"What a comeback: {{{winner}}} was {worst[winner]:,} behind on {measure}"))
         elif best > 2 and 0 < best - second <= max(1, WHISKER_SHARE * best):
-            lines.append((number, f"{{{winner}}} gets home by just {best - second:,}"))
+            lines.append((number, f"{{{winner}}} wins by just {best - second:,}"))
     return lines
 
 
@@ -100,9 +100,8 @@ def stakes(view: TournamentView, final: Tie) -> str:
     if final.slot.is_rematch:
         return "Each has lost once. The winner takes the title."
     if final.slot.section == "final" and first and second:
-        return (
-            f"{view.entrant(first).name} has not lost a tie, so {view.entrant(second).name} must win twice."
-        )
+        unbeaten, challenger = view.entrant(first).name, view.entrant(second).name
+        return f"{unbeaten} still has its second chance, so {challenger} must win twice."
     return "The winner takes the title."
 
 
@@ -120,7 +119,7 @@ def verdict(view: TournamentView, tie: Tie) -> tuple[str, str]:
     elif isinstance(view.format, DoubleElimination):
         fate = "drops to the losers' bracket" if section == "winners" else "is out"
     how = DECISIONS.get(tie.decided_by, f"{max(tie.wins)}–{min(tie.wins)}" if len(tie.matches) > 1 else "")
-    return f"{winner} {prize}", f"{winner} wins the tie {how}, and " * bool(how) + f"{loser} {fate}"
+    return f"{winner} {prize}", f"{winner} wins {how}, and " * bool(how) + f"{loser} {fate}"
 
 
 def standings_lines(view: TournamentView) -> Iterator[str]:
@@ -130,23 +129,14 @@ def standings_lines(view: TournamentView) -> Iterator[str]:
     if next_best.rank == 1:
         yield f"{leader.name} and {chaser.name} are level at the top"
     elif best.tie_break:
-        yield f"{leader.name} leads, {best.tie_break}"
+        yield f"{leader.name} is level with {chaser.name}, but {best.tie_break}"
     else:
         yield f"{leader.name} leads by {shown(best.measure - next_best.measure)}"
     if view.format.by_score:
-        yield f"Only the {view.game.score_name} count, whoever scores more in a match"
+        yield f"Only total {view.game.score_name} count. It does not matter who gets more in a match"
         return
     unbeaten = [row for row in view.rows if row.standing.played > 1 and not row.standing.losses]
     # The race counts a match in play as if it had ended, but nobody has been beaten in it yet.
     is_provisional = any(it.status == Status.RUNNING and it.fixture.result for it in view.schedule)
     if len(unbeaten) == 1 and not is_provisional:
         yield f"Only {unbeaten[0].entrant.name} is still unbeaten"
-    ranks = {row.entrant.number: row.standing.rank for row in view.rows}
-    for scheduled in reversed(view.schedule):
-        _, _, numbers, result = scheduled.fixture
-        if scheduled.status != Status.RUNNING and result and len(result) == 2 and leader.number in numbers:
-            seat = 1 - numbers.index(leader.number)
-            if result[seat].rank < result[1 - seat].rank and ranks[numbers[seat]] > len(ranks) / 2:
-                underdog = view.entrant(numbers[seat])
-                yield f"Upset! {underdog.name}, lying {ordinal(ranks[underdog.number])}, beat the leader"
-                return

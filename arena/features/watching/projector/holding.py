@@ -4,8 +4,7 @@ from collections.abc import Collection
 
 from arena.base.database import exclusive
 from arena.base.limits import FASTEST_PACE
-from arena.core.events.models import Room
-from arena.core.tournaments.history import entrants_of, find_tournament, format_of
+from arena.core.tournaments.history import find_tournament, format_of
 from arena.core.tournaments.models import Tournament
 from arena.core.tournaments.scheduling import save
 from arena.core.tournaments.waiting import update_holds
@@ -19,11 +18,9 @@ SECONDS_A_LIVE_MATCH = 30
 
 def hold(tournament: Tournament, **_: object) -> None:
     """Applies the remote's switches to a tournament. Call it inside `exclusive()`."""
-    if not issubclass(tournament.format_class, Elimination) or tournament.command_lease:
+    format, remote = format_of(tournament), Remote.of(tournament.event)
+    if not isinstance(format, Elimination) or tournament.command_lease:
         return
-    remote = Remote.get() if tournament.event == Room.get().event else Remote()
-    format = format_of(tournament, entrants_of(tournament))
-    assert isinstance(format, Elimination)
     tournament.held_ties = [
         slot.key
         for slot in format.slots()

@@ -4,19 +4,22 @@ from typing import Self
 
 from django.db import models
 
+from arena.core.events.models import Event, Room
+
 
 class Remote(models.Model):
     """The organiser's switches. One row, which exists from the first time that it is saved."""
 
     exported = False
 
-    paused_at = models.DateTimeField(null=True)
+    paused = models.BooleanField(default=False)
     hold_before_final = models.BooleanField(default=False)
     round_by_round = models.BooleanField(default=False)
 
     @classmethod
-    def get(cls) -> Self:
-        return cls.objects.first() or cls(pk=1)
+    def of(cls, event: Event | None) -> Self:
+        """The switches apply only to the current event."""
+        return (cls.objects.first() if event == Room.get().event else None) or cls()
 
 
 class Progress(models.Model):

@@ -1,8 +1,8 @@
 """Which scene is on. A story's clock runs only while a wall shows it and is not paused, so none of it is missed."""
 
+from bisect import bisect_left
 from datetime import timedelta
 from functools import cached_property
-from typing import NamedTuple
 
 from django.utils import timezone
 
@@ -33,27 +33,19 @@ SECONDS_SURELY_ASLEEP = 60
 FORGOTTEN_AFTER = timedelta(days=1)
 
 
-class Timing(NamedTuple):
-    elapsed: float
-    seconds: float | None
-    live: bool = False
-
-
 class Wall:
     """As it is at one instant. By default it follows the current event."""
 
-    def __init__(
-        self, event_id: int | None = None, tournament_id: int | None = None, shown: str = ""
-    ) -> None:
-        """`shown` is the subject that the caller has had on a wall since it last asked."""
+    def __init__(self, event_id: int | None = None, pin: int | None = None, shown: str = "") -> None:
+        """`pin` is a tournament's id. `shown` is the subject that the caller has had on a wall since it last asked."""
         self.room, self.now = Room.get(), timezone.now()
-        pinned = find_tournament(tournament_id) if tournament_id is not None else None
+        pinned = None if pin is None else find_tournament(pin)
         self.event = pinned.event if pinned else chosen_event(event_id)
         on_show = tournament_on_show(self.event)
         tournament = pinned or on_show
         self.view = TournamentView(tournament) if tournament else None
         self.frozen = bool(self.view and self.view.frozen) or bool(self.event and self.event.frozen_at)
-        self.remote = Remote.get() if self.event == self.room.event else Remote()
+        self.remote = Remote.of(self.event)
         subject = subject_of(tournament) if tournament else f"lobby:{self.event.pk if self.event else 0}"
         # Somebody who looks at an earlier tournament must not draw the room's wall back to it.
         self._is_a_look_back = pinned not in (None, on_show)
@@ -61,15 +53,12 @@ class Wall:
             subject = f"pinned:{pinned.pk}"
         self.progress = Progress.objects.filter(subject=subject).first() or self._beginning(subject)
         position = tuple(self.progress.position)
-        self.story = (
-            story.tournament_story(self.view, position)
-            if self.view
-            else story.lobby_story(self.event, position, self.room.takes_entries)
-        )
-        scenes = self.story.scenes
-        self.index = next(
-            (n for n, scene in enumerate(scenes) if scene.position >= position), len(scenes) - 1
-        )
+        if self.view:
+            self.story = story.tournament_story(self.view, position)
+        else:
+            self.story = story.lobby_story(self.event, position, self.room.takes_entries)
+        places = [scene.position for scene in self.story.scenes]
+        self.index = min(bisect_left(places, position), len(places) - 1)
         self._unsaved_seconds = (self.now - self.progress.watched_at).total_seconds()
         longest_gap = SECONDS_SURELY_ASLEEP if shown == subject else SECONDS_SURELY_WATCHED
         self.is_watched = bool(self.progress.pk) and 0 <= self._unsaved_seconds < longest_gap
@@ -102,23 +91,26 @@ class Wall:
         return Match.objects.filter(pk=self.scene.match_id).prefetch_related("seats").first()
 
     @property
-    def timing(self) -> Timing:
+    def elapsed(self) -> float:
+        return self.progress.elapsed or 0
+
+    @property
+    def seconds(self) -> float | None:
+        """How long the scene lasts."""
         progress, match = self.progress, self.match
-        elapsed = progress.elapsed or 0
         if not match:
-            return Timing(elapsed, self.scene.seconds)
+            return self.scene.seconds
         if progress.result_at is not None:
-            return Timing(elapsed, progress.result_at + SECONDS_ON_A_RESULT, live=True)
+            return progress.result_at + SECONDS_ON_A_RESULT
         if progress.live:
-            return Timing(elapsed, None if self.scene.is_final else LONGEST_LIVE_SECONDS, live=True)
+            return None if self.scene.is_final else LONGEST_LIVE_SECONDS
         in_play = (match.rounds_played - progress.round) / min(get_game(match.game).pace, 1.25)
-        whole = SECONDS_ON_THE_OPENING + in_play + SECONDS_ON_A_RESULT
-        return Timing(elapsed, min(self.scene.seconds or 0, whole))
+        return min(self.scene.seconds or 0, SECONDS_ON_THE_OPENING + in_play + SECONDS_ON_A_RESULT)
 
     def keep_time(self) -> None:
         """Moves on if the scene's time is up, and lets the matches that waited for the scene be played."""
-        elapsed, seconds, _ = self.timing
-        is_over = seconds is not None and elapsed >= seconds and not (self.is_held or self.remote.paused_at)
+        elapsed, seconds = self.elapsed, self.seconds
+        is_over = seconds is not None and elapsed >= seconds and not (self.is_held or self.remote.paused)
         if is_over and self._caught_only_the_end():
             self.go_to(self.scene)
         elif is_over and self.following:
@@ -126,9 +118,9 @@ class Wall:
         elif not (elapsed and self.is_watched and self._unsaved_seconds < SECONDS_BETWEEN_SAVES):
             self._save()
         self.is_watched = True
-        if self.view and self.remote.pk and not self.remote.paused_at and not self._is_a_look_back:
-            waiting = waiting_for_the_wall(self.view.tournament)
-            if due := [pk for pk, tie in waiting.items() if self.scene.releases(pk, tie)]:
+        if self.view and self.remote.pk and not (self.remote.paused or self._is_a_look_back):
+            waiting, scene = waiting_for_the_wall(self.view.tournament), self.scene
+            if due := [pk for pk, tie in waiting.items() if pk == scene.match_id or tie in scene.releases]:
                 holding.release(self.view.tournament, due)
 
     def go_to(self, scene: Scene) -> None:
@@ -156,7 +148,7 @@ class Wall:
         if progress.elapsed is None or not is_in_place:
             self.begin(scene)
             return
-        is_running = self.is_watched and not self.remote.paused_at
+        is_running = self.is_watched and not self.remote.paused
         progress.elapsed += self._unsaved_seconds * is_running
         if not (self.match and progress.live and progress.result_at is None):
             return

@@ -1,8 +1,7 @@
 """What the browser draws for the scene that is on."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
-from itertools import groupby
+from collections.abc import Callable
 
 from arena.base.cache import Cache
 from arena.base.records import OPTIONAL, Record
@@ -18,8 +17,8 @@ from arena.features.training.sparring.progress import climb_in_words, room_ladde
 from arena.features.watching.projector import commentary, story
 from arena.features.watching.projector.commentary import Line
 from arena.features.watching.projector.progress import Wall
-from arena.features.watching.tournaments.diagrams import Card, TournamentView, round_heading
-from games.competition.formats.elimination import Elimination, Tie
+from arena.features.watching.tournaments.diagrams import Card, Cell, TournamentView
+from games.competition.formats.elimination import Tie
 from games.competition.formats.fixtures import Placing
 from games.competition.formats.standings import Standing, shown, tally
 from games.contract import Message
@@ -29,6 +28,8 @@ MOST_NAMES = 120
 LARGEST_GRID = 40
 MOST_CLOSE_FINISHES = 4
 LONGEST_JOINED_HEADING = 48
+SECONDS_A_CLIMB_IS_KEPT = 5
+LETTERS = {"win": "W", "draw": "D", "loss": "L", "win so-far": "w", "draw so-far": "d", "loss so-far": "l"}
 
 _climbs = Cache[str]()
 
@@ -64,41 +65,35 @@ class WallRecord(Record):
 
 
 def wall_record(wall: Wall) -> WallRecord:
-    scene, (elapsed, seconds, _) = wall.scene, wall.timing
+    scene, view, event, following = wall.scene, wall.view, wall.event, wall.following
     content = SLIDES[scene.slide](wall)
     lines = [Line(text=line, round=0) if isinstance(line, str) else line for line in content.pop("lines", ())]
     # Only when the story has caught up with play is the reason for a delay sure to spoil nothing.
-    if (
-        wall.view
-        and wall.view.waiting_for
-        and not wall.following
-        and scene.seconds
-        and scene.slide not in ("match", "versus")
-    ):
-        lines = [Line(text=wall.view.waiting_for, round=0)]
+    has_caught_up = not following and scene.seconds and scene.slide not in ("match", "versus")
+    if view and has_caught_up and view.waiting_for:
+        lines = [Line(text=view.waiting_for, round=0)]
     record = WallRecord(
-        scene,
+        wall.remote,
         scene=wall.key,
+        slide=scene.slide,
+        title=scene.title,
         heading=_heading(wall),
-        next=wall.following and wall.following.title,
-        next_slide=wall.following and wall.following.slide,
-        event=wall.event and wall.event.pk,
-        tournament=wall.view and wall.view.tournament.pk,
-        paused=bool(wall.remote.paused_at),
-        hold_before_final=wall.remote.hold_before_final,
-        round_by_round=wall.remote.round_by_round,
+        next=following and following.title,
+        next_slide=following and following.slide,
+        event=event and event.pk,
+        tournament=view and view.tournament.pk,
         held=wall.is_held,
         too_late=_too_late(wall),
         watched=wall.is_watched,
-        ends_with="Entries close in" if wall.event and wall.event.closes_entries else "Time left",
+        ends_with="Entries close in" if event and event.closes_entries else "Time left",
         frozen=wall.frozen,
-        ends_in=wall.event and wall.event.seconds_left,
-        seconds=seconds,
+        ends_in=event and event.seconds_left,
+        seconds=wall.seconds,
         lines=lines,
         content=content,
     )
     if scene.seconds:
-        record["elapsed"] = round(elapsed, 2)
+        record["elapsed"] = round(wall.elapsed, 2)
     return record
 
 
@@ -129,13 +124,6 @@ class AsTold(TournamentView):
         self.status, self.frozen, self.schedule = view.status, False, schedule
         self.rows = [Row(self.entrant(it.entrant), it) for it in self.format.standings(history_of(schedule))]
 
-    def card_of(self, tie: Tie) -> Message | None:
-        keys = {match.key for match in tie.matches}
-        card = self._tie_card(
-            tie, [scheduled for scheduled in self.schedule if scheduled.fixture.key in keys]
-        )
-        return card and _card(card)
-
 
 def _told(wall: Wall) -> AsTold:
     view = _view(wall)
@@ -157,9 +145,8 @@ def _heading(wall: Wall) -> str:
 def _join(wall: Wall) -> Message:
     joined = policy.roster(wall.event).exclude(kind=Kind.HOUSE)
     newest = joined.order_by("-pk")[:MOST_NAMES]
-    climb = _climbs.get(
-        wall.event, int(wall.now.timestamp() / 5), lambda: climb_in_words(room_ladder(wall.event)), exact=True
-    )
+    period = wall.now.timestamp() // SECONDS_A_CLIMB_IS_KEPT
+    climb = _climbs.get(wall.event, period, lambda: climb_in_words(room_ladder(wall.event)), exact=True)
     game = wall.event and all_games().get(wall.event.game)
     lines = [game and game.tagline, wall.event and wall.event.countdown_plan, climb]
     return {
@@ -198,19 +185,13 @@ def _rules(wall: Wall) -> Message:
 def _bracket(wall: Wall) -> Message:
     """The section that the scene's round is in. `focus` is the column of that round."""
     view, slot = _told(wall), wall.scene.ties[0].slot
-    assert isinstance(view.format, Elimination)
-    ties = [tie for tie in view.format.ties(history_of(view.schedule)) if tie.slot.section == slot.section]
-    rounds = [list(own) for _, own in groupby(ties, lambda tie: tie.slot.round)]
     columns = [
-        {"title": round_heading(view.format, own), "cards": [view.card_of(tie) for tie in own]}
-        for own in rounds
+        {"title": column.title, "cards": [card and _card(card) for card in column.cards]}
+        for column in view.columns(slot.section)
     ]
-    lines = commentary.knockout_lines(view, rounds[slot.round - 1])
-    return {
-        "columns": columns,
-        "focus": slot.round - 1,
-        "lines": lines or [view.format.tagline][: not view.schedule],
-    }
+    own = [tie for tie in view.ties if (tie.slot.section, tie.slot.round) == (slot.section, slot.round)]
+    lines = commentary.knockout_lines(view, own) if view.schedule else [view.format.tagline]
+    return {"columns": columns, "focus": slot.round - 1, "lines": lines}
 
 
 def _versus(wall: Wall) -> Message:
@@ -233,8 +214,8 @@ def _match(wall: Wall) -> Message:
     by_score = wall.view.format.by_score if wall.view else game.ranked_by_score
     content = {
         "id": match.pk,
-        "live": wall.timing.live,
-        "from_round": 0 if wall.timing.live else wall.progress.round,
+        "live": wall.progress.live,
+        "from_round": 0 if wall.progress.live else wall.progress.round,
         "names": names,
         "round_name": game.round_name,
         "score_name": game.score_name,
@@ -256,9 +237,11 @@ def _series(wall: Wall, match: Match, tie: Tie) -> Message:
 
 
 def _standings(wall: Wall) -> Message:
+    view, number = _view(wall), wall.scene.position[0]
     if wall.scene.position > story.PODIUM:
-        return _ranking(_view(wall))
-    view, number = _told(wall) if wall.scene.untold else _view(wall), wall.scene.position[0]
+        is_level = view.rows and view.rows[0].standing.tie_break
+        return _ranking(view) | {"lines": list(commentary.standings_lines(view))[:1] if is_level else []}
+    view = _told(wall) if wall.scene.untold else view
     content = _ranking(view, story.standings_before(view, number) if number > 1 else None)
     return content | {"lines": list(commentary.standings_lines(view)) or [view.format.tagline]}
 
@@ -267,11 +250,10 @@ def _race(wall: Wall) -> Message:
     """Counts each match in play as if it ended now."""
     view = _view(wall)
     is_opening = wall.scene.position == story.OPENING_RACE
-    reached = len(view.schedule) * (wall.timing.elapsed / story.race_seconds(view) if is_opening else 1)
+    reached = len(view.schedule) * (wall.elapsed / story.race_seconds(view) if is_opening else 1)
     placings: defaultdict[int | None, list[Placing]] = defaultdict(list)
-    seats = Seat.objects.filter(
-        match__in=view.tournament.matches.filter(status=Status.RUNNING, rounds_played__gt=0)
-    )
+    in_play = view.tournament.matches.filter(status=Status.RUNNING, rounds_played__gt=0)
+    seats = Seat.objects.filter(match__in=in_play)
     for match_id, rank, score, forfeited in seats.values_list("match", "rank", "score", "forfeited"):
         placings[match_id].append(Placing(rank, score, forfeited))
     schedule = []
@@ -291,30 +273,15 @@ def _race(wall: Wall) -> Message:
         "played": len(ended),
         "expected": max(view.expected, len(ended)),
         "provisional": any(placings.values()),
-        "grid": _grid(now, [row.entrant.number for row in now.rows[:LARGEST_GRID]]),
+        "grid": ["".join(map(_letter, cells)) for _, cells in now.results_grid(LARGEST_GRID)],
         "closest": [_card(card) for card in now.cards(closest[:MOST_CLOSE_FINISHES])],
         "lines": list(commentary.standings_lines(now)) or [view.format.goal()],
     }
 
 
-def _grid(view: AsTold, numbers: Collection[int]) -> list[str]:
-    """A letter for each pair: W, D or L once it is decided, in lower case while in play, and `.` before."""
-    balance: dict[tuple[int, int], int] = {}
-    in_play = set()
-    for (_, _, pair, result), _, status, _ in view.schedule:
-        for seat, (ours, theirs) in enumerate((pair, pair[::-1]) if len(pair) == 2 else ()):
-            if status == Status.RUNNING:
-                in_play.add((ours, theirs))
-            if result:
-                balance[ours, theirs] = balance.get((ours, theirs), 0) + view.worth(result, seat)
-
-    def letter(pair: tuple[int, int]) -> str:
-        if pair not in balance:
-            return "d" if pair in in_play else "."
-        decided = "W" if balance[pair] > 0 else "L" if balance[pair] < 0 else "D"
-        return decided.lower() if pair in in_play else decided
-
-    return ["".join(letter((ours, theirs)) for theirs in numbers) for ours in numbers]
+def _letter(cell: Cell) -> str:
+    """W, D or L once a pair's matches are over, in lower case while one is in play, and `.` before."""
+    return "d" if cell.style == "running" else LETTERS.get(cell.style, ".")
 
 
 def _ranking(view: TournamentView, before: dict[int, Standing] | None = None) -> Message:
@@ -335,14 +302,7 @@ def _ranking(view: TournamentView, before: dict[int, Standing] | None = None) ->
 def _podium(wall: Wall) -> Message:
     places = [{"name": entrant.name, "rank": standing.rank} for entrant, standing in _view(wall).podium]
     first = [place["name"] for place in places if place["rank"] == 1]
-    headline = (
-        f"{first[0]} wins"
-        if len(first) == 1
-        else "A shared first place"
-        if first
-        else "Nobody takes the title"
-    )
-    return {"places": places, "lines": [headline]}
+    return {"places": places, "lines": [f"{first[0]} wins" if len(first) == 1 else "A shared first place"]}
 
 
 def _card(card: Card) -> Message:

@@ -1,11 +1,8 @@
-from typing import Any
-
 from django.urls import path
 
 from arena.base.bus.feeds import Topic
 from arena.base.web.gate import Receive, Scope, Send
-from arena.base.web.viewers import Load, feed
-from arena.core.events.models import find_event
+from arena.base.web.viewers import feed
 from arena.features.watching.projector.progress import Wall
 from arena.features.watching.projector.slides import wall_record
 from games.contract import Message
@@ -23,27 +20,18 @@ def load_wall(event_id: int | None = None, tournament_id: int | None = None) -> 
     return wall_record(wall)
 
 
-def _load_event(event_id: int) -> Message:
-    return load_wall(find_event(event_id).pk)
+_serve = feed(Topic.WALL, load_wall, pause=SECONDS_BETWEEN_READS, by_the_clock=True)
 
 
-def _wall_feed(load: Load) -> Any:
-    serve = feed(Topic.WALL, load, pause=SECONDS_BETWEEN_READS, by_the_clock=True)
-
-    async def open_wall(scope: Scope, receive: Receive, send: Send) -> None:
-        pin = scope["url_route"]["kwargs"]
-        _shown.pop((pin.get("event_id"), pin.get("tournament_id")), None)
-        await serve(scope, receive, send)
-
-    return open_wall
+async def open_wall(scope: Scope, receive: Receive, send: Send) -> None:
+    pin = scope["url_route"]["kwargs"]
+    _shown.pop((pin.get("event_id"), pin.get("tournament_id")), None)
+    await _serve(scope, receive, send)
 
 
-_wall, _event_wall = _wall_feed(load_wall), _wall_feed(_load_event)
-
-# Viewers share a feed when the values of their arguments are the same, so the last two routes add one.
+# Viewers share a feed when the values of their arguments are the same, so the last route adds one.
 urlpatterns = [
-    path("ws/wall", _wall),
-    path("ws/wall/events/<int:event_id>", _event_wall),
-    path("ws/wall/outside-events", _wall, {"tournament_id": None, "event_id": 0}),
-    path("ws/wall/tournaments/<int:tournament_id>", _wall, {"event_id": None}),
+    path("ws/wall", open_wall),
+    path("ws/wall/events/<int:event_id>", open_wall),
+    path("ws/wall/tournaments/<int:tournament_id>", open_wall, {"event_id": None}),
 ]

@@ -4,8 +4,9 @@ The list ends where play has got to, so the wall waits on its last scene. Which 
 on their results, so the list only grows while it is being told.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
+from math import ceil
 from typing import NamedTuple
 
 from django.db.models import Q
@@ -45,15 +46,12 @@ class Scene(NamedTuple):
     match_id: int | None = None
     ties: Sequence[Tie] = ()
     """Those that it is about, in a knockout."""
-    untold: frozenset[str] = frozenset()
+    untold: Collection[str] = ()
     """The keys of the fixtures whose results it must not give away."""
     is_final: bool = False
     """Its match is shown to the end, however long that takes."""
-    frees: Sequence[Tie] = ()
-    """The ties of its round, if they need wait for the wall no longer."""
-
-    def releases(self, match_id: int, tie_key: str) -> bool:
-        return match_id == self.match_id or any(tie.slot.key == tie_key for tie in self.frees)
+    releases: Collection[str] = ()
+    """The keys of the ties of its round, if they need wait for the wall no longer."""
 
 
 class Story(NamedTuple):
@@ -109,10 +107,8 @@ def _race(view: TournamentView, position: Position) -> Iterator[Scene]:
     watchable = _watchable(view)
     candidates = [it for it in view.schedule if it.match_id in watchable]
     on_show = [it for it in candidates if position == (1, it.match_id)]
-    live = sorted(
-        (it for it in candidates if it.fixture.is_open),
-        key=lambda it: sum(map(ranks.__getitem__, it.fixture.entrants)),
-    )
+    live = [it for it in candidates if it.fixture.is_open]
+    live.sort(key=lambda it: sum(ranks[number] for number in it.fixture.entrants))
     if chosen := (on_show or live or candidates[-1:]):
         match_id = chosen[0].match_id or 0
         yield Scene((1, match_id), "match", "The race", 14, match_id)
@@ -135,18 +131,21 @@ def _knockout(view: TournamentView, format: Elimination, position: Position) -> 
     watchable = _watchable(view)
     untold = frozenset(by_key)
     opened, goes_on = False, view.status not in OVER
-    for number, own in enumerate(_knockout_rounds(format.ties(history_of(view.schedule)))):
+    rounds = [list(own) for _, own in groupby(view.ties, lambda tie: (tie.slot.section, tie.slot.round))]
+    for number, own in enumerate(sorted(rounds, key=lambda own: own[0].wave)):
         own = [tie for tie in own if tie.decided_by != "bye"]
         if not own or not (goes_on or any(tie.matches for tie in own)):
             continue
         title, is_final = format.title_of(own[0].slot), format.is_for_the_title(own[0].slot)
-        frees = () if is_final else own
+        keys = [] if is_final else [tie.slot.key for tie in own]
+        bracket_seconds = min(6 + 1.25 * len(own), 45)
         if not opened:
             opened = True
-            yield Scene((number, 0), "bracket", "The draw", _bracket_seconds(own), None, own, untold)
+            yield Scene((number, 0), "bracket", "The draw", bracket_seconds, None, own, untold)
         if is_final:
             yield Scene((number, 1), "versus", title, 8, None, own, untold)
-        for index, tie in _ties_to_show(own):
+        # Of a large round, a few ties from all over the bracket.
+        for index, tie in list(enumerate(own))[:: ceil(len(own) / MOST_TIES_SHOWN)]:
             begun = [nth for nth, match in enumerate(tie.matches) if by_key[match.key] in watchable]
             seconds = 35 if is_final and len(begun) == 1 else 20 if len(own) <= 2 else 14
             live = [nth for nth in begun if tie.matches[nth].is_open]
@@ -155,7 +154,7 @@ def _knockout(view: TournamentView, format: Elimination, position: Position) -> 
                 place, match_id = (number, 2, index, nth), by_key[tie.matches[nth].key]
                 if nth in chosen or place == position:
                     label = f"{title}, match {nth + 1}" if nth or format.series > 1 else title
-                    yield Scene(place, "match", label, seconds, match_id, [tie], untold, is_final, frees)
+                    yield Scene(place, "match", label, seconds, match_id, [tie], untold, is_final, keys)
             # The wall waits for a tie's next match, but may leave a live one of an early round.
             may_leave = not is_final and (live or position > (number, 2, index + 1))
             if tie.winner is None and goes_on and not may_leave:
@@ -164,27 +163,10 @@ def _knockout(view: TournamentView, format: Elimination, position: Position) -> 
         is_open = goes_on and any(tie.winner is None for tie in own)
         if not is_final:
             # A round that ends while the wall waits on it is then shown afresh.
-            heading, seconds_shown = round_heading(format, own), _bracket_seconds(own)
-            yield Scene(
-                (number, 4 - is_open), "bracket", heading, seconds_shown, None, own, untold, frees=frees
-            )
+            heading, after = round_heading(format, own), (number, 4 - is_open)
+            yield Scene(after, "bracket", heading, bracket_seconds, None, own, untold, releases=keys)
         if is_open:
             return
-
-
-def _knockout_rounds(ties: list[Tie]) -> list[list[Tie]]:
-    """In the order of play."""
-    rounds = [list(own) for _, own in groupby(ties, lambda tie: (tie.slot.section, tie.slot.round))]
-    return sorted(rounds, key=lambda own: own[0].wave)
-
-
-def _ties_to_show(ties: list[Tie]) -> list[tuple[int, Tie]]:
-    """Of a large round, a few from all over the bracket."""
-    return list(enumerate(ties))[:: -(-len(ties) // MOST_TIES_SHOWN)]
-
-
-def _bracket_seconds(ties: Sequence[Tie]) -> float:
-    return min(6 + 1.25 * len(ties), 45)
 
 
 def _round_by_round(view: TournamentView, last: int, position: Position) -> Iterator[Scene]:
@@ -196,15 +178,16 @@ def _round_by_round(view: TournamentView, last: int, position: Position) -> Iter
     yield _standings((0,), "The field", view, untold)
     for number, own in sorted(rounds.items()):
         untold -= {scheduled.fixture.key for scheduled in own}
-        if (last - number) % -(-last // MOST_ROUNDS_SHOWN):
+        if (last - number) % ceil(last / MOST_ROUNDS_SHOWN):
             continue
         if top := _leaders_match(view, own):
-            seats, is_last = len(top.fixture.entrants), number == last
-            title = f"Round {number}" + ": the leaders' table" * (number > 1 and 2 < seats < len(view.rows))
+            is_one_of_many, is_last = 2 < len(top.fixture.entrants) < len(view.rows), number == last
+            # The header also counts the match's own rounds.
+            title = f"{view.format.title} round" if view.game.round_name == "round" else "Round"
+            title += f" {number}" + ": the leaders' table" * (number > 1 and is_one_of_many)
             if top.match_id in watchable:
-                yield Scene(
-                    (number, 0), "match", title, 25 if is_last else 16, top.match_id, is_final=is_last
-                )
+                seconds = 25 if is_last else 16
+                yield Scene((number, 0), "match", title, seconds, top.match_id, is_final=is_last)
             if top.fixture.is_open and (is_last or top.match_id not in watchable) and position < (number, 1):
                 return
         is_open = any(scheduled.fixture.is_open for scheduled in own)
@@ -227,9 +210,7 @@ def standings_before(view: TournamentView, round: int) -> dict[int, Standing]:
     return {standing.entrant: standing for standing in view.format.standings(earlier)}
 
 
-def _standings(
-    position: Position, title: str, view: TournamentView, untold: frozenset[str] = frozenset()
-) -> Scene:
+def _standings(position: Position, title: str, view: TournamentView, untold: Collection[str] = ()) -> Scene:
     return Scene(position, "standings", title, min(6 + len(view.rows) / 3, 40), untold=untold)
 
 

@@ -15,17 +15,13 @@ def projector(request: Request) -> HttpResponse:
     """The same for the organiser as for a guest, since it is the organiser's laptop that drives the wall."""
     event_id, tournament_id = number_in(request, "event"), number_in(request, "tournament") or None
     wall = Wall(event_id, tournament_id)
-    pin = {None: "", 0: "/outside-events"}.get(event_id, f"/events/{event_id}")
-    if tournament_id:
-        pin = f"/tournaments/{tournament_id}"
-    is_demo = bool(wall.event and wall.event.is_demo)
-    if is_demo:
+    feed = "/ws/wall" if event_id is None else f"/ws/wall/events/{event_id}"
+    if wall.event and wall.event.is_demo:
+        feed = ""  # Each visitor's page tells the demo by its own clock.
         wall.begin(wall.story.scenes[0])
-    context = {
-        "feed": "" if is_demo else f"/ws/wall{pin}",
-        "first_frame": wall_record(wall),
-        "view": wall.view,
-    }
+    elif tournament_id:
+        feed = f"/ws/wall/tournaments/{tournament_id}"
+    context = {"feed": feed, "first_frame": wall_record(wall), "view": wall.view}
     return render(request, "features/watching/projector/projector.html", context)
 
 

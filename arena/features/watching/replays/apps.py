@@ -5,6 +5,5 @@ class ReplaysConfig(AppConfig):
     name = "arena.features.watching.replays"
 
     def ready(self) -> None:
-        from arena.features.watching.replays.asking import listen
-
-        listen()
+        # Importing it subscribes to the bus, which workers need too.
+        from arena.features.watching.replays import asking  # noqa: F401

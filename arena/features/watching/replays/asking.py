@@ -132,9 +132,7 @@ def _ask_listening(
         began = loop.now
         for _ in filter(None, calls()):
             if loop.now - began > SECONDS_TO_CATCH_UP:
-                raise Conflict(
-                    f"{bot.name} took over {SECONDS_TO_CATCH_UP} s to go through the earlier rounds."
-                )
+                raise Conflict(f"{bot.name} took over {SECONDS_TO_CATCH_UP} s for the earlier rounds.")
             loop.run_until(lambda: answers)
             move, failure = answers.pop()
             if failure and failure.kind != FaultKind.NO_MOVE:
@@ -187,8 +185,7 @@ def _stop_asking(request: AskBot | StopAsking) -> None:
         line.close()
 
 
-def listen() -> None:
-    bus.subscribe(FindWorker, lambda request: bus.to_web(FromWorker(request.bot, THIS_PROCESS)))
-    bus.subscribe(AskBot, _ask_from_worker)
-    bus.subscribe(StopAsking, _stop_asking)
-    bus.subscribe(FromWorker, lambda news: _inboxes.get(news.bot, SimpleQueue()).put(news))
+bus.subscribe(FindWorker, lambda request: bus.to_web(FromWorker(request.bot, THIS_PROCESS)))
+bus.subscribe(AskBot, _ask_from_worker)
+bus.subscribe(StopAsking, _stop_asking)
+bus.subscribe(FromWorker, lambda news: _inboxes.get(news.bot, SimpleQueue()).put(news))

@@ -7,10 +7,9 @@ import gzip
 import heapq
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -62,8 +61,7 @@ class ReplayOverview(Record):
     forfeits: list[ForfeitRecord]
 
 
-@dataclass(frozen=True)
-class Replay:
+class Replay(NamedTuple):
     """Each part is JSON, gzipped."""
 
     overview: bytes
@@ -97,20 +95,14 @@ def _replay(match: Match, names: tuple[str, ...], progress: tuple[Any, ...]) -> 
             stretches.append(pack(frames))
             # A stretch opens with the rounds that its first board shows as recent.
             frames = frames[1 - RECENT_ROUNDS :]
-    moments = [
-        (number, kind, caption.format(*names))
-        for kind, found in weighed.items()
-        for _, number, caption in heapq.nlargest(
-            max(MOMENTS_PER_KIND, min(len(names), MOST_MOMENTS_PER_KIND)), found
-        )
-    ]
+    moments = _troubles(transcript, names)
+    most = max(MOMENTS_PER_KIND, min(len(names), MOST_MOMENTS_PER_KIND))
+    for kind, found in weighed.items():
+        moments += [(at, kind, caption.format(*names)) for _, at, caption in heapq.nlargest(most, found)]
     overview = ReplayOverview(
         rounds=rounds,
         stretch_length=length,
-        moments=[
-            MomentRecord(round=number, kind=kind, caption=caption)
-            for number, kind, caption in sorted(moments + _troubles(transcript, names))
-        ],
+        moments=[MomentRecord(round=at, kind=kind, caption=caption) for at, kind, caption in sorted(moments)],
         samples=samples,
         milliseconds=_slowest(transcript.milliseconds, sorted(sampled)),
         faults=[SeatFault(fault) for fault in transcript.faults],

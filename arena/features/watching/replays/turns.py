@@ -46,9 +46,7 @@ def printed_for(actor: Actor, match: Match) -> list[PrintedRecord]:
 def before_turn(actor: Actor, match: Match, seat: int, number: int) -> tuple[Referee, TurnRecord]:
     """The seat's last turn up to round `number`, or else its first, and the referee just before that turn."""
     if seat not in own_seats(actor, match):
-        raise Forbidden(
-            "Only a bot's owner may see what it was asked, and only once that gives away no secret."
-        )
+        raise Forbidden("Only a bot's owner may see what it was asked, once that gives away no secret.")
     transcript = load_transcript(match.pk)
     faulted = {fault.round for fault in transcript.faults if fault.seat == seat and fault.phase == "move"}
     turns = [at for at, moves in enumerate(transcript.moves, 1) if moves[seat] is not None or at in faulted]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, islice
 from statistics import fmean
 from typing import NamedTuple
 
@@ -15,7 +15,6 @@ from arena.core.tournaments.models import Entrant
 from arena.core.tournaments.overview import Overview
 from arena.core.tournaments.timing import in_words
 from games.competition.formats.elimination import NOBODY, Elimination, Tie
-from games.competition.formats.fixtures import Placing
 from games.competition.formats.standings import Standing, outcome, shown
 from games.contract import Game
 
@@ -24,6 +23,7 @@ MOST_SEATS_IN_ROUNDS = 400
 MATCHES_SHOWN_IN_PLAY = 8
 
 SECTION_TITLES = {"winners": "Winners' bracket", "losers": "Losers' bracket", "final": "Grand final"}
+UNPLAYED_MARKS = {"running": "●", "sealed": "?", "void": "!"}
 DECISIONS = {
     "score": "on total score",
     "extra match": "in an extra match",
@@ -77,10 +77,8 @@ class TournamentView(Overview):
     @property
     def diagram(self) -> str:
         """The name of the template that suits the format."""
-        name = (
-            "bracket" if self.is_knockout else "rounds" if "rounds" in self.format.options else "results_grid"
-        )
-        return f"features/watching/tournaments/{name}.html"
+        name = "rounds" if "rounds" in self.format.options else "results_grid"
+        return f"features/watching/tournaments/{'bracket' if self.is_knockout else name}.html"
 
     @property
     def is_knockout(self) -> bool:
@@ -90,7 +88,7 @@ class TournamentView(Overview):
     def goal(self) -> str:
         """What a bot wants from one match."""
         if self.format.by_score:
-            return f"Each bot wants a high total of {self.game.score_name}, whoever has more in one match."
+            return f"Each bot collects {self.game.score_name}. It does not matter who gets more in a match."
         return Game.how_to_win if self.game.ranked_by_score else self.game.goal(self.tournament.settings)
 
     @property
@@ -116,13 +114,15 @@ class TournamentView(Overview):
         return self.cards(self.playing[:MATCHES_SHOWN_IN_PLAY])
 
     @cached_property
-    def headings(self) -> list[str]:
-        return list(self._figures(Standing(0)))
-
-    @cached_property
-    def table(self) -> list[tuple[Entrant, Standing, list[str]]]:
-        """The standings, with a figure for each of the `headings`."""
-        return [(entrant, it, [*map(shown, self._figures(it).values())]) for entrant, it in self.rows]
+    def table(self) -> list[tuple[Entrant, Standing, dict[str, str]]]:
+        """The standings, with figures by heading. What ranks comes first, and the matches and byes add up to it."""
+        if isinstance(self.format, Elimination):
+            reached = {side: self.format.title_of(tie.slot) for tie in self.ties for side in tie.sides}
+            first = {it.number: {"Reached": reached.get(it.number, "")} for it in self.entrants}
+        else:
+            first = {it.entrant: {self.format.measure: shown(it.measure)} for _, it in self.rows}
+        byes = not self.is_knockout and any(row.standing.byes for row in self.rows)
+        return [(entrant, it, first[it.entrant] | self._figures(it, byes)) for entrant, it in self.rows]
 
     @cached_property
     def mean_score(self) -> float:
@@ -130,19 +130,12 @@ class TournamentView(Overview):
             [it.score for scheduled in self.schedule for it in scheduled.fixture.result or ()] or [0]
         )
 
-    def worth(self, result: Sequence[Placing], seat: int) -> int:
-        """1 if the match was good for this seat's place, and -1 if it was bad."""
-        if self.format.by_score:
-            return 1 if result[seat].score >= self.mean_score else -1
-        return {"win": 1, "draw": 0, "loss": -1}[outcome(result, seat)]
-
     def cards(self, schedule: Iterable[ScheduledMatch]) -> list[Card]:
         return [self._match_card(scheduled) for scheduled in schedule]
 
-    @cached_property
-    def results_grid(self) -> list[tuple[Entrant, list[Cell]]]:
+    def results_grid(self, most: int = LARGEST_RESULTS_GRID) -> list[tuple[Entrant, list[Cell]]]:
         """Among the leaders, if there are too many to show."""
-        entrants = [row.entrant for row in self.rows if not row.standing.withdrawn][:LARGEST_RESULTS_GRID]
+        entrants = [row.entrant for row in self.rows if not row.standing.withdrawn][:most]
         shown = {entrant.number for entrant in entrants}
         meetings = defaultdict(list)
         for scheduled in self.schedule:
@@ -157,58 +150,51 @@ class TournamentView(Overview):
     def rounds(self) -> list[Column]:
         """The latest first, and as many as a page can bear."""
         in_order = sorted(self.schedule, key=lambda scheduled: -scheduled.fixture.round)
-        columns = groupby(in_order, lambda scheduled: scheduled.fixture.round)
         most = max(MOST_SEATS_IN_ROUNDS // max(len(self.entrants), 1), 1)
-        return [
-            Column(f"Round {number}", [*self.cards(schedule)])
-            for _, (number, schedule) in zip(range(most), columns, strict=False)
-        ]
+        latest = islice(groupby(in_order, lambda scheduled: scheduled.fixture.round), most)
+        return [Column(f"Round {number}", [*self.cards(schedule)]) for number, schedule in latest]
+
+    @cached_property
+    def ties(self) -> list[Tie]:
+        if isinstance(self.format, Elimination) and len(self.entrants) > 1:
+            return self.format.ties(history_of(self.schedule))
+        return []
 
     @cached_property
     def bracket(self) -> list[tuple[str, list[Column]]]:
         """Its sections. Only those of a double elimination have titles."""
-        if not isinstance(self.format, Elimination) or len(self.entrants) < 2:
-            return []
-        ties = self.format.ties(history_of(self.schedule))
-        schedule = {scheduled.fixture.key: scheduled for scheduled in self.schedule}
-        alone = ties[-1].slot.section == "winners"
-        sections = []
-        for section, own in groupby(
-            sorted(ties, key=lambda tie: tie.slot.section == "third"), lambda tie: tie.slot.section
-        ):
-            rounds = [list(each) for _, each in groupby(own, lambda tie: tie.slot.round)]
-            columns = [
-                Column(
-                    round_heading(self.format, each),
-                    [self._tie_card(tie, [schedule[match.key] for match in tie.matches]) for tie in each],
-                    joins=len(each) > 1 and len(rounds[number]) < len(each),
-                )
-                for number, each in enumerate(rounds, 1)
-            ]
-            sections.append(("" if alone else SECTION_TITLES[section], columns))
-        return sections
+        sections = dict.fromkeys(tie.slot.section for tie in self.ties)
+        return [(SECTION_TITLES[it] if "final" in sections else "", self.columns(it)) for it in sections]
 
-    @cached_property
-    def _has_byes(self) -> bool:
-        return not self.is_knockout and any(row.standing.byes for row in self.rows)
+    def columns(self, section: str) -> list[Column]:
+        """One for each round in this section of the bracket."""
+        assert isinstance(self.format, Elimination)
+        by_key = {scheduled.fixture.key: scheduled for scheduled in self.schedule}
+        own = (tie for tie in self.ties if tie.slot.section == section)
+        rounds = [list(ties) for _, ties in groupby(own, lambda tie: tie.slot.round)]
+        return [
+            Column(
+                round_heading(self.format, ties),
+                [self._tie_card(tie, [by_key[match.key] for match in tie.matches]) for tie in ties],
+                joins=len(ties) > 1 and len(rounds[number]) < len(ties),
+            )
+            for number, ties in enumerate(rounds, 1)
+        ]
 
-    def _figures(self, it: Standing) -> dict[str, float]:
-        """By heading. What ranks comes first, and the matches and byes add up to it."""
-        figures = {} if self.is_knockout else {self.format.measure: it.measure}
-        if self.rows[0].standing.buchholz is not None:
-            figures["Buchholz"] = it.buchholz or 0
+    def _figures(self, it: Standing, with_byes: bool) -> dict[str, str]:
+        figures: dict[str, float] = {} if it.buchholz is None else {"Buchholz": it.buchholz}
         if self.format.by_score:
             figures["Played"] = it.played
         elif self.format.fewest_seats > 2:
             figures |= {"Played": it.played, "First places": it.wins - it.byes}
         else:
             figures |= {"Won": it.wins - it.byes, "Drawn": it.draws, "Lost": it.losses}
-        if self._has_byes:
+        if with_byes:
             figures["Byes"] = it.byes
-        if not self.format.by_score:
-            heading = "Scored" if self.game.score_name == "points" else self.game.score_name
+        if not (self.format.by_score or self.is_knockout):
+            heading = "Scored" if self.game.score_name == "points" else f"Total {self.game.score_name}"
             figures[heading] = round(it.score + it.bye_score)
-        return figures
+        return {heading: shown(figure) for heading, figure in figures.items()}
 
     def _match_card(self, scheduled: ScheduledMatch) -> Card:
         _, _, numbers, result = scheduled.fixture
@@ -219,9 +205,7 @@ class TournamentView(Overview):
         if result:
             by_score = self.format.by_score
             at_a_table = len(sides) > 2 and not by_score
-            remark = ", ".join(
-                f"{it.name} forfeited" for seat, it in enumerate(sides) if result[seat].forfeited
-            )
+            remark = ", ".join(f"{it.name} forfeited" for n, it in enumerate(sides) if result[n].forfeited)
             if not remark and outcome(result, 0) == "draw" and not (at_a_table or by_score):
                 remark = "Draw"
             sides = [
@@ -256,20 +240,21 @@ class TournamentView(Overview):
     def _cell(self, ours: Entrant, theirs: Entrant, schedule: list[ScheduledMatch]) -> Cell:
         if ours is theirs:
             return Cell("self")
-        worths, scores = [], [0, 0]
+        outcomes, scores, status = [], [0, 0], _liveliest(schedule)
         for (_, _, numbers, result), *_ in schedule:
             if result:
                 seat = numbers.index(ours.number)
-                worths.append(self.worth(result, seat))
+                against_the_mean = "win" if result[seat].score >= self.mean_score else "loss"
+                outcomes.append(against_the_mean if self.format.by_score else outcome(result, seat))
                 scores = [scores[0] + result[seat].score, scores[1] + result[1 - seat].score]
-        if not worths:
-            status = "sealed" if self.frozen else _liveliest(schedule)
-            text = {"running": "●", "sealed": "?", "void": "!"}.get(status, "·")
-            return Cell(
-                status, text, f"{ours.name} v {theirs.name}: {status or 'to come'}", self._link(schedule)
-            )
-        style = "win" if sum(worths) > 0 else "loss" if sum(worths) < 0 else "draw"
-        text = style[0].upper() if len(worths) == 1 else f"{worths.count(1)}–{worths.count(-1)}"
+        if not outcomes:
+            status = "sealed" if self.frozen else status
+            detail = f"{ours.name} v {theirs.name}: {status or 'to come'}"
+            return Cell(status, UNPLAYED_MARKS.get(status, "·"), detail, self._link(schedule))
+        wins, losses = outcomes.count("win"), outcomes.count("loss")
+        style = "win" if wins > losses else "loss" if wins < losses else "draw"
+        text = style[0].upper() if len(outcomes) == 1 else f"{wins}–{losses}"
+        style += " so-far" * (status == "running")
         sides = sorted(zip((ours.name, theirs.name), scores, strict=True), key=lambda side: -side[1])
         detail = ", ".join(f"{name} {score:,}" for name, score in sides)
         return Cell(style, f"{scores[0]:,}" if self.format.by_score else text, detail, self._link(schedule))

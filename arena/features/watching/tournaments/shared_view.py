@@ -26,9 +26,8 @@ class SharedView(TournamentView):
 
     @cached_property
     def standings_html(self) -> str:
-        return render_to_string(
-            "features/watching/tournaments/standings.html", {"view": self, "linked": True}
-        )
+        context = {"view": self, "linked": True}
+        return render_to_string("features/watching/tournaments/standings.html", context)
 
     @cached_property
     def diagram_html(self) -> str:

@@ -3,11 +3,11 @@
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import Count
+from django.db.models import OuterRef
+from django.db.models.functions import Coalesce
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.views.decorators.gzip import gzip_page
-from django.views.decorators.http import require_POST
 
 from arena.base.web.request import Request
 from arena.core.bots import policy
@@ -24,13 +24,11 @@ MATCHES_PER_PAGE = 12
 
 
 def tournament_list(request: Request) -> HttpResponse:
-    newest_first = Tournament.objects.listed().select_related("event")
-    page = Paginator(newest_first, TOURNAMENTS_PER_PAGE).get_page(request.GET.get("page"))
-    tournaments = list(page)
-    entrants = Entrant.objects.filter(tournament__in=tournaments).order_by()
-    counts = dict(entrants.values_list("tournament").annotate(Count("pk")))
-    listed = [(it, it.shown_status, counts.get(it.pk, 0)) for it in tournaments]
-    return render(request, "features/watching/tournaments/list.html", {"page": page, "listed": listed})
+    # A subquery, so that only the page's own rows are counted.
+    last_seed = Entrant.objects.filter(tournament=OuterRef("pk")).order_by("-number").values("number")[:1]
+    listed = Tournament.objects.listed().select_related("event").annotate(entered=Coalesce(last_seed, 0))
+    page = Paginator(listed, TOURNAMENTS_PER_PAGE).get_page(request.GET.get("page"))
+    return render(request, "features/watching/tournaments/list.html", {"page": page})
 
 
 @gzip_page
@@ -49,27 +47,12 @@ def tournament_page(request: Request, tournament_id: int) -> HttpResponse:
     return render(request, "features/watching/tournaments/detail.html", context | match_list(request, view))
 
 
-@require_POST
-def register(request: Request, tournament_id: int, bot_id: int) -> HttpResponse:
-    return redirect(entries.register(request.actor, tournament_id, bot_id))
-
-
-@require_POST
-def unregister(request: Request, tournament_id: int, bot_id: int) -> HttpResponse:
-    return redirect(entries.unregister(request.actor, tournament_id, bot_id))
-
-
 def match_list(request: Request, view: TournamentView) -> dict[str, Any]:
     """A page of the matches that have begun, latest first. Each `seed` in the query keeps to that entrant's."""
     asked = request.GET.getlist("seed")
     among = [entrant for entrant in view.entrants if str(entrant.number) in asked]
     numbers = {entrant.number for entrant in among}
-    begun = [
-        scheduled
-        for scheduled in reversed(view.schedule)
-        if scheduled.match_id
-        and scheduled.status != Status.QUEUED
-        and numbers.issubset(scheduled.fixture.entrants)
-    ]
+    own = [it for it in reversed(view.schedule) if numbers.issubset(it.fixture.entrants)]
+    begun = [scheduled for scheduled in own if scheduled.match_id and scheduled.status != Status.QUEUED]
     page = Paginator(begun, MATCHES_PER_PAGE).get_page(request.GET.get("page"))
     return {"page": page, "cards": view.cards(page), "among": among}

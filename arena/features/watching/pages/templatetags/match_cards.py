@@ -1,10 +1,11 @@
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from django import template
 
 from arena.core.matches.models import Match, Status
-from arena.core.tournaments.history import entrants_of, format_of
+from arena.core.tournaments.history import format_of
 from arena.core.tournaments.models import Fixture
 from games.competition.formats.elimination import Elimination
 from games.competition.formats.fixtures import Fixture as Pairing
@@ -37,15 +38,12 @@ def summary_of(match: Match) -> dict[str, Any]:
 def stages_of(matches: Match | Iterable[Match]) -> dict[int | None, str]:
     """Titles such as "Semi-final", by the id of each match that is in a knockout."""
     listed = [matches] if isinstance(matches, Match) else matches
-    formats, stages = {}, {}
-    for fixture in Fixture.objects.filter(match__in=listed).select_related("tournament"):
-        tournament = fixture.tournament
-        if issubclass(tournament.format_class, Elimination) and tournament.game in all_games():
-            if tournament.pk not in formats:
-                formats[tournament.pk] = format_of(tournament, entrants_of(tournament))
-            pairing = Pairing(fixture.key, fixture.round, tuple(fixture.numbers))
-            stages[fixture.match_id] = formats[tournament.pk].round_title(pairing)
-    return stages
+    format_for = cache(format_of)
+    return {
+        it.match_id: format_for(it.tournament).round_title(Pairing(it.key, it.round, ()))
+        for it in Fixture.objects.filter(match__in=listed).select_related("tournament")
+        if issubclass(it.tournament.format_class, Elimination) and it.tournament.game in all_games()
+    }
 
 
 @register.filter
