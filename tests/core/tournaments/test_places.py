@@ -85,7 +85,9 @@ def test_entrants_that_share_an_owner_are_shown_and_can_be_limited_to_one(
         connected_bot("bob", owner="b", owner_ip="10.0.0.2"),
     )
     tournament = create([ada.player, feeder.player], start=False)
-    assert "One owner or address:</b> ada, feeder." in organiser.get(tournament.control_url).text
+    assert "One owner or address:</b> ada, feeder." in " ".join(
+        organiser.get(tournament.control_url).text.split()
+    )
     assert (
         "ada and feeder share" in send(f"/{tournament.pk}", {"one_per_owner": True}, "patch", 409)["detail"]
     )
