@@ -1,5 +1,4 @@
 import json
-import subprocess
 import sys
 from pathlib import Path
 
@@ -7,6 +6,7 @@ import pytest
 
 from tests.access.awkward import CORE, RAW_REPLY
 from tests.access.world import World, build
+from tests.support import processes
 from tests.support.bots import SocketBot, on_moves, reply
 from tests.support.server import Arena
 
@@ -41,6 +41,7 @@ def served(tmp_path_factory, urls):
     """A real server, and the same world on it."""
     with Arena(tmp_path_factory.mktemp("served") / "home") as arena:
         command = [sys.executable, "-c", BUILD.format(urls=urls)]
-        built = subprocess.check_output(command, env=arena.environment, cwd=Path(__file__).parents[2])
-        world = World(**json.loads(built))
+        built = processes.run(command, arena.environment, folder=Path(__file__).parents[2])
+        assert built.returncode == 0, built.stderr
+        world = World(**json.loads(built.stdout))
         yield arena.start(), world

@@ -50,6 +50,8 @@ def is_served(connection):
 def test_idle_connections_shut_out_only_their_own_address_even_under_a_low_file_limit(arena, connect):
     import resource
 
+    # A fork would not inherit the limit.
+    arena.fork = False
     usual = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (256, usual[1]))
     try:

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections import deque
@@ -19,6 +18,7 @@ import requests
 from arena.features.kits.catalogue import get_kit
 from arena.features.kits.writing import write_kit
 from games.registry import get_game
+from tests.support import processes
 from tests.support.waiting import wait_for
 
 ENROLMENT = """
@@ -164,10 +164,8 @@ class Program:
             pytest.skip(f"{command[0]} is not installed")
         descriptor, name = tempfile.mkstemp(".log", dir=folder)
         self._log = Path(name)
-        self.process = subprocess.Popen(
-            command, cwd=folder, env=os.environ | environment, stdout=descriptor, stderr=descriptor
-        )
-        os.close(descriptor)
+        with open(descriptor, "w") as log:
+            self.process = processes.start(command, os.environ | environment, log, log, folder)
 
     @property
     def output(self):

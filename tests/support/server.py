@@ -7,7 +7,6 @@ import os
 import re
 import shutil
 import signal
-import subprocess
 import sys
 from pathlib import Path
 
@@ -15,11 +14,11 @@ import psutil
 import requests
 from websockets.sync.client import connect
 
+from tests.support import processes
+from tests.support.processes import SCRIPTS
 from tests.support.services import Postgres, Redis, shared
 from tests.support.template import environment_for, new_postgres_database, postgres_template, sqlite_template
 from tests.support.waiting import wait_for
-
-SCRIPTS = Path(os.environ.get("ARENA_TEST_SCRIPTS") or Path(sys.executable).parent)
 
 _services_of = {}
 
@@ -30,9 +29,12 @@ def services():
 
 
 class Arena:
-    def __init__(self, home, **environment):
-        """Pass `DATABASE_URL=""` for SQLite even when the suite runs on PostgreSQL."""
-        self.home = Path(home)
+    def __init__(self, home, *, fork=True, **environment):
+        """Pass `DATABASE_URL=""` for SQLite even when the suite runs on PostgreSQL.
+
+        With `fork=False` each command is a new process, as a user's is: see `processes.py`.
+        """
+        self.home, self.fork = Path(home), fork
         if os.environ.get("ARENA_TEST_SERVICES") and "DATABASE_URL" not in environment:
             environment |= _services_of.get(self.home) or _services_of.setdefault(self.home, services())
         if not self.home.exists():
@@ -53,8 +55,7 @@ class Arena:
         if words[:1] == ("import",):
             # An import replaces the tokens.
             vars(self).pop("token", None)
-        command = [SCRIPTS / program, *map(str, words)]
-        return subprocess.run(command, env=self.environment, capture_output=True, text=True, timeout=timeout)
+        return processes.run([SCRIPTS / program, *words], self.environment, timeout, fork=self.fork)
 
     def run_json(self, *words):
         result = self.run(*words, "--json")
@@ -64,39 +65,28 @@ class Arena:
     def python(self, script, timeout=120):
         """Runs code on this arena's data, and returns what it prints."""
         command = [sys.executable, "-c", f"from arena.entry.boot import boot; boot()\n{script}"]
-        result = subprocess.run(
-            command, env=self.environment, capture_output=True, text=True, timeout=timeout
-        )
+        result = processes.run(command, self.environment, timeout, fork=self.fork)
         assert result.returncode == 0, result.stderr
         return result.stdout.strip()
 
     def start(self, *options, host="127.0.0.1"):
         """Serves on a free port, and on the same one after a restart."""
-        command = [
-            SCRIPTS / "arena",
-            "serve",
-            "--no-browser",
-            "--host",
-            host,
-            "--port",
-            str(self.port),
-            *options,
-        ]
-        with self._log.open("w") as log:
-            self.process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log)
-        wait_for(lambda: "/login/" in self.output or self.process.poll() is not None)
-        assert self.process.poll() is None, self.output
+        self._launch(["serve", "--no-browser", "--host", host, "--port", self.port, *options], "/login/")
         self.port = int(re.search(r":(\d+)/login/", self.output)[1])
         self.url = f"http://{'127.0.0.1' if host in ('', '0.0.0.0') else host}:{self.port}"
         return self
 
     def start_worker(self, *options):
-        with self._log.open("w") as log:
-            command = [SCRIPTS / "arena", "worker", *options]
-            self.process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log)
-        wait_for(lambda: "Playing matches" in self.output or self.process.poll() is not None)
-        assert self.process.poll() is None, self.output
+        self._launch(["worker", *options], "Playing matches")
         return self
+
+    def _launch(self, words, sign_of_life):
+        # The same number on every machine.
+        command = [SCRIPTS / "arena", *words, *([] if "--workers" in words else ["--workers", 2])]
+        with self._log.open("w") as log:
+            self.process = processes.start(command, self.environment, log, log, fork=self.fork)
+        wait_for(lambda: sign_of_life in self.output or self.process.poll() is not None)
+        assert self.process.poll() is None, self.output
 
     def stop(self):
         if self.process and self.process.poll() is None:
@@ -121,7 +111,7 @@ class Arena:
         found = []
         for child in psutil.Process(self.process.pid).children():
             with contextlib.suppress(psutil.NoSuchProcess):
-                found += [child] * ("--multiprocessing-fork" in child.cmdline())
+                found += [child] * bool(re.search("--multiprocessing-fork|fork_server", str(child.cmdline())))
         return found
 
     @functools.cached_property

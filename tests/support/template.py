@@ -17,7 +17,7 @@ from tests.support.services import Postgres, shared
 
 CHECKOUT = Path(__file__).parents[2]
 CACHE = CHECKOUT / ".pytest_cache" / "templates"
-NOT_INHERITED = ("DATABASE_URL", "REDIS_URL", "PYTHONDONTWRITEBYTECODE")
+NOT_INHERITED = ("DATABASE_URL", "REDIS_URL")
 MIGRATE = """
 from arena.entry.boot import boot
 boot(site=True)

@@ -7,12 +7,17 @@
 
 import functools
 import os
+import sys
 from types import CodeType, FunctionType
 
 import pytest
 
+# Some containers turn Python's cache of compiled modules off, and then each process compiles Django afresh.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+
 DATABASE_FIXTURES = {"db", "transactional_db"}
-STARTS_A_PROCESS = {"Arena", "subprocess", "multiprocessing", "sync_playwright"}
+STARTS_A_PROCESS = {"Arena", "subprocess", "processes", "multiprocessing", "sync_playwright"}
 # These play thousands of matches, or wait for real deadlines.
 SLOW_FILES = (
     "tests/base/calls/test_hostile_bots.py",

@@ -69,7 +69,7 @@ def test_a_command_waits_for_a_bot_that_the_server_is_using(arena):
 
 def test_the_first_serve_needs_no_set_up_keeps_secrets_private_and_stops_on_ctrl_c(tmp_path):
     (tmp_path / "home").mkdir()
-    with Arena(tmp_path / "home", DATABASE_URL="").start() as arena:
+    with Arena(tmp_path / "home", fork=False, DATABASE_URL="").start() as arena:
         assert f"http://localhost:{arena.port}\n" in arena.output
         match = arena.play("dynamite", "house:rock", "house:random")
         for name in ("secret-key", "arena.sqlite3", "arena.sqlite3-wal"):
@@ -84,7 +84,7 @@ def test_the_first_serve_needs_no_set_up_keeps_secrets_private_and_stops_on_ctrl
 
 
 def test_a_busy_port_and_a_second_server_get_plain_messages(tmp_path):
-    with Arena(tmp_path / "home", DATABASE_URL="") as arena:
+    with Arena(tmp_path / "home", fork=False, DATABASE_URL="") as arena:
         with socket.create_server(("127.0.0.1", 0)) as taken:
             busy = arena.run("serve", "--no-browser", "--host", "127.0.0.1", "--port", taken.getsockname()[1])
         second = arena.start().run("serve", "--no-browser", "--host", "127.0.0.1", "--port", 0)
