@@ -1,5 +1,6 @@
 """Brings up Django, with the database at the current schema."""
 
+import gc
 import os
 import sqlite3
 from contextlib import closing
@@ -17,9 +18,9 @@ from games.errors import Refusal
 
 
 def setup(*, site: bool = False) -> None:
-    os.environ["DJANGO_SETTINGS_MODULE"] = (
-        "arena.entry.settings.site" if site else "arena.entry.settings.headless"
-    )
+    # By default the collector walks the code being loaded, and later every round in play, many times a second.
+    gc.set_threshold(20_000)
+    os.environ["DJANGO_SETTINGS_MODULE"] = f"arena.entry.settings.{'site' if site else 'headless'}"
     django.setup()
 
 

@@ -27,8 +27,6 @@ def serve(host: str, port: int, workers: int, on_listening: Callable[[int], None
         get_resolver().url_patterns  # noqa: B018  (loads the pages now, and not in the first request)
         # Keeps the garbage collector from walking all loaded code again and again, which stalls a page by 60 ms.
         gc.freeze()
-        # By default it would also look through the bots' messages many times a second, and find no garbage.
-        gc.set_threshold(20_000)
         on_listening(actual_port)
         threading.Thread(target=server_started.send_robust, args=(WebServer,), daemon=True).start()
 

@@ -44,7 +44,5 @@ def main(supervisor: socket.socket, holder: str) -> None:
     from arena.play.workers.worker import work
 
     gc.freeze()
-    # By default it would walk the rounds of every match in play many times a second, and find no garbage.
-    gc.set_threshold(20_000)
     bus.connect(link.send)
     work(holder, lambda worker: worker.loop.watch(supervisor, link.receive), lambda: link.gone)
