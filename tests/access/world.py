@@ -19,7 +19,7 @@ from arena.features.organiser.room_check import check_code
 from arena.play.workers import inline
 from arena.play.workers.worker import Worker
 from games.registry import all_games
-from tests.access.awkward import RAW_REPLY, typed
+from tests.access.awkward import RAW_REPLY, shown, typed
 from tests.access.routes import FEATURES
 from tests.support.visitors import Visitor
 
@@ -82,7 +82,7 @@ def build(babbler_url, absent_url, webhook_url):
     webhook = make(organiser, "/api/webhooks", url=webhook_url)
     party = make(owner, "/api/parties", name="<x-y>{{7*7}}", game="rpsls", friends=1)
     signing_up = tournament("k", connecting["player"], *labelled, sign_up_seconds=3600)
-    student = Student.objects.create(name=typed("s", markup=True), number="id-1815", email="ada@example.org")
+    student = Student.objects.create(name=shown("s", markup=True), number="id-1815", email="ada@example.org")
     values |= {
         "student": student.pk,
         "students_link": student.secret,

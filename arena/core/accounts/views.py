@@ -1,14 +1,22 @@
+from collections.abc import Callable
+
+from django.contrib import admin
 from django.contrib.auth import login
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.urls import path
-from django.views.decorators.http import require_GET
+from django.urls import URLPattern, path
+from django.views.decorators.http import require_GET, require_safe
 
 from arena.base.errors import Forbidden
 from arena.base.web.request import Request
 from arena.core.accounts.tokens import redeem_link
+
+
+def admin_page(route: str, view: Callable[..., HttpResponse], name: str | None = None) -> URLPattern:
+    """The route of a page that only the organiser sees. It only shows: its buttons and forms call the API."""
+    return path(f"admin/{route}", admin.site.admin_view(require_safe(view)), name=name)
 
 
 @require_GET

@@ -1,7 +1,6 @@
 """Events, the switches of the room that they are held in, and the class that attends them."""
 
 import secrets
-from datetime import datetime
 from typing import Any, Self
 
 from django.db import models
@@ -42,6 +41,10 @@ class Event(models.Model):
         return game.title if game else self.game
 
     @property
+    def frozen(self) -> bool:
+        return self.frozen_at is not None
+
+    @property
     def seconds_left(self) -> int | None:
         return max(round((self.ends_at - timezone.now()).total_seconds()), 0) if self.ends_at else None
 
@@ -58,12 +61,6 @@ class Event(models.Model):
         if self.starts and not (self.starts.started_at or self.starts.ended_at):
             steps.append(f"{self.starts} starts" + ", with every bot that is online" * self.enters_everyone)
         return f"Then {' and '.join(steps)}." if steps else ""
-
-    def set_countdown(self, ends_at: datetime | None) -> None:
-        """A plan belongs to one countdown: it stays only while that is moved to another time."""
-        if not (ends_at and self.seconds_left):
-            self.closes_entries, self.starts = False, None
-        self.ends_at = ends_at
 
 
 def settings_of(event: Event | None, game: str) -> dict[str, Any]:
@@ -91,7 +88,7 @@ class Room(models.Model):
 
     @property
     def frozen(self) -> bool:
-        return bool(self.event and self.event.frozen_at)
+        return bool(self.event and self.event.frozen)
 
     @classmethod
     def get(cls) -> Self:
@@ -117,8 +114,8 @@ def new_link_secret() -> str:
     return "".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(14))
 
 
-class Student(models.Model):
-    """Somebody on the class list. Only the organiser sees any of it."""
+class Person(models.Model):
+    """Somebody's details from a class list. Only the organiser sees any of them."""
 
     name = models.CharField(max_length=CLASS_CELL_LENGTH)
     number = models.CharField(max_length=CLASS_CELL_LENGTH, blank=True)
@@ -126,6 +123,18 @@ class Student(models.Model):
     email = models.CharField(max_length=CLASS_CELL_LENGTH, blank=True)
     team = models.CharField(max_length=CLASS_CELL_LENGTH, blank=True)
     """Its members open each other's bots, and share their results."""
+
+    class Meta:
+        abstract = True
+
+    @property
+    def details(self) -> dict[str, str]:
+        return {"name": self.name, "number": self.number, "email": self.email, "team": self.team}
+
+
+class Student(Person):
+    """Somebody who is on the class list now."""
+
     accounts = models.JSONField(default=list, blank=True)
     """Usernames and the like from the list, which tell people apart where it has no ids."""
     secret = models.CharField(max_length=40, unique=True, default=new_link_secret)
@@ -139,6 +148,10 @@ class Student(models.Model):
     def visitor(self) -> str:
         """As `Actor.visitor` and `Bot.owner` have it."""
         return f"{STUDENT}{self.pk}"
+
+    @property
+    def link_path(self) -> str:
+        return f"/class/{self.secret}"
 
     @property
     def side(self) -> str:

@@ -1,4 +1,4 @@
-"""An event's settings: ready-made ones for it, and how its matches inherit them."""
+"""An event's settings: the preset for language models, and how its matches inherit them."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -6,7 +6,6 @@ from functools import cache
 
 from arena.core.events.models import Event, settings_of
 from games.contract import Game
-from games.errors import unknown
 from games.settings import Settings, read_settings
 from games.typical import typical_match
 
@@ -41,12 +40,3 @@ def scaled_lengths(game: Game, settings: Settings, factor: float) -> Settings:
     """Those settings that set a match's length, for a match `factor` times as long."""
     lengths = [setting for setting in game.settings if setting.sets_length]
     return {it.name: int(max(it.minimum, round(settings[it.name] * factor))) for it in lengths}
-
-
-PRESETS = {"language-models": for_language_models}
-
-
-def read_preset(game: Game, name: str) -> Settings:
-    if name not in PRESETS:
-        raise unknown("preset", name, PRESETS)
-    return dict(PRESETS[name](game))

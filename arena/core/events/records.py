@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from arena.base.records import OPTIONAL, Record
-from arena.core.events.models import Event, Room, RoomCheck
+from arena.core.events.models import Room
 from games.settings import Settings
 
 
@@ -29,22 +29,5 @@ class RoomRecord(Record):
     url: str = OPTIONAL
 
 
-class PhoneCheckRecord(Record):
-    ip: str
-    host: str
-    socket_works: bool
-    reached_back: bool
-    checked_at: datetime
-
-
-def event_record(event: Event) -> EventRecord:
-    ends_at = event.ends_at and event.ends_at.isoformat()
-    return EventRecord(event, ends_at=ends_at, frozen=event.frozen_at is not None)
-
-
 def room_record(room: Room, **given: str) -> RoomRecord:
-    return RoomRecord(room, event=room.event and event_record(room.event), **given)
-
-
-def check_record(check: RoomCheck) -> PhoneCheckRecord:
-    return PhoneCheckRecord(check, checked_at=check.checked_at.isoformat())
+    return RoomRecord(room, event=room.event and EventRecord(room.event), **given)

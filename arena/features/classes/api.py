@@ -6,8 +6,9 @@ from arena.base.web.bodies import Body
 from arena.base.web.request import Request
 from arena.core.events.address import public_url
 from arena.core.events.models import Room, Student
-from arena.features.classes import announcements, countdown, door, marks, reading, sheets, students
+from arena.features.classes import announcements, countdown, door, marks, reading, students
 from arena.features.classes.reading import name_key
+from arena.features.organiser.operations import set_room
 
 router = Router(tags=["classes"])
 
@@ -46,17 +47,17 @@ class NewAnnouncement(Body):
     text: str
 
 
-class Person(Record):
-    """`number` is the id from the class list."""
+class PersonRecord(Record):
+    """`number` is the id from the class list. Somebody who is not stored yet has no `id`."""
 
+    id: int | None
     name: str
     number: str
     email: str
     team: str
 
 
-class StudentRecord(Person):
-    id: int
+class StudentRecord(PersonRecord):
     banned: bool
     link: str
 
@@ -66,21 +67,15 @@ class ClassRecord(Record):
     students: list[StudentRecord]
 
 
-class KnownPerson(Person):
-    id: int
-
-
-class Choice(KnownPerson):
-    has_the_name: bool
-
-
-class LoadedPerson(Person):
-    """`outcome` is `new`, `changed`, `same` or `unclear`. `choices` are those whom the line may be."""
+class LoadedPerson(PersonRecord):
+    """`outcome` is `new`, `changed`, `same` or `unclear`. The line may be any of `choices`, and has the name of those
+    whose ids are in `namesakes`."""
 
     outcome: str
     line: int
-    before: KnownPerson | None
-    choices: list[Choice]
+    before: PersonRecord | None
+    choices: list[PersonRecord]
+    namesakes: list[int]
 
 
 class ColumnRecord(Record):
@@ -125,24 +120,20 @@ def load_class(request: Request, body: NewClassList) -> LoadedList:
 
     `columns` corrects meanings by heading. `answers` settles an unclear line with one of its choices, or 0 for new.
     """
-    loaded = students.load(
-        request.actor,
-        body.file or body.text,
-        meanings=body.columns,
-        answers=body.answers,
-        preview=body.preview,
-    )
+    data = body.file or body.text
+    loaded = students.load(request.actor, data, body.columns, body.answers, preview=body.preview)
     people = [
         LoadedPerson(
             student,
             outcome=outcome,
             line=line,
-            before=before and KnownPerson(before),
-            choices=[Choice(it, has_the_name=name_key(it.name) == name_key(student.name)) for it in choices],
+            before=before and PersonRecord(before),
+            choices=list(map(PersonRecord, choices)),
+            namesakes=[it.pk for it in choices if name_key(it.name) == name_key(student.name)],
         )
         for outcome, student, line, before, choices in loaded.changes
     ]
-    return LoadedList(loaded, people=people, not_in_the_list=[it.name for it in loaded.left_as_they_are])
+    return LoadedList(loaded, people=people)
 
 
 @router.post("/class/columns")
@@ -161,7 +152,7 @@ def discard_marks(request: Request, sheet_id: int) -> None:
 @router.patch("/class")
 def edit_class(request: Request, body: ClassChanges) -> ClassRecord:
     """With `class_only`, entering a bot takes a personal link. Loading the first list turns it on."""
-    students.set_class_only(request.actor, body.class_only)
+    set_room(request.actor, body.model_dump())
     return get_class(request)
 
 
@@ -205,14 +196,7 @@ def set_door_code(request: Request, body: NewDoorCode) -> DoorCode:
 @router.put("/events/{int:event_id}/countdown")
 def plan_countdown(request: Request, event_id: int, body: CountdownPlan) -> CountdownRecord:
     """What happens at its end. With `enter_everyone`, the tournament first takes every bot that is online."""
-    event = countdown.plan(
-        request.actor,
-        event_id,
-        minutes=body.minutes,
-        closes_entries=body.closes_entries,
-        tournament_id=body.tournament,
-        enter_everyone=body.enter_everyone,
-    )
+    event = countdown.plan(request.actor, event_id, body.model_dump())
     return CountdownRecord(event, tournament=body.tournament or None)
 
 
@@ -223,4 +207,4 @@ def announce(request: Request, body: NewAnnouncement) -> AnnouncementRecord:
 
 
 def _record(student: Student, site: str) -> StudentRecord:
-    return StudentRecord(student, link=sheets.link_of(student, site))
+    return StudentRecord(student, link=site + student.link_path)

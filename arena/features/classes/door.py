@@ -14,7 +14,6 @@ from django.utils.encoding import escape_uri_path
 
 from arena.base import limits
 from arena.base.actors import Actor
-from arena.base.database import exclusive
 from arena.base.errors import Forbidden
 from arena.base.names import printable
 from arena.base.web.refusals import refusal_for, refuse
@@ -23,7 +22,7 @@ from arena.core.bots import policy
 from arena.core.events.models import Room
 from arena.features.classes.personal_links import sign_in_to_bots
 from arena.features.joining.signing_in import CODE_ALPHABET, LOOKALIKES
-from arena.features.organiser.operations import tell_the_room
+from arena.features.organiser.operations import set_room
 from games.errors import Refusal
 
 COOKIE, PARAMETER, HEADER = "arena_door", "door", "Arena-Door"
@@ -37,19 +36,12 @@ WRONG = "That is not the door code. It may have been changed: ask the organiser.
 
 def set_code(actor: Actor, typed: str | None) -> str:
     """With `None` it makes one up, and an empty one opens the door. Those who had an earlier code are out."""
-    actor.require_organiser("set the door code")
     if typed is None:
         typed = "-".join("".join(secrets.choice(CODE_ALPHABET) for _ in range(4)) for _ in range(2))
     code = printable(typed)
     if code and not (len(_plain(code)) >= SHORTEST_CODE and len(code) <= limits.NAME_LENGTH):
-        raise Refusal(
-            f"A door code has from {SHORTEST_CODE} letters or digits to {limits.NAME_LENGTH} characters."
-        )
-    with exclusive():
-        room = Room.get()
-        room.door_code = code
-        room.save()
-        tell_the_room()
+        raise Refusal(f"A door code has {SHORTEST_CODE} to {limits.NAME_LENGTH} letters or digits.")
+    set_room(actor, {"door_code": code})
     return code
 
 
@@ -57,7 +49,7 @@ def check(request: Request, room: Room) -> None:
     """Refuses a request that may not come in."""
     if not room.door_code or policy.needs_no_door_code(request.actor, room.event):
         return
-    if constant_time_compare(request.COOKIES.get(COOKIE, ""), _pass_for(room.door_code)):
+    if constant_time_compare(request.COOKIES.get(COOKIE, ""), _cookie_for(room.door_code)):
         return
     if not (given := _code_in(request)):
         raise Forbidden(NEEDED)
@@ -88,9 +80,8 @@ class Door:
         leaves = is_page and PARAMETER in request.GET
         response = HttpResponseRedirect(_without_code(request)) if leaves else self.get_response(request)
         if room.door_code and _is_right(_code_in(request), room):
-            response.set_cookie(
-                COOKIE, _pass_for(room.door_code), COOKIE_SECONDS, httponly=True, samesite="Lax"
-            )
+            cookie = _cookie_for(room.door_code)
+            response.set_cookie(COOKIE, cookie, COOKIE_SECONDS, httponly=True, samesite="Lax")
         return response
 
     def _turn_away(self, request: Request, refusal: Refusal) -> HttpResponse:
@@ -118,8 +109,8 @@ def _plain(code: str) -> str:
     return re.sub(r"[\W_]", "", code).upper().translate(LOOKALIKES)
 
 
-def _pass_for(code: str) -> str:
-    """The cookie's value. It cannot be made from a guess at the code, so guesses all meet the rate limit."""
+def _cookie_for(code: str) -> str:
+    """It cannot be made from a guess at the code, so guesses all meet the rate limit."""
     return salted_hmac(__name__, _plain(code), algorithm="sha256").hexdigest()
 
 

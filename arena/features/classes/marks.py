@@ -1,7 +1,7 @@
 """Marks by person: those of each tournament, and the tables that `arena grade` made."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
 
 import orjson
 
@@ -15,29 +15,28 @@ from arena.core.events.models import Room
 from arena.core.tournaments.models import Tournament
 from arena.core.tournaments.overview import Overview
 from arena.features.classes.models import GradedSheet, Mark
-from arena.features.classes.sheets import PERSON, person
 from arena.features.exports.sheets import Sheet
 
+PERSON = ("name", "id", "email", "team")
 TOURNAMENT = ("tournament", "tournament_name", "status")
 STANDING = ("rank", "points", "wins", "draws", "losses", "score", "withdrawn")
 
 
-def results(tournaments: Sequence[Tournament]) -> Sheet:
+def results(tournaments: Iterable[Tournament]) -> Sheet:
     """In each tournament, a row for each person behind each entrant, and then one for each who had none."""
-
-    def rows() -> Iterator[tuple[object, ...]]:
-        for tournament in tournaments:
-            overview, marks = Overview(tournament, reveal=True), defaultdict(list)
-            title = tournament.pk, tournament.name, overview.status.value
-            for mark in tournament.marks.order_by("pk"):
-                marks[mark.entrant_id].append(mark)
-            for entrant, standing in overview.rows:
-                for mark in marks[entrant.pk] or [Mark(bot=entrant.bot.name)]:
-                    yield *title, *person(mark), mark.bot, *(getattr(standing, key) for key in STANDING), ""
-            for mark in marks[None]:
-                yield *title, *person(mark), mark.bot, *[None] * len(STANDING), mark.problem
-
-    return Sheet((*TOURNAMENT, *PERSON, "bot", *STANDING, "problem"), rows())
+    rows = []
+    for tournament in tournaments:
+        overview, marks = Overview(tournament, reveal=True), defaultdict(list)
+        title = tournament.pk, tournament.name, overview.status.value
+        for mark in tournament.marks.order_by("pk"):
+            marks[mark.entrant_id].append(mark)
+        for entrant, standing in overview.rows:
+            result = [getattr(standing, key) for key in STANDING]
+            for mark in marks[entrant.pk] or [Mark(bot=entrant.bot.name)]:
+                rows.append((*title, *mark.details.values(), mark.bot, *result, ""))
+        for mark in marks[None]:
+            rows.append((*title, *mark.details.values(), mark.bot, *[None] * len(STANDING), mark.problem))
+    return Sheet((*TOURNAMENT, *PERSON, "bot", *STANDING, "problem"), rows)
 
 
 def keep(actor: Actor, title: str, sheet: Sheet) -> GradedSheet:
@@ -69,8 +68,6 @@ def sheet_of(source: Tournament | GradedSheet) -> Sheet:
 def on_record() -> list[Tournament | GradedSheet]:
     """All that has marks, by event, the newest first."""
     played = Tournament.objects.filter(pk__in=Mark.objects.values("tournament")).select_related("event")
-    sources: list[Tournament | GradedSheet] = [
-        *played,
-        *GradedSheet.objects.select_related("event").defer("cells"),
-    ]
+    graded = GradedSheet.objects.select_related("event").defer("cells")
+    sources: list[Tournament | GradedSheet] = [*played, *graded]
     return sorted(sources, key=lambda it: (it.event_id or 0, it.created_at), reverse=True)

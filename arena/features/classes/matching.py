@@ -47,18 +47,18 @@ class _Index:
     def __init__(self, known: Sequence[Student]) -> None:
         self._by_key: dict[Key, set[Student]] = defaultdict(set)
         for student in known:
-            for key in {("name", name_key(student.name)), *_keys_of(student)}:
+            for key in {("name", name_key(student.name)), *_keys(student)}:
                 self._by_key[key].add(student)
 
     def named(self, row: Row) -> set[Student]:
         return self._by_key["name", name_key(row.name)]
 
     def with_id(self, row: Row) -> set[Student]:
-        return self._by_key["id", id_key(row.id or "")]
+        return self._by_key["id", id_key(row.number)]
 
     def pointed_at(self, row: Row) -> set[Student]:
         """By id, email or username. Siblings share an email, and differ in name and id."""
-        found = set[Student]().union(*(self._by_key[key] for key in _keys_in(row)))
+        found = set[Student]().union(*(self._by_key[key] for key in _keys(row)))
         return (found & self.named(row)) | {it for it in found if not _has_another_id(row, it)}
 
     def surely(self, row: Row) -> Student | None:
@@ -69,21 +69,10 @@ class _Index:
         return found.pop() if len(found) == 1 and (not with_id or found <= with_id) else None
 
 
-def _keys(number: str, email: str, accounts: Sequence[str]) -> set[Key]:
-    keys = {
-        ("id", id_key(number)),
-        ("email", email.casefold()),
-        *(("account", it.casefold()) for it in accounts),
-    }
-    return {key for key in keys if key[1]}
-
-
-def _keys_in(row: Row) -> set[Key]:
-    return _keys(row.id or "", row.email or "", row.accounts)
-
-
-def _keys_of(student: Student) -> set[Key]:
-    return _keys(student.number, student.email, student.accounts)
+def _keys(person: Row | Student) -> set[Key]:
+    """What besides their name tells them from others."""
+    keys = {("id", id_key(person.number)), ("email", (person.email or "").casefold())}
+    return {key for key in keys if key[1]} | {("account", it.casefold()) for it in person.accounts}
 
 
 def _has_another_id(row: Row, student: Student) -> bool:
@@ -92,7 +81,7 @@ def _has_another_id(row: Row, student: Student) -> bool:
 
 def _fits(row: Row, student: Student) -> bool:
     """Whether they agree on each of id, email and username that both have."""
-    listed, stored = _keys_in(row), _keys_of(student)
+    listed, stored = _keys(row), _keys(student)
     in_both = {kind for kind, _ in listed} & {kind for kind, _ in stored}
     return in_both == {kind for kind, _ in listed & stored}
 
@@ -100,5 +89,5 @@ def _fits(row: Row, student: Student) -> bool:
 def _is_renamed(row: Row, student: Student, row_numbers: set[Key]) -> bool:
     """Two of the first name, email, username and id must agree. An id that may only number the rows is no proof."""
     same_first_name = name_key(row.name).split()[0] == name_key(student.name).split()[0]
-    agreeing = {kind for kind, _ in _keys_in(row) & _keys_of(student) - row_numbers}
+    agreeing = {kind for kind, _ in _keys(row) & _keys(student) - row_numbers}
     return _fits(row, student) and len(agreeing) + same_first_name > 1

@@ -1,19 +1,15 @@
 from django.db import models
 
-from arena.base.limits import CLASS_CELL_LENGTH, NAME_LENGTH, TITLE_LENGTH
-from arena.core.events.models import Event, Student
+from arena.base.limits import NAME_LENGTH, TITLE_LENGTH
+from arena.core.events.models import Event, Person, Student
 from arena.core.tournaments.models import Entrant, Tournament
 
 
-class Mark(models.Model):
+class Mark(Person):
     """A person's part in a tournament, with their details as they were at its start. The result is the entrant's."""
 
     tournament = models.ForeignKey(Tournament, on_delete=models.CASCADE, related_name="marks")
     student = models.ForeignKey(Student, null=True, on_delete=models.SET_NULL, related_name="+")
-    name = models.CharField(max_length=CLASS_CELL_LENGTH)
-    number = models.CharField(max_length=CLASS_CELL_LENGTH, blank=True)
-    email = models.CharField(max_length=CLASS_CELL_LENGTH, blank=True)
-    team = models.CharField(max_length=CLASS_CELL_LENGTH, blank=True)
     bot = models.CharField(max_length=NAME_LENGTH, blank=True)
     entrant = models.ForeignKey(Entrant, null=True, on_delete=models.CASCADE, related_name="+")
     problem = models.CharField(max_length=TITLE_LENGTH, blank=True)

@@ -17,7 +17,7 @@ from arena.core.accounts.tokens import issue_owner_token
 from arena.core.bots.models import Bot, BotQuerySet
 from arena.core.events.models import Event, Student
 from arena.features.joining import browser_tokens
-from arena.features.organiser.operations import tell_the_room
+from arena.features.organiser.operations import organising
 
 
 def follow_link(actor: Actor, secret: str) -> Student:
@@ -53,14 +53,13 @@ def sign_in_to_bots(request: Request, event: Event | None) -> None:
 
 
 @contextmanager
-def changing_access() -> Iterator[None]:
+def changing_access(actor: Actor, action: str) -> Iterator[None]:
     """Revokes the tokens of every bot that some link opens no longer, since its holder may have kept one."""
-    with exclusive():
+    with organising(actor, action):
         before = _links_by_bot()
         yield
         after = _links_by_bot()
         Token.objects.filter(bot__in=[pk for pk, links in before.items() if links - after[pk]]).delete()
-        tell_the_room()
 
 
 def _links_by_bot() -> defaultdict[int, set[str]]:

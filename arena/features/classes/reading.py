@@ -49,6 +49,11 @@ class Row(NamedTuple):
     sort_name: str = ""
     """“Last, First” if the list tells them apart, and otherwise the name."""
 
+    @property
+    def number(self) -> str:
+        """The id, under the name that a `Student` has for it."""
+        return self.id or ""
+
 
 class Column(NamedTuple):
     heading: str
@@ -188,8 +193,6 @@ def _row(line: Line, columns: Sequence[Column], canvas: bool) -> Row | None:
 
 def _once_each(rows: Sequence[Row]) -> list[Row]:
     """Drops a row that is repeated, and refuses two that nothing tells apart."""
-    if len(rows) > limits.CLASS_SIZE:
-        raise Refusal(f"A class has at most {limits.CLASS_SIZE:,} people, and this list has {len(rows):,}.")
     kept, alike = [], defaultdict[str, list[Row]](list)
     for row in rows:
         keys = [f"name {name_key(row.name)}", *([f"id {id_key(row.id)}"] if row.id else [])]

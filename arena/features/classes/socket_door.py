@@ -2,7 +2,7 @@
 
 import asyncio
 import io
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from typing import Any, cast
 
 from django.contrib.auth.middleware import AuthenticationMiddleware
@@ -30,46 +30,43 @@ BOT_SOCKET = "/ws/bot"
 class SocketDoor:
     def __init__(self, application: Callable[[Scope, Receive, Send], Awaitable[None]]) -> None:
         self._application = application
-        self._inside: dict[asyncio.Future[None], Scope] = {}
+        self._open: dict[asyncio.Task[None], Scope] = {}
         self._terms: object = None
         """What the open sockets were last checked against."""
-        self._looks: set[asyncio.Task[None]] = set()
-        bus.subscribe(Changed, lambda it: self._look_again_soon() if Topic.ROOM in it.topics else None)
-        bus.subscribe(BusReconnected, lambda _: self._look_again_soon())
+        bus.subscribe(Changed, lambda it: self._recheck_soon() if Topic.ROOM in it.topics else None)
+        bus.subscribe(BusReconnected, lambda _: self._recheck_soon())
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["path"] == BOT_SOCKET:
-            await self._application(scope, receive, send)
-            return
-        if await in_thread(_shut_out, [scope]):
-            await turn_away(scope, receive, send)
-            return
-        serving = asyncio.ensure_future(self._application(scope, receive, send))
-        self._inside[serving] = scope
+            return await self._application(scope, receive, send)
+        serving = asyncio.create_task(self._serve(scope, receive, send))
+        self._open[serving] = scope
         try:
             await serving
         except asyncio.CancelledError:
-            if serving in self._inside:
+            if serving in self._open:
                 raise
             await send({"type": "websocket.close"})
         finally:
-            self._inside.pop(serving, None)
+            self._open.pop(serving, None)
 
-    def _look_again_soon(self) -> None:
-        if self._inside:
-            look = next(iter(self._inside)).get_loop().create_task(self._look_again())
-            self._looks.add(look)
-            look.add_done_callback(self._looks.discard)
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        [may_enter] = await in_thread(_may_enter, [scope])
+        await (self._application if may_enter else turn_away)(scope, receive, send)
+
+    def _recheck_soon(self) -> None:
+        if self._open:
+            self._rechecking = asyncio.create_task(self._recheck())
         else:
             self._terms = None
 
-    async def _look_again(self) -> None:
+    async def _recheck(self) -> None:
         terms = await in_thread(_terms_of_entry)
         if terms != self._terms:
-            self._terms, inside = terms, list(self._inside.items())
-            for number in await in_thread(_shut_out, [scope for _, scope in inside]):
-                self._inside.pop(inside[number][0], None)
-                inside[number][0].cancel()
+            self._terms, sockets = terms, dict(self._open)
+            for serving, may_stay in zip(sockets, await in_thread(_may_enter, sockets.values()), strict=True):
+                if not may_stay and self._open.pop(serving, None):
+                    serving.cancel()
 
 
 def _terms_of_entry() -> object:
@@ -79,13 +76,12 @@ def _terms_of_entry() -> object:
     return room.door_code and (room.door_code, room.event_id, set(links), set(banned))
 
 
-def _shut_out(scopes: list[Scope]) -> list[int]:
-    """The positions of those that may not come in."""
+def _may_enter(scopes: Iterable[Scope]) -> list[bool]:
     room = Room.get()
-    return [number for number, scope in enumerate(scopes) if room.door_code and not _may_enter(scope, room)]
+    return [not room.door_code or _passes(scope, room) for scope in scopes]
 
 
-def _may_enter(scope: Scope, room: Room) -> bool:
+def _passes(scope: Scope, room: Room) -> bool:
     request = cast(Request, ASGIRequest({**scope, "method": "GET"}, io.BytesIO()))
     middleware: Any
     for middleware in (SessionMiddleware, AuthenticationMiddleware):

@@ -50,4 +50,4 @@ def try_webhook(request: Request, webhook_id: int) -> WebhookRecord:
 
 @router.delete("/webhooks/{int:webhook_id}", response={204: None})
 def remove_webhook(request: Request, webhook_id: int) -> None:
-    operations.remove_webhook(request.actor, webhook_id)
+    operations.find_webhook(request.actor, webhook_id).delete()

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlsplit
 
-from django.db.models import Max, Q
+from django.db.models import Q
 from django.utils import timezone
 
 from arena.base import limits
@@ -26,34 +26,26 @@ def add_webhook(actor: Actor, typed_url: str, *, rated_only: bool = False) -> We
             raise Conflict("There is a webhook for that URL already.")
         if Webhook.objects.count() >= limits.WEBHOOKS:
             raise Conflict(f"An arena has at most {limits.WEBHOOKS} webhooks.")
-        webhook = Webhook.objects.create(
-            url=url,
-            rated_only=rated_only,
-            last_match=Match.unfiltered.aggregate(last=Max("pk", default=0))["last"],
-            last_tournament=Tournament.objects.aggregate(last=Max("pk", default=0))["last"],
-        )
-        untold = Tournament.objects.filter(FROZEN | ~Q(status__in=OVER))
-        outbox.queue_deliveries(
-            webhook, Match.unfiltered.exclude(pk__in=Match.objects.filter(status__in=ENDED)), untold
-        )
+        webhook = Webhook(url=url, rated_only=rated_only)
+        webhook.last_match = outbox.last_id(Match.unfiltered.all())
+        webhook.last_tournament = outbox.last_id(Tournament.objects.all())
+        webhook.save()
+        unfinished = Match.unfiltered.exclude(pk__in=Match.objects.filter(status__in=ENDED))
+        outbox.queue_deliveries(webhook, unfinished, Tournament.objects.filter(FROZEN | ~Q(status__in=OVER)))
     return webhook
-
-
-def remove_webhook(actor: Actor, webhook_id: int) -> None:
-    _find(actor, webhook_id).delete()
 
 
 def try_webhook(actor: Actor, webhook_id: int) -> Webhook:
     """Sends a `ping`. If that arrives, what is waiting goes out at once."""
-    webhook = _find(actor, webhook_id)
+    webhook = find_webhook(actor, webhook_id)
     if error := outbox.post(webhook, "ping", "ping", {}):
         raise Conflict(f"The test did not arrive: {error}.")
     failing = Webhook.objects.filter(pk=webhook.pk, failures__gt=0)
     failing.update(next_try=timezone.now(), failures=0, last_error="")
-    return _find(actor, webhook_id)
+    return find_webhook(actor, webhook_id)
 
 
-def _find(actor: Actor, webhook_id: int) -> Webhook:
+def find_webhook(actor: Actor, webhook_id: int) -> Webhook:
     actor.require_organiser("manage webhooks")
     return find(Webhook.objects.filter(pk=webhook_id), f"There is no webhook {webhook_id}.")
 

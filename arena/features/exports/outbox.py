@@ -26,35 +26,34 @@ from games.contract import Message
 
 logger = logging.getLogger(__name__)
 
-SECONDS_BETWEEN_ROUNDS = 1
+POLL_SECONDS = 1
 SECONDS_TO_ANSWER = 5
-TURN = timedelta(seconds=20)
-"""One web process at a time sends to a webhook. Its turn lasts this long after its last delivery."""
+LEASE = timedelta(seconds=20)
+"""One web process at a time sends to a webhook. Each delivery renews its lease for this long."""
 LONGEST_WAIT_SECONDS = 120
-PER_TURN = 100
+SENT_AT_ONCE = 100
 QUEUED_AT_ONCE = 5000
 
 
 def keep_sending() -> None:
     while True:
         try:
-            more = send_due()
+            while send_due():
+                pass
         except Exception:
             logger.exception("Sending webhooks failed")
             connection.close()
-            more = False
-        if not more:
-            time.sleep(SECONDS_BETWEEN_ROUNDS)
+        time.sleep(POLL_SECONDS)
 
 
 def send_due() -> bool:
-    """Gives each webhook that is not waiting a turn. Returns whether anything was delivered."""
+    """Sends a batch to each webhook that is not waiting for a retry. Returns whether anything was delivered."""
     delivered = False
     # A try that is further off than the longest wait means that the clock was set back.
     now, longest = timezone.now(), timedelta(seconds=2 * LONGEST_WAIT_SECONDS)
     for webhook in Webhook.objects.filter(Q(next_try__lte=now) | Q(next_try__gt=now + longest)):
         if due := _due(webhook):
-            delivered |= _take_turn(webhook, due)
+            delivered |= _send(webhook, due)
     return delivered
 
 
@@ -64,6 +63,10 @@ def queue_deliveries(webhook: Webhook, matches: QuerySet[Match], tournaments: Qu
     for field, owed in (("match_id", matches), ("tournament_id", tournaments)):
         ids = owed.exclude(event__in=demos).order_by("pk").values_list("pk", flat=True)
         Delivery.objects.bulk_create(Delivery(webhook=webhook, **{field: pk}) for pk in ids)
+
+
+def last_id(rows: QuerySet[Match] | QuerySet[Tournament]) -> int:
+    return int(rows.aggregate(last=Max("pk", default=0))["last"])
 
 
 def waiting(webhook: Webhook) -> int:
@@ -81,10 +84,8 @@ def post(webhook: Webhook, kind: str, delivery_id: str, news: Message) -> str:
         # Streamed, so that the answer's body is never read.
         with requests.post(
             webhook.url, body, headers=headers, timeout=SECONDS_TO_ANSWER, allow_redirects=False, stream=True
-        ) as response:
-            return (
-                "" if 200 <= response.status_code < 300 else f"it answered with status {response.status_code}"
-            )
+        ) as reply:
+            return "" if 200 <= reply.status_code < 300 else f"it answered with status {reply.status_code}"
     except requests.Timeout:
         return f"it did not answer within {SECONDS_TO_ANSWER} s"
     except requests.exceptions.SSLError:
@@ -93,28 +94,25 @@ def post(webhook: Webhook, kind: str, delivery_id: str, news: Message) -> str:
         return "it could not be reached"
 
 
-def _queue_new(webhook: Webhook) -> bool:
-    """Returns whether there may be more."""
+def _queue_new(webhook: Webhook) -> None:
+    """Makes deliveries for the matches and tournaments that were created since it last looked."""
+    while any(rows.exists() for rows in _unseen(webhook)):
+        # Matches and tournaments are created under this lock, so none with a lower id can appear later.
+        with exclusive():
+            if not Webhook.objects.filter(pk=webhook.pk).exists():
+                return
+            webhook.refresh_from_db(fields=["last_match", "last_tournament"])
+            matches, tournaments = _unseen(webhook)
+            webhook.last_match = last_id(matches.order_by("pk")[:QUEUED_AT_ONCE]) or webhook.last_match
+            webhook.last_tournament = last_id(tournaments) or webhook.last_tournament
+            queue_deliveries(webhook, matches.filter(pk__lte=webhook.last_match), tournaments)
+            webhook.deliveries.filter(match__status=Status.VOID).delete()
+            webhook.save(update_fields=["last_match", "last_tournament"])
+
+
+def _unseen(webhook: Webhook) -> tuple[QuerySet[Match], QuerySet[Tournament]]:
     matches = Match.unfiltered.filter(pk__gt=webhook.last_match)
-    if not matches.exists() and not Tournament.objects.filter(pk__gt=webhook.last_tournament).exists():
-        return False
-    # Matches and tournaments are created under this lock, so none with a lower id can appear later.
-    with exclusive():
-        marks = Webhook.objects.filter(pk=webhook.pk)
-        if not marks.exists():
-            return False
-        webhook.refresh_from_db(fields=["last_match", "last_tournament"])
-        new = Match.unfiltered.filter(pk__gt=webhook.last_match)
-        ids = list(new.order_by("pk").values_list("pk", flat=True)[:QUEUED_AT_ONCE])
-        tournaments = Tournament.objects.filter(pk__gt=webhook.last_tournament)
-        webhook.last_match = max(ids, default=webhook.last_match)
-        webhook.last_tournament = tournaments.aggregate(last=Max("pk", default=webhook.last_tournament))[
-            "last"
-        ]
-        queue_deliveries(webhook, new.filter(pk__lte=webhook.last_match), tournaments)
-        webhook.deliveries.filter(match__status=Status.VOID).delete()
-        webhook.save(update_fields=["last_match", "last_tournament"])
-    return len(ids) == QUEUED_AT_ONCE
+    return matches, Tournament.objects.filter(pk__gt=webhook.last_tournament)
 
 
 def _due_matches(webhook: Webhook) -> QuerySet[Delivery]:
@@ -129,17 +127,16 @@ def _due_tournaments(webhook: Webhook) -> QuerySet[Delivery]:
 def _due(webhook: Webhook) -> list[Delivery]:
     """Matches before their tournament. One that was refused goes to the back, and so blocks no other."""
     # Read first: a tournament that has finished by now has all its matches in what follows.
-    tournaments = list(_due_tournaments(webhook).select_related("tournament").order_by("pk")[:PER_TURN])
-    while _queue_new(webhook):
-        pass
+    tournaments = list(_due_tournaments(webhook).select_related("tournament").order_by("pk")[:SENT_AT_ONCE])
+    _queue_new(webhook)
     matches = _due_matches(webhook).select_related("match").prefetch_related("match__seats")
-    due = [*matches.order_by("attempts", "pk")[:PER_TURN], *tournaments]
-    return sorted(due, key=lambda delivery: delivery.attempts)[:PER_TURN]
+    due = [*matches.order_by("attempts", "pk")[:SENT_AT_ONCE], *tournaments]
+    return sorted(due, key=lambda delivery: delivery.attempts)[:SENT_AT_ONCE]
 
 
-def _take_turn(webhook: Webhook, due: list[Delivery]) -> bool:
+def _send(webhook: Webhook, due: list[Delivery]) -> bool:
     ours = Webhook.objects.filter(pk=webhook.pk)
-    if not ours.filter(next_try=webhook.next_try).update(next_try=timezone.now() + TURN):
+    if not ours.filter(next_try=webhook.next_try).update(next_try=timezone.now() + LEASE):
         return False
     failures = webhook.failures
     for delivery in due:
@@ -156,7 +153,7 @@ def _take_turn(webhook: Webhook, due: list[Delivery]) -> bool:
             else:
                 owed.delete()
             done = {"delivered": F("delivered") + 1, "failures": 0, "last_error": ""}
-            if not ours.update(next_try=timezone.now() + TURN, **done):
+            if not ours.update(next_try=timezone.now() + LEASE, **done):
                 break
     ours.update(next_try=timezone.now())
     return True

@@ -1,5 +1,6 @@
-"""Standings, matches and ratings as tables to take away. They hold only what anyone may see."""
+"""Tables to take away. Those of standings, matches and ratings hold only what anyone may see."""
 
+import codecs
 import csv
 import io
 import re
@@ -21,6 +22,8 @@ from games.contract import Message
 
 # Where a cell starts, or would in a spreadsheet that splits at semicolons, and a formula follows.
 FORMULA = re.compile(r'(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])')
+
+WIDEST_COLUMN_PIXELS = 500
 
 RECORD = ("wins", "draws", "losses")
 STANDINGS = ("rank", "name", "points", *RECORD, "byes", "score", "withdrawn", "seed", "bot")
@@ -53,15 +56,23 @@ class Sheet:
     rows: Iterable[Sequence[object]]
 
     def as_csv(self) -> bytes:
-        file = io.BytesIO()
+        rows = ([without_formula(it) if isinstance(it, str) else it for it in row] for row in self.rows)
         # Excel needs the byte order mark to read UTF-8.
-        text = io.TextIOWrapper(file, "utf-8-sig", newline="")
-        writer = csv.writer(text)
-        writer.writerow(self.columns)
-        writer.writerows(
-            [without_formula(cell) if isinstance(cell, str) else cell for cell in row] for row in self.rows
-        )
-        text.flush()
+        return codecs.BOM_UTF8 + csv_lines([self.columns]) + csv_lines(rows)
+
+    def as_xlsx(self) -> bytes:
+        """Excel reads a CSV file by its language's separators and drops an id's leading zeros. This is safe."""
+        from xlsxwriter import Workbook
+
+        file = io.BytesIO()
+        with Workbook(file, {"in_memory": True}) as book:
+            page, bold = book.add_worksheet(), book.add_format({"bold": True})
+            # Or some text would be taken for a formula or a link.
+            page.add_write_handler(str, type(page).write_string)
+            for number, row in enumerate([self.columns, *self.rows]):
+                page.write_row(number, 0, row, None if number else bold)
+            page.freeze_panes(1, 0)
+            page.autofit(WIDEST_COLUMN_PIXELS)
         return file.getvalue()
 
     def as_json(self) -> bytes:
@@ -108,6 +119,12 @@ def matches(chosen: MatchQuerySet) -> Sheet:
 def ratings(game: str, event: Event | None) -> Sheet:
     table = Leaderboard(game, event, all_versions=True, exact=True)
     return Sheet(RATINGS, map(itemgetter(*RATINGS), table.rows))
+
+
+def csv_lines(rows: Iterable[Iterable[object]]) -> bytes:
+    text = io.StringIO(newline="")
+    csv.writer(text).writerows(rows)
+    return text.getvalue().encode()
 
 
 @lru_cache(maxsize=4096)

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, Literal
 
 from django.http import HttpResponse
 from ninja import Query, Router
@@ -10,33 +10,22 @@ from arena.base.web.repeats import once_per_key
 from arena.base.web.request import Request
 from arena.core.bots.models import Bot
 from arena.core.bots.records import BotRecord
-from arena.core.events.address import host_choices, public_url, requested_host
+from arena.core.events.address import public_url
 from arena.core.events.models import Event, Room, find_event
-from arena.core.events.records import (
-    EventRecord,
-    PhoneCheckRecord,
-    RoomRecord,
-    check_record,
-    event_record,
-    room_record,
-)
+from arena.core.events.records import EventRecord, RoomRecord, room_record
 from arena.features.organiser import demo, freezing, moderation, operations, room_check
+from arena.features.organiser.room_check import PhoneCheckRecord, RoomChecks
 
 router = Router(tags=["events"])
 
 
-class Changes(Body):
+class EventChanges(Body):
     """Only the keys that are sent count."""
 
-    def given(self) -> dict[str, Any]:
-        return self.model_dump(exclude_unset=True)
-
-
-class EventChanges(Changes):
     name: str | None = None
     game: str = ""
     settings: dict[str, Any] = {}
-    preset: str = ""
+    preset: Literal["", "language-models"] = ""
     minutes: float | None = None
     needs_approval: bool = False
     entries_per_owner: int | None = None
@@ -48,14 +37,14 @@ class NewEvent(EventChanges):
     bring_along: bool = False
 
 
-class RoomChanges(Changes):
+class RoomChanges(Body):
     event: int | None = None
     registration_open: bool = True
     guest_play: bool = True
     advertised_host: str | None = None
 
 
-class Moderation(Changes):
+class Moderation(Body):
     name: str | None = None
     approved: bool | None = None
     hidden: bool | None = None
@@ -69,13 +58,6 @@ class Approval(Body):
 class PhoneCheck(Body):
     code: str
     socket_works: bool
-
-
-class RoomChecks(Record):
-    link: str
-    hosts: list[str]
-    warning: str
-    checks: list[PhoneCheckRecord]
 
 
 class ModeratedBot(BotRecord):
@@ -103,7 +85,7 @@ def get_room(request: Request) -> RoomRecord:
 @router.patch("/room")
 def set_room(request: Request, body: RoomChanges) -> RoomRecord:
     """An `event` of null closes the current one. An `advertised_host` of null leaves the choice to the arena."""
-    operations.set_room(request.actor, body.given())
+    operations.set_room(request.actor, body.model_dump(exclude_unset=True))
     return get_room(request)
 
 
@@ -111,50 +93,45 @@ def set_room(request: Request, body: RoomChanges) -> RoomRecord:
 def get_checks(request: Request) -> RoomChecks:
     """For the organiser: the link to open on a phone, what phones found, and the addresses to choose from."""
     request.actor.require_organiser("check the room")
-    return RoomChecks(
-        link=f"{public_url(request)}/room/{room_check.check_code()}",
-        hosts=host_choices(),
-        warning=room_check.address_warning(request),
-        checks=[check_record(check) for check in room_check.latest_checks()],
-    )
+    return room_check.report(request)
 
 
 @router.post("/room/checks")
 def check_room(request: Request, body: PhoneCheck) -> PhoneCheckRecord:
     """Has the arena try to reach the caller's own address. `code` ends the organiser's check link."""
-    host = requested_host(request)
-    return check_record(room_check.check_from(request.actor, body.code, host, socket_works=body.socket_works))
+    return room_check.check_from(request, body.code, socket_works=body.socket_works)
 
 
 @router.get("/events")
 def list_events(request: Request, response: HttpResponse, paging: Query[Paging]) -> list[EventRecord]:
     """Newest first."""
     events = Event.objects.filter(is_demo=False).order_by("-pk")
-    return [event_record(event) for event in one_page(request, response, events, paging)]
+    return [EventRecord(event) for event in one_page(request, response, events, paging)]
 
 
 @router.post("/events")
 @once_per_key
 def open_event(request: Request, body: NewEvent) -> EventRecord:
     """It becomes the current event. `minutes` sets the countdown; `bring_along` keeps the present roster."""
-    return event_record(operations.open_event(request.actor, body.given(), bring_along=body.bring_along))
+    details = body.model_dump(exclude_unset=True)
+    return EventRecord(operations.open_event(request.actor, details, bring_along=body.bring_along))
 
 
 @router.post("/events/demo")
 def start_demo(request: Request) -> EventRecord:
     """Watch it at /projector?event=ID."""
-    return event_record(demo.start_demo(request.actor))
+    return EventRecord(demo.start_demo(request.actor))
 
 
 @router.get("/events/{int:event_id}")
 def get_event(request: Request, event_id: int) -> EventRecord:
-    return event_record(find_event(event_id))
+    return EventRecord(find_event(event_id))
 
 
 @router.patch("/events/{int:event_id}")
 def edit_event(request: Request, event_id: int, body: EventChanges) -> EventRecord:
     """`minutes` restarts the countdown, and null removes it with its plan. `game` is fixed once it has been played."""
-    return event_record(operations.edit_event(request.actor, event_id, body.given()))
+    return EventRecord(operations.edit_event(request.actor, event_id, body.model_dump(exclude_unset=True)))
 
 
 @router.delete("/events/{int:event_id}", response={204: None})
@@ -166,12 +143,12 @@ def delete_event(request: Request, event_id: int) -> None:
 @router.post("/events/{int:event_id}/freeze")
 def freeze(request: Request, event_id: int) -> EventRecord:
     """Hides every tournament match of the event that ends from now on, until the reveal."""
-    return event_record(freezing.freeze(request.actor, event_id))
+    return EventRecord(freezing.freeze(request.actor, event_id))
 
 
 @router.post("/events/{int:event_id}/reveal")
 def reveal(request: Request, event_id: int) -> EventRecord:
-    return event_record(freezing.reveal(request.actor, event_id))
+    return EventRecord(freezing.reveal(request.actor, event_id))
 
 
 @router.get("/moderation/bots", tags=["moderation"])
@@ -181,7 +158,8 @@ def list_all_bots(
     """For the organiser: every bot, on the roster or not, or only those `awaiting` approval."""
     request.actor.require_organiser("list all bots")
     bots = moderation.awaiting_approval() if awaiting else Bot.objects.all()
-    return [_moderated(request, bot) for bot in one_page(request, response, bots.order_by("pk"), paging)]
+    page = one_page(request, response, bots.order_by("pk"), paging)
+    return [ModeratedBot(bot, request.actor, event=bot.event_id) for bot in page]
 
 
 @router.post("/moderation/approve-all", tags=["moderation"])
@@ -193,14 +171,11 @@ def approve_all(request: Request, body: Approval | None = None) -> Approved:
 @router.post("/bots/{int:bot_id}/moderation", tags=["moderation"])
 def moderate(request: Request, bot_id: int, body: Moderation) -> ModeratedBot:
     """Approves, renames, hides or bans a bot, or undoes that."""
-    return _moderated(request, moderation.moderate(request.actor, bot_id, **body.given()))
+    bot = moderation.moderate(request.actor, bot_id, **body.model_dump(exclude_none=True))
+    return ModeratedBot(bot, request.actor, event=bot.event_id)
 
 
 @router.post("/matches/{int:match_id}/void", tags=["moderation"])
 def void_match(request: Request, match_id: int) -> Voided:
     """A tournament's match is played again, with whatever depended on it."""
     return Voided(voided=moderation.void_match(request.actor, match_id))
-
-
-def _moderated(request: Request, bot: Bot) -> ModeratedBot:
-    return ModeratedBot(bot, request.actor, event=bot.event_id)

@@ -10,42 +10,37 @@ from django.utils import timezone
 from arena.base.actors import Actor
 from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
-from arena.base.database import exclusive
 from arena.core.events.models import Event, find_event
 from arena.core.matches.lifecycle import announce, void_matches
 from arena.core.matches.models import TERMS, Match, Status
 from arena.core.tournaments.models import BEFORE_START
-from arena.features.organiser.operations import tell_the_room
+from arena.features.organiser.operations import organising
 
 
 def freeze(actor: Actor, event_id: int) -> Event:
-    actor.require_organiser("freeze the standings")
-    with exclusive():
+    with organising(actor, "freeze the standings"):
         event = find_event(event_id)
         event.frozen_at = event.frozen_at or timezone.now()
         event.matches.open().filter(rated=True).update(sealed=True)
         # A match on other people's bots has to wait whenever they are busy, which would show who is still playing.
         borrowing = event.matches.open().filter(purpose__in=[it for it in TERMS if TERMS[it].borrows_bots])
         void_matches(borrowing, "Other people's bots are out of reach while the standings are frozen.")
-        _save(event)
-    return event
+        return _save(event)
 
 
 def reveal(actor: Actor, event_id: int) -> Event:
-    actor.require_organiser("reveal the standings")
-    with exclusive():
+    with organising(actor, "reveal the standings"):
         event = find_event(event_id)
         event.frozen_at = None
         Match.unfiltered.filter(event=event, sealed=True).update(sealed=False)
-        _save(event)
-    return event
+        return _save(event)
 
 
-def _save(event: Event) -> None:
+def _save(event: Event) -> Event:
     event.save(update_fields=["frozen_at"])
     announce(list(Match.unfiltered.filter(event=event, status=Status.RUNNING).values_list("pk", flat=True)))
     started = event.tournaments.exclude(status__in=BEFORE_START)
     # Cached standings are stored by revision, so this makes them be read again.
     started.update(revision=F("revision") + 1)
     feeds.changed(*map(Topic.TOURNAMENT.of, started.values_list("pk", flat=True)))
-    tell_the_room()
+    return event

@@ -8,8 +8,7 @@ from django.db.models import Q
 from arena.base import bus
 from arena.base.actors import Actor
 from arena.base.bus.messages import Renamed
-from arena.base.database import exclusive
-from arena.base.errors import NotFound
+from arena.base.database import find
 from arena.base.names import read_name
 from arena.core.bots import policy
 from arena.core.bots.models import Bot, BotQuerySet
@@ -19,42 +18,30 @@ from arena.core.matches.models import Match
 from arena.core.tournaments.corrections import play_again
 from arena.core.tournaments.models import Fixture
 from arena.features.organiser.models import SharedBan
-from arena.features.organiser.operations import tell_the_room
+from arena.features.organiser.operations import organising
 
 
-def moderate(
-    actor: Actor,
-    bot_id: int,
-    *,
-    name: str | None = None,
-    approved: bool | None = None,
-    hidden: bool | None = None,
-    banned: bool | None = None,
-) -> Bot:
-    """Changes what is given. A new or hidden name reaches the bot's past matches too."""
-    actor.require_organiser("approve, rename, hide or ban a bot")
-    with exclusive():
+def moderate(actor: Actor, bot_id: int, *, name: str | None = None, **flags: bool) -> Bot:
+    """`flags` are `approved`, `hidden` and `banned`. A new or hidden name reaches the bot's past matches too."""
+    with organising(actor, "approve, rename, hide or ban a bot"):
         bot = policy.own_bot(actor, bot_id, "moderate it")
         shown_before = bot.shown_name
         if name is not None:
             bot.name = read_name(name)
             policy.check_name(actor, bot)
             bot.entries.update(label="")
-        for field, value in {"approved": approved, "hidden": hidden, "banned": banned}.items():
-            if value is not None:
-                setattr(bot, field, value)
-        bot.save(update_fields=["name", "approved", "hidden", "banned"])
+        for field, value in flags.items():
+            setattr(bot, field, value)
+        bot.save(update_fields=["name", *flags])
         if bot.shown_name != shown_before:
             bot.seats.update(name=bot.shown_name)
             transaction.on_commit(lambda: bus.to_workers(Renamed(bot.pk, bot.shown_name)))
-        if banned is not None:
+        if "banned" in flags:
             SharedBan.objects.filter(bot=bot).delete()
-        if banned:
+        if flags.get("banned"):
             # Its tournaments withdraw it by themselves, each by its format's rule.
-            void_matches(
-                Match.unfiltered.open().played_by(bot.pk).filter(rated=False), "A bot in it was banned."
-            )
-        tell_the_room()
+            casual = Match.unfiltered.open().played_by(bot.pk).filter(rated=False)
+            void_matches(casual, "A bot in it was banned.")
     return bot
 
 
@@ -64,19 +51,15 @@ def awaiting_approval() -> BotQuerySet:
 
 def approve_all(actor: Actor, only: Collection[int] | None = None) -> int:
     """`only` names the bots that the organiser has seen, so that one that joins just then is not approved unseen."""
-    actor.require_organiser("approve bots")
-    with exclusive():
-        tell_the_room()
+    with organising(actor, "approve bots"):
         return awaiting_approval().filter(Q() if only is None else Q(pk__in=only)).update(approved=True)
 
 
 def void_match(actor: Actor, match_id: int) -> int:
     """A tournament plays its match again, with whatever depended on it. Returns how many became void."""
-    actor.require_organiser("void a match")
-    with exclusive():
+    with organising(actor, "void a match"):
         match = Match.unfiltered.filter(pk=match_id)
-        if not match.exists():
-            raise NotFound(f"There is no match {match_id}.")
+        find(match, f"There is no match {match_id}.")
         if fixture := Fixture.objects.filter(match=match_id).first():
             return play_again(actor, fixture.tournament_id, [match_id]).voided
         return len(void_matches(match, "The organiser voided it."))

@@ -1,4 +1,4 @@
-"""The admin panel's own pages. They only show: their buttons and forms call the API."""
+"""The admin panel's own pages."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -8,15 +8,15 @@ from django.shortcuts import render
 
 from arena.base.web.request import Request
 from arena.core.bots import policy
-from arena.core.bots.models import Kind
-from arena.core.events.address import advertised_host, host_choices, public_url
+from arena.core.bots.models import Bot, Kind
+from arena.core.events.address import advertised_host
 from arena.core.events.models import Event, Room, find_event
 from arena.core.events.presets import for_language_models
 from arena.core.tournaments.models import Stage, Tournament
 from arena.features.organiser import room_check
 from arena.features.organiser.moderation import awaiting_approval
 from arena.features.organiser.next_step import next_step
-from arena.features.organiser.operations import bots_of, has_been_played, holds_records
+from arena.features.organiser.operations import belonged_to, has_been_played, holds_records
 from games.contract import Game
 from games.registry import all_games
 from games.settings import Setting
@@ -26,20 +26,19 @@ ON_THE_HOME_PAGE = 8
 
 def home(request: Request) -> HttpResponse:
     """The steps of an event, ticked off as they are done."""
-    room = Room.get()
-    host = advertised_host(request)
-    joined = policy.roster(room.event).exclude(kind=Kind.HOUSE)
+    room, found = Room.get(), room_check.report(request)
+    joined = list(policy.roster(room.event).exclude(kind=Kind.HOUSE))
     tournaments = Tournament.objects.filter(event=room.event)
-    awaiting = list(awaiting_approval().order_by("pk"))
-    checks = [check for check in room_check.latest_checks() if check.host == host]
+    awaiting = awaiting_approval().order_by("pk")
+    checks = [check for check in found["checks"] if check["host"] == advertised_host(request)]
     context = {
-        "next": next_step(room.event, joined=joined.count(), awaiting=len(awaiting), checked=bool(checks)),
+        "next": next_step(room.event, joined=len(joined), awaiting=len(awaiting), checked=bool(checks)),
         "room": room,
         "event": room.event,
-        "warning": room_check.address_warning(request),
+        "warning": found["warning"],
         "checks": checks,
-        "joined": joined.count(),
-        "online": joined.filter(online=True).count(),
+        "joined": len(joined),
+        "online": sum(bot.online for bot in joined),
         "awaiting": awaiting,
         "tournaments": tournaments.order_by("-pk")[:ON_THE_HOME_PAGE],
         "played": tournaments.filter(status=Stage.FINISHED).exists(),
@@ -49,18 +48,17 @@ def home(request: Request) -> HttpResponse:
 
 def events(request: Request) -> HttpResponse:
     listed = Event.objects.filter(is_demo=False).order_by("-pk")
-    rows = [(event, bots_of(event).count(), holds_records(event)) for event in listed]
+    rows = [(event, Bot.objects.filter(belonged_to(event)).count(), holds_records(event)) for event in listed]
     return render(request, "features/organiser/events.html", {"events": rows, "current": Room.get().event})
 
 
 def event_form(request: Request, event_id: int | None = None) -> HttpResponse:
     event = None if event_id is None else find_event(event_id)
-    current = Room.get().event
     slug = event.game if event else next(iter(all_games()))
     game_is_fixed = bool(event and has_been_played(event))
     context = {
         "event": event,
-        "current": current,
+        "current": Room.get().event,
         "slug": slug,
         "games": [
             (game, settings, json.dumps(game.read_settings({})), json.dumps(for_language_models(game)))
@@ -73,14 +71,7 @@ def event_form(request: Request, event_id: int | None = None) -> HttpResponse:
 
 
 def check_room(request: Request) -> HttpResponse:
-    context = {
-        "link": f"{public_url(request)}/room/{room_check.check_code()}",
-        "host": advertised_host(request),
-        "hosts": host_choices(),
-        "room": Room.get(),
-        "warning": room_check.address_warning(request),
-        "checks": room_check.latest_checks(),
-    }
+    context = room_check.report(request) | {"host": advertised_host(request), "room": Room.get()}
     return render(request, "features/organiser/room.html", context)
 
 

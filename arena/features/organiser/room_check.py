@@ -1,26 +1,47 @@
 """Finds out whether a phone and the arena reach each other, and whether the address has changed since."""
 
 import socket
+from datetime import datetime
 
 from django.conf import settings
-from django.http import HttpRequest
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from arena.base import limits
-from arena.base.actors import Actor
 from arena.base.adapters import WSL_NAT_ADVICE, is_behind_wsl_nat
 from arena.base.addresses import own_addresses
 from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
 from arena.base.database import exclusive
 from arena.base.errors import Conflict, NotFound
-from arena.core.events.address import advertised_host, host_choices, is_local
+from arena.base.records import Record
+from arena.base.web.request import Request
+from arena.core.events.address import advertised_host, host_choices, is_local, public_url, requested_host
 from arena.core.events.models import Room, RoomCheck
 
 # Near the bots' port, to meet the same firewall rules, but not one where a bot in a match would be disturbed.
 PROBED_PORT = 6099
 SECONDS_TO_ANSWER = 3
 CHECKS_KEPT = 12
+
+
+class PhoneCheckRecord(Record):
+    ip: str
+    host: str
+    socket_works: bool
+    reached_back: bool
+    checked_at: datetime
+
+
+class RoomChecks(Record):
+    link: str
+    hosts: list[str]
+    warning: str
+    checks: list[PhoneCheckRecord]
+
+
+def report(request: Request) -> RoomChecks:
+    link, checks = f"{public_url(request)}/room/{check_code()}", list(map(PhoneCheckRecord, latest_checks()))
+    return RoomChecks(link=link, hosts=host_choices(), warning=_address_warning(request), checks=checks)
 
 
 def check_code() -> str:
@@ -33,27 +54,25 @@ def require_code(code: str) -> None:
         raise NotFound("This is not the room's check link. Scan the code on the organiser's screen.")
 
 
-def check_from(actor: Actor, code: str, host: str, *, socket_works: bool) -> RoomCheck:
+def check_from(request: Request, code: str, *, socket_works: bool) -> PhoneCheckRecord:
     """Tries to connect to the caller's own address, and stores the result."""
-    limits.ROOM_CHECKS.spend(actor)
+    limits.ROOM_CHECKS.spend(request.actor)
     require_code(code)
-    if actor.ip in own_addresses():
-        raise Conflict(
-            "This is the arena's own machine. Open the link on a phone that is on the room's Wi-Fi."
-        )
-    found = {"host": host, "socket_works": socket_works, "reached_back": _answers(actor.ip)}
+    if (ip := request.actor.ip) in own_addresses():
+        raise Conflict("This is the arena's own machine. Open the link on a phone on the room's Wi-Fi.")
+    found = {"host": requested_host(request), "socket_works": socket_works, "reached_back": _answers(ip)}
     with exclusive():
-        check, _ = RoomCheck.objects.update_or_create(ip=actor.ip, defaults=found)
+        check, _ = RoomCheck.objects.update_or_create(ip=ip, defaults=found)
         RoomCheck.objects.exclude(pk__in=[it.pk for it in latest_checks()]).delete()
     feeds.changed(Topic.ROOM)
-    return check
+    return PhoneCheckRecord(check)
 
 
 def latest_checks() -> list[RoomCheck]:
     return list(RoomCheck.objects.order_by("-checked_at")[:CHECKS_KEPT])
 
 
-def address_warning(request: HttpRequest) -> str:
+def _address_warning(request: Request) -> str:
     """What is wrong with the advertised address, or nothing."""
     if is_behind_wsl_nat() and not settings.EXTRA_HOSTS:
         return WSL_NAT_ADVICE

@@ -134,15 +134,14 @@ function describePeople({ people, not_in_the_list: others }) {
 }
 
 function describePerson(person) {
-  const { line, name, outcome, before, choices } = person;
+  const { line, name, outcome, before, choices, namesakes } = person;
   const detail = (key) => [
     person[key],
     before?.[key] && before[key] !== person[key] && el("small.muted", `was ${before[key]}`),
   ];
   const known = choices.map((it) => [it.id, `${it.name} (${it.number || it.email || "no id"})`]);
   const answers = options([["", "Who is this?"], ...known, [0, "Somebody new"]], before?.id);
-  const namesakes = choices.filter((it) => it.has_the_name);
-  const byName = namesakes.length > 1 ? "" : (namesakes[0]?.id ?? 0);
+  const byName = namesakes.length > 1 ? "" : (namesakes[0] ?? 0);
   return el(
     "tr",
     { "data-key": line },

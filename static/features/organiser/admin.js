@@ -1,6 +1,7 @@
 // What the admin panel's pages share.
 // Their buttons and forms call the API, so they can do nothing that a script cannot.
 import "/static/js/forms.js";
+import { checkTargets } from "/static/features/watching/pages/settings.js";
 
 const tabs = [...document.querySelector(".admin-bar").querySelector("nav").querySelectorAll("a")];
 const current = tabs.findLast((tab) => location.pathname.startsWith(tab.pathname));
@@ -8,8 +9,17 @@ for (const tab of tabs) if (tab !== current) tab.removeAttribute("aria-current")
 
 // data-fill='{"a": 1}' sets the fields of a button's fieldset.
 document.addEventListener("click", ({ target }) => {
-  const { fill = "{}" } = target.dataset ?? {};
-  for (const [name, value] of Object.entries(JSON.parse(fill))) target.closest("fieldset").elements[name].value = value;
+  if (!target.dataset?.fill) return;
+  const fields = target.closest("fieldset");
+  for (const [name, value] of Object.entries(JSON.parse(target.dataset.fill))) fields.elements[name].value = value;
+  fields.dispatchEvent(new Event("input"));
+});
+
+for (const settings of document.querySelectorAll("fieldset[data-game]")) checkTargets(settings);
+
+// A list is filtered as soon as an option is chosen.
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-filters] select")) target.closest("form").requestSubmit();
 });
 
 // The browser may bring back earlier choices, as after Back.

@@ -106,7 +106,7 @@ def test_a_refused_delivery_waits_is_tried_again_and_blocks_no_other(receiver, d
 
 def test_a_long_backlog_is_sent_whole_and_in_order(receiver, database, monkeypatch):
     monkeypatch.setattr(outbox, "QUEUED_AT_ONCE", 4)
-    monkeypatch.setattr(outbox, "PER_TURN", 3)
+    monkeypatch.setattr(outbox, "SENT_AT_ONCE", 3)
     operations.add_webhook(OPERATOR, receiver.url)
     last = record(new_bot("ada"), new_bot("bob"), times=10).pk
     send_all()

@@ -115,7 +115,7 @@ def test_bringing_along_takes_only_the_events_game_and_leaves_the_old_list_whole
     call("POST", "/events", {"game": "rps", "bring_along": True})
     assert roster(client) == ["bob"]
     assert call("GET", "/tournaments")[0]["event"] == first
-    assert len(organiser.get(f"/admin/bots/bot/?event={first}").context["cl"].result_list) == 2
+    assert len(organiser.get(f"/admin/bots/bot/?event={first}").context["page"]) == 2
     call("PATCH", "/room", {"event": first})
     assert sorted(roster(client)) == ["ada", "bob"]
 

@@ -84,12 +84,15 @@ def test_the_lists_search_and_filter_and_keep_names_as_text(organiser):
     def found(query):
         response = organiser.get(f"/admin/{query}")
         assert "<i>" not in response.text
-        return list(response.context["cl"].result_list)
+        return list(response.context["page"])
 
     assert found("matches/match/?q=ADA") == found(f"matches/match/?q=%23{first.pk}") == [first]
-    assert found("matches/match/?status__exact=void&game=dynamite&event=0") == [second]
+    assert found("matches/match/?status=void&game=dynamite&event=0") == [second]
     assert found("bots/bot/?state=banned") == [cy]
     assert found("bots/bot/") == [cy, bob, ada]
+    assert (found("bots/bot/?q=BO"), found("bots/bot/?game=rps")) == ([bob], [])
+    assert found("matches/match/?kind=casual") == []
+    assert "Unknown state" in organiser.get("/admin/bots/bot/?state=lost").text
 
 
 def test_the_list_of_bots_offers_to_add_one_and_to_reissue_a_token(organiser):

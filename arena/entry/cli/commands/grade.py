@@ -137,13 +137,11 @@ def _grade(
 
 
 def _write(path: Path, record: object, sheet: "Sheet") -> None:
-    from arena.features.classes.sheets import as_workbook
-
     kind = path.suffix.lower()
     data = (
         sheet.as_csv()
         if kind == ".csv"
-        else as_workbook(sheet)
+        else sheet.as_xlsx()
         if kind == ".xlsx"
         else json.dumps(record).encode()
     )

@@ -1,11 +1,9 @@
-from collections import defaultdict
-
 from django import template
 
 from arena.core.events.models import Event
 from arena.core.tournaments.models import BEFORE_START, Tournament
+from arena.features.classes import roll
 from arena.features.classes.marks import TOURNAMENT
-from arena.features.classes.roll import expected_absentees
 from arena.features.exports.sheets import Sheet
 
 register = template.Library()
@@ -18,10 +16,9 @@ def countdown_control(event: Event) -> dict[str, object]:
 
 @register.inclusion_tag("features/classes/left_out.html")
 def left_out(tournament: Tournament) -> dict[str, object]:
-    absentees, by_problem = expected_absentees(tournament), defaultdict(list)
-    for student, bot, problem in absentees:
-        by_problem[problem].append(student.name if student else str(bot))
-    return {"count": len(absentees), "by_problem": sorted(by_problem.items())}
+    absent = roll.left_out(tournament)
+    by_problem = [(why, [name for its, name in absent if its == why]) for why in sorted(dict(absent))]
+    return {"count": len(absent), "by_problem": by_problem}
 
 
 @register.inclusion_tag("features/classes/marks_table.html")

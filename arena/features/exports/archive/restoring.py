@@ -1,15 +1,13 @@
 """Puts an archive in the place of this arena's data, in one transaction: all of it, or nothing."""
 
-from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from django.apps import apps
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection
-from django.db.models import Model
 
-from arena.base.database import exclusive, insert_rows
+from arena.base.database import exclusive
 from arena.base.home import home
 from arena.base.web.models import SharedSecret
 from arena.core.bots.house import enrol_house_bots
@@ -19,9 +17,8 @@ from arena.core.matches.lifecycle import put_back, rests_between_steps
 from arena.core.matches.models import Match, Status
 from arena.core.tournaments.models import Tournament
 from arena.features.exports.archive.reading import Archive
-from arena.features.exports.archive.tables import exported_tables, last_migrations, own_tables
+from arena.features.exports.archive.tables import Progress, exported_tables, last_migrations, own_tables
 from arena.features.exports.archive.upgrading import upgrade
-from arena.features.exports.archive.writing import Progress
 from arena.features.exports.models import Webhook
 from games.errors import Refusal
 from games.registry import all_games
@@ -38,25 +35,15 @@ def holds_records() -> bool:
 
 def import_arena(path: Path, progress: Progress = lambda done, total: None) -> dict[str, int]:
     """Returns the rows by table."""
-    counts: Counter[str] = Counter()
-
-    def load(tables: dict[str, type[Model]]) -> None:
-        for batch in archive.batches(tables):
-            # Not through the ORM, which would set each row's creation time to now.
-            insert_rows(batch.model, [str(field.column) for field in batch.fields], batch.rows)
-            counts[batch.model._meta.label_lower] += len(batch.rows)
-            progress(file.tell() if file.seekable() else 0, size)
-        connection.check_constraints()
-
     try:
         with path.open("rb") as file:
-            archive, size = Archive(file), path.stat().st_size
+            archive = Archive(file, path.stat().st_size, progress)
             if archive.migrations != last_migrations():
                 with TemporaryDirectory(prefix="import-", dir=home()) as folder:
-                    return import_arena(upgrade(archive.migrations, load, Path(folder), progress), progress)
+                    return import_arena(upgrade(archive, Path(folder), progress), progress)
             with exclusive():
                 _clear()
-                load(exported_tables())
+                counts = archive.load(exported_tables())
                 # The leases' sequence is not reset, so that a running worker's old lease id is never reused.
                 _execute(connection.ops.sequence_reset_sql(no_style(), list(exported_tables().values())))
                 _requeue()

@@ -1,6 +1,6 @@
 """Which tables and columns an archive holds."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +8,8 @@ from django.apps import apps
 from django.db.models import Field, Model
 
 ORGANISERS = "auth.user"
+
+Progress = Callable[[float, float], object]
 
 
 def exported_tables() -> dict[str, type[Model]]:

@@ -1,35 +1,30 @@
 """Brings an older archive up to date, by running the migrations on it in a scratch database."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
-from django.db.models import Model
 from django.db.utils import ConnectionHandler
 
-from arena.features.exports.archive.tables import last_migrations
-from arena.features.exports.archive.writing import Progress, export_arena
+from arena.features.exports.archive.reading import Archive
+from arena.features.exports.archive.tables import Progress, last_migrations
+from arena.features.exports.archive.writing import export_arena
 
 
-def upgrade(
-    migrations: Mapping[str, int],
-    load: Callable[[dict[str, type[Model]]], object],
-    folder: Path,
-    progress: Progress,
-) -> Path:
-    """`load` fills the tables as they were at `migrations`. Returns the new archive, which is in `folder`."""
+def upgrade(archive: Archive, folder: Path, progress: Progress) -> Path:
+    """Returns the new archive, which is in `folder`."""
     with _scratch_database(folder / "scratch.sqlite3"):
         executor, own = MigrationExecutor(connections[DEFAULT_DB_ALIAS]), last_migrations()
         newest = executor.loader.graph.leaf_nodes()
         then = [(app, name) for app, name in newest if app not in own] + [
             (app, executor.loader.get_migration_by_prefix(app, f"{last:04}").name)
-            for app, last in migrations.items()
+            for app, last in archive.migrations.items()
         ]
         models = executor.migrate(then).apps.get_models(include_auto_created=True)
         with transaction.atomic():
-            load({model._meta.label_lower: model for model in models})
+            archive.load({model._meta.label_lower: model for model in models})
         # An executor reads what has been applied only when it is made.
         MigrationExecutor(connections[DEFAULT_DB_ALIAS]).migrate(newest)
         export_arena(folder / "upgraded.arena", progress)

@@ -4,7 +4,7 @@ import base64
 import gzip
 import os
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -14,14 +14,12 @@ from django.db import connection
 from django.utils import timezone
 
 from arena.features.exports.archive import FORMAT, VERSION
-from arena.features.exports.archive.tables import exported_columns, exported_tables, last_migrations
+from arena.features.exports.archive.tables import Progress, exported_columns, exported_tables, last_migrations
 from games.errors import Refusal
 
 ROWS_AT_ONCE = 200
 # Most of the bulk is transcripts, which are compressed already.
 COMPRESSION_LEVEL = 1
-
-Progress = Callable[[float, float], object]
 
 
 def export_arena(path: Path, progress: Progress = lambda done, total: None) -> dict[str, int]:
@@ -46,13 +44,8 @@ def _write(file: gzip.GzipFile, progress: Progress) -> dict[str, int]:
     tables = exported_tables()
     counts = {label: model._base_manager.count() for label, model in tables.items()}
     total, done = sum(counts.values()), 0
-    header = {
-        "format": FORMAT,
-        "version": VERSION,
-        "arena": version("arena"),
-        "migrations": last_migrations(),
-    }
-    file.write(_line(header | {"exported_at": timezone.now()}))
+    header = {"format": FORMAT, "version": VERSION, "arena": version("arena")}
+    file.write(_line(header | {"migrations": last_migrations(), "exported_at": timezone.now()}))
     for label, model in tables.items():
         columns = list(exported_columns(model))
         file.write(_line({"table": label, "columns": columns, "rows": counts[label]}))

@@ -1,17 +1,29 @@
+"""Django's own admin pages, for organisers' accounts and for tokens."""
+
 from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import Group, User
 from django.http import HttpRequest
+from django.template.loader import render_to_string
 
 from arena.core.accounts.models import Token
-from arena.features.organiser.admin.lists import time_column
 
 # Every admin account is an organiser, so there are no permissions to group.
 admin.site.unregister([Group, User])
 # Django's own pages take their titles from these, and its model cannot be given others.
 User._meta.verbose_name, User._meta.verbose_name_plural = "organiser", "organisers"
+
+
+def time_column(field: str, title: str) -> Any:
+    """A column that admin.js shows by the organiser's own clock, with its zone."""
+
+    @admin.display(description=title, ordering=field)
+    def when(row: object) -> str:
+        return render_to_string("features/organiser/time.html", {"moment": getattr(row, field)})
+
+    return when
 
 
 @admin.register(User)
