@@ -39,7 +39,7 @@ class ScriptedArena(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.outgoing, self.replies, self.signs_of_life = Queue(), Queue(), Queue()
         self.agents, self.masks, self.websocket, self.hello = set(), set(), None, None
-        self.greeted = threading.Event()
+        self.code_hashes, self.greeted = Queue(), threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def server_bind(self):
@@ -110,8 +110,12 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         self.server.agents.add(self.headers["User-Agent"])
-        self.server.greeted.set()
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        if self.path == "/api/bots/running-code":
+            self.server.code_hashes.put(json.loads(body)["sha256"])
+            self.respond(200, b"{}")
+            return
+        self.server.greeted.set()
         assert len(body) <= 65536
         self.server.hear(body)
         if not body:

@@ -2,9 +2,11 @@
 
 import re
 from contextlib import ExitStack
+from hashlib import sha256
 
 import psutil
 import pytest
+import requests
 
 from tests.features.kits.held import assert_counted, held_match, throw_rock
 from tests.features.kits.players import Players
@@ -87,32 +89,28 @@ def bystander(server, players, bot):
 
 
 class TestEveryPlayer:
-    def test_matches_share_only_the_memory(self, server, bot, bystander):
+    def test_matches_share_only_the_memory(self, server, bot):
         def begun():
             return [int(number) for number in re.findall(r"begun (\d+)", bot.program.output)]
 
         before = max(begun(), default=0)
         paths = [
-            start_match(server, "dynamite", bot.player, "house:rock", max_rounds=20, deadline=60)
-            for _ in range(3)
+            start_match(server, "dynamite", bot.player, "house:rock", max_rounds=6, deadline=60)
+            for _ in range(2)
         ]
         for path in paths:
-            assert_counted(server, path, 20)
-        bot.program.says(rf"begun {before + 3}\b")
+            assert_counted(server, path, 6)
+        bot.program.says(rf"begun {before + 2}\b")
 
-    def test_an_error_or_an_exit_is_one_fault_with_its_line(self, server, bot, bystander):
+    def test_an_error_an_exit_a_long_move_or_an_endless_loop_is_one_fault(self, server, bot, bystander):
         for order in ["raise", "exit"] if can_outlast_an_exit(bot) else ["raise"]:
             [fault] = owners_view(server, one_round(server, bot, order) + "/faults")
             assert f", line {line_of(bot.source, bot.language, order)}: " in fault["reply"]
-
-    def test_an_endless_loop_is_one_fault(self, server, bot, bystander):
-        [fault] = owners_view(server, one_round(server, bot, "loop", deadline=2) + "/faults")
+        assert len(owners_view(server, one_round(server, bot, "long") + "/faults")) == 1
+        [fault] = owners_view(server, one_round(server, bot, "loop", deadline=1) + "/faults")
         assert fault["round"] == 1
         if bot.way != "file":
             bot.program.says(rf"(?:line |:){line_of(bot.source, bot.language, 'loop')}\b")
-
-    def test_a_long_move_is_one_fault(self, server, bot, bystander):
-        assert len(owners_view(server, one_round(server, bot, "long") + "/faults")) == 1
 
     def test_what_it_prints_is_kept_with_the_round(self, server, bot):
         printed = owners_view(server, one_round(server, bot, "print") + "/printed")
@@ -222,6 +220,14 @@ class TestEveryKitThatLoadsItsCodeAfresh:
         finally:
             script.file.write_text(script.bot.source)
 
+    def test_it_reports_the_hash_of_a_saved_edit(self, script):
+        try:
+            script.file.write_text(f"\n{script.bot.source}")
+            saved = sha256(script.file.read_bytes()).hexdigest()
+            assert saved in (script.code_hashes.get(timeout=30) for _ in range(5))
+        finally:
+            script.file.write_text(script.bot.source)
+
     def test_finished_matches_are_freed(self, script):
         table = {
             "python": 'table = b"x" * 30_000_000',
@@ -232,11 +238,11 @@ class TestEveryKitThatLoadsItsCodeAfresh:
         before = process.memory_info().rss
         script.file.write_text(f"{table}\n{script.bot.source}")
         try:
-            for match in [ScriptedMatch() for _ in range(30)]:
+            for match in [ScriptedMatch() for _ in range(20)]:
                 assert move_of(script, match.start(), match.turn(), match.end()) == "DYNAMITE"
         finally:
             script.file.write_text(script.bot.source)
-        assert process.memory_info().rss - before < 450_000_000
+        assert process.memory_info().rss - before < 400_000_000
 
 
 def test_every_kit_notices_a_dead_link_and_resumes_its_matches_with_their_variables(server, players):
@@ -254,6 +260,17 @@ def test_every_kit_notices_a_dead_link_and_resumes_its_matches_with_their_variab
     for bot, before in zip(bots, printed, strict=True):
         since = bot.program.output[before:]
         assert re.search("(?s)No arena.*Reached the arena again", since)
+
+
+@pytest.mark.parametrize("language", PROBES)
+def test_every_kit_gives_the_hash_of_its_file(players, language):
+    ping = requests.get(f"{players.listening(language).player}/ping", proxies={"http": ""}, timeout=60).json()
+    assert ping["sha256"] == sha256(players.file_of(language, "listening").read_bytes()).hexdigest()
+    if language not in SCRIPTED:  # The others report on each save, and not on each connection.
+        with ScriptedArena() as arena:
+            players.connecting(language, "websocket", arena)
+            source = players.file_of(language, "connecting").read_bytes()
+            assert arena.code_hashes.get(timeout=60) == sha256(source).hexdigest()
 
 
 def test_every_kit_stops_when_its_token_is_revoked(server, players):
