@@ -1,17 +1,16 @@
 """All that a game gives the arena. Only the rules are its own work: a protocol and house bots come with it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from games.dice import Dice
 from games.errors import IllegalMove, Refusal, unknown
 from games.general.bots import free_bots
 from games.general.protocol import GeneralProtocol
 from games.house import HouseBot, Rung
-from games.legend import Mark
 from games.lookahead import GameRules
 from games.protocol import Call, Protocol
 from games.rules import Message, Move, Rules, State
@@ -30,6 +29,21 @@ __all__ = [
     "Rung",
     "State",
 ]
+
+
+class Mark(NamedTuple):
+    """`Mark("#", "wall")` belongs to nobody. In `Mark("AB", "piece")`, A is seat 0's and B is seat 1's."""
+
+    marks: Sequence[str]
+    shape: Literal["wall", "area", "piece"]
+    """A wall is a solid block, an area colours its cell, and a piece stands on it."""
+    name: str = ""
+    """For the key below the map."""
+    symbol: str = ""
+    """A character or an emoji to draw on it."""
+
+    def for_board(self) -> dict[str, object]:
+        return self._asdict() | {"marks": [str(mark) for mark in self.marks]}
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +115,7 @@ class Game:
 
     @cached_property
     def for_lookahead(self) -> GameRules:
-        return GameRules(self.rules, self.chance, getattr(self.protocol, "moves", ()))
+        return GameRules(self.rules, self.chance, self.protocol.moves)
 
     @cached_property
     def time_limits(self) -> tuple[Setting, ...]:
@@ -133,10 +147,9 @@ class Game:
         return self.how_to_win.format_map(self.read_settings({}) | (settings or {}))
 
     def house_bot(self, name: str) -> type[HouseBot]:
-        try:
-            return self.house_bots[name.strip().lower().replace("_", "-").replace(" ", "-")]
-        except KeyError:
-            raise unknown(f"{self.title} house bot", name, self.house_bots) from None
+        if bot := self.house_bots.get(name.strip().lower().replace("_", "-").replace(" ", "-")):
+            return bot
+        raise unknown(f"{self.title} house bot", name, self.house_bots)
 
     def read_dialect(self, typed: str) -> str:
         dialect = typed.strip().lower() or self.protocol.dialects[0]

@@ -21,12 +21,10 @@ class Encoder:
     def __init__(self, game: Game, settings: Settings, seats: int) -> None:
         opening = Referee(game, settings, seats)
         rules = opening.rules
-        self.moves: Sequence[Move] = rules.possible_moves() or getattr(game.protocol, "moves", ())
-        if not self.moves:
-            legal = (
-                move for seat in opening.to_move for move in rules.legal_moves(opening.state, seat) or ()
-            )
-            self.moves = list({_key(move): move for move in legal}.values())
+        legal = (move for seat in opening.to_move for move in rules.legal_moves(opening.state, seat) or ())
+        self.moves: Sequence[Move] = (
+            rules.possible_moves() or game.protocol.moves or list({_key(it): it for it in legal}.values())
+        )
         if not self.moves:
             raise Refusal(f"{game.title} does not list its moves: its rules need `possible_moves`.")
         self._legend = game.legend
@@ -46,12 +44,10 @@ class Encoder:
         if seat not in referee.to_move:
             return []
         allowed = referee.rules.legal_moves(referee.state, seat)
+        if allowed is None:
+            return list(range(len(self.moves)))
         try:
-            return (
-                list(range(len(self.moves)))
-                if allowed is None
-                else [self._numbers[_key(it)] for it in allowed]
-            )
+            return [self._numbers[_key(move)] for move in allowed]
         except KeyError as error:
             raise BrokenGame(f"`possible_moves` must list the legal move {error.args[0].decode()}.") from None
 

@@ -28,9 +28,7 @@ class FunctionPlayer:
         function = code.get(game.protocol.kit_function, player)
         self._ended = code.get("match_ended")
         if not callable(function):
-            raise Refusal(
-                f"A player is a house bot's name, a file, a function or None, not {function!r:.60}."
-            )
+            raise Refusal(f"A player is a house bot's name, a file, a function or None, not {player!r:.60}.")
         self._function, self._protocol, self._briefing = function, game.protocol, briefing
         self._moves: list[Move] = []
         self._reports: list[Any] = []
@@ -102,11 +100,6 @@ def as_sent(value: Any) -> Any:
 
 def _load(path: Path, game: Game) -> dict[str, Any]:
     """Runs the file afresh, with the modules that it imports from its folder, and gives its global variables."""
-    path = path.expanduser().resolve()
-    if not path.is_file():
-        raise Refusal(f"There is no file {path}.")
-    if path.suffix.lower() != ".py":
-        raise Refusal(f"{path.name} is not a Python file. `arena match` plays files in other languages.")
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))
     module, known = ModuleType("your_bot"), set(sys.modules)

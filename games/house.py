@@ -1,6 +1,7 @@
 """The bots that a game brings with it."""
 
 import copyreg
+import re
 from abc import ABC, ABCMeta, abstractmethod
 from collections.abc import Sequence
 from random import Random
@@ -19,17 +20,27 @@ class Rung(NamedTuple):
     """In a game that is ranked by score: the mean score a round, against this bot, that counts as beating it."""
 
 
+class _ClassName:
+    def __get__(self, bot: object, strategy: type) -> str:
+        return re.sub(r"\B(?=[A-Z])", "-", strategy.__name__).lower()
+
+
 class HouseBot(ABC):
     """A strategy for one match. It sees what a remote bot sees, and takes all its luck from `dice`.
 
     The first line of its docstring describes it on the site.
     """
 
-    name: ClassVar[str]
+    name: ClassVar[str] = cast(str, _ClassName())
+    """Unless it is given, it follows the class: `TitForTat` is `tit-for-tat`."""
 
     def __init__(self, briefing: Message, dice: Random) -> None:
         self.briefing = briefing
         self.dice = dice
+        self.set_up()
+
+    def set_up(self) -> None:  # noqa: B027
+        """Makes what it remembers during the match."""
 
     @classmethod
     def about(cls) -> str:

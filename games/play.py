@@ -14,14 +14,15 @@ from typing import Any
 from games.contract import Game, HouseBot, Message, Move
 from games.errors import BadMove, Refusal
 from games.faults import EXCERPT_LENGTH, Failure, Fault
-from games.functions import FunctionPlayer, RandomStates, as_sent
+from games.functions import FunctionPlayer, RandomStates, as_sent, seed_of_seat
+from games.programs import ProgramPlayer
 from games.referee import Referee
 from games.registry import get_game
 from games.rows import ROUND_COLUMNS, round_rows
 from games.table import Table
 
 Player = str | Path | type[HouseBot] | Callable[..., Move] | None
-"""A house bot's name or class, a Python file, a function such as `choose_move`, or `None` for a seat that you play."""
+"""A house bot's name or class, a file, a function such as `choose_move`, or `None` for a seat that you play."""
 
 
 class Match:
@@ -34,22 +35,23 @@ class Match:
         self.game.check_seats(len(players))
         self.settings = self.game.read_settings(settings)
         self.seed = secrets.randbits(63) if seed is None else seed
-        seated = [self._find(player) if isinstance(player, str) else player for player in players]
+        seated = [self._find(it) if isinstance(it, str | Path) else it for it in players]
         self.names = [_name_of(player, seat) for seat, player in enumerate(seated)]
-        house = {
-            seat: it for seat, it in enumerate(seated) if isinstance(it, type) and issubclass(it, HouseBot)
-        }
+        house = {n: it for n, it in enumerate(seated) if isinstance(it, type) and issubclass(it, HouseBot)}
         # One seed gives the same messages again, and the id gives none of it away.
         match_id = sha256(f"{self.seed}/id".encode()).hexdigest()[:16]
         self._table = Table(self.game, self.settings, self.names, house, self.seed, match_id=match_id)
         self.referee = self._table.referee
         self._random = RandomStates(self.seed)
-        self._functions: dict[int, FunctionPlayer] = {}
+        self._bots: dict[int, FunctionPlayer | ProgramPlayer] = {}
         with self._random:
             for seat, player in enumerate(seated):
-                if player is not None and seat not in house:
+                if isinstance(player, Path) and player.suffix.lower() != ".py":
+                    own_seed = seed_of_seat(self.seed, seat)
+                    self._bots[seat] = ProgramPlayer(player, self.game, self.briefing(seat), own_seed)
+                elif player is not None and seat not in house:
                     self._random.switch_to(seat)
-                    self._functions[seat] = FunctionPlayer(player, self.game, self.briefing(seat))
+                    self._bots[seat] = FunctionPlayer(player, self.game, self.briefing(seat))
         self.open_seats = [seat for seat, player in enumerate(seated) if player is None]
 
     def __repr__(self) -> str:
@@ -113,7 +115,7 @@ class Match:
         given = dict(zip(waiting, moves, strict=True))
         for seat in waiting if strict else ():
             self._checked(seat, given[seat])
-        for seat, function in self._functions.items():
+        for seat, function in self._bots.items():
             if seat in referee.to_move:
                 self._random.switch_to(seat)
                 given[seat] = function.move(self.question(seat))
@@ -122,20 +124,19 @@ class Match:
             try:
                 handed_in[seat] = self._checked(seat, move)
             except BadMove as error:
-                referee.fault(
-                    seat, "move", 0, Failure(error.kind, str(error), reply=repr(move)[:EXCERPT_LENGTH])
-                )
+                failure = Failure(error.kind, str(error), reply=repr(move)[:EXCERPT_LENGTH])
+                referee.fault(seat, "move", 0, failure)
         self._table.play_round(handed_in)
-        for seat, report in referee.reports() if self._functions else ():
-            if seat in self._functions:
-                self._functions[seat].hear(referee.state.moves[seat], report)
+        for seat, report in referee.reports() if self._bots else ():
+            if seat in self._bots:
+                self._bots[seat].hear(referee.state.moves[seat], report)
         referee.revealed = referee.over
-        for seat, function in self._functions.items() if referee.over else ():
+        for seat, function in self._bots.items() if referee.over else ():
             function.end(as_sent(referee.rules.farewell(referee.state, seat)))
 
     def play_on(self) -> None:
         """Plays until an open seat is to move, or the match is over."""
-        if not self._functions and not self.open_seats:
+        if not self._bots and not self.open_seats:
             self._table.play_on(sys.maxsize)
             self.referee.revealed = True
         with self._random:
@@ -150,10 +151,12 @@ class Match:
         rows = round_rows(referee, referee.rebuild(transcript), transcript, self.names)
         return [dict(zip(ROUND_COLUMNS, row, strict=True)) for row in rows]
 
-    def _find(self, name: str) -> type[HouseBot] | Path:
-        if Path(name).suffix:
-            return Path(name)
-        return self.game.house_bot(name.strip().lower().removeprefix("house:"))
+    def _find(self, name: str | Path) -> type[HouseBot] | Path:
+        if isinstance(name, str) and not Path(name).suffix:
+            return self.game.house_bot(name.strip().lower().removeprefix("house:"))
+        if not (path := Path(name).expanduser().resolve()).is_file():
+            raise Refusal(f"There is no file {path}.")
+        return path
 
     def _checked(self, seat: int, move: Move) -> Move:
         try:
@@ -166,9 +169,7 @@ class Match:
 def play(game: str | Game, /, *players: Player, seed: int | None = None, **settings: float) -> Match:
     """A whole match. An exception in a player's function is raised here, and a bad move is a fault."""
     if None in players:
-        raise Refusal(
-            "`play` needs a player in every seat. To move for one yourself, step through a `Match`."
-        )
+        raise Refusal("`play` needs a player in every seat. To move yourself, step through a `Match`.")
     match = Match(game, *players, seed=seed, **settings)
     match.play_on()
     return match

@@ -7,6 +7,8 @@ from typing import Any, ClassVar, Literal, NamedTuple
 from games.faults import Phase
 from games.rules import Message, Move
 
+CallKind = Phase | Literal["end"]
+
 
 class Call(NamedTuple):
     """An HTTP request to a bot. The path is below the bot's own prefix."""
@@ -22,6 +24,9 @@ class Protocol(ABC):
 
     dialects: ClassVar[tuple[str, ...]] = ("json",)
     """The first is the default."""
+
+    moves: Sequence[str] = ()
+    """In a game whose protocol, and not its rules, says what the moves are."""
 
     stateless: ClassVar[bool] = False
     """Each question stands alone, so a bot may serve other matches between two rounds."""
@@ -73,7 +78,7 @@ class Protocol(ABC):
         return b"{}"
 
     @abstractmethod
-    def read_call(self, call: Call) -> tuple[Phase | Literal["end"], Any] | None:
+    def read_call(self, call: Call) -> tuple[CallKind, Any] | None:
         """The bot's end: the briefing, question, report or farewell in a call, or `None` for no call of this game.
 
         Raises `ValueError`, `KeyError` or `TypeError` for a body that cannot be read.
@@ -83,8 +88,6 @@ class Protocol(ABC):
     def write_move(self, move: Move) -> bytes:
         """The bot's end: the JSON body that answers a question."""
 
-    def kit_arguments(
-        self, question: Any, own_moves: list[Move], reports: list[Any], briefing: Message
-    ) -> tuple[Any, ...]:
-        """The bot's end: what a Python kit passes to `choose_move`."""
+    def kit_arguments(self, question: Any, mine: list[Move], reports: list[Any], briefing: Message) -> Any:
+        """The bot's end: the arguments that a Python kit passes to `choose_move`."""
         return question, reports, briefing

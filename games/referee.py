@@ -17,13 +17,14 @@ from games.contract import Game, Message, Move, Rules, State
 from games.dice import Dice
 from games.errors import BadMove, IllegalMove
 from games.faults import EXCERPT_LENGTH, Failure, Fault, Forfeit, Phase
-from games.ranking import shared_ranks
+from games.rules import shared_ranks
 from games.settings import Settings
 from games.transcript import Transcript
 
 FAULTED_MOVES_TO_FORFEIT = 3
 SECONDS_ADDED_PER_MOVE = 0.1
 OUT_OF_TIME = "its clock ran out"
+UNREADABLE_MOVE = "The game could not read that move. Its rules page says what to send."
 RECENT_ROUNDS = 12
 
 
@@ -51,7 +52,7 @@ class Referee:
         self.forfeits: dict[int, Forfeit] = {}
         self.recent: deque[State] = deque([self.state], maxlen=RECENT_ROUNDS)
         self._missed_in_a_row: dict[int, int] = {}
-        self._doomed: dict[int, str] = {}
+        self._scheduled: dict[int, str] = {}
         self._asked: tuple[int, ...] = ()
         self._checks_moves = game.rules.defines("legal_moves") or game.rules.defines("check_move")
 
@@ -75,7 +76,7 @@ class Referee:
         number = self.rounds_played + (phase == "move")
         self._record(Fault(number, seat, phase, round(seconds, 4), *failure))
         if phase == "start" and self.game.faults_forfeit:
-            self._doomed.setdefault(seat, "it failed to start")
+            self.schedule_forfeit(seat, "it failed to start")
 
     def legal(self, seat: int, move: Move) -> Move:
         """The move as the rules spell it. Raises `IllegalMove` if the seat may not make it now."""
@@ -85,22 +86,17 @@ class Referee:
             # A malformed move that the game's author did not think of must cost the bot, and not void the match.
             if not self.rules.defines("check_move"):
                 raise
-            raise IllegalMove(
-                "The game could not read that move. Its rules page says what to send."
-            ) from error
+            raise IllegalMove(UNREADABLE_MOVE) from error
 
-    def doom(self, seat: int, reason: str) -> None:
+    def schedule_forfeit(self, seat: int, reason: str) -> None:
         """The seat forfeits at the next `settle`."""
-        self._doomed.setdefault(seat, reason)
+        self._scheduled.setdefault(seat, reason)
 
     def settle(self) -> None:
         """Carries out the forfeits that are due. `resolve` does so itself; call this after the starts."""
-        doomed, self._doomed = self._doomed, {}
-        due = [
-            Forfeit(self.rounds_played, seat, reason)
-            for seat, reason in sorted(doomed.items())
-            if seat not in self.forfeits
-        ]
+        leaving = sorted(self._scheduled.keys() - self.forfeits.keys())
+        due = [Forfeit(self.rounds_played, seat, self._scheduled[seat]) for seat in leaving]
+        self._scheduled.clear()
         if due:
             self._forfeit(due)
 
@@ -114,10 +110,10 @@ class Referee:
         if (milliseconds or self._missed_in_a_row) and self.game.faults_forfeit:
             for seat in self._asked:
                 if self.clocks[seat] <= 0:
-                    self.doom(seat, OUT_OF_TIME)
+                    self.schedule_forfeit(seat, OUT_OF_TIME)
                 elif self._missed_in_a_row.get(seat, 0) >= FAULTED_MOVES_TO_FORFEIT:
-                    self.doom(seat, f"{FAULTED_MOVES_TO_FORFEIT} faulted moves in a row")
-        if self._doomed:
+                    self.schedule_forfeit(seat, f"{FAULTED_MOVES_TO_FORFEIT} faulted moves in a row")
+        if self._scheduled:
             self.settle()
         return self.state
 
@@ -170,10 +166,8 @@ class Referee:
         if self.revealed and self.game.has_secrets:
             frame["private"] = [self.rules.private(state, seat) for seat in range(self.rules.seats)]
         if self.game.legend:
-            playing = (
-                state.to_move if self.rules.seats_drop_out and state.to_move else range(self.rules.seats)
-            )
-            frame["seats_out"] = [seat for seat in range(self.rules.seats) if seat not in playing]
+            drop_out = self.rules.seats_drop_out and state.to_move
+            frame["seats_out"] = [n for n in range(self.rules.seats) if drop_out and n not in state.to_move]
             frame["map_legend"] = [mark.for_board() for mark in self.game.legend]
         return frame | self.rules.details(state)
 

@@ -209,6 +209,14 @@ class Rules(ABC, Generic[S]):
         return None
 
 
+def shared_ranks(merits: Sequence[Any]) -> list[int]:
+    """The rank of each merit, the greatest first. Equals share a rank and the next is skipped: 1, 1, 3."""
+    first_place: dict[Any, int] = {}
+    for place, merit in enumerate(sorted(merits, reverse=True), 1):
+        first_place.setdefault(merit, place)
+    return [first_place[merit] for merit in merits]
+
+
 def find_move(given: Move, allowed: Sequence[Move]) -> Move:
     """The allowed move that `given` means, or `None`. `3.0` and `"3"` mean 3, and letter case is ignored."""
     if type(given) in (int, str) and given in allowed:

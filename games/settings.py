@@ -30,10 +30,8 @@ class Setting:
             value = float("nan")
         if not self.minimum <= value <= self.maximum or (self.whole and not value.is_integer()):
             kind = "a whole number" if self.whole else "a number"
-            raise Refusal(
-                f"{self.name} must be {kind} from {self.minimum:g} to {self.maximum:g}, "
-                f"not {str(given)[:40]!r}."
-            )
+            span, typed = f"from {self.minimum:g} to {self.maximum:g}", str(given)[:40]
+            raise Refusal(f"{self.name} must be {kind} {span}, not {typed!r}.")
         return int(value) if value.is_integer() else value
 
 

@@ -15,19 +15,9 @@ from typing import Any, SupportsFloat, cast
 
 import orjson
 
+from games.authoring import samples
 from games.authoring.malformed import malformed
-from games.authoring.samples import (
-    LONGEST_MATCH,
-    as_json,
-    ended,
-    inspect_position,
-    play_inspected,
-    randoms,
-    require,
-    require_same_rebuilt,
-    short_settings,
-    states_of,
-)
+from games.authoring.samples import LONGEST_MATCH, as_json, play_inspected, require, states_of
 from games.bundle import rules_source
 from games.contract import Call, Game, Move
 from games.encoding import Encoder
@@ -36,6 +26,7 @@ from games.functions import as_sent
 from games.general.protocol import GeneralProtocol
 from games.referee import Referee
 from games.rules import find_move
+from games.settings import Settings
 
 Check = Callable[[Game], None]
 
@@ -59,28 +50,19 @@ def cause_of(error: BaseException) -> str:
 def is_declared_whole(game: Game) -> None:
     """It has a usable name, settings within their ranges, a rules page and a random bot."""
     require(isinstance(game, Game), f"The entry point must name a `Game`, not {game!r:.60}.")
-    require(
-        SLUG.fullmatch(game.slug), f"The slug {game.slug!r} must be lower-case letters, digits and hyphens."
-    )
+    require(SLUG.fullmatch(game.slug), f"The slug {game.slug!r} may have only a-z, digits and hyphens.")
     require(game.most_seats >= 2, "`most_seats` must be at least 2.")
     require(type(game.version) is int and game.version >= 1, "`version` must be a whole number from 1.")
     require((game.folder / "rules.md").is_file(), f"There is no rules.md in {game.folder}.")
     game.read_settings({setting.name: setting.default for setting in game.settings})
     game.read_settings(game.short_settings)
     game.goal()
-    for mark in game.legend:
-        require(
-            mark.shape in ("wall", "area", "piece"),
-            f"A mark is a wall, an area or a piece, not {mark.shape!r}.",
-        )
-        require(
-            len(mark.marks) == 1 or len(mark.marks) >= game.most_seats,
-            f"The legend's {mark.marks!r} must be one mark, or one for each of {game.most_seats} seats.",
-        )
-    require(
-        game.rules.defines("check_move") or not game.rules.defines("random_move"),
-        "Rules with `random_move` need `check_move` too.",
-    )
+    for marks, shape, _, _ in game.legend:
+        require(shape in ("wall", "area", "piece"), f"A mark is a wall, an area or a piece, not {shape!r}.")
+        is_enough = len(marks) == 1 or len(marks) >= game.most_seats
+        require(is_enough, f"{marks!r} must be one mark, or one for each of {game.most_seats} seats.")
+    if game.rules.defines("random_move"):
+        require(game.rules.defines("check_move"), "Rules with `random_move` need `check_move` too.")
     if isinstance(game.protocol, GeneralProtocol) and "random" not in game.house_bots:
         raise BrokenGame("Its rules need `legal_moves`, or else `check_move` and `random_move`.")
     for name in ("random", *game.table_regulars, *game.table_company, *(rung.name for rung in game.ladder)):
@@ -90,19 +72,18 @@ def is_declared_whole(game: Game) -> None:
 
 def opens_well(game: Game) -> None:
     """Its first rounds give sound states and JSON messages, and the same again from the same seed."""
-    require_same_rebuilt(play_inspected(game, randoms(game, 2), seed=1, rounds=ROUNDS_AT_LOAD))
+    samples.require_same_rebuilt(play_inspected(game, seed=1, rounds=ROUNDS_AT_LOAD))
 
 
 def plays_and_rebuilds(game: Game) -> None:
     """Random matches end, and their seeds and moves rebuild them exactly."""
-    for seed in range(6):
-        seats = (2, min(4, game.most_seats))[seed % 2]
-        require_same_rebuilt(ended(play_inspected(game, randoms(game, seats), seed)))
+    for seed, seats in enumerate((2, min(4, game.most_seats)) * 3):
+        samples.require_same_rebuilt(play_inspected(game, *[game.house_bots["random"]] * seats, seed=seed))
 
 
 def leaves_states_alone(game: Game) -> None:
     """`play` makes a new state, and leaves the old one as it was."""
-    played = play_inspected(game, randoms(game, 2), seed=2, rounds=ROUNDS_AT_LOAD)
+    played = play_inspected(game, seed=2, rounds=ROUNDS_AT_LOAD)
     referee = Referee(game, played.rules.settings, 2, played.seed)
     before, copy = referee.state, deepcopy(referee.state)
     for state in referee.rebuild(played.transcript):
@@ -112,92 +93,72 @@ def leaves_states_alone(game: Game) -> None:
 
 def survives_faults(game: Game) -> None:
     """A match in which every move is a fault ends, and so does one that a seat forfeits."""
-    referee = Referee(game, game.read_settings(short_settings(game)), 2)
+    referee = Referee(game, game.read_settings(samples.short_settings(game)), 2)
     while not referee.over and referee.rounds_played < LONGEST_MATCH:
         referee.resolve((None, None))
-        inspect_position(referee)
+        samples.inspect_position(referee)
     require(referee.over, f"A match of faulted moves had not ended after {LONGEST_MATCH:,} rounds.")
     for seat in (0, 1):
         referee = Referee(game, game.read_settings({}), 2)
-        referee.doom(seat, "it left")
+        referee.schedule_forfeit(seat, "it left")
         referee.settle()
-        inspect_position(referee)
-        require(
-            referee.over and referee.ranks()[1 - seat] == 1, "A forfeit must give the other seat the match."
-        )
+        samples.inspect_position(referee)
+        require(referee.over and referee.ranks()[1 - seat] == 1, "A forfeit must give the other the match.")
 
 
 def refuses_malformed_moves(game: Game) -> None:
     """Whatever a bot sends is either refused with a reason or played, and never stops the match."""
-    played = play_inspected(game, randoms(game, 2), seed=4, rounds=ROUNDS_MALFORMED)
+    played = play_inspected(game, seed=4, rounds=ROUNDS_MALFORMED)
     rules = played.rules
-    for state, moves in zip(
-        states_of(played), orjson.loads(orjson.dumps(played.transcript.moves)), strict=False
-    ):
+    for state, moves in zip(states_of(played), played.transcript.moves, strict=False):
         seat = state.to_move[0]
-        for sent in malformed(moves[seat]):
+        for sent in malformed(as_sent(moves[seat])):
             try:
                 move = rules.check_move(state, seat, game.protocol.check_move(sent))
                 require(move is not None, "`check_move` must return the move, or raise `IllegalMove`.")
                 stored = orjson.loads(as_json(move, "What `check_move` returns"))
-                others = [
-                    None if it is None else rules.check_move(state, n, it) for n, it in enumerate(moves)
-                ]
-                rules.details(rules.play(state, [*others[:seat], move, *others[seat + 1 :]]))
+                rules.details(rules.play(state, [*moves[:seat], move, *moves[seat + 1 :]]))
             except BadMove:
                 continue
             except Exception as error:
-                shown = orjson.dumps(sent).decode()[:120]
-                advice = (
-                    "" if isinstance(error, BrokenGame) else " `check_move` must raise `IllegalMove` for it."
-                )
+                shown, is_named = orjson.dumps(sent).decode()[:120], isinstance(error, BrokenGame)
+                advice = "" if is_named else " `check_move` must raise `IllegalMove` for it."
                 raise BrokenGame(f"For the move {shown}: {cause_of(error)}{advice}") from None
-            require(
-                rules.check_move(state, seat, stored) == move, "`check_move` must accept what it returns."
-            )
+            require(rules.check_move(state, seat, stored) == move, "`check_move` must accept its own result.")
 
 
 def speaks_its_protocol(game: Game) -> None:
     """In every dialect, a served house bot reads what the arena sends, and the arena reads its move."""
     protocol, rules = game.protocol, game.new_rules(game.read_settings({}), 2)
-    opening, after = rules.opening(), play_inspected(game, randoms(game, 2), seed=0, rounds=1).state
+    opening, after = rules.opening(), play_inspected(game, seed=0, rounds=1).state
     seat = opening.to_move[0]
     briefing, report = rules.briefing(seat, ["ada", "b & é"]), rules.report(after, seat)
     for dialect in protocol.dialects:
         start = protocol.start(briefing, dialect)
         tell = None if report is None else protocol.tell(report, dialect)
-        for call, meant in ((start, ["start", briefing]), (tell, ["report", report])):
-            if call:
-                heard = as_json(protocol.read_call(call), "`read_call`")
-                require(
-                    heard == as_json(meant, meant[0]), f"`read_call` misreads the {meant[0]} in {dialect}."
-                )
-        phase, question = protocol.read_call(protocol.ask(rules.question(opening, seat), dialect)) or (
-            "",
-            None,
-        )
+        for call, phase, meant in ((start, "start", briefing), (tell, "report", report)):
+            if call and as_json(protocol.read_call(call), "`read_call`") != as_json([phase, meant], phase):
+                raise BrokenGame(f"`read_call` misreads the {phase} in {dialect}.")
+        asking = protocol.ask(rules.question(opening, seat), dialect)
+        phase, question = protocol.read_call(asking) or ("", None)
         require(phase == "move", f"`read_call` does not know the question in {dialect}.")
         move = game.house_bots["random"](briefing, Random(1)).move(question)
         read = protocol.read_move(protocol.write_move(move))
         require(as_json(read, "A move") == as_json(move, "A move"), "`read_move` misreads `write_move`.")
-    require(
-        protocol.read_call(Call("GET", "/elsewhere")) is None, "`read_call` takes a call that is not its own."
-    )
+    require(not protocol.read_call(Call("GET", "/elsewhere")), "`read_call` takes a call to any path.")
 
 
 def has_sound_house_bots(game: Game) -> None:
     """Each house bot is described, moves legally from either seat, and plays the same again from one seed."""
-    shortest = {setting.name: setting.minimum for setting in game.own_settings if setting.sets_length}
+    shortest: Settings = {it.name: it.minimum for it in game.own_settings if it.sets_length}
     for name, bot in game.house_bots.items():
         require(re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name), f"The bot {name!r} needs a lower-case name.")
         require(bot.about().endswith("."), f"The bot {name} needs a docstring: one sentence for the site.")
-        seated = [bot, *randoms(game, min(3, game.most_seats - 1))]
-        first, second = (ended(play_inspected(game, seated, seed=7)) for _ in range(2))
-        require(
-            first.transcript == second.transcript, f"The bot {name} has luck that is not from `self.dice`."
-        )
-        ended(play_inspected(game, [bot, bot], seed=1))
-        ended(play_inspected(game, seated[::-1], seed=1, settings=short_settings(game) | shortest))
+        others = [game.house_bots["random"]] * min(3, game.most_seats - 1)
+        first, second = (play_inspected(game, bot, *others, seed=7).transcript for _ in range(2))
+        require(first == second, f"The bot {name} has luck that is not from `self.dice`.")
+        play_inspected(game, bot, bot, seed=1)
+        play_inspected(game, *others, bot, seed=1, **shortest)
 
 
 def explains_its_settings(game: Game) -> None:
@@ -209,7 +170,7 @@ def explains_its_settings(game: Game) -> None:
 
 def lists_its_possible_moves(game: Game) -> None:
     """No legal move is missing from `possible_moves`, if it has them."""
-    played = play_inspected(game, randoms(game, 2), seed=3, rounds=ROUNDS_AT_LOAD)
+    played = play_inspected(game, seed=3, rounds=ROUNDS_AT_LOAD)
     if possible := played.rules.possible_moves():
         for state in states_of(played):
             for seat in state.to_move:
@@ -219,7 +180,7 @@ def lists_its_possible_moves(game: Game) -> None:
 
 def gives_sound_observations(game: Game) -> None:
     """Its PettingZoo environment, if it has one, observes a fixed count of numbers."""
-    played = play_inspected(game, randoms(game, 2), seed=3, rounds=ROUNDS_AT_LOAD)
+    played = play_inspected(game, seed=3, rounds=ROUNDS_AT_LOAD)
     if game.rules.defines("features"):
         seen = [list(cast(Any, played.rules.features(state, 0))) for state in states_of(played)]
         require(len(set(map(len, seen))) == 1, "`features` must always give as many numbers.")
@@ -229,23 +190,20 @@ def gives_sound_observations(game: Game) -> None:
 
 
 def _try_environment(game: Game) -> None:
-    played = play_inspected(game, randoms(game, 2), seed=5, rounds=ROUNDS_AT_LOAD)
+    played = play_inspected(game, seed=5, rounds=ROUNDS_AT_LOAD)
     encoder = Encoder(game, played.rules.settings, 2)
     referee = Referee(game, played.rules.settings, 2, played.seed)
     for _ in referee.rebuild(played.transcript):
         for seat in referee.to_move:
             encoder.actions(referee, seat)
-            require(
-                encoder.fits(referee, seat),
-                "Its position outgrows the observation: its rules need `features`.",
-            )
+            require(encoder.fits(referee, seat), "Its position outgrows the observation: add `features`.")
 
 
 def _try_looking_ahead(game: Game) -> None:
     """With the copy of the rules that kits carry."""
     copy: dict[str, Any] = {"__name__": "rules"}
     exec(rules_source(game), copy)
-    played = play_inspected(game, randoms(game, 2), seed=5, rounds=ROUNDS_AT_LOAD)
+    played = play_inspected(game, seed=5, rounds=ROUNDS_AT_LOAD)
     rules = played.rules
     own_moves: list[Move] = []
     reports: list[Any] = []

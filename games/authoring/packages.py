@@ -17,9 +17,7 @@ TEMPLATES = Path(__file__).parent / "package"
 def slug_of(name: str) -> str:
     slug = re.sub(r"[\s_-]+", "-", name.strip().lower())
     if not SLUG.fullmatch(slug):
-        raise Refusal(
-            f"A game's name starts with a letter and has at most 40 plain letters, digits and spaces: not {name!r}."
-        )
+        raise Refusal(f"A game's name starts with a letter, and has up to 40 of a-z and 0-9: not {name!r}.")
     return slug
 
 
@@ -36,10 +34,8 @@ def package_files(name: str) -> dict[str, str]:
         "rules": "".join(words).capitalize() + "Rules",
     }
     paths = ("pyproject.toml", f"{module}/game.py", f"{module}/rules.md")
-    texts = {path: (TEMPLATES / f"{Path(path).name}.txt").read_text("utf-8") for path in paths}
-    return {path: Template(text).substitute(values) for path, text in texts.items()} | {
-        f"{module}/__init__.py": ""
-    }
+    texts = {path: Template((TEMPLATES / f"{Path(path).name}.txt").read_text("utf-8")) for path in paths}
+    return {f"{module}/__init__.py": ""} | {path: text.substitute(values) for path, text in texts.items()}
 
 
 def entry_points_in(path: Path) -> list[EntryPoint]:

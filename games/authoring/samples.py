@@ -1,6 +1,6 @@
 """Sample matches for the tests of the contract, with all that the arena would call inspected in each round."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import orjson
@@ -34,32 +34,22 @@ def short_settings(game: Game) -> dict[str, float]:
     return short | {DEADLINE.name: DEADLINE.minimum}
 
 
-def randoms(game: Game, seats: int) -> list[type[HouseBot]]:
-    return [game.house_bots["random"]] * seats
-
-
-def play_inspected(
-    game: Game,
-    bots: Sequence[type[HouseBot]],
-    seed: int,
-    rounds: int = LONGEST_MATCH,
-    settings: Mapping[str, float] | None = None,
-) -> Referee:
-    names = [bot.name for bot in bots]
-    table = Table(
-        game, game.read_settings(settings or short_settings(game)), names, dict(enumerate(bots)), seed
-    )
+def play_inspected(game: Game, *bots: type[HouseBot], seed: int, rounds: int = 0, **given: float) -> Referee:
+    """Without `bots`, two play at random. Without `rounds`, they play to the end."""
+    bots = bots or (game.house_bots["random"],) * 2
+    names, settings = [bot.name for bot in bots], game.read_settings(short_settings(game) | given)
+    table = Table(game, settings, names, dict(enumerate(bots)), seed)
     referee = table.referee
     inspect_position(referee)
     require(not referee.over, "Nobody is to move in the opening.")
     as_json(referee.rules.briefing(0, names), "`briefing`")
-    while not referee.over and referee.rounds_played < rounds:
+    while not referee.over and referee.rounds_played < (rounds or LONGEST_MATCH):
         asked = referee.to_move
         try:
             table.play_round()
         finally:
             # A malformed state makes the reports fail, and is the better thing to name.
-            _inspect_state(referee.state, len(bots))
+            _inspect_state(referee.state, range(len(bots)))
         for seat in asked:
             fault = referee.last_faults.get(seat)
             require(not fault, f"The bot {names[seat]} made the illegal move {fault and fault.reply}.")
@@ -68,30 +58,23 @@ def play_inspected(
             except BadMove as error:
                 raise BrokenGame(f"The protocol refuses a move of the bot {names[seat]}. {error}") from None
         inspect_position(referee)
+    require(rounds or referee.over, f"A match had not ended after {LONGEST_MATCH:,} rounds.")
     return referee
 
 
-def ended(referee: Referee) -> Referee:
-    require(referee.over, f"A match had not ended after {LONGEST_MATCH:,} rounds.")
-    return referee
-
-
-def _inspect_state(state: State, count: int) -> None:
-    seats = range(count)
+def _inspect_state(state: State, seats: range) -> None:
     for name in ("moves", "scores"):
         require(len(getattr(state, name)) == len(seats), f"A state's `{name}` must have one entry a seat.")
     require(all(isinstance(score, int) for score in state.scores), f"Scores must be whole: {state.scores}.")
-    require(
-        isinstance(state.to_move, tuple | list)
-        and sorted(state.to_move) == sorted({*state.to_move} & {*seats}),
-        f"`to_move` must be a tuple of seats, each once, not {state.to_move!r}.",
-    )
+    asked = state.to_move
+    is_sound = isinstance(asked, tuple | list) and sorted(asked) == sorted({*asked} & {*seats})
+    require(is_sound, f"`to_move` must be a tuple of seats, each once, not {asked!r}.")
 
 
 def inspect_position(referee: Referee) -> None:
     """Calls all that the arena would call in this position."""
     rules, state, seats = referee.rules, referee.state, range(referee.rules.seats)
-    _inspect_state(state, len(seats))
+    _inspect_state(state, seats)
     require(isinstance(rules.details(state), dict), "`details` must return a dict.")
     as_json(rules.details(state), "`details`")
     as_json([state.moves, rules.public_moves(state)], "A state's `moves`")

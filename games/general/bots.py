@@ -1,7 +1,6 @@
 """The house bots that need to know nothing of a game but its rules."""
 
 from collections.abc import Sequence
-from random import Random
 from typing import ClassVar, NamedTuple
 
 from games.house import HouseBot, variant
@@ -42,9 +41,8 @@ class Playouts(HouseBot):
     fallback: ClassVar[type[HouseBot]]
     """Moves for it when the position cannot be worked out."""
 
-    def __init__(self, briefing: Message, dice: Random) -> None:
-        super().__init__(briefing, dice)
-        self._ahead = Lookahead(self.game, briefing, dice)
+    def set_up(self) -> None:
+        self._ahead = Lookahead(self.game, self.briefing, self.dice)
         self._reports: list[Message] = []
         self._imagined = 0
 
@@ -104,11 +102,8 @@ def free_bots(game: GameRules, own_random: type[HouseBot] | None) -> list[type[H
     random = own_random or (AnyLegalMove if knows_moves else None)
     if random is None:
         return []
-    if (
-        knows_moves
-        and not rules.has_secrets()
-        and not any(map(rules.defines, ("briefing", "question", "report")))
-    ):
+    has_own_messages = any(map(rules.defines, ("briefing", "question", "report")))
+    if knows_moves and not rules.has_secrets() and not has_own_messages:
         return [random, variant(Playouts, {"game": game, "fallback": random})]
     about = "Plays at random, until the game has a champion of its own."
     return [random, variant(random, {"name": "champion", "__doc__": about})]

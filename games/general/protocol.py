@@ -1,15 +1,13 @@
 """The protocol of any game that brings none: `POST /start`, `POST /move` and `POST /result`, all in JSON."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import orjson
 
 from games.errors import BadMove
-from games.faults import Phase
-from games.protocol import Call, Protocol
+from games.protocol import Call, CallKind, Protocol
 from games.rules import Message, Move
 
-PHASES: dict[str, Phase] = {"/start": "start", "/move": "move", "/result": "report"}
 LONGEST_MOVE = 60_000
 """Bytes of compact JSON."""
 DEEPEST_MOVE = 6
@@ -17,6 +15,8 @@ EXAMPLE = 'send {"move": MOVE}, with one of the legal moves'
 
 
 class GeneralProtocol(Protocol):
+    paths: ClassVar[dict[str, CallKind]] = {"/start": "start", "/move": "move", "/result": "report"}
+
     def start(self, briefing: Message, dialect: str) -> Call:
         return Call("POST", "/start", orjson.dumps(briefing))
 
@@ -52,10 +52,10 @@ class GeneralProtocol(Protocol):
             raise BadMove(f"Send a move of at most {LONGEST_MOVE:,} bytes of JSON, not {size:,}.")
         return value
 
-    def read_call(self, call: Call) -> tuple[Phase, Any] | None:
-        if call.method != "POST" or call.path not in PHASES:
+    def read_call(self, call: Call) -> tuple[CallKind, Any] | None:
+        if call.method != "POST" or call.path not in self.paths:
             return None
-        return PHASES[call.path], orjson.loads(call.body)
+        return self.paths[call.path], orjson.loads(call.body)
 
     def write_move(self, move: Move) -> bytes:
         return orjson.dumps({"move": move})

@@ -1,8 +1,8 @@
 """What to look for in a game. `Habits` suits any game; one with more to say has its own `habits.py`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -14,6 +14,9 @@ THEIR_MOVE = "After the opponent's move"
 REPEATS = "it repeats its last move"
 COPIES = "it copies the opponent's last move"
 WIN, LOSS, DRAW = range(3)
+
+Footing = int | frozenset[str]
+"""The moves that were open, or a number that stands for them. Only turns with the same footing are compared."""
 
 
 class Situation(NamedTuple):
@@ -35,8 +38,7 @@ class Situation(NamedTuple):
 class Turn(NamedTuple):
     choice: str
     situations: tuple[Situation, ...]
-    footing: int = 0
-    """A number for the set of moves that were open. Only turns with the same footing are compared."""
+    footing: Footing = 0
 
 
 class Played(NamedTuple):
@@ -47,7 +49,7 @@ class Played(NamedTuple):
     """The opening, then the state after each round."""
     chosen: Sequence[int]
     """The rounds in which it was asked and did not fault."""
-    rules: Rules[Any] | None = None
+    rules: Rules[Any]
     id: int = 0
 
 
@@ -65,23 +67,13 @@ class Fact:
 class Habits:
     can_be_used = True
     """Whether it helps an opponent to foresee a move. Where it does not, a report claims no habit."""
+    choices: tuple[str, ...] = ()
+    """In the order to show them. If empty, they are the moves that the bot was seen to make."""
+    while_open = ", when it may"
+    """Qualifies a share that counts only the turns in which the choice was open."""
 
     def __init__(self, game: Game) -> None:
-        self.choices = tuple(str(move).lower() for move in getattr(game.protocol, "moves", ()))
-        """In the order to show them. If empty, they are the moves that the bot was seen to make."""
-
-    @cached_property
-    def _footings(self) -> dict[frozenset[str], int]:
-        return {}
-
-    @cached_property
-    def _open_on(self) -> list[frozenset[str]]:
-        """The legal choices on each footing so far. Empty if the rules list none."""
-        return []
-
-    @property
-    def lists_moves(self) -> bool:
-        return bool(self._open_on)
+        self.choices = self.choices or tuple(move.lower() for move in game.protocol.moves)
 
     def action(self, choice: str) -> str:
         """Follows "it" in a sentence."""
@@ -91,41 +83,24 @@ class Habits:
         """The largest share that any one choice has in the play of a random bot."""
         return 1 / max(2, len(choices))
 
-    def luck(self, turns: Mapping[Turn, int], choices: Sequence[str]) -> float:
-        """`by_chance`, or if the rules list the legal moves, a random bot's share in these very turns."""
-        if not self._open_on or not turns:
-            return self.by_chance(choices)
-        return sum(count / len(self._open_on[turn.footing]) for turn, count in turns.items()) / sum(
-            turns.values()
-        )
-
-    def is_open(self, choice: str, footing: int) -> bool:
-        return not self._open_on or choice in self._open_on[footing]
-
-    def condition(self, choice: str) -> str:
-        """Qualifies a share that counts only the turns in which the choice was open."""
-        return ", when it may" if any(choice not in each for each in self._open_on) else ""
+    def is_open(self, choice: str, footing: Footing) -> bool:
+        return isinstance(footing, int) or choice in footing
 
     def turns(self, match: Played) -> Iterator[Turn]:
         for number in match.chosen:
-            allowed = match.rules and match.rules.legal_moves(match.states[number - 1], match.seat)
-            footing = 0
-            if allowed:
-                if len(open_moves := frozenset(map(_in_words, allowed))) == 1:
-                    continue
-                if (footing := self._footings.setdefault(open_moves, len(self._open_on))) == len(
-                    self._open_on
-                ):
-                    self._open_on.append(open_moves)
-            yield Turn(
-                _in_words(match.states[number].moves[match.seat]), self.situations(match, number), footing
-            )
+            before, after = match.states[number - 1 : number + 1]
+            allowed = frozenset(map(_in_words, match.rules.legal_moves(before, match.seat) or ()))
+            if len(allowed) != 1:
+                yield Turn(_in_words(after.moves[match.seat]), self.situations(match, number), allowed or 0)
 
     def situations(self, match: Played, number: int) -> tuple[Situation, ...]:
         """What the rounds before round `number` had shown."""
         if number == 1:
             return (Situation("in the first round"),)
-        if len(match.states[number - 1].to_move) < len(match.states[0].scores) and not _drops_out(match):
+        if (
+            len(match.states[number - 1].to_move) < len(match.states[0].scores)
+            and not match.rules.seats_drop_out
+        ):
             return _after_turns(match, number)
         seat, earlier, last = match.seat, match.states[number - 2], match.states[number - 1]
         gains = [now - then for now, then in zip(last.scores, earlier.scores, strict=True)]
@@ -150,10 +125,6 @@ def habits_of(game: Game) -> Habits:
     return own(game)
 
 
-def _drops_out(match: Played) -> bool:
-    return bool(match.rules and match.rules.seats_drop_out)
-
-
 def _in_words(move: Move) -> str:
     """`{"heap": 0, "take": 2}` is "heap 0, take 2". No move is an empty string."""
     if isinstance(move, dict):
@@ -168,29 +139,23 @@ def _after_turns(match: Played, number: int) -> tuple[Situation, ...]:
     last, seat = match.states[number - 1], match.seat
     since_start = (match.states[earlier].moves[seat] for earlier in range(number - 1, 0, -1))
     own = _in_words(next((move for move in since_start if move is not None), None))
-    seen = match.rules.public_moves(last) if match.rules else last.moves
+    seen = match.rules.public_moves(last)
     theirs = [_in_words(move) for other, move in enumerate(seen) if other != seat and move is not None]
-    found = [
-        Situation(f"after its own {own}", OWN_MOVE, earlier_move=own, copying=REPEATS)
-        if own
-        else Situation("on its first turn")
-    ]
-    if len(theirs) == 1:
-        found.append(
-            Situation(f"after the opponent's {theirs[0]}", THEIR_MOVE, earlier_move=theirs[0], copying=COPIES)
-        )
-    return tuple(found)
+    first = () if own else (Situation("on its first turn"),)
+    return *first, *_after_moves(own, theirs[0] if len(theirs) == 1 else "")
+
+
+def _after_moves(own: str, theirs: str) -> Iterator[Situation]:
+    if own:
+        yield Situation(f"after its own {own}", OWN_MOVE, earlier_move=own, copying=REPEATS)
+    if theirs:
+        yield Situation(f"after the opponent's {theirs}", THEIR_MOVE, earlier_move=theirs, copying=COPIES)
 
 
 @lru_cache(maxsize=4096)
 def _after(outcome: int, earlier: str, own: str, theirs: str) -> tuple[Situation, ...]:
     found = [Situation(f"after a {('win', 'loss', 'draw')[outcome]}", OUTCOMES, outcome)]
-    if own:
-        found.append(Situation(f"after its own {own}", OWN_MOVE, earlier_move=own, copying=REPEATS))
-    if theirs:
-        found.append(
-            Situation(f"after the opponent's {theirs}", THEIR_MOVE, earlier_move=theirs, copying=COPIES)
-        )
+    found += _after_moves(own, theirs)
     if own:
         text = f"after {('winning', 'losing', 'drawing')[outcome]} with {own}"
         found.append(Situation(text, earlier_move=own, copying=f"{found[0].text} {REPEATS}"))

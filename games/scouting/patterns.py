@@ -7,9 +7,10 @@ and a choice is tested against that, and the risk of a false claim is divided am
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
-from games.scouting.habits import REPEATS, Habits, Situation, Turn
+from games.scouting.habits import REPEATS, Footing, Habits, Situation, Turn
 
 FALSE_CLAIM_RISK = 0.01
 """For a whole report."""
@@ -18,6 +19,9 @@ SMALLEST_LIFT = 0.1
 MOST_PATTERNS = 8
 PLAINNESS = 1.15
 """When two situations describe one habit, the one with a chart wins unless the other has this much more evidence."""
+
+Turns = Mapping[Turn, int]
+"""How often each was seen."""
 
 
 class Pattern(NamedTuple):
@@ -37,6 +41,10 @@ class Pattern(NamedTuple):
     def evidence(self) -> float:
         return evidence(self.times, self.turns, self.expected)
 
+    def shows_in(self, times: int, turns: int) -> bool:
+        """Whether these counts, from some of its turns, show the habit by themselves."""
+        return evidence(times, turns, self.expected) > -math.log(FALSE_CLAIM_RISK)
+
 
 def evidence(times: int, turns: int, expected: float) -> float:
     """Minus the log of the chance that luck gives so high a count, or 0 if the share is barely above `expected`.
@@ -49,7 +57,14 @@ def evidence(times: int, turns: int, expected: float) -> float:
     return times * math.log(share / expected) + misses
 
 
-def find_patterns(turns: Mapping[Turn, int], choices: Sequence[str], habits: Habits) -> list[Pattern]:
+def luck(turns: Turns, choices: Sequence[str], habits: Habits) -> float:
+    """A random bot's share for one choice in these turns."""
+    usual = habits.by_chance(choices)
+    shares = [usual if isinstance(it.footing, int) else 1 / len(it.footing) for it in turns]
+    return fmean(shares, list(turns.values())) if turns else usual
+
+
+def find_patterns(turns: Turns, choices: Sequence[str], habits: Habits) -> list[Pattern]:
     """Favourites, then the best supported habits."""
     situations = {situation for turn in turns for situation in turn.situations}
     needed = math.log((len(situations) + 1) * max(1, len(choices)) / FALSE_CLAIM_RISK)
@@ -57,7 +72,7 @@ def find_patterns(turns: Mapping[Turn, int], choices: Sequence[str], habits: Hab
     for choice in choices:
         open_turns = {turn: count for turn, count in turns.items() if habits.is_open(choice, turn.footing)}
         times = sum(count for turn, count in open_turns.items() if turn.choice == choice)
-        favourite = Pattern(None, choice, times, sum(open_turns.values()), habits.luck(open_turns, choices))
+        favourite = Pattern(None, choice, times, sum(open_turns.values()), luck(open_turns, choices, habits))
         if favourite.evidence > needed:
             favourites.append(favourite)
         habitual += _habits_with(choice, open_turns, needed)
@@ -65,7 +80,7 @@ def find_patterns(turns: Mapping[Turn, int], choices: Sequence[str], habits: Hab
     return favourites + list(_without_echoes(habitual, turns, needed))
 
 
-def merge_copying(patterns: Sequence[Pattern], turns: Mapping[Turn, int]) -> list[Pattern]:
+def merge_copying(patterns: Sequence[Pattern], turns: Turns) -> list[Pattern]:
     """Habits that say the same of several moves, such as rock after rock and paper after paper, become one."""
     kinds = [
         it.situation.copying if it.situation and it.situation.earlier_move == it.choice else ""
@@ -83,7 +98,7 @@ def merge_copying(patterns: Sequence[Pattern], turns: Mapping[Turn, int]) -> lis
     return merged
 
 
-def _pooled(kind: str, turns: Mapping[Turn, int]) -> Pattern:
+def _pooled(kind: str, turns: Turns) -> Pattern:
     """Its `choice` is empty, since it holds for any."""
     usual: Counter[str] = Counter()
     for turn, count in turns.items():
@@ -101,9 +116,7 @@ def _merit(pattern: Pattern) -> float:
     return pattern.evidence * (PLAINNESS if pattern.situation and pattern.situation.chart else 1)
 
 
-def _without_echoes(
-    patterns: Sequence[Pattern], turns: Mapping[Turn, int], needed: float
-) -> Iterator[Pattern]:
+def _without_echoes(patterns: Sequence[Pattern], turns: Turns, needed: float) -> Iterator[Pattern]:
     """Drops the patterns that only mirror a stronger one: where a habit does not apply, other choices are commoner."""
     for pattern in patterns:
         if pattern.share > 0.5 or any(
@@ -118,11 +131,9 @@ def _without_echoes(
             }
 
 
-def _habits_with(choice: str, turns: Mapping[Turn, int], needed: float) -> list[Pattern]:
+def _habits_with(choice: str, turns: Turns, needed: float) -> list[Pattern]:
     """Situations overlap, so each further one must stand out among the turns that no earlier one explains."""
-    supported = {
-        pattern.situation: pattern for pattern in _tabulate(choice, turns) if pattern.evidence > needed
-    }
+    supported = {it.situation: it for it in _tabulate(choice, turns) if it.evidence > needed}
     found: list[Pattern] = []
     while supported and len(found) < MOST_PATTERNS:
         candidates = [pattern for pattern in _tabulate(choice, turns) if pattern.situation in supported]
@@ -134,9 +145,9 @@ def _habits_with(choice: str, turns: Mapping[Turn, int], needed: float) -> list[
     return found
 
 
-def _tabulate(choice: str, turns: Mapping[Turn, int]) -> list[Pattern]:
-    on_footing: Counter[int] = Counter()
-    chosen_on_footing: Counter[int] = Counter()
+def _tabulate(choice: str, turns: Turns) -> list[Pattern]:
+    on_footing: Counter[Footing] = Counter()
+    chosen_on_footing: Counter[Footing] = Counter()
     for turn, count in turns.items():
         on_footing[turn.footing] += count
         chosen_on_footing[turn.footing] += count * (turn.choice == choice)

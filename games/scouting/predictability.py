@@ -4,15 +4,15 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 
-from games.scouting.habits import Situation, Turn
+from games.scouting.habits import Footing, Situation, Turn
 from games.scouting.patterns import FALSE_CLAIM_RISK, evidence
 
 FEWEST_GUESSES = 20
 PARTS = 6
 
-Clue = tuple[int | None, Situation | None]
+Clue = tuple[Footing | None, Situation | None]
 """A footing and a situation, either of which may be left open."""
 
 
@@ -45,22 +45,16 @@ def measure_predictability(turns: Sequence[Turn], by_chance: float) -> Predictab
             _, guess = max(best[clue] for clue in _clues(turn) if clue in best)
             right += count * (guess == turn.choice)
     predictable = evidence(right, guesses, by_chance) > -math.log(FALSE_CLAIM_RISK / 10)
-    verdict = (
-        f"It can be read: luck alone would get {by_chance:.0%}."
-        if predictable
-        else f"That is too near the {by_chance:.0%} that luck can give to call it predictable."
-    )
-    sentence = (
-        f"Guessed from its earlier play, {right / guesses:.0%} of {guesses:,} moves were called right. "
-    )
-    sentence += verdict
+    sentence = f"Guessed from its earlier play, {right / guesses:.0%} of {guesses:,} moves were called right."
+    if predictable:
+        sentence += f" It can be read: luck alone would get {by_chance:.0%}."
+    else:
+        sentence += f" That is too near the {by_chance:.0%} that luck can give to call it predictable."
     return Predictability(right / guesses, by_chance, guesses, predictable, sentence)
 
 
 def _clues(turn: Turn) -> list[Clue]:
-    return [
-        (footing, situation) for footing in (None, turn.footing) for situation in (None, *turn.situations)
-    ]
+    return list(product((None, turn.footing), (None, *turn.situations)))
 
 
 def _best_guess(choices: Counter[str]) -> tuple[float, str]:

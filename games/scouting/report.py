@@ -1,23 +1,16 @@
 """Puts a scouting report together from a bot's matches, in bounded work however many there are."""
 
-import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from statistics import fmean
 from typing import NamedTuple
 
 from games.contract import Game
 from games.referee import Referee
 from games.scouting.habits import Fact, Habits, Played, Situation, Turn, habits_of
-from games.scouting.patterns import (
-    FALSE_CLAIM_RISK,
-    MOST_PATTERNS,
-    Pattern,
-    evidence,
-    find_patterns,
-    merge_copying,
-)
+from games.scouting.patterns import MOST_PATTERNS, Pattern, Turns, find_patterns, merge_copying
 from games.scouting.predictability import Predictability, measure_predictability
 from games.settings import Settings
 from games.transcript import Transcript
@@ -103,7 +96,7 @@ def scout(game: Game, newest_first: Iterable[Appearance]) -> Report:
         matches=len(matches),
         moves=len(turns),
         mix=rows[None].shares if turns else [],
-        patterns=[_claim(pattern, habits) for pattern in merge_copying(patterns, counted)[:MOST_PATTERNS]],
+        patterns=[_claim(it, counted, habits) for it in merge_copying(patterns, counted)[:MOST_PATTERNS]],
         charts=sorted((Chart(*chart) for chart in charts.items()), key=_turns_explained, reverse=True),
         facts=habits.facts(matches) if turns else [],
         predictability=measure_predictability(named, _luck_of_guessing(named, choices, habits)),
@@ -112,11 +105,8 @@ def scout(game: Game, newest_first: Iterable[Appearance]) -> Report:
 
 def _luck_of_guessing(turns: Sequence[Turn], choices: Sequence[str], habits: Habits) -> float:
     """A guesser picks among the choices that were open, and the rare ones are left out of its test."""
-    if not turns or not habits.lists_moves:
-        return habits.by_chance(choices)
-    on_footing = Counter(turn.footing for turn in turns)
-    open_on = {each: sum(habits.is_open(choice, each) for choice in choices) for each in on_footing}
-    return sum(count / open_on[each] for each, count in on_footing.items()) / len(turns)
+    listed = [turn.footing for turn in turns if isinstance(turn.footing, frozenset)]
+    return fmean(1 / len(it.intersection(choices)) for it in listed) if listed else habits.by_chance(choices)
 
 
 def _rebuild(game: Game, appearances: Iterable[Appearance]) -> list[Played]:
@@ -124,9 +114,7 @@ def _rebuild(game: Game, appearances: Iterable[Appearance]) -> list[Played]:
     for settings, seats, seat, transcript, seed, match_id in islice(appearances, MOST_MATCHES):
         referee = Referee(game, settings, seats, seed)
         states = [referee.state, *islice(referee.rebuild(transcript), max(1, moves_left // seats))]
-        chosen = [
-            number for number in range(1, len(states)) if transcript.moves[number - 1][seat] is not None
-        ]
+        chosen = [n for n in range(1, len(states)) if transcript.moves[n - 1][seat] is not None]
         matches.append(Played(seat, states, chosen, referee.rules, match_id))
         moves_left -= seats * len(states)
         if moves_left <= 0:
@@ -143,9 +131,7 @@ def _commonest_choices(turns: list[Turn]) -> tuple[tuple[str, ...], list[Turn]]:
     return (*kept, OTHER), [turn if turn.choice in kept else turn._replace(choice=OTHER) for turn in turns]
 
 
-def _rows(
-    turns: Mapping[Turn, int], choices: Sequence[str], patterns: Sequence[Pattern]
-) -> dict[Situation | None, Row]:
+def _rows(turns: Turns, choices: Sequence[str], patterns: Sequence[Pattern]) -> dict[Situation | None, Row]:
     """The mix of choices in each charted situation, and under `None` in all."""
     mixes: defaultdict[Situation | None, Counter[str]] = defaultdict(Counter)
     # A habit "after two or more draws" belongs to the row "after three draws" too.
@@ -159,22 +145,13 @@ def _rows(
 
     def share(situation: Situation | None, choice: str) -> Share:
         times, total = mixes[situation][choice], mixes[situation].total()
-        habit = any(
-            pattern.choice == choice
-            and pattern.situation in implied[situation]
-            and (
-                pattern.situation == situation
-                or evidence(times, total, pattern.expected) > -math.log(FALSE_CLAIM_RISK)
-            )
-            for pattern in patterns
-        )
+        relevant = (it for it in patterns if it.choice == choice and it.situation in implied[situation])
+        habit = any(it.situation == situation or it.shows_in(times, total) for it in relevant)
         return Share(choice, times, times / total, habit)
 
     return {
-        situation: Row(
-            situation.text if situation else "", mix.total(), [share(situation, c) for c in choices]
-        )
-        for situation, mix in mixes.items()
+        it: Row(it.text if it else "", mix.total(), [share(it, choice) for choice in choices])
+        for it, mix in mixes.items()
     }
 
 
@@ -182,20 +159,12 @@ def _turns_explained(chart: Chart) -> int:
     return sum(share.times for row in chart.rows for share in row.shares if share.habit)
 
 
-def _claim(pattern: Pattern, habits: Habits) -> Claim:
-    situation = pattern.situation.text if pattern.situation else ""
+def _claim(pattern: Pattern, turns: Turns, habits: Habits) -> Claim:
+    situation, choice, times, total, expected = pattern
+    when, condition = (situation.text, situation.condition) if situation else ("", "")
+    if not condition and not all(habits.is_open(choice, turn.footing) for turn in turns):
+        condition = habits.while_open
     # Rounding must not turn a habit with exceptions into "100%".
-    often = "every time" if pattern.times == pattern.turns else f"{min(pattern.share, 0.99):.0%} of the time"
-    condition = (pattern.situation and pattern.situation.condition) or habits.condition(pattern.choice)
-    sentence = f"{situation} it {habits.action(pattern.choice)} {often}{condition}.".strip()
-    if not pattern.choice:
-        sentence = f"{situation} {often}."
-    return Claim(
-        sentence[0].upper() + sentence[1:],
-        situation,
-        pattern.choice,
-        pattern.share,
-        pattern.expected,
-        pattern.times,
-        pattern.turns,
-    )
+    often = "every time" if times == total else f"{min(pattern.share, 0.99):.0%} of the time"
+    text = f"{when} it {habits.action(choice)} {often}{condition}.".strip() if choice else f"{when} {often}."
+    return Claim(text[0].upper() + text[1:], when, choice, pattern.share, expected, times, total)

@@ -2,11 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from random import Random
 from typing import ClassVar
 
-from games.contract import HouseBot, Message
-from games.house import variant
+from games.contract import HouseBot
+from games.house import Rung, variant
 
 Beats = Mapping[str, Collection[str]]
 
@@ -55,13 +54,11 @@ def adopt(*strategies: type[Thrower], beats: Beats, hand: Sequence[str] = ()) ->
 class Rock(Thrower):
     """Always throws rock."""
 
-    name = "rock"
-
     def move(self, question: None) -> str:
         return "ROCK"
 
 
-class Dice(Thrower):
+class AtRandom(Thrower):
     """Throws at random, so nobody can outguess it and it outguesses nobody."""
 
     name = "random"
@@ -73,11 +70,8 @@ class Dice(Thrower):
 class Cycle(Thrower):
     """Goes round the moves in order, starting anywhere."""
 
-    name = "cycle"
-
-    def __init__(self, briefing: Message, dice: Random) -> None:
-        super().__init__(briefing, dice)
-        self.place = dice.randrange(len(self.hand))
+    def set_up(self) -> None:
+        self.place = self.dice.randrange(len(self.hand))
 
     def move(self, question: None) -> str:
         self.place = (self.place + 1) % len(self.hand)
@@ -100,16 +94,12 @@ class Reactive(Thrower):
 class Copycat(Reactive):
     """Throws what the opponent threw last."""
 
-    name = "copycat"
-
     def move(self, question: None) -> str:
         return self.theirs or self.any_of(self.hand)
 
 
 class Hindsight(Reactive):
     """Throws what would have won the last round."""
-
-    name = "hindsight"
 
     def move(self, question: None) -> str:
         return self.any_of(self.answers[self.theirs] if self.theirs else self.hand)
@@ -118,10 +108,7 @@ class Hindsight(Reactive):
 class Gambler(Thrower):
     """Sticks with a move while it wins, and changes as soon as it does not."""
 
-    name = "gambler"
-
-    def __init__(self, briefing: Message, dice: Random) -> None:
-        super().__init__(briefing, dice)
+    def set_up(self) -> None:
         self.lucky = self.any_of(self.hand)
 
     def move(self, question: None) -> str:
@@ -143,10 +130,7 @@ class Learner(Thrower):
 class Tally(Learner):
     """Counts the opponent's moves, and punishes its favourites."""
 
-    name = "tally"
-
-    def __init__(self, briefing: Message, dice: Random) -> None:
-        super().__init__(briefing, dice)
+    def set_up(self) -> None:
         self.seen: Counter[str] = Counter()
 
     def move(self, question: None) -> str:
@@ -159,10 +143,7 @@ class Tally(Learner):
 class Detective(Learner):
     """Learns which move the opponent likes to throw after which, and gets there first."""
 
-    name = "detective"
-
-    def __init__(self, briefing: Message, dice: Random) -> None:
-        super().__init__(briefing, dice)
+    def set_up(self) -> None:
         self.seen_after: defaultdict[str | None, Counter[str]] = defaultdict(Counter)
         self.theirs: str | None = None
 
@@ -174,4 +155,19 @@ class Detective(Learner):
         self.theirs = report
 
 
-CLASSICS = (Rock, Dice, Cycle, Copycat, Hindsight, Gambler, Tally, Detective)
+HINTS = {
+    "rock": "It always throws rock.",
+    "cycle": "It goes round the moves in order, so its last move gives away its next.",
+    "copycat": "It repeats your last move, so throw what beats that.",
+    "hindsight": "It throws what beats your last move, so throw what beats that.",
+    "gambler": "It repeats a move that won, and never one that did not.",
+    "tally": "It answers your commonest move. Count your own moves to see what is coming.",
+    "detective": "It expects the move that usually follows your last one. Keep that count too.",
+}
+
+
+def rungs(*names: str) -> list[Rung]:
+    return [Rung(name, HINTS[name]) for name in names]
+
+
+CLASSICS = (Rock, AtRandom, Cycle, Copycat, Hindsight, Gambler, Tally, Detective)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from random import Random
 
-from games.contract import Message
 from games.throwing.bots import Beats, Thrower, outcome
 
 OPENING_ROUNDS = 12
@@ -51,11 +50,8 @@ class Reader:
 class Champion(Thrower):
     """Weighs hundreds of theories about the opponent, and second-guesses every one."""
 
-    name = "champion"
-
-    def __init__(self, briefing: Message, dice: Random) -> None:
-        super().__init__(briefing, dice)
-        self.reader = Reader(self.beats, self.hand, dice)
+    def set_up(self) -> None:
+        self.reader = Reader(self.beats, self.hand, self.dice)
         self.next_move = self.reader.advise()
 
     def move(self, question: None) -> str:

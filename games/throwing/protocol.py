@@ -69,10 +69,8 @@ class ThrowingProtocol(Protocol):
     def write_move(self, move: str) -> bytes:
         return _json(move)
 
-    def kit_arguments(
-        self, question: Any, own_moves: list[Move], reports: list[Any], briefing: Message
-    ) -> tuple[Any, ...]:
-        return own_moves, reports, briefing
+    def kit_arguments(self, question: Any, mine: list[Move], reports: list[Any], briefing: Message) -> Any:
+        return mine, reports, briefing
 
     def _read_report(self, call: Call) -> str:
         if call.content_type == FORM:

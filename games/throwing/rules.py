@@ -47,9 +47,8 @@ class DuelRules(Rules[D]):
         return [-1 if seat in state.forfeited else score for seat, score in enumerate(state.scores)]
 
     def briefing(self, seat: int, names: Sequence[str]) -> Message:
-        return {"opponentName": names[1 - seat]} | {
-            key: self.settings[name] for key, name in self.briefed.items()
-        }
+        settings = {key: self.settings[name] for key, name in self.briefed.items()}
+        return {"opponentName": names[1 - seat], **settings}
 
     @classmethod
     def from_briefing(cls, briefing: Message) -> tuple[Self, int]:

@@ -100,6 +100,8 @@ CARDS = Game(
     seat_matters=True,
     chance=True,
 )
+# With no lots drawn for the seats, a person always has the first.
+CARDS_AS_SEATED = replace(CARDS, seat_matters=False)
 
 
 def install(folder, **games):

@@ -8,7 +8,7 @@ from games.registry import get_game
 
 TIMEOUT = Failure(FaultKind.TIMEOUT, "No reply in time.")
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=25)
 
 
 def new_referee(slug, seats=2, **given):

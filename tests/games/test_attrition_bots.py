@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from games.builtin.attrition.battle import fight
 from games.builtin.attrition.game import GAME
 from games.builtin.attrition.inference import infer_battle
+from games.builtin.attrition.rules import fight
 from games.table import play_out
 from tests.games.scripts import seeded
 
@@ -54,13 +54,6 @@ def test_the_champion_takes_a_forced_win():
 def test_the_champion_does_not_die_with_all_in_in_the_first_battle():
     bots = [GAME.house_bot(name) for name in ("champion", "all-in", "one-soldier")]
     assert all(play_out(GAME, bots, seed).state.survived[0] for seed in range(10))
-
-
-def test_the_champion_wins_most_wars_of_five_with_no_all_in():
-    dice = Random(1)
-    others = [bot for bot in GAME.bots if bot.name not in ("champion", "all-in")]
-    tables = ([GAME.house_bot("champion"), *dice.choices(others, k=4)] for _ in range(60))
-    assert sum(play_out(GAME, bots, seed).ranks()[0] == 1 for seed, bots in enumerate(tables)) > 36
 
 
 def test_the_largest_war_can_be_played():

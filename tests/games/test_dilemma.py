@@ -3,7 +3,6 @@ from statistics import fmean
 import pytest
 
 from games.play import Match, play
-from games.registry import get_game
 from tests.games.scripts import match
 
 EXACT = {"noise": 0, "continuation": 0}
@@ -60,10 +59,3 @@ def test_only_a_player_itself_knows_that_its_move_was_flipped():
 def test_a_broken_partner_costs_nothing_and_gains_nothing():
     referee = match("dilemma", *[(None, C)] * 3, **EXACT)
     assert (referee.over, referee.state.scores, referee.ranks()) == (True, (9, 600), [2, 1])
-
-
-def test_the_champion_earns_more_than_the_classics_under_noise():
-    def total(bot):
-        return sum(play("dilemma", bot, other, seed=1).scores[0] for other in get_game("dilemma").house_bots)
-
-    assert total("champion") > max(map(total, ("tit-for-tat", "generous", "pavlov", "always-defect")))

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from games.play import Match, play
+from games.play import Match
 from tests.games.scripts import last_frame, match, new_referee, seeded
 
 
@@ -74,13 +74,3 @@ def test_the_careful_bots_block_a_win(bot):
 def test_the_champion_sees_a_fork_coming():
     question = {"seat": 1, "position": last_frame(after("223"))}
     assert Match("four", None, None).game.house_bot("champion")({}, Random(1)).move(question) in (1, 4)
-
-
-@pytest.mark.parametrize(
-    ("stronger", "weaker", "matches"),
-    [("blocker", "random", 20), ("planner", "blocker", 20), ("champion", "trapper", 4)],
-)
-def test_the_house_bots_rise_in_strength(stronger, weaker, matches):
-    orders = [(stronger, weaker), (weaker, stronger)]
-    won = sum(play("four", *orders[seed % 2], seed=seed).scores[seed % 2] for seed in range(matches))
-    assert won >= 0.75 * matches

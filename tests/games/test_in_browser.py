@@ -1,21 +1,8 @@
 """What a game gets in the browser with no JavaScript of its own, and the two boards that use the general protocol."""
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.games.examples import install
-from tests.support.server import Arena
-
-GAMES = {name.lower(): f"tests.games.examples:{name}" for name in ("NIM", "CARDS", "TRON", "UNMARKED")}
-
 expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("examples")
-    with Arena(folder / "home", **install(folder / "games", **GAMES)) as arena:
-        yield arena.start()
 
 
 def sit_down(new_page, arena, game, against):
@@ -28,13 +15,17 @@ def sit_down(new_page, arena, game, against):
 
 def test_nim_gets_a_button_for_each_legal_move_and_a_board_with_its_position(served, new_page):
     page = sit_down(new_page, served, "nim", "champion")
-    expect(page.locator("#choices button")).to_have_count(12)
-    expect(page.locator("match-board .position .value")).to_have_text(["3", "4", "5"])
+    buttons, heaps = page.locator("#choices button"), page.locator("match-board .position .value")
+    expect(buttons.first).to_be_enabled()
+    # Lots are drawn for the first move. The champion would open by taking 2 from the first heap.
+    small = 3 if buttons.count() == 12 else 1
+    expect(buttons).to_have_count(small + 9)
+    expect(heaps).to_have_text([str(small), "4", "5"])
     page.get_by_role("button", name="heap 2, take 5").click()
-    expect(page.locator("match-board .position .value")).to_have_text(["3", "3", "0"])
-    expect(page.locator("match-board .value.changed")).to_have_text(["3"])
-    expect(page.locator("match-board .headline")).to_have_text("champion plays heap 1, take 1")
-    expect(page.locator("#choices button")).to_have_count(6)
+    expect(heaps).to_have_text([str(small), str(small), "0"])
+    expect(page.locator("match-board .value.changed")).to_have_text([str(small)])
+    expect(page.locator("match-board .headline")).to_have_text(f"champion plays heap 1, take {4 - small}")
+    expect(buttons).to_have_count(2 * small)
 
 
 def test_a_person_sees_their_own_hand_and_no_other_card(served, new_page):

@@ -9,20 +9,10 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from tests.access.routes import FEEDS, ROUTES
-from tests.games.examples import DECK, install
+from tests.games.examples import DECK
 from tests.support.bots import SocketBot, reply, unused_url
 from tests.support.connected import PollingClient, SocketClient, enrol
-from tests.support.server import Arena
 from tests.support.waiting import wait_for
-
-EXAMPLES = {name: f"tests.games.examples:{name.upper()}" for name in ("nim", "cards", "quiet")}
-
-
-@pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("examples")
-    with Arena(folder / "home", **install(folder / "games", **EXAMPLES)) as arena:
-        yield arena.start()
 
 
 def answering(choose):

@@ -1,27 +1,32 @@
 """A teacher's map games: Tron as the guide has it, and Ants, whose moves cannot be listed."""
 
-import random
 from dataclasses import replace
+from random import Random
+
+import pytest
 
 from games.play import Match, play
 from tests.games.ants import GAME as ANTS
 from tests.games.examples import TRON, TRON_SOURCE
 
 
-def does_not_crash(turn):
-    cells = "".join(turn["position"]["grid"])
-    head = cells.index("ABCD"[turn["seat"]])
-    steps = {"up": -15, "down": 15, "left": -1, "right": 1}
-    return random.choice([move for move, step in steps.items() if cells[head + step] == "."] or ["up"])
-
-
 def test_tron_takes_50_lines():
     assert len([line for line in TRON_SOURCE.splitlines() if line]) <= 50
 
 
-def test_the_default_champion_thinks_ahead_in_spite_of_random_starts():
-    ranks = [play(TRON, "champion", does_not_crash, seed=seed).ranks for seed in range(5)]
-    assert ranks.count([1, 2]) >= 3
+@pytest.mark.parametrize("seed", range(3))
+def test_the_default_champion_finds_the_only_way_out(seed):
+    match = Match(TRON, None, None, seed=seed)
+    question = match.question(0)
+    walls = "#" * 15
+    question["position"]["grid"] = [
+        walls,
+        "#A............#",
+        *["#a............#"] * 11,
+        "#a...........B#",
+        walls,
+    ]
+    assert TRON.house_bot("champion")(match.briefing(0), Random(seed)).move(question) == "right"
 
 
 def test_an_order_for_a_missing_ant_is_a_named_fault_and_the_default_is_played():

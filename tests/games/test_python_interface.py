@@ -97,12 +97,7 @@ def test_a_file_and_its_helpers_are_loaded_afresh_for_each_seat(tmp_path):
     match = play("rps", bot, str(bot), throws=2)
     assert match.names == ["my bot", "my bot"]
     assert match.referee.transcript.moves == [("PAPER", "PAPER"), ("ROCK", "ROCK")]
-    (tmp_path / "bot.js").touch()
-    for name, cause in (
-        ("no.py", "no file"),
-        ("bot.js", "arena match"),
-        ("counting_helper.py", "choose_move"),
-    ):
+    for name, cause in (("no.py", "no file"), ("counting_helper.py", "choose_move")):
         with pytest.raises(Refusal, match=cause):
             play("rps", tmp_path / name, "rock")
 
@@ -110,6 +105,29 @@ def test_a_file_and_its_helpers_are_loaded_afresh_for_each_seat(tmp_path):
 def test_a_kaggle_agent_plays_as_a_file(tmp_path):
     (bot := tmp_path / "submission.py").write_text("def agent(obs, config):\n    return config.columns - 1")
     assert play("four", bot, "stacker", seed=1).referee.transcript.moves[0] == (6, None)
+
+
+def test_a_softwire_bot_plays_as_a_file_with_seeded_dice(tmp_path):
+    bot = tmp_path / "bot.js"
+    bot.write_text(
+        "module.exports = { makeMove: ({ rounds }) => rounds[0]?.p2 ?? 'RPS'[Math.random() * 3 | 0] };"
+    )
+    first, again = (play("dynamite", bot, "short-fuse", seed=1, max_rounds=3) for _ in range(2))
+    assert first.referee.transcript == again.referee.transcript
+    assert [moves[0] for moves in first.referee.transcript.moves[1:]] == ["DYNAMITE"] * 2
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "cause"),
+    [
+        ("bot.rb", "def choose_move(*)\n  1 / 0\nend", "bot.rb, line 2: ZeroDivision"),
+        ("bot.txt", "", "has stopped"),
+    ],
+)
+def test_a_file_in_another_language_that_fails_says_why(tmp_path, name, source, cause):
+    (tmp_path / name).write_text(source)
+    with pytest.raises(Refusal, match=cause):
+        play("rps", tmp_path / name, "rock")
 
 
 def test_stepping_refuses_a_bad_move_and_changes_nothing():

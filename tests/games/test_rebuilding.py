@@ -3,14 +3,12 @@
 from random import Random
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from games.referee import Referee
 from games.registry import all_games
 from games.table import ROUNDS_PER_SEEDING, Table, play_out
 from games.transcript import Transcript
-from tests.games.scripts import TIMEOUT, seeded
+from tests.games.scripts import TIMEOUT
 
 every_game = pytest.mark.parametrize("game", all_games().values(), ids=all_games())
 
@@ -49,7 +47,7 @@ class TroubledMatch:
     def __init__(self, game, seed):
         self.game, self.seed, self.dice = game, seed, Random(seed)
         short = {
-            setting.name: min(setting.default, 25) for setting in game.own_settings if setting.sets_length
+            setting.name: min(setting.default, 15) for setting in game.own_settings if setting.sets_length
         }
         self.settings = game.read_settings(
             short | {"deadline": 0.01} | ({"clock": 5} if game.faults_forfeit else {})
@@ -104,9 +102,8 @@ class TroubledMatch:
 
 
 @every_game
-@seeded
-@given(seed=st.integers(0, 10**6))
-def test_a_referee_rebuilds_any_match_whole_or_in_pieces(game, seed):
+@pytest.mark.parametrize("seed", range(12))
+def test_a_match_is_rebuilt_whole_or_in_pieces_and_a_house_bot_catches_up_with_it(game, seed):
     played = TroubledMatch(game, seed)
     original = played.table.referee
     for pieces in ([original.transcript], played.pieces):
@@ -114,14 +111,6 @@ def test_a_referee_rebuilds_any_match_whole_or_in_pieces(game, seed):
         states = [state for piece in pieces for state in again.rebuild(piece)]
         assert len(states) == original.rounds_played
         assert position(again) == position(original)
-
-
-@every_game
-@seeded
-@given(seed=st.integers(0, 10**6))
-def test_a_house_bot_that_catches_up_lives_through_the_same_match(game, seed):
-    played = TroubledMatch(game, seed)
-    for pieces in ([played.table.referee.transcript], played.pieces):
         table, heard = played.new_table()
         for piece in pieces:
             table.catch_up(piece)

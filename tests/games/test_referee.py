@@ -54,7 +54,7 @@ def test_the_last_seat_left_is_not_asked_even_if_the_rules_would_go_on():
             return state
 
     referee = new(replace(get_game("rps"), rules=Endless))
-    referee.doom(0, "it left")
+    referee.schedule_forfeit(0, "it left")
     referee.settle()
     assert (referee.over, referee.to_move, referee.ranks()) == (True, (), [2, 1])
 
@@ -108,10 +108,10 @@ def test_each_round_has_the_dice_of_its_number_or_stored_matches_would_not_rebui
 def test_a_map_says_which_seats_are_out_until_the_end():
     referee = new(replace(get_game("attrition"), legend=TRON.legend), seats=3)
     assert referee.recent_frames()[-1]["seats_out"] == []
-    referee.doom(1, "it left")
+    referee.schedule_forfeit(1, "it left")
     referee.settle()
     assert referee.recent_frames()[-1]["seats_out"] == [1]
     assert referee.recent_frames()[-1]["map_legend"] == [mark.for_board() for mark in TRON.legend]
-    referee.doom(2, "it left")
+    referee.schedule_forfeit(2, "it left")
     referee.settle()
     assert referee.recent_frames()[-1]["seats_out"] == []

@@ -9,9 +9,11 @@ from pathlib import Path
 import pytest
 
 from games import registry
+from games.authoring import samples
 from games.authoring.checks import findings, notes
 from games.contract import HouseBot, Mark, Rung
 from games.errors import Refusal
+from games.general.bots import AnyLegalMove
 from games.settings import Setting
 from tests.games.ants import GAME as ANTS
 from tests.games.examples import CARDS, NIM, TRON
@@ -19,12 +21,18 @@ from tests.games.examples import CARDS, NIM, TRON
 Nim = NIM.rules
 
 
+class Hasty(AnyLegalMove):
+    """Stands in for the default champion, which thinks for longer than all the other checks take."""
+
+    name = "champion"
+
+
 def nim_with(**methods):
     return lambda: replace(NIM, rules=type("Broken", (Nim,), methods))
 
 
 def ants_with(**methods):
-    return lambda: replace(ANTS, rules=type("Broken", (ANTS.rules,), methods))
+    return lambda: replace(ANTS, rules=type("Broken", (ANTS.rules,), methods), bots=(Hasty,))
 
 
 def forgets_missing_ants(self, state, seat, move):
@@ -120,11 +128,14 @@ def test_it_cannot_take_the_place_of_another_game(load, caplog):
 
 
 @pytest.mark.parametrize(("cause", "make"), BY_THE_COMMAND.items(), ids=BY_THE_COMMAND)
-def test_check_game_finds_what_takes_longer(cause, make):
+def test_check_game_finds_what_takes_longer(cause, make, monkeypatch):
+    monkeypatch.setattr(samples, "LONGEST_MATCH", 200)
     assert any(cause in (found or "") for _, found in findings(make))
 
 
-@pytest.mark.parametrize("game", [NIM, CARDS, TRON, ANTS], ids=lambda game: game.slug)
+@pytest.mark.parametrize(
+    "game", [NIM, CARDS, *(replace(it, bots=(Hasty,)) for it in (TRON, ANTS))], ids=lambda game: game.slug
+)
 def test_the_examples_keep_the_contract(game):
     assert [found for found in findings(lambda: game) if found[1]] == []
 

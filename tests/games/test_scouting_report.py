@@ -5,6 +5,7 @@ import pytest
 
 from games.contract import HouseBot
 from games.registry import all_games, get_game
+from games.scouting.habits import habits_of
 from games.scouting.report import MOST_MATCHES, MOST_MOVES, Appearance, scout
 from games.table import play_out
 from games.transcript import Transcript
@@ -53,17 +54,15 @@ class Thrower(HouseBot):
         return self.sticks_thrown < self.briefing["dynamiteCount"]
 
 
-@pytest.mark.parametrize("game", all_games().values(), ids=all_games())
-def test_a_random_bot_gets_no_pattern(game):
-    """The stated risk is 1 in 100 reports, so one of these 40 may be wrong."""
-    matches = 2 if game.slug in SHORT else 40
-    reports = [
-        report_on(game, game.house_bot("random"), range(first, first + matches), **SHORT.get(game.slug, {}))
-        for first in range(0, 4000, 100)
-    ]
-    assert (
-        sum(bool(it.patterns or (it.predictability and it.predictability.predictable)) for it in reports) <= 1
-    )
+@pytest.mark.parametrize("slug", [slug for slug, game in all_games().items() if habits_of(game).can_be_used])
+def test_a_random_bot_gets_no_pattern(slug):
+    """The scouting benchmark measures the stated risk of 1 in 100 reports."""
+    game, matches = get_game(slug), 2 if slug in SHORT else 40
+    for first in range(0, 800, 100):
+        report = report_on(
+            game, game.house_bot("random"), range(first, first + matches), **SHORT.get(slug, {})
+        )
+        assert (report.patterns, report.predictability.predictable) == ([], False)
 
 
 def test_running_out_of_dynamite_makes_no_false_pattern():

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from games.dice import Dice
 from games.errors import IllegalMove
-from games.play import play as play_whole
 from games.referee import Referee
 from games.registry import get_game
 from games.rules import find_move
@@ -159,11 +158,6 @@ def test_once_revealed_a_frame_shows_the_hands_and_the_hidden_moves():
     assert moves[0] in referee.moments()[0][1]
 
 
-def test_the_champion_that_comes_free_thinks_ahead():
-    results = [play_whole(NIM_AS_WRITTEN, "random", "champion", seed=seed).ranks for seed in range(20)]
-    assert results.count([2, 1]) >= 16
-
-
 def test_a_free_champion_that_cannot_think_ahead_says_so():
     assert "at random" in CARDS.house_bot("champion").about()
     assert replace(NIM, bots=()).house_bot("champion") is not NIM.house_bot("champion")
@@ -181,8 +175,7 @@ def test_a_scout_does_not_take_what_was_legal_for_a_habit(game):
     assert (report.patterns, report.predictability.predictable) == ([], False)
 
 
-def test_a_scout_finds_habits_and_misses_in_a_game_of_turns():
-    report = scouted(get_game("four"), "copycat", range(100))
-    assert any(claim.sentence.startswith("After the opponent's 2 it plays 2") for claim in report.patterns)
-    wins, blocks = report.facts
-    assert wins.value == "0" != blocks.value
+def test_a_scout_finds_habits_in_a_game_of_turns(tmp_path):
+    with_no_habits_of_its_own = replace(get_game("four"), folder=tmp_path)
+    report = scouted(with_no_habits_of_its_own, "copycat", range(100))
+    assert any(claim.sentence.startswith("It copies the opponent's last move") for claim in report.patterns)

@@ -14,7 +14,6 @@ from django.http import HttpRequest, HttpResponse
 
 from arena.base.layout import shipped_folder
 from arena.base.records import Record
-from arena.features.kits.catalogue import moves_of
 from arena.features.kits.writing import first_program
 from games.bundle import rules_source
 from games.contract import Game
@@ -44,7 +43,7 @@ def editor_game(game: Game) -> EditorGame:
     return EditorGame(
         python=first_program(game, "python"),
         javascript=first_program(game, "javascript"),
-        moves=list(moves_of(game)),
+        moves=list(game.protocol.moves),
         rules=rules_source(game),
         adapter=adapter_source(game),
     )

@@ -36,15 +36,10 @@ KITS = (
 )
 
 
-def moves_of(game: Game) -> tuple[str, ...]:
-    """Empty in a game whose moves are not a list of words."""
-    return tuple(getattr(game.protocol, "moves", ()))
-
-
 def template_folders(game: Game) -> list[Path]:
     """The `kits` folders of the game and beside its protocol's classes, most specific first."""
     protocols = (Path(inspect.getfile(each)).parent for each in type(game.protocol).__mro__[:-2])
-    return [folder / "kits" for folder in (game.folder, *protocols)]
+    return [folder / "kits" for folder in dict.fromkeys([game.folder, *protocols])]
 
 
 def can_listen(game: Game, kit: Kit) -> bool:
@@ -54,9 +49,7 @@ def can_listen(game: Game, kit: Kit) -> bool:
 
 def kits_for(game: Game) -> list[Kit]:
     """One in each language, then any that a `NAME.toml` beside `NAME.txt` describes."""
-    files = (
-        file for folder in dict.fromkeys(template_folders(game)) for file in sorted(folder.glob("*.toml"))
-    )
+    files = (file for folder in template_folders(game) for file in sorted(folder.glob("*.toml")))
     return [*KITS, *(Kit(file.stem, **tomllib.loads(file.read_text("utf-8"))) for file in files)]
 
 

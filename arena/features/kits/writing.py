@@ -16,7 +16,7 @@ from django.template import Context, Engine, Origin
 from django.template.loaders import filesystem
 
 import games
-from arena.features.kits.catalogue import Kit, can_listen, get_kit, moves_of, template_folders
+from arena.features.kits.catalogue import Kit, can_listen, get_kit, template_folders
 from arena.features.kits.literals import LITERALS
 from games.bundle import rules_source
 from games.contract import Game, Message
@@ -51,9 +51,8 @@ def write_kit(kit: Kit, game: Game, name: str, arena_url: str = "", token: str =
     """With `arena_url` the bot connects out to that arena. Without, it listens."""
     if not arena_url and not can_listen(game, kit):
         raise Refusal(f"The {kit.title} kit for {game.title} only connects out: add --connect ARENA_URL.")
-    return _render(
-        kit, game, {"connects": bool(arena_url)}, name=name, url=arena_url.rstrip("/"), token=token
-    )
+    mode = {"connects": bool(arena_url)}
+    return _render(kit, game, mode, name=name, url=arena_url.rstrip("/"), token=token)
 
 
 def write_host(language: str, game: Game) -> str:
@@ -90,7 +89,7 @@ def _render(kit: Kit, game: Game, mode: Message, **texts: str) -> str:
             "json": json.dumps(move),
             "text": literal(json.dumps(move)),
         },
-        "moves": ", ".join(map(literal, moves_of(game))),
+        "moves": ", ".join(map(literal, game.protocol.moves)),
         **{key: literal(text) for key, text in (TEXTS | texts | {"game": game.slug}).items()},
         **mode,
     }
@@ -108,12 +107,8 @@ def _first_round(game: Game) -> tuple[Message, Message | None, object, object]:
     questions = {seat: rules.question(referee.state, seat) for seat in referee.to_move}
     for seat, question in questions.items():
         moves[seat] = game.house_bot("random")(briefings[seat], Random(1)).move(question)
-    return (
-        briefings[first],
-        questions[first],
-        moves[first],
-        rules.report(referee.resolve(tuple(moves)), first),
-    )
+    report = rules.report(referee.resolve(tuple(moves)), first)
+    return briefings[first], questions[first], moves[first], report
 
 
 def _packed(source: str) -> str:

@@ -6,7 +6,6 @@ from arena.base.web.request import Request, page_at
 from arena.core.bots import policy
 from arena.core.events.address import public_url
 from arena.core.events.models import Room
-from arena.features.kits.catalogue import moves_of
 from arena.features.people import operations
 from arena.features.people.models import Person
 from arena.features.watching.pages.levels import by_level
@@ -51,7 +50,7 @@ def party(request: Request, code: str) -> HttpResponse:
         "may_start": len(people) + len(found.bots) >= 2,
         "link": public_url(request) + found.get_absolute_url(),
         "ticket": person and person.ticket,
-        "moves": moves_of(game),
+        "moves": game.protocol.moves,
         "goal": game.goal(found.settings),
         "deadline": max(found.settings["deadline"], PERSONS_DEADLINE),
         "seconds_to_sit": SECONDS_FOR_A_PERSON_TO_SIT,

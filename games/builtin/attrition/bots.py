@@ -1,18 +1,14 @@
 """Attrition's house bots."""
 
 from collections import deque
-from random import Random
 
 from games.builtin.attrition.champion import Champion
-from games.builtin.attrition.commander import Commander
-from games.builtin.attrition.inference import Battle
+from games.builtin.attrition.inference import Battle, Commander
 from games.contract import HouseBot, Message
 
 
 class AllIn(HouseBot):
     """Sends everything, every time."""
-
-    name = "all-in"
 
     def move(self, question: Message) -> int:
         return int(question["soldiers"])
@@ -21,13 +17,11 @@ class AllIn(HouseBot):
 class OneSoldier(HouseBot):
     """Sends one soldier, every time."""
 
-    name = "one-soldier"
-
     def move(self, question: Message) -> int:
         return 1
 
 
-class Dice(HouseBot):
+class AtRandom(HouseBot):
     """Sends any number of soldiers, at random."""
 
     name = "random"
@@ -39,16 +33,12 @@ class Dice(HouseBot):
 class Skirmisher(HouseBot):
     """Sends between a tenth and a third of its army, and keeps the rest at home."""
 
-    name = "skirmisher"
-
     def move(self, question: Message) -> int:
         return max(1, round(question["soldiers"] * self.dice.uniform(1 / 10, 1 / 3)))
 
 
 class Bully(HouseBot):
     """Sends everything while its army is the largest, and hides behind one soldier otherwise."""
-
-    name = "bully"
 
     def move(self, question: Message) -> int:
         soldiers: int = question["soldiers"]
@@ -58,8 +48,6 @@ class Bully(HouseBot):
 class Gambler(Commander):
     """Starts with a twentieth of its army, doubles after each defeat, and starts over after a win."""
 
-    name = "gambler"
-
     def wager(self, soldiers: int, rivals: list[int], last: Battle | None) -> int:
         if last and last.least[0] <= max(last.least[1:]):
             return 2 * last.least[0]
@@ -68,8 +56,6 @@ class Gambler(Commander):
 
 class OneUp(Commander):
     """Outbids the others' largest wager of the last battle by one, and sits out when it cannot."""
-
-    name = "one-up"
 
     def wager(self, soldiers: int, rivals: list[int], last: Battle | None) -> int:
         if last is None:
@@ -81,10 +67,8 @@ class OneUp(Commander):
 class Sniper(Commander):
     """Lies low and watches, then strikes when it can send twice the largest of the recent wagers."""
 
-    name = "sniper"
-
-    def __init__(self, briefing: Message, dice: Random) -> None:
-        super().__init__(briefing, dice)
+    def set_up(self) -> None:
+        super().set_up()
         self._largest: deque[int] = deque(maxlen=3)
 
     def wager(self, soldiers: int, rivals: list[int], last: Battle | None) -> int:
@@ -96,4 +80,4 @@ class Sniper(Commander):
         return strike if strike <= soldiers else 1
 
 
-BOTS = (AllIn, OneSoldier, Dice, Skirmisher, Bully, Gambler, OneUp, Sniper, Champion)
+BOTS = (AllIn, OneSoldier, AtRandom, Skirmisher, Bully, Gambler, OneUp, Sniper, Champion)

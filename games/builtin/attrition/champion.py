@@ -2,13 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from random import Random
 
-from games.builtin.attrition.battle import fight
-from games.builtin.attrition.commander import Commander
-from games.builtin.attrition.inference import Battle
+from games.builtin.attrition.inference import Battle, Commander
 from games.builtin.attrition.rival import Rival
-from games.contract import Message
+from games.builtin.attrition.rules import fight
 
 IMAGINED_BATTLES = 20
 IMAGINED_WAGERS = 400
@@ -22,10 +19,8 @@ LEAD_BONUS = 1.1
 class Champion(Commander):
     """Learns how each army wagers, imagines the battle many times, and sends what leaves it best placed."""
 
-    name = "champion"
-
-    def __init__(self, briefing: Message, dice: Random) -> None:
-        super().__init__(briefing, dice)
+    def set_up(self) -> None:
+        super().set_up()
         self._rivals: list[Rival] = []
 
     def wager(self, soldiers: int, rivals: list[int], last: Battle | None) -> int:
@@ -71,7 +66,7 @@ def _prospects(armies: Sequence[int], menace: Sequence[float]) -> float:
     odds = 0.0
     for army, factor in zip(armies[1:], menace, strict=True):
         ratio = army * factor / own
-        odds += (
-            ratio * LEAD_BONUS if army > own else ratio / LEAD_BONUS if army < own else ratio
-        ) ** SHARPNESS
+        if army != own:
+            ratio = ratio * LEAD_BONUS if army > own else ratio / LEAD_BONUS
+        odds += ratio**SHARPNESS
     return 1 / (1 + odds)

@@ -25,15 +25,10 @@ GAME = Game(
     ladder=(
         Rung("one-soldier", "It loses one soldier a battle to any larger wager."),
         Rung("bully", "It hides while it is not ahead, so get ahead early."),
-        Rung(
-            "gambler",
-            "It starts with a twentieth of its army and doubles after a defeat, so you can work out each wager.",
-        ),
+        Rung("gambler", "It sends a twentieth and doubles after a defeat, so you can work out each wager."),
         Rung("skirmisher", "It never sends more than a third of its army."),
         Rung("one-up", "It outbids your last wager by one, so follow a small wager with a large one."),
-        Rung(
-            "sniper", "It sends one soldier until it can double your recent wagers. Keep one of them large."
-        ),
+        Rung("sniper", "It lies low until it can double your recent wagers. Keep one of them large."),
         Rung("random", "It sends half its army on average, so send most of yours."),
     ),
 )

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from games.builtin.attrition.rules import War
-from games.contract import Game
 from games.scouting.habits import OUTCOMES, Fact, Habits, Played, Situation, Turn
 
 QUARTERS = ("up to a quarter", "a quarter to a half", "a half to three quarters", "over three quarters")
@@ -16,8 +15,7 @@ FINE_GRAINED_ARMY = 20
 
 
 class AttritionHabits(Habits):
-    def __init__(self, game: Game) -> None:
-        self.choices = ("one soldier", *QUARTERS, "everything")
+    choices = ("one soldier", *QUARTERS, "everything")
 
     def action(self, choice: str) -> str:
         return f"sends {choice} of its army" if choice in QUARTERS else f"sends {choice}"
@@ -82,9 +80,8 @@ def _standing(war: War, seat: int) -> Situation:
 
 def _rivals(war: War) -> Situation:
     rivals = min(len(war.to_move) - 1, 3)
-    return Situation(
-        f"against {('one army', 'two armies', 'three or more armies')[rivals - 1]}", RIVALS, rivals
-    )
+    words = ("one army", "two armies", "three or more armies")[rivals - 1]
+    return Situation(f"against {words}", RIVALS, rivals)
 
 
 HABITS = AttritionHabits

@@ -4,12 +4,18 @@ A loser sent what it lost, and a fallen army all it had. The winner's wager foll
 unless it claimed every soldier sent against it: then it sent at least twice the second largest wager.
 """
 
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 from typing import NamedTuple
 
+from games.contract import HouseBot, Message
+
 EFFORT = 1600
 """Guesses times armies. In a large war with many fallen, a battle may stay unexplained."""
+
+Guess = tuple[list[int], list[int], int | None]
+"""Who is left, what each army lost, and who won."""
 
 
 class Battle(NamedTuple):
@@ -21,6 +27,32 @@ class Battle(NamedTuple):
     """Each army sent from `least` to `most`. They differ only for a winner that claimed everything."""
     standing: list[int]
     """The places in these lists of the armies that are left."""
+
+
+class Commander(HouseBot):
+    """Follows a war from its questions alone.
+
+    The protocol does not say when a war begins, and a served bot may be asked about several in turn. So a
+    question that no battle could have led to is taken for a new war.
+    """
+
+    def set_up(self) -> None:
+        self._armies: list[int] = []
+        self._wager = 0
+
+    @abstractmethod
+    def wager(self, soldiers: int, rivals: list[int], last: Battle | None) -> int:
+        """`rivals` is never empty. `last` is the battle before this one, or `None` in a new war."""
+
+    def move(self, question: Message) -> int:
+        soldiers = max(1, question["soldiers"])
+        rivals = [army for army in question["armies"] if army > 0]
+        if not rivals:
+            return 1
+        armies = [soldiers, *rivals]
+        last = infer_battle(self._armies, self._wager, armies)
+        self._armies, self._wager = armies, max(1, min(self.wager(soldiers, rivals, last), soldiers))
+        return self._wager
 
 
 def infer_battle(before: list[int], wager: int, after: list[int]) -> Battle | None:
@@ -35,23 +67,15 @@ def infer_battle(before: list[int], wager: int, after: list[int]) -> Battle | No
     return None
 
 
-def _guesses(
-    before: list[int], wager: int, after: list[int]
-) -> Iterator[tuple[list[int], list[int], int | None]]:
-    """Who is left, what each army lost, and who won."""
-    for standing in _who_may_be_standing(before, after):
-        losses = list(before)
+def _guesses(before: list[int], wager: int, after: list[int]) -> Iterator[Guess]:
+    """The question leaves out the fallen without saying who they were. Small armies are the likeliest."""
+    smallest_first = sorted(range(1, len(before)), key=before.__getitem__)
+    for fallen in combinations(smallest_first, len(before) - len(after)):
+        standing, losses = sorted(set(range(len(before))).difference(fallen)), list(before)
         for place, army in zip(standing, after, strict=True):
             losses[place] -= army
         for winner in _who_may_have_won(losses, wager, standing):
             yield standing, losses, winner
-
-
-def _who_may_be_standing(before: Sequence[int], after: Sequence[int]) -> Iterator[list[int]]:
-    """The question leaves out the fallen without saying who they were. Small armies are the likeliest."""
-    smallest_first = sorted(range(1, len(before)), key=before.__getitem__)
-    for fallen in combinations(smallest_first, len(before) - len(after)):
-        yield sorted(set(range(len(before))).difference(fallen))
 
 
 def _who_may_have_won(losses: Sequence[int], wager: int, standing: Sequence[int]) -> Sequence[int | None]:
@@ -61,9 +85,7 @@ def _who_may_have_won(losses: Sequence[int], wager: int, standing: Sequence[int]
     return [place for place in standing if losses[place] <= 0] or [None, *standing[1:]]
 
 
-def _wagers(
-    before: Sequence[int], losses: list[int], winner: int | None
-) -> tuple[list[int], list[int]] | None:
+def _wagers(before: list[int], losses: list[int], winner: int | None) -> tuple[list[int], list[int]] | None:
     """The least and the most that each army sent, if this winner can explain the losses."""
     least, most = list(losses), list(losses)
     if winner is None:

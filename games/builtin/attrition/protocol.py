@@ -23,9 +23,8 @@ class AttritionProtocol(Protocol):
     def ask(self, question: Message | None, dialect: str) -> Call:
         assert question is not None
         armies = question["seats" if dialect == "classic" else "armies"]
-        return Call(
-            "POST", "/move", json.dumps({"armies": armies, "soldiers": question["soldiers"]}).encode()
-        )
+        body = {"armies": armies, "soldiers": question["soldiers"]}
+        return Call("POST", "/move", json.dumps(body).encode())
 
     def read_move(self, body: bytes) -> int:
         try:
@@ -58,7 +57,5 @@ class AttritionProtocol(Protocol):
     def write_move(self, move: int) -> bytes:
         return json.dumps({"status": "success", "soldiers": move}).encode()
 
-    def kit_arguments(
-        self, question: Any, own_moves: list[Move], reports: list[Any], briefing: Message
-    ) -> tuple[Any, ...]:
+    def kit_arguments(self, question: Any, mine: list[Move], reports: list[Any], briefing: Message) -> Any:
         return question["soldiers"], question["armies"]

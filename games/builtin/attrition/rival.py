@@ -28,10 +28,7 @@ class Rival:
     def __init__(self) -> None:
         self.menace = UNKNOWN_MENACE
         """The share of its army to fear. An army that wagers little even when it leads is little danger."""
-        self._seen: tuple[deque[tuple[int, int, Sequence[int]]], ...] = (
-            deque(maxlen=MEMORY),
-            deque(maxlen=MEMORY),
-        )
+        self._seen: list[deque[tuple[int, int, Sequence[int]]]] = [deque(maxlen=MEMORY) for _ in range(2)]
         self._trust = list(FIRST_TRUST)
         self._last_wager = self._last_largest = 0
 

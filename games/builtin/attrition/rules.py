@@ -3,9 +3,8 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from games.builtin.attrition.battle import fight
 from games.contract import Message, Rules
-from games.ranking import shared_ranks
+from games.rules import shared_ranks
 from games.settings import Setting
 
 SETTINGS = (Setting("soldiers", "Soldiers each", 100, 1, 10_000, sets_length=True),)
@@ -114,6 +113,19 @@ class Imagined(Attrition):
 
     def legal_moves(self, state: War, seat: int) -> range:
         return range(1, state.scores[seat] + 1)
+
+
+def fight(armies: Sequence[int], wagers: Sequence[int]) -> tuple[list[int], int | None, int, int]:
+    """The armies afterwards, the winning seat, its survivors and the soldiers that it claimed."""
+    left = [army - wager for army, wager in zip(armies, wagers, strict=True)]
+    *losing, largest = sorted(wagers)
+    survivors = largest - losing[-1]
+    if not survivors:
+        return left, None, 0, 0
+    winner = wagers.index(largest)
+    claimed = sum([wager if wager < survivors else survivors for wager in losing])
+    left[winner] += survivors + claimed
+    return left, winner, survivors, claimed
 
 
 def _to_move(armies: Sequence[int]) -> tuple[int, ...]:

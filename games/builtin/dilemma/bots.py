@@ -1,7 +1,6 @@
 """The house bots of the prisoner's dilemma: the classic strategies, and a champion made for noise."""
 
 from abc import abstractmethod
-from random import Random
 
 from games.builtin.dilemma.rules import COOPERATE, DEFECT
 from games.contract import HouseBot, Message
@@ -11,8 +10,7 @@ from games.general.bots import AnyLegalMove
 class Prisoner(HouseBot):
     """Remembers both players' moves as they were scored, after the noise."""
 
-    def __init__(self, briefing: Message, dice: Random) -> None:
-        super().__init__(briefing, dice)
+    def set_up(self) -> None:
         self.own: list[str] = []
         self.theirs: list[str] = []
 
@@ -31,16 +29,12 @@ class Prisoner(HouseBot):
 class AlwaysCooperate(Prisoner):
     """Cooperates, whatever you do."""
 
-    name = "always-cooperate"
-
     def cooperates(self) -> bool:
         return True
 
 
 class AlwaysDefect(Prisoner):
     """Defects, whatever you do."""
-
-    name = "always-defect"
 
     def cooperates(self) -> bool:
         return False
@@ -49,16 +43,12 @@ class AlwaysDefect(Prisoner):
 class TitForTat(Prisoner):
     """Cooperates first, then does what you did last."""
 
-    name = "tit-for-tat"
-
     def cooperates(self) -> bool:
         return self.theirs[-1:] != [DEFECT]
 
 
 class TitForTwoTats(Prisoner):
     """Defects only after you have defected twice in a row."""
-
-    name = "tit-for-two-tats"
 
     def cooperates(self) -> bool:
         return self.theirs[-2:] != [DEFECT, DEFECT]
@@ -67,16 +57,12 @@ class TitForTwoTats(Prisoner):
 class Suspicious(Prisoner):
     """Defects first, then does what you did last."""
 
-    name = "suspicious"
-
     def cooperates(self) -> bool:
         return self.theirs[-1:] == [COOPERATE]
 
 
 class Generous(Prisoner):
     """Does what you did last, but lets one defection in three pass."""
-
-    name = "generous"
 
     def cooperates(self) -> bool:
         return self.theirs[-1:] != [DEFECT] or self.dice.random() < 1 / 3
@@ -85,7 +71,6 @@ class Generous(Prisoner):
 class Grudger(Prisoner):
     """Cooperates until you defect once, and then never again."""
 
-    name = "grudger"
     wronged = False
 
     def cooperates(self) -> bool:
@@ -96,16 +81,12 @@ class Grudger(Prisoner):
 class Pavlov(Prisoner):
     """Repeats a move that earned 3 or 5, and changes one that did not."""
 
-    name = "pavlov"
-
     def cooperates(self) -> bool:
         return self.own[-1:] == self.theirs[-1:]
 
 
 class Prober(Prisoner):
     """Tests you with an early defection. If you let it pass it defects for good, and if not it plays tit for tat."""
-
-    name = "prober"
 
     def cooperates(self) -> bool:
         if len(self.theirs) < 3:
@@ -115,8 +96,6 @@ class Prober(Prisoner):
 
 class Champion(Prisoner):
     """Learns how you answer each outcome, and plays what earns most in the long run: kindly, if kindness pays."""
-
-    name = "champion"
 
     OUTCOMES = ((COOPERATE, COOPERATE), (COOPERATE, DEFECT), (DEFECT, COOPERATE), (DEFECT, DEFECT))
     POINTS = (3, 0, 5, 1)
@@ -129,8 +108,8 @@ class Champion(Prisoner):
     GOODWILL = 0.3
     """Points by which defecting must be the better plan."""
 
-    def __init__(self, briefing: Message, dice: Random) -> None:
-        super().__init__(briefing, dice)
+    def set_up(self) -> None:
+        super().set_up()
         self.seen, self.cooperated = [0.0] * 4, [0.0] * 4
         self.worth = [point + 3 * self.PATIENCE / (1 - self.PATIENCE) for point in self.POINTS]
         """Of each outcome, with all that is likely to follow it."""

@@ -21,15 +21,9 @@ GAME = Game(
         Rung("generous", "It forgives, so simply cooperating earns well.", 2.7),
         Rung("always-defect", "Notice that it never cooperates, and stop cooperating too.", 1.0),
         Rung("tit-for-tat", "Noise starts feuds with it. Forgive a defection to end them.", 2.6),
-        Rung(
-            "prober", "It tests you in the first rounds. Answer its defection at once, and then forgive.", 2.2
-        ),
+        Rung("prober", "It tests you early. Answer its defection at once, and then forgive.", 2.2),
         Rung("random", "Nothing that you do changes its moves, so defect once you see that.", 2.6),
         Rung("always-cooperate", "It never strikes back. Test for that with a defection.", 4.2),
-        Rung(
-            "champion",
-            "It exploits a bot that never strikes back, and cooperates with one that does and then forgives.",
-            2.7,
-        ),
+        Rung("champion", "It exploits a bot that never strikes back. Strike back, and then forgive.", 2.7),
     ),
 )

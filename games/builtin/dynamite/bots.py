@@ -1,21 +1,17 @@
 """Dynamite's house bots."""
 
 from collections import Counter, defaultdict
-from random import Random
 
 from games.builtin.dynamite.champion import Champion
 from games.builtin.dynamite.player import OWN, THEIRS, Scorekeeper
 from games.builtin.dynamite.rules import BEATS, DYNAMITE, PAPER, ROCK, SCISSORS, WATERBOMB
-from games.contract import Message
-from games.throwing.bots import Cycle, Detective, Dice, Hindsight, Rock, Tally, adopt
+from games.throwing.bots import AtRandom, Cycle, Detective, Hindsight, Rock, Tally, adopt
 
 HAND = (ROCK, PAPER, SCISSORS)
 
 
 class ShortFuse(Scorekeeper):
     """Throws all its dynamite at once, then plays at random."""
-
-    name = "short-fuse"
 
     def choose(self) -> str:
         return DYNAMITE if self.position.dynamite[OWN] else self.any_of(self.hand)
@@ -24,16 +20,12 @@ class ShortFuse(Scorekeeper):
 class Sapper(Scorekeeper):
     """Throws dynamite after every draw, while it lasts."""
 
-    name = "sapper"
-
     def choose(self) -> str:
         return DYNAMITE if self.position.stake > 1 and self.position.dynamite[OWN] else self.any_of(self.hand)
 
 
 class Banker(Scorekeeper):
     """Saves its dynamite for the biggest pots, and paces it to last the match."""
-
-    name = "banker"
 
     def choose(self) -> str:
         # A third of all rounds are drawn, so each stake comes up a third as often as the one below.
@@ -48,10 +40,8 @@ class Banker(Scorekeeper):
 class Firefighter(Scorekeeper):
     """Learns the stakes at which the opponent throws dynamite, and has a waterbomb waiting."""
 
-    name = "firefighter"
-
-    def __init__(self, briefing: Message, dice: Random) -> None:
-        super().__init__(briefing, dice)
+    def set_up(self) -> None:
+        super().set_up()
         self.seen_at: defaultdict[int, Counter[str]] = defaultdict(Counter)
 
     def choose(self) -> str:
@@ -69,7 +59,7 @@ class Firefighter(Scorekeeper):
 
 
 BOTS = adopt(
-    *(Rock, Dice, Cycle, Hindsight, Tally, Detective),
+    *(Rock, AtRandom, Cycle, Hindsight, Tally, Detective),
     *(ShortFuse, Sapper, Banker, Firefighter, Champion),
     beats=BEATS,
     hand=HAND,

@@ -8,11 +8,9 @@ the other two by its price: what the stick would gain if it were kept for later.
 from bisect import bisect_left, insort
 from collections import deque
 from math import exp
-from random import Random
 
 from games.builtin.dynamite.player import OWN, TOP_STAKE, Scorekeeper
 from games.builtin.dynamite.rules import DYNAMITE, WATERBOMB
-from games.contract import Message
 from games.throwing.bots import outcome
 from games.throwing.champion import Reader
 
@@ -62,14 +60,12 @@ class Average:
 class Champion(Scorekeeper):
     """Reads the opponent at every stake, and spends each stick where it gains most."""
 
-    name = "champion"
-
-    def __init__(self, briefing: Message, dice: Random) -> None:
+    def set_up(self) -> None:
         # Imported here because numpy takes longer to load than a short command takes to run.
         from games.builtin.dynamite.forecast import Forecast
 
-        super().__init__(briefing, dice)
-        self.reader = Reader(self.beats, self.hand, dice)
+        super().set_up()
+        self.reader = Reader(self.beats, self.hand, self.dice)
         self.forecast = Forecast(self.position)
         self.market = Market()
         self.worth_at = [Average(0, 3) for _ in range(TOP_STAKE + 1)]

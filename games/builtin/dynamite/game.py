@@ -3,6 +3,7 @@ from pathlib import Path
 from games.builtin.dynamite.bots import BOTS
 from games.builtin.dynamite.rules import MOVES, SETTINGS, Dynamite
 from games.contract import Game, Rung
+from games.throwing.bots import rungs
 from games.throwing.protocol import ThrowingProtocol
 
 GAME = Game(
@@ -20,21 +21,12 @@ GAME = Game(
     demo_settings={"points_to_win": 9, "max_rounds": 18, "dynamite_count": 3},
     short_settings={"points_to_win": 15, "max_rounds": 50, "dynamite_count": 3},
     ladder=(
-        Rung("rock", "It always throws rock."),
-        Rung("cycle", "It goes round the moves in order, so its last move gives away its next."),
+        *rungs("rock", "cycle"),
         Rung("random", "It never throws dynamite, so every stick of yours wins."),
         Rung("short-fuse", "Its dynamite comes first, so open with waterbombs."),
         Rung("sapper", "It throws dynamite after every draw, until it runs out."),
-        Rung(
-            "banker", "It saves its dynamite for the biggest pots. Count its sticks, and contest those pots."
-        ),
-        Rung(
-            "firefighter",
-            "It learns at which stakes you throw dynamite, so throw it there less than half the time.",
-        ),
-        Rung(
-            "champion",
-            "It finds any habit. Mix dynamite and waterbombs at random, more often as the stake rises.",
-        ),
+        Rung("banker", "It saves its dynamite for the biggest pots, so contest those."),
+        Rung("firefighter", "It learns at which stakes you throw dynamite, so vary them."),
+        Rung("champion", "It finds any habit. At high stakes, mix dynamite and waterbombs at random."),
     ),
 )

@@ -5,45 +5,38 @@ from functools import cache
 from statistics import fmean
 
 from games.builtin.dynamite.rules import DYNAMITE, WATERBOMB
-from games.scouting.habits import Fact, Habits, Played, Situation, Turn
+from games.scouting.habits import Fact, Footing, Habits, Played, Situation, Turn
 
-DRAWS = (
-    "at a stake of 1",
-    "after one draw",
-    "after two draws",
-    "after three draws",
-    "after four or more draws",
-)
+DRAWS = ("one draw", "two draws", "three draws", "four or more draws")
 ARMED = ", while it has dynamite"
 DISARMED = ", once its dynamite is gone"
 
 
 @cache
 def _at_stake(draws: int, condition: str) -> tuple[Situation, ...]:
-    high = [
-        Situation(f"after {count} or more draws", condition=condition) for count in ("one", "two", "three")
-    ]
-    return Situation(DRAWS[draws], f"At each stake{condition}", draws, condition), *high[:draws]
+    exactly = f"after {DRAWS[draws - 1]}" if draws else "at a stake of 1"
+    counts = ("one", "two", "three")[:draws]
+    at_least = (Situation(f"after {count} or more draws", condition=condition) for count in counts)
+    return Situation(exactly, f"At each stake{condition}", draws, condition), *at_least
 
 
 class DynamiteHabits(Habits):
+    while_open = ARMED
+
     def action(self, choice: str) -> str:
         return f"throws {choice}"
 
     def by_chance(self, choices: Sequence[str]) -> float:
         return 1 / 3
 
-    def is_open(self, choice: str, footing: int) -> bool:
+    def is_open(self, choice: str, footing: Footing) -> bool:
         return choice != "dynamite" or bool(footing)
-
-    def condition(self, choice: str) -> str:
-        return ARMED if choice == "dynamite" else ""
 
     def turns(self, match: Played) -> Iterator[Turn]:
         for number in match.chosen:
             before = match.states[number - 1]
             armed = before.dynamite[match.seat] > 0
-            at_stake = _at_stake(min(before.stake, len(DRAWS)) - 1, ARMED if armed else DISARMED)
+            at_stake = _at_stake(min(before.stake - 1, len(DRAWS)), ARMED if armed else DISARMED)
             move = match.states[number].moves[match.seat]
             yield Turn(move.lower(), at_stake + self.situations(match, number), footing=armed)
 
@@ -84,9 +77,8 @@ def _dynamite(matches: Sequence[Played]) -> Iterator[Fact]:
         yield Fact("Unspent dynamite", f"{left:.0f}", sentence)
     if thrown := _throws(matches, DYNAMITE):
         stake = fmean(match.states[number].pot for match, number in thrown)
-        yield Fact(
-            "Stake per stick", f"{stake:.1f}", f"It throws dynamite at an average stake of {stake:.1f}."
-        )
+        sentence = f"It throws dynamite at an average stake of {stake:.1f}."
+        yield Fact("Stake per stick", f"{stake:.1f}", sentence)
 
 
 HABITS = DynamiteHabits

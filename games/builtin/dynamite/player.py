@@ -1,10 +1,8 @@
 """A Dynamite player that follows the match from the reports alone, as a remote bot must."""
 
 from abc import abstractmethod
-from random import Random
 
 from games.builtin.dynamite.rules import ROCK, Dynamite
-from games.contract import Message
 from games.throwing.bots import Thrower
 
 OWN, THEIRS = 0, 1
@@ -16,9 +14,8 @@ TOP_STAKE = 6
 class Scorekeeper(Thrower):
     """Knows the score, the stake and the dynamite left. In `position` it sits in seat `OWN`."""
 
-    def __init__(self, briefing: Message, dice: Random) -> None:
-        super().__init__(briefing, dice)
-        self.rules = Dynamite({name: briefing[key] for key, name in Dynamite.briefed.items()}, 2)
+    def set_up(self) -> None:
+        self.rules, _ = Dynamite.from_briefing(self.briefing)
         self.position = self.rules.opening()
         self.thrown = ROCK
 

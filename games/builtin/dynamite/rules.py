@@ -34,7 +34,7 @@ class Position(NamedTuple):
     """What the next round is worth."""
     pot: int
     """What the last round was worth."""
-    submitted: Sequence[str | None]
+    submitted: tuple[str | None, ...]
     forfeited: tuple[int, ...] = ()
 
 
@@ -48,9 +48,8 @@ class Dynamite(DuelRules[Position]):
         self.max_rounds: int = settings["max_rounds"]
 
     def opening(self) -> Position:
-        return Position(
-            (None, None), (0, 0), BOTH, 0, (self.settings["dynamite_count"],) * 2, 1, 0, (None, None)
-        )
+        sticks = self.settings["dynamite_count"]
+        return Position((None, None), (0, 0), BOTH, 0, (sticks, sticks), 1, 0, (None, None))
 
     def play(self, state: Position, moves: Sequence[str | None]) -> Position:
         _, scores, _, rounds, dynamite, pot, _, _, _ = state
@@ -65,8 +64,8 @@ class Dynamite(DuelRules[Position]):
             stake = 1
             scores = (scores[0] + pot, scores[1]) if second in BEATS[first] else (scores[0], scores[1] + pot)
         rounds += 1
-        goes_on = scores[0] < self.target > scores[1] and rounds < self.max_rounds
-        return Position((first, second), scores, BOTH if goes_on else (), rounds, dynamite, stake, pot, moves)
+        to_move = BOTH if scores[0] < self.target > scores[1] and rounds < self.max_rounds else ()
+        return Position((first, second), scores, to_move, rounds, dynamite, stake, pot, tuple(moves))
 
     def score_by_forfeit(self, state: Position, seat: int) -> int:
         return self.target

@@ -31,8 +31,6 @@ class GridReader(HouseBot):
 class Stacker(GridReader):
     """Piles its discs on top of its own, and never looks at yours."""
 
-    name = "stacker"
-
     def choose(self, own: int, theirs: int) -> int:
         return own << 1
 
@@ -40,7 +38,6 @@ class Stacker(GridReader):
 class Copycat(GridReader):
     """Drops its disc on top of the one that you just played."""
 
-    name = "copycat"
     column = 3
 
     def observe(self, report: Message) -> None:
@@ -53,16 +50,12 @@ class Copycat(GridReader):
 class Blocker(GridReader):
     """Has no plan of its own, but never gives away a win in one move."""
 
-    name = "blocker"
-
     def choose(self, own: int, theirs: int) -> int:
         return safe_cells(own, theirs) or threats(theirs, own | theirs)
 
 
 class Trapper(GridReader):
     """Makes as many threats as it can, near the centre, and hopes that you miss one."""
-
-    name = "trapper"
 
     def choose(self, own: int, theirs: int) -> int:
         def promise(each: int) -> float:
@@ -75,7 +68,6 @@ class Trapper(GridReader):
 class Planner(GridReader):
     """Looks about three moves ahead: a fair match for a careful person."""
 
-    name = "planner"
     positions = 150
 
     def choose(self, own: int, theirs: int) -> int:
@@ -90,7 +82,6 @@ class Planner(GridReader):
 class Champion(Planner):
     """Looks about seven moves ahead, and knows which rows will be its own when the grid fills up."""
 
-    name = "champion"
     positions = 5000
 
 

@@ -81,10 +81,8 @@ def _threats_worth(first: int, second: int) -> int:
     second_live = second & ~_above(first & ODD_ROWS & ~second) & ~(first << 1)
     first_odd, second_odd = first_live & ODD_ROWS, second_live & ODD_ROWS
     own, shared = _columns(first_odd & ~second_odd), _columns(first_odd & second_odd)
-    theirs, their_even = (
-        _columns(second_odd & ~first_odd),
-        _columns(second & EVEN_ROWS & ~_above(first & ODD_ROWS)),
-    )
+    theirs = _columns(second_odd & ~first_odd)
+    their_even = _columns(second & EVEN_ROWS & ~_above(first & ODD_ROWS))
     worth = 48 * own + 8 * (first_live & EVEN_ROWS).bit_count() - 29 * theirs - 57 * their_even
     if own > theirs or (own == theirs and shared % 2):
         return worth + 77

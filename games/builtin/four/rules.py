@@ -49,12 +49,9 @@ class Four(Rules[Position]):
         """`grid` is the rows from the top. `line` is each [row, column] of it that is part of a four."""
         won = fours(state.discs[0]) | fours(state.discs[1]) if any(state.scores) else 0
         cells = ((row, column) for row in range(ROWS) for column in range(COLUMNS)) if won else ()
-        return {
-            "grid": [
-                _row(state.discs[0] >> row & BOTTOM, state.discs[1] >> row & BOTTOM) for row in _FROM_TOP
-            ],
-            "line": [[row, column] for row, column in cells if won & cell(column, ROWS - 1 - row)],
-        }
+        grid = [_row(state.discs[0] >> row & BOTTOM, state.discs[1] >> row & BOTTOM) for row in _FROM_TOP]
+        line = [[row, column] for row, column in cells if won & cell(column, ROWS - 1 - row)]
+        return {"grid": grid, "line": line}
 
     def features(self, state: Position, seat: int) -> list[float]:
         """The seat's own discs and then the other's, each as rows from the top."""

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from games.builtin.rps.rules import BEATS, MOVES, SETTINGS, Rps
 from games.contract import Game, Rung
-from games.throwing.bots import CLASSICS, adopt
+from games.throwing.bots import CLASSICS, adopt, rungs
 from games.throwing.champion import Champion
 from games.throwing.protocol import ThrowingProtocol
 
@@ -21,16 +21,7 @@ GAME = Game(
     round_name="throw",
     pace=4,
     ladder=(
-        Rung("rock", "It always throws rock."),
-        Rung("cycle", "It goes round the moves in order, so its last move gives away its next."),
-        Rung("copycat", "It repeats your last move, so throw what beats that."),
-        Rung("hindsight", "It throws what beats your last move, so throw what beats that."),
-        Rung("gambler", "It repeats a move that won, and never one that did not."),
-        Rung("tally", "It answers your commonest move. Count your own moves to see what is coming."),
-        Rung(
-            "detective",
-            "It expects the move that usually follows your last one. Keep the same count, and stay a step ahead.",
-        ),
+        *rungs("rock", "cycle", "copycat", "hindsight", "gambler", "tally", "detective"),
         Rung("champion", "It finds any habit. Hide yours in random throws, and set a false one as bait."),
     ),
 )

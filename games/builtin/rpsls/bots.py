@@ -8,8 +8,6 @@ from games.throwing.champion import Champion
 class Trekkie(Thrower):
     """Picks Spock more often than not."""
 
-    name = "trekkie"
-
     def move(self, question: None) -> str:
         return SPOCK if self.dice.random() < 0.5 else self.any_of(self.hand)
 

@@ -39,6 +39,20 @@ class Snake(NamedTuple):
     death: Death | None = None
 
 
+class Position(NamedTuple):
+    moves: tuple[str | None, ...]
+    to_move: tuple[int, ...]
+    turn: int
+    snakes: tuple[Snake, ...]
+    food: tuple[Cell, ...]
+    shouts: tuple[str, ...]
+    colors: tuple[str, ...]
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return tuple([len(snake.body) for snake in self.snakes])
+
+
 def lay_out(size: int, seats: int, dice: Random) -> tuple[tuple[Snake, ...], tuple[Cell, ...]]:
     """The snakes and the food of the opening position."""
     low, middle, high = 1, (size - 1) // 2, size - 2

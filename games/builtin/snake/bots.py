@@ -39,16 +39,12 @@ class Wanderer(OneStepBot):
 class Glutton(OneStepBot):
     """Runs for the nearest food, even into a dead end or a longer snake's path."""
 
-    name = "glutton"
-
     def liking(self, grid: Grid, cell: int) -> tuple[int, ...]:
         return (-grid.distance(cell, grid.food),)
 
 
 class Hermit(OneStepBot):
     """Stays short, chases its own tail, and eats only when it is hungry."""
-
-    name = "hermit"
 
     def liking(self, grid: Grid, cell: int) -> tuple[int, ...]:
         hungry = grid.me.health < HUNGRY_BELOW
@@ -59,8 +55,6 @@ class Hermit(OneStepBot):
 class Hunter(OneStepBot):
     """Eats until it is the longest, and then goes for the other snakes' heads."""
 
-    name = "hunter"
-
     def liking(self, grid: Grid, cell: int) -> tuple[int, ...]:
         lead = len(grid.me.cells) - max((len(rival.cells) for rival in grid.rivals), default=0)
         hunting = lead >= LEAD_TO_HUNT and grid.me.health >= HUNGRY_BELOW
@@ -70,8 +64,6 @@ class Hunter(OneStepBot):
 
 class Champion(HouseBot):
     """Searches several turns ahead for the most ground and food, and shuts its rivals in."""
-
-    name = "champion"
 
     def move(self, question: Message) -> str:
         milliseconds = min(question["game"]["timeout"], MILLISECONDS_TO_THINK)

@@ -55,9 +55,8 @@ class Grid:
 
     def is_risky(self, cell: int) -> bool:
         """Whether a rival that is at least as long could move there too."""
-        return any(
-            self.beside(it.cells[0]) & cell and len(it.cells) >= len(self.me.cells) for it in self.rivals
-        )
+        heads = sum(rival.cells[0] for rival in self.rivals if len(rival.cells) >= len(self.me.cells))
+        return bool(self.beside(heads) & cell)
 
     def _flood(self, reached: int) -> Iterable[int]:
         before = 0

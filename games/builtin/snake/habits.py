@@ -1,5 +1,6 @@
 """What a scout looks for in Snake: how a snake dies."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
@@ -27,12 +28,10 @@ class SnakeHabits(Habits):
 
     def facts(self, matches: Sequence[Played]) -> list[Fact]:
         ends = [(match, match.states[-1].snakes[match.seat]) for match in matches]
-        deaths: dict[str, list[tuple[int, int]]] = {}
+        deaths: dict[str, list[tuple[int, int]]] = defaultdict(list)
         for match, (_, _, death) in ends:
             if death:
-                deaths.setdefault(_how_it_died(match, death.turn, death.cause), []).append(
-                    (match.id, death.turn)
-                )
+                deaths[_how_it_died(match, death.turn, death.cause)].append((match.id, death.turn))
         total, facts = sum(map(len, deaths.values())), []
         for label, found in sorted(deaths.items(), key=lambda kind: -len(kind[1])):
             sentence = f"In {len(found)} of its {total} deaths it {DEATHS[label]}."
@@ -45,7 +44,6 @@ class SnakeHabits(Habits):
 def _how_it_died(match: Played, turn: int, cause: str) -> str:
     if cause == "starved":
         return "Starved"
-    assert match.rules
     if not Grid(match.rules.question(match.states[turn - 1], match.seat) or {}).exits():
         return "Shut in"
     return BY_CAUSE[cause] if turn in match.chosen else "No answer"

@@ -13,9 +13,8 @@ EXAMPLE = 'send {"move": "up"}, or down, left or right'
 def clean_move(sent: object) -> Move:
     """The direction alone, unless a shout or a colour comes with it. Raises `IllegalMove`."""
     # The reference engine reads keys in any letter case, and Go's and C#'s encoders capitalise them.
-    keys = (
-        {str(key).lower(): value for key, value in sent.items()} if isinstance(sent, dict) else {"move": sent}
-    )
+    named = sent if isinstance(sent, dict) else {"move": sent}
+    keys = {str(key).lower(): value for key, value in named.items()}
     direction, shout, color = keys.get("move"), keys.get("shout"), keys.get("color")
     if not isinstance(direction, str) or direction not in STEPS:
         if str(direction).lower() in STEPS:

@@ -1,28 +1,21 @@
 """The Battlesnake API, version 1: `GET /`, and `POST` to `/start`, `/move` and `/end`."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal
+from typing import Any
 
 import orjson
 
 from games.builtin.snake.grid import Grid
 from games.builtin.snake.moves import EXAMPLE, clean_move, is_color
-from games.contract import Call, Message, Move, Protocol
+from games.contract import Call, Message, Move
 from games.errors import BadMove
-from games.faults import Phase
-
-PHASES: dict[str, Phase | Literal["end"]] = {"/start": "start", "/move": "move", "/end": "end"}
+from games.general.protocol import GeneralProtocol
 
 
-class SnakeProtocol(Protocol):
+class SnakeProtocol(GeneralProtocol):
+    paths = {"/start": "start", "/move": "move", "/end": "end"}
     ports = (8000, 8080)
     about = Call("GET", "/")
-
-    def start(self, briefing: Message, dialect: str) -> Call:
-        return Call("POST", "/start", orjson.dumps(briefing))
-
-    def ask(self, question: Message | None, dialect: str) -> Call:
-        return Call("POST", "/move", orjson.dumps(question))
 
     def end(self, farewell: Message, dialect: str) -> Call:
         return Call("POST", "/end", orjson.dumps(farewell))
@@ -56,17 +49,7 @@ class SnakeProtocol(Protocol):
     def write_about(self, name: str) -> bytes:
         return orjson.dumps({"apiversion": "1", "author": name})
 
-    def read_call(self, call: Call) -> tuple[Phase | Literal["end"], Any] | None:
-        if call.method != "POST" or call.path not in PHASES:
-            return None
-        return PHASES[call.path], orjson.loads(call.body)
-
-    def write_move(self, move: Move) -> bytes:
-        return orjson.dumps({"move": move})
-
-    def kit_arguments(
-        self, question: Any, own_moves: list[Move], reports: list[Any], briefing: Message
-    ) -> tuple[Any, ...]:
+    def kit_arguments(self, question: Any, mine: list[Move], reports: list[Any], briefing: Message) -> Any:
         return (question,)
 
 
@@ -83,8 +66,7 @@ def _needless_crash(call: Call, move: Move) -> str:
     exits = Grid(request).exits()
     if not exits or direction in exits:
         return ""
-    crash = (
-        f"On turn {request['turn']} it moved {direction}, into a wall or a snake, though it had a free cell."
-    )
+    turn = request["turn"]
+    crash = f"On turn {turn} it moved {direction}, into a wall or a snake, though it had a free cell."
     upside_down = {"up": "down", "down": "up"}.get(direction) in exits
     return crash + " Mind that (0, 0) is the bottom left, and up is y + 1." * upside_down

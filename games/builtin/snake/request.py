@@ -1,13 +1,22 @@
-"""The parts of a Battlesnake request, which every kind of player gets at the start, on each turn and at the end."""
+"""The Battlesnake request, which every kind of player gets at the start, on each turn and at the end."""
 
-from games.builtin.snake.board import Cell, Snake
-from games.rules import Message
+from games.builtin.snake.board import Cell, Position, Snake
+from games.rules import Message, Rules
 from games.settings import Settings
 
 DEFAULT_COLOR = "#888888"
 
 
-def write_game(match_id: str, settings: Settings) -> Message:
+def write_requests(rules: Rules[Position], state: Position) -> list[Message]:
+    """By seat. They share all but `you`."""
+    snakes = [_write_snake(rules, state, seat) for seat in range(rules.seats)]
+    living = [written for written, snake in zip(snakes, state.snakes, strict=True) if not snake.death]
+    size, game = rules.settings["size"], _write_game(rules.match_id, rules.settings)
+    board = {"height": size, "width": size, "food": _write_cells(state.food), "hazards": [], "snakes": living}
+    return [{"game": game, "turn": state.turn, "board": board, "you": you} for you in snakes]
+
+
+def _write_game(match_id: str, settings: Settings) -> Message:
     """The settings of the API's other rulesets are there because bots read every key."""
     squad = ("allowBodyCollisions", "sharedElimination", "sharedHealth", "sharedLength")
     ruleset = {
@@ -36,17 +45,17 @@ def read_settings(request: Message) -> Settings:
     }
 
 
-def write_snake(snake: Snake, seat: int, name: str, milliseconds: int, shout: str, color: str) -> Message:
-    body = write_cells(snake.body)
+def _write_snake(rules: Rules[Position], state: Position, seat: int) -> Message:
+    body, color = _write_cells(state.snakes[seat].body), state.colors[seat]
     return {
         "id": f"snake-{seat}",
-        "name": name,
-        "health": snake.health,
+        "name": rules.names[seat],
+        "health": state.snakes[seat].health,
         "body": body,
         "head": body[0],
         "length": len(body),
-        "latency": str(milliseconds),
-        "shout": shout,
+        "latency": str(rules.milliseconds[seat]),
+        "shout": state.shouts[seat],
         "squad": "",
         "customizations": {"color": color or DEFAULT_COLOR, "head": "default", "tail": "default"},
     }
@@ -56,7 +65,7 @@ def read_snake(snake: Message) -> Snake:
     return Snake(read_cells(snake["body"]), snake["health"])
 
 
-def write_cells(cells: tuple[Cell, ...]) -> list[Message]:
+def _write_cells(cells: tuple[Cell, ...]) -> list[Message]:
     return [{"x": x, "y": y} for x, y in cells]
 
 

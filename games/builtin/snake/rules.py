@@ -1,18 +1,12 @@
 """The rules of Snake."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import Self
 
-from games.builtin.snake.board import FULL_HEALTH, STEPS, Cell, Death, Snake, advance, cells_for_food, lay_out
+from games.builtin.snake import board
+from games.builtin.snake.board import FULL_HEALTH, STEPS, Cell, Death, Position, Snake
 from games.builtin.snake.moves import clean_move
-from games.builtin.snake.request import (
-    read_cells,
-    read_settings,
-    read_snake,
-    write_cells,
-    write_game,
-    write_snake,
-)
+from games.builtin.snake.request import read_cells, read_settings, read_snake, write_requests
 from games.rules import Message, Move, Rules
 
 DIRECTIONS = tuple(STEPS)
@@ -20,26 +14,13 @@ MAX_TURNS = 5000
 NEARLY_STARVED = 5
 
 
-class Position(NamedTuple):
-    moves: tuple[str | None, ...]
-    scores: tuple[int, ...]
-    """The snakes' lengths."""
-    to_move: tuple[int, ...]
-    turn: int
-    snakes: tuple[Snake, ...]
-    food: tuple[Cell, ...]
-    shouts: dict[int, str]
-    colors: dict[int, str]
-
-
 class SnakeRules(Rules[Position]):
     seats_drop_out = True
-    _written: tuple[Position, list[Message], Message] | None = None
-    """The last position that was asked about, with its snakes and the keys that all seats' requests share."""
+    _written: tuple[Position, list[Message]] | None = None
+    """The last position that was asked about, and its requests."""
 
     def opening(self) -> Position:
-        snakes, food = lay_out(self.settings["size"], self.seats, self.dice)
-        return self._position((None,) * self.seats, 0, snakes, food, {}, {})
+        return self._before_any_move(0, *board.lay_out(self.settings["size"], self.seats, self.dice))
 
     def legal_moves(self, state: Position, seat: int) -> Sequence[str]:
         return DIRECTIONS
@@ -51,20 +32,19 @@ class SnakeRules(Rules[Position]):
         return state.moves[seat] or "up"
 
     def play(self, state: Position, moves: Sequence[Move]) -> Position:
-        directions, shouts, colors = list(moves), {}, state.colors
-        for seat, move in enumerate(moves):
-            if isinstance(move, dict):
-                directions[seat], shouts[seat] = move["move"], move.get("shout", "")
-                if "color" in move:
-                    colors = {**colors, seat: move["color"]}
+        shouts, colors = ("",) * self.seats, state.colors
+        if dict in map(type, moves):
+            sent = [move if isinstance(move, dict) else {"move": move} for move in moves]
+            moves, shouts = [it["move"] for it in sent], tuple(it.get("shout", "") for it in sent)
+            colors = tuple(it.get("color", color) for it, color in zip(sent, colors, strict=True))
         turn, size = state.turn + 1, self.settings["size"]
-        snakes, food = advance(state.snakes, state.food, directions, size, turn)
+        snakes, food = board.advance(state.snakes, state.food, moves, size, turn)
         wanted = self.settings["minimum_food"] - len(food)
         # The reference engine's chance is one point less than its setting says.
         if wanted > 0 or self.dice.random() * 100 < self.settings["food_spawn_chance"] - 1:
-            free = cells_for_food(snakes, food, size)
+            free = board.cells_for_food(snakes, food, size)
             food += tuple(self.dice.sample(free, min(max(wanted, 1), len(free))))
-        return self._position(tuple(directions), turn, snakes, food, shouts, colors)
+        return Position(tuple(moves), self._to_move(snakes, turn), turn, snakes, food, shouts, colors)
 
     def merits(self, state: Position) -> list[tuple[bool, int]]:
         """The living by their length, and then the dead by how long they lasted."""
@@ -78,8 +58,8 @@ class SnakeRules(Rules[Position]):
             "bodies": [snake.body for snake in state.snakes],
             "health": [0 if snake.death else snake.health for snake in state.snakes],
             "deaths": [death and dict(death._asdict(), words=death.in_words()) for death in deaths],
-            "shouts": [state.shouts.get(seat, "") for seat in range(self.seats)],
-            "colors": [state.colors.get(seat, "") for seat in range(self.seats)],
+            "shouts": state.shouts,
+            "colors": state.colors,
         }
 
     def briefing(self, seat: int, names: Sequence[str]) -> Message:
@@ -89,9 +69,8 @@ class SnakeRules(Rules[Position]):
 
     def question(self, state: Position, seat: int) -> Message:
         if not self._written or self._written[0] is not state:
-            self._written = self._write(state)
-        _, snakes, shared = self._written
-        return dict(shared, you=snakes[seat])
+            self._written = state, write_requests(self, state)
+        return self._written[1][seat]
 
     def report(self, state: Position, seat: int) -> None:
         return None
@@ -107,7 +86,7 @@ class SnakeRules(Rules[Position]):
         dead = {it["id"]: read_snake(it)._replace(death=Death(0, "starved")) for it in at_start}
         snakes, food = {**dead, **living}, read_cells(question["board"]["food"])
         rules = cls(dict(read_settings(question), max_turns=MAX_TURNS), len(snakes))
-        state = rules._position((None,) * len(snakes), question["turn"], tuple(snakes.values()), food, {}, {})
+        state = rules._before_any_move(question["turn"], tuple(snakes.values()), food)
         return rules, state, list(snakes).index(question["you"]["id"])
 
     def moments(self, before: Position, after: Position) -> list[tuple[str, str, float]]:
@@ -133,40 +112,13 @@ class SnakeRules(Rules[Position]):
         cells = [(x, y) for y in range(size) for x in range(size)]
         return [*(cell in plane for plane in map(set, planes) for cell in cells), own.health, len(own.body)]
 
-    def _position(
-        self,
-        moves: tuple[str | None, ...],
-        turn: int,
-        snakes: tuple[Snake, ...],
-        food: tuple[Cell, ...],
-        shouts: dict[int, str],
-        colors: dict[int, str],
-    ) -> Position:
-        living = tuple([seat for seat, snake in enumerate(snakes) if not snake.death])
-        to_move = living if len(living) > 1 and turn < self.settings["max_turns"] else ()
-        return Position(
-            moves, tuple([len(it.body) for it in snakes]), to_move, turn, snakes, food, shouts, colors
-        )
+    def _before_any_move(self, turn: int, snakes: tuple[Snake, ...], food: tuple[Cell, ...]) -> Position:
+        blank = ("",) * self.seats
+        return Position((None,) * self.seats, self._to_move(snakes, turn), turn, snakes, food, blank, blank)
 
-    def _write(self, state: Position) -> tuple[Position, list[Message], Message]:
-        size, shouts, colors = self.settings["size"], state.shouts, state.colors
-        snakes = [
-            write_snake(it, n, self.names[n], self.milliseconds[n], shouts.get(n, ""), colors.get(n, ""))
-            for n, it in enumerate(state.snakes)
-        ]
-        living = [written for written, snake in zip(snakes, state.snakes, strict=True) if not snake.death]
-        board = {
-            "height": size,
-            "width": size,
-            "food": write_cells(state.food),
-            "hazards": [],
-            "snakes": living,
-        }
-        return (
-            state,
-            snakes,
-            {"game": write_game(self.match_id, self.settings), "turn": state.turn, "board": board},
-        )
+    def _to_move(self, snakes: Sequence[Snake], turn: int) -> tuple[int, ...]:
+        living = tuple([seat for seat, snake in enumerate(snakes) if not snake.death])
+        return living if len(living) > 1 and turn < self.settings["max_turns"] else ()
 
 
 def _leader(state: Position) -> int | None:

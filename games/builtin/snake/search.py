@@ -23,7 +23,7 @@ RIVALS_SEARCHED = 3
 """The nearest few. Each of the others gets one move, unless it could meet the champion's head at once."""
 
 
-class Turn(NamedTuple):
+class Node(NamedTuple):
     me: Body
     rivals: Sequence[Body]
     blocked: int
@@ -47,7 +47,7 @@ class Search:
         grid = self._grid
         moves = {cell: move for move, cell in grid.exits().items()}
         rivals = sorted(grid.rivals, key=lambda rival: self._distance(rival, grid.me))
-        turn = Turn(grid.me, rivals, grid.cells ^ grid.free, grid.food)
+        turn = Node(grid.me, rivals, grid.cells ^ grid.free, grid.food)
         options = self._steps(grid.me, turn, 0)
         dice.shuffle(options)
         losing, depth, best = set(), 1, -inf
@@ -66,7 +66,7 @@ class Search:
                     depth += 1
         return moves[min(options, key=losing.__contains__).cells[0]] if options else "up"
 
-    def _best(self, turn: Turn, depth: int, alpha: float, beta: float) -> float:
+    def _best(self, turn: Node, depth: int, alpha: float, beta: float) -> float:
         self._judge.work += WORK_PER_TURN
         if self._judge.work > self._allowed:
             raise OutOfWork
@@ -81,7 +81,7 @@ class Search:
                     break
         return best
 
-    def _worst(self, turn: Turn, moved: Body, depth: int, alpha: float, beta: float) -> float:
+    def _worst(self, turn: Node, moved: Body, depth: int, alpha: float, beta: float) -> float:
         worst, replies = inf, self._replies(turn, moved, depth)
         if self._gambling:
             return fmean([self._outcome(turn, moved, reply, depth, -inf, inf) for reply in replies])
@@ -95,7 +95,7 @@ class Search:
         return worst
 
     def _outcome(
-        self, turn: Turn, me: Body, reply: Sequence[Body], depth: int, alpha: float, beta: float
+        self, turn: Node, me: Body, reply: Sequence[Body], depth: int, alpha: float, beta: float
     ) -> float:
         """The value once all have moved. A rival with no move is missing from `reply`."""
         head, rivals = me.cells[0], []
@@ -114,16 +114,16 @@ class Search:
             occupied = reduce(or_, (sum(body.cells) for body in (me, *rivals)))
         if depth == 1:
             return self._judge.value(me, rivals, occupied, turn.food & ~heads)
-        return self._best(Turn(me, rivals, occupied & ~tails, turn.food & ~heads), depth - 1, alpha, beta)
+        return self._best(Node(me, rivals, occupied & ~tails, turn.food & ~heads), depth - 1, alpha, beta)
 
-    def _replies(self, turn: Turn, moved: Body, depth: int) -> Iterator[tuple[Body, ...]]:
+    def _replies(self, turn: Node, moved: Body, depth: int) -> Iterator[tuple[Body, ...]]:
         choices = [self._steps(rival, turn, moved.cells[0]) for rival in turn.rivals]
         for place, rival in enumerate(turn.rivals if len(choices) > 1 else ()):
             if self._distance(rival, turn.me) > 2 * (depth + 2 if place < RIVALS_SEARCHED else 1):
                 del choices[place][1:]
         return product(*filter(None, choices))
 
-    def _steps(self, snake: Body, turn: Turn, opponent: int) -> list[Body]:
+    def _steps(self, snake: Body, turn: Node, opponent: int) -> list[Body]:
         """The snake after each move that it survives, if no other head comes to the same cell."""
         (cells, health), row, found = snake, self._grid.row, []
         head, rest, free = cells[0], cells[:-1], self._grid.cells ^ turn.blocked

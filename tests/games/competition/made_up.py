@@ -6,8 +6,8 @@ from hypothesis import settings
 
 from games.competition.formats.fixtures import Entrant, Fixture, Placing
 from games.competition.formats.registry import get_format
-from games.ranking import shared_ranks
 from games.registry import get_game
+from games.rules import shared_ranks
 
 # Every small field, and those on either side of a larger power of two.
 SIZES = [*range(2, 19), 31, 32, 33]

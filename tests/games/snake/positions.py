@@ -1,7 +1,6 @@
 """Snake positions, written as lists of cells with the head first."""
 
-from games.builtin.snake.board import Snake
-from games.builtin.snake.rules import Position
+from games.builtin.snake.board import Position, Snake
 from games.registry import get_game
 
 GAME = get_game("snake")
@@ -12,10 +11,8 @@ def position(*bodies, food=(), health=None, **settings):
     """The rules and a state. `health` is by seat, where it is not 50."""
     rules = GAME.new_rules(GAME.read_settings(NO_NEW_FOOD | settings), len(bodies))
     snakes = tuple(Snake(tuple(body), (health or {}).get(seat, 50)) for seat, body in enumerate(bodies))
-    seats = tuple(range(len(bodies)))
-    return rules, Position(
-        (None,) * len(seats), tuple(map(len, bodies)), seats, 10, snakes, tuple(food), {}, {}
-    )
+    seats, blank = tuple(range(len(bodies))), ("",) * len(bodies)
+    return rules, Position((None,) * len(seats), seats, 10, snakes, tuple(food), blank, blank)
 
 
 def row(y, first_x, last_x):

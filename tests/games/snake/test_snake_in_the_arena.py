@@ -5,7 +5,6 @@ import json
 import pytest
 
 from tests.support.bots import SocketBot, reply, unused_url
-from tests.support.server import Arena
 
 CIRCLE = ["up", "right", "down", "left"]
 STARTER = """
@@ -20,12 +19,6 @@ if __name__ == "__main__":
 """
 
 
-@pytest.fixture(scope="module")
-def arena(tmp_path_factory):
-    with Arena(tmp_path_factory.mktemp("snake") / "home") as arena:
-        yield arena.start()
-
-
 def battlesnake(moves, color):
     """Its start fails, which must cost it nothing."""
 
@@ -38,12 +31,12 @@ def battlesnake(moves, color):
     return behave
 
 
-def test_each_snake_gets_every_call_and_is_shown_with_its_colour_and_shout(arena):
+def test_each_snake_gets_every_call_and_is_shown_with_its_colour_and_shout(server):
     with SocketBot(battlesnake(CIRCLE, "#123456")) as ada, SocketBot(battlesnake(["up", "down"], "")) as bob:
         players = [f"ada={ada.url}", f"bob={bob.url}", f"cy={unused_url()}"]
         # With this seed, cy's straight line does not cross ada's circle.
         plan = {"game": "snake", "players": players, "settings": {"deadline": 30}, "seed": 1}
-        record = arena.until_ended(f"/api/matches/{arena.post('/api/matches', plan)['id']}")
+        record = server.until_ended(f"/api/matches/{server.post('/api/matches', plan)['id']}")
     turns = record["rounds_played"]
     assert record["players"][0]["rank"] == 1
     assert not any(it["forfeited"] for it in record["players"])
@@ -52,22 +45,22 @@ def test_each_snake_gets_every_call_and_is_shown_with_its_colour_and_shout(arena
     start, first, *_, end = (json.loads(request.body) for request in ada.requests[1:])
     assert start == first and start["you"]["name"] == "ada"
     assert (end["game"]["id"], end["turn"]) == (start["game"]["id"], turns)
-    with arena.socket(f"/ws/matches/{record['id']}") as viewer:
+    with server.socket(f"/ws/matches/{record['id']}") as viewer:
         frame = json.loads(viewer.recv(30))["recent"][-1]
     assert (frame["colors"], frame["shouts"][0]) == (["#123456", "", ""], f"<b>{turns - 1}")
     assert (frame["moves"][2], frame["deaths"][2]["cause"]) == ("up", "wall")
 
 
-def test_the_starter_projects_file_plays_as_it_is(arena, tmp_path):
+def test_the_starter_projects_file_plays_as_it_is(server, tmp_path):
     (file := tmp_path / "main.py").write_text(STARTER)
-    record = arena.run_json("match", "snake", file, file, "--set", "deadline=30", "--set", "max_turns=4")
+    record = server.run_json("match", "snake", file, file, "--set", "deadline=30", "--set", "max_turns=4")
     assert [played["moves"] for played in record["rounds"]] == [[move] * 2 for move in CIRCLE]
 
 
 @pytest.mark.parametrize(("format", "seats"), [("tables", 4), ("double-elimination", 2)])
-def test_a_tournament_is_at_tables_of_four_or_in_duels(arena, format, seats):
+def test_a_tournament_is_at_tables_of_four_or_in_duels(server, format, seats):
     players = [f"snake {number}=house:random" for number in range(8)]
-    started = arena.post("/api/tournaments", {"game": "snake", "players": players, "format": format})
-    record = arena.until_ended(f"/api/tournaments/{started['id']}")
+    started = server.post("/api/tournaments", {"game": "snake", "players": players, "format": format})
+    record = server.until_ended(f"/api/tournaments/{started['id']}")
     assert record["status"] == "finished"
     assert {len(match["players"]) for match in record["matches"]} == {seats}

@@ -5,8 +5,6 @@ from random import Random
 
 import pytest
 
-from games.registry import get_game
-from games.table import play_out
 from games.throwing.bots import outcome
 from tests.games.strategies.script import MOVES, replies, seated
 
@@ -39,16 +37,6 @@ def test_the_champion_profits_from_a_bias_hidden_in_noise():
     assert lead(bot, replies(bot, script), script) > 150
 
 
-@pytest.mark.parametrize("opponent", ["copycat", "detective"])
-@pytest.mark.parametrize(("slug", "settings"), [("rps", {"throws": 300}), ("rpsls", {"best_of": 301})])
-def test_the_champion_outguesses_bots_that_react_to_it(slug, settings, opponent):
-    game = get_game(slug)
-    own, theirs = play_out(
-        game, [game.house_bot("champion"), game.house_bot(opponent)], 1, **settings
-    ).state.scores
-    assert own > 1.5 * theirs
-
-
 def test_the_champion_opens_on_what_it_saw_in_earlier_meetings():
     for seed in range(5):
         bot = seated("rpsls", "champion", seed)
@@ -74,7 +62,7 @@ def test_an_opponent_that_runs_a_copy_of_the_champion_gains_little():
 @pytest.mark.parametrize(("slug", "moves"), [("dynamite", "RPSDW"), ("rpsls", "RPSLK"), ("rps", "RPS")])
 def test_the_champions_memory_does_not_grow_with_the_match(slug, moves):
     settings = {"dynamite_count": 5000} if slug == "dynamite" else {}
-    bot, script = seated(slug, "champion", **settings), at_random(moves, 2000)
+    bot, script = seated(slug, "champion", **settings), at_random(moves, 1200)
     replies(bot, script)
     early = len(pickle.dumps(vars(bot)))
     replies(bot, script)

@@ -2,22 +2,9 @@ from collections import Counter
 
 import pytest
 
-from games.registry import get_game
-from games.table import play_out
 from tests.games.strategies.script import replies, seated
 
 THROWING_GAMES = ("dynamite", "rpsls", "rps")
-
-
-@pytest.mark.parametrize("slug", THROWING_GAMES)
-def test_every_house_bot_is_described_and_throws_only_moves_of_its_game(slug):
-    game = get_game(slug)
-    short = {setting.name: 41 for setting in game.own_settings}
-    for bot in game.bots:
-        assert bot.__doc__.splitlines()[0].endswith(".")
-        for opponent in game.bots:
-            referee = play_out(game, [bot, opponent], 1, **short)
-            assert {moves[0] for moves in referee.transcript.moves} <= set(game.protocol.moves)
 
 
 @pytest.mark.parametrize("slug", THROWING_GAMES)

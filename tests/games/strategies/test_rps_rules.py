@@ -50,7 +50,7 @@ def test_the_opponent_of_a_faulted_throw_is_told_a_move_that_its_own_beats():
 def test_a_forfeit_gives_the_opponent_a_win_and_no_less_than_playing_on_could(before, after):
     throws = len(before) + len(after)
     referee = played(before, throws)
-    referee.doom(0, "it left")
+    referee.schedule_forfeit(0, "it left")
     referee.settle()
     assert referee.over
     assert referee.ranks() == [2, 1]

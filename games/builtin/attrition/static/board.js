@@ -114,7 +114,7 @@ function row(army) {
     "span.army-name",
     el("b", army.name),
     faultMark(army),
-    !army.soldiers && !army.forfeited && el("small", "fallen"),
+    !army.soldiers && !army.forfeited && el("small", "(fallen)"),
   );
   return el(
     army.soldiers ? "tr" : "tr.fallen",

@@ -1,6 +1,6 @@
 // The two-player board, with the table of payoffs in its centre.
 import { artFrom, drawDuel, duelStyles } from "/static/games/throwing/duel.js";
-import { count, figure, scoreline } from "/static/js/board-parts.js";
+import { count, figure } from "/static/js/board-parts.js";
 import { el } from "/static/js/dom.js";
 
 const MOVES = ["COOPERATE", "DEFECT"];
@@ -38,9 +38,7 @@ export function draw(snapshot) {
       waiting: "Waiting for the first choice.",
       headline: frame.round && headline(frame, names, noise),
       detail: frame.round && detail(frame, names, noise),
-      ending:
-        `${scoreline(frame.scores)} after ${count(frame.round, "round")}. ` +
-        "Each keeps its points, whoever scored more.",
+      ending: `After ${count(frame.round, "round")}, each keeps its points, whoever scored more.`,
     },
   );
 }
