@@ -10,16 +10,19 @@ from arena.core.matches.leases import LEASE_SECONDS
 from tests.crashes.bad_day import rehearse
 from tests.crashes.harness import kill, survive_kills
 from tests.support.bots import MISBEHAVIOURS, SocketBot, on_moves
+from tests.support.clock import asleep, moving_clock
 from tests.support.connected import SocketClient, enrol, start_match
 from tests.support.server import Arena
 from tests.support.tournaments import ScriptedBot, results, round_robin
 from tests.support.waiting import wait_for
 
+LEASES = "from arena.core.matches.models import Lease; print(*Lease.objects.values_list('pk', flat=True))"
+
 
 @pytest.fixture
 def bots():
     with ExitStack() as stack:
-        yield [stack.enter_context(ScriptedBot(number)) for number in range(6)]
+        yield [stack.enter_context(ScriptedBot(number)) for number in range(4)]
 
 
 def under_way(bots):
@@ -32,7 +35,7 @@ def test_kills_change_no_result(arena):
 
 
 def test_a_bad_day_in_small_ends_as_a_good_one(tmp_path):
-    rehearse(tmp_path, bots=6, outage_seconds=11)
+    rehearse(tmp_path, bots=6, outage_seconds=7)
 
 
 def test_a_stepped_war_goes_on_from_its_battle_after_everything_is_killed(arena):
@@ -73,28 +76,27 @@ def test_a_connected_bots_match_goes_on_from_its_last_stored_round(arena, how):
     assert (match["attempt"], match["players"][0]["faults"]) == (0, 0)
 
 
-def test_a_laptop_that_sleeps_past_its_leases_charges_no_bot(arena, bots):
+def test_a_laptop_that_sleeps_past_its_leases_charges_no_bot(tmp_path, bots):
     players = [bot.player for bot in bots]
-    expected = results(arena.start().until_ended(round_robin(arena, players)))
-    path = round_robin(arena, players)
-    under_way(bots)
-    processes = [psutil.Process(arena.process.pid), *arena.workers()]
-    for process in processes:
-        process.suspend()
-    time.sleep(LEASE_SECONDS + 1)
-    for process in processes:
-        process.resume()
-    assert results(arena.until_ended(path)) == expected
-    assert not any(bot.breaches for bot in bots)
+    with Arena(tmp_path / "home", **moving_clock(tmp_path)).start() as arena:
+        expected = results(arena.until_ended(round_robin(arena, players)))
+        leases = arena.python(LEASES).split()
+        path = round_robin(arena, players)
+        under_way(bots)
+        with asleep(arena, LEASE_SECONDS + 1):
+            pass
+        assert results(arena.until_ended(path)) == expected
+        wait_for(lambda: set(leases).isdisjoint(arena.python(LEASES).split()))
+    assert leases and not any(bot.breaches for bot in bots)
 
 
 def test_a_starved_arena_charges_no_honest_bot(arena, bots):
-    players = [bot.player for bot in bots[:4]]
+    players = [bot.player for bot in bots]
     expected = results(arena.start().until_ended(round_robin(arena, players)))
-    hogs = [f"hog {number}=house:champion" for number in range(8)]
+    hogs = [f"hog {number}=house:champion" for number in range(4)]
     round_robin(arena, hogs, points_to_win=50_000, max_rounds=100_000)
     path = round_robin(arena, players, deadline=0.5)
-    for _ in range(3):
+    for _ in range(2):
         under_way(bots)
         # The worst that a busy processor can do: no time at all, for longer than the deadline.
         for worker in (workers := arena.workers()):

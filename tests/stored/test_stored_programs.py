@@ -11,7 +11,7 @@ import pytest
 
 from tests.stored.make_programs import ARENA, TOKEN
 from tests.support.bots import SocketBot, reply
-from tests.support.connected import QUIET_DOTNET, Program, enroller, start_match
+from tests.support.connected import QUICK_JAVA, QUIET_DOTNET, Program, enroller, start_match
 from tests.support.server import Arena
 
 RELEASES = sorted(Path(__file__).parent.glob("*/programs.zip"))
@@ -47,10 +47,10 @@ def test_a_released_kit_plays_two_matches_without_a_fault(server, new_bot, tmp_p
         (folder / "your-bot.js").write_text('module.exports = { makeMove: () => "P" };')
     # Node 20 has its WebSocket behind a flag.
     options = {"NODE_OPTIONS": "--experimental-websocket"} if "websocket" in language else {}
-    # Java then compiles the kit in half the processor time.
-    options["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 
-    with Program(command, folder, BIND="127.0.0.1", PORT="0", **QUIET_DOTNET, **options) as program:
+    with Program(
+        command, folder, BIND="127.0.0.1", PORT="0", **QUIET_DOTNET, **QUICK_JAVA, **options
+    ) as program:
         if way == "listens":
             player = "127.0.0.1:" + program.says(r"port (\d+)\s")
         else:

@@ -28,7 +28,18 @@ from arena.core.bots.models import Bot
 bots = [Bot.objects.create(name=name, game=game, kind="socket", online=False) for game, name in {!r}]
 print(json.dumps([(bot.pk, bot.name, issue_owner_token(bot)) for bot in bots]))
 """
-QUIET_DOTNET = {"DOTNET_NOLOGO": "1", "DOTNET_CLI_TELEMETRY_OPTOUT": "1", "UseSharedCompilation": "false"}
+QUIET_DOTNET = {
+    "DOTNET_NOLOGO": "1",
+    "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
+    "UseSharedCompilation": "false",
+    # A compiler that runs once gains nothing from being optimised as it goes.
+    "DOTNET_TieredPGO": "0",
+    "DOTNET_TC_CallCountingDelayMs": "100000",
+    "DOTNET_gcServer": "0",
+    "DOTNET_gcConcurrent": "0",
+}
+# Java then compiles a kit in half the processor time.
+QUICK_JAVA = {"JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"}
 
 
 class Enrolled:
@@ -198,4 +209,4 @@ def run_kit(folder, game, slug, name="kit", arena=None, token="", edit=lambda so
     source = write_kit(kit, get_game(game), name, arena.url if arena else "", token)
     (folder / kit.filename).write_text(edit(source))
     command = [sys.executable if word == "python3" else word for word in kit.command.split()]
-    return Program(command, folder, BIND="127.0.0.1", PORT="0", **QUIET_DOTNET)
+    return Program(command, folder, BIND="127.0.0.1", PORT="0", **QUIET_DOTNET, **QUICK_JAVA)

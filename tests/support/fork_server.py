@@ -3,6 +3,7 @@
 Importing them is most of what a command costs. `processes.py` starts this and talks to it.
 """
 
+import contextlib
 import ctypes
 import fcntl
 import gc
@@ -30,14 +31,20 @@ WORKER_FLAG = "--multiprocessing-fork"
 def next_request(channel):
     """With the descriptors that came with it. Exits when the other end has gone."""
     message, descriptors, _, _ = socket.recv_fds(channel, 1 << 20, 32)
+    reap_children()
     if not message:
         os._exit(0)
     return json.loads(message), descriptors
 
 
+def reap_children():
+    with contextlib.suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+
+
 def serve(channel):
     """Returns only in a fork, with the request that it is to run."""
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     while True:
         request, descriptors = next_request(channel)
         if not os.fork():
@@ -45,7 +52,6 @@ def serve(channel):
         for descriptor in descriptors:
             os.close(descriptor)
     channel.close()
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     reports, network, *streams = descriptors
     if child := os.fork():
         os.write(reports, b"%d\n" % child)

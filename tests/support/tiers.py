@@ -31,6 +31,8 @@ SLOW_FILES = (
     "tests/games/test_python_interface.py",
     "tests/games/test_scouting_report.py",
 )
+# These mostly wait for real networks, so they go first, beside others that have work for the processor.
+WAITING = ("tests/play/outages", "tests/crashes", "tests/play/connected")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -67,7 +69,9 @@ def pytest_collection_modifyitems(items):
             with_processes.add(item.path)
     yield
     # The long files go first, so that no worker is still in one when the others have run out of work.
-    items.sort(key=lambda item: (item.path not in with_processes, item.path))
+    items.sort(
+        key=lambda item: (not item.nodeid.startswith(WAITING), item.path not in with_processes, item.path)
+    )
 
 
 @functools.cache

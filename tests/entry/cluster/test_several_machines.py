@@ -17,6 +17,10 @@ from tests.support.waiting import wait_for
 
 pytestmark = pytest.mark.skipif(bool(missing_services()), reason=f"{missing_services()} is not installed")
 
+WORKERS_LEASES = (
+    "from arena.core.matches.models import Lease; leases = Lease.objects.filter(holder__startswith='worker')"
+)
+
 
 @pytest.fixture
 def redis():
@@ -55,7 +59,9 @@ def final_frame(viewer):
 
 def test_a_tournament_outlives_a_killed_worker_and_a_restart_of_redis(machine, redis):
     webs = [machine(name).start("--workers", "0") for name in ("web 1", "web 2")]
-    workers = [machine(name).start_worker("--workers", "1") for name in ("worker 1", "worker 2")]
+    workers = [machine("worker 1").start_worker("--workers", "1")]
+    doomed = wait_for(lambda: webs[0].python(f"{WORKERS_LEASES}; print(*(it.pk for it in leases))"))
+    workers.append(machine("worker 2").start_worker("--workers", "1"))
     wait_for(lambda: webs[0].request("GET", "/api/health").json().get("workers") == 2)
     with ThreadPoolExecutor() as threads, ExitStack() as stack:
         listening = [stack.enter_context(ScriptedBot(number, delay=0.01)) for number in range(4)]
@@ -77,6 +83,8 @@ def test_a_tournament_outlives_a_killed_worker_and_a_restart_of_redis(machine, r
         wait_for(lambda: sum(match["status"] == "finished" for match in webs[0].get(path)["matches"]) >= 3)
         for process in (*workers[0].workers(), psutil.Process(workers[0].process.pid)):
             process.kill()
+        # In place of waiting for it to run out.
+        webs[0].python(f"{WORKERS_LEASES}; leases.filter(pk={doomed}).update(expires_at='2000-01-01T00:00Z')")
         redis.stop()
         wait_for(lambda: all("Redis is out of reach" in web.output for web in webs))
         redis.start()

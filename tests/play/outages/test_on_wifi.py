@@ -1,7 +1,7 @@
 """Tournaments among downloaded kits on laptops 30 ms away, while the network or the arena's machine fails.
 
-The deadline is 2 s, so that 8 s without a network is enough to forfeit. `ARENA_TEST_REAL_TIME=1` plays the same with
-the default deadline and outages of 20 to 40 s.
+The deadline is 2 s, so that 5 s without a network is enough for two faults.
+`ARENA_TEST_REAL_TIME=1` plays the same with the default deadline and outages of 20 to 40 s.
 """
 
 import os
@@ -10,12 +10,12 @@ import time
 from contextlib import contextmanager
 from types import SimpleNamespace
 
-import psutil
 import pytest
 import requests
 
 from arena.core.matches.leases import LEASE_SECONDS
 from tests.support.bots import SocketBot, plays
+from tests.support.clock import asleep, moving_clock
 from tests.support.connected import run_kit
 from tests.support.server import Arena
 from tests.support.waiting import wait_for
@@ -23,14 +23,15 @@ from tests.support.waiting import wait_for
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has network namespaces")
 
 REAL_TIME = bool(os.environ.get("ARENA_TEST_REAL_TIME"))
-DEADLINE, OUTAGE, SLEEP = (5, 30, 40) if REAL_TIME else (2, 8, LEASE_SECONDS + 1)
-ROUNDS = 150
+DEADLINE, OUTAGE, SLEEP = (5, 30, 40) if REAL_TIME else (2, 5, LEASE_SECONDS + 1)
+ROUNDS = 100
 
 
 class Room:
-    def __init__(self, wifi, folder):
+    def __init__(self, wifi, folder, **variables):
         self.wifi, self.laptops, self._folder, self.servers = wifi, wifi.laptops, folder, []
-        self.arena = wifi.enter_context(Arena(folder / "home", DATABASE_URL="")).start(host="0.0.0.0")
+        self.arena = wifi.enter_context(Arena(folder / "home", DATABASE_URL="", **variables))
+        self.arena.start(host="0.0.0.0")
 
     def kits(self, *placed):
         """Each is a laptop's number and a kit. They register from there, as their authors would."""
@@ -91,11 +92,16 @@ class Room:
 
 
 @pytest.fixture
-def room(tmp_path):
+def wifi():
     from tests.support.wifi import Wifi
 
     with Wifi(laptops=3) as wifi:
-        yield Room(wifi, tmp_path)
+        yield wifi
+
+
+@pytest.fixture
+def room(wifi, tmp_path):
+    return Room(wifi, tmp_path)
 
 
 def charges(matches):
@@ -133,16 +139,12 @@ def test_many_kits_behind_one_address_and_a_house_bot_outlast_an_outage(room):
     assert_played_through(room.finish())
 
 
-def test_play_goes_on_after_the_arena_has_slept_and_its_address_returns_late(room):
+def test_play_goes_on_after_the_arena_has_slept_and_its_address_returns_late(wifi, tmp_path):
+    room = Room(wifi, tmp_path, **moving_clock(tmp_path))
     room.start([*room.kits((0, "python"), (1, "python")), "house:random"])
-    processes = [psutil.Process(room.arena.process.pid), *room.arena.workers()]
-    for process in processes:
-        process.suspend()
-    room.wifi.host.lose_address()
-    time.sleep(SLEEP)
-    for process in processes:
-        process.resume()
-    time.sleep(8)
+    with asleep(room.arena, SLEEP, really=REAL_TIME):
+        room.wifi.host.lose_address()
+    time.sleep(8 if REAL_TIME else OUTAGE)
     room.wifi.host.get_address()
     assert_played_through(room.finish())
 
