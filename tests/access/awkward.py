@@ -12,3 +12,7 @@ def typed(letter, markup=False):
 
 def shown(letter, markup=False):
     return typed(letter, markup).replace("\x1b", "").replace(RIGHT_TO_LEFT, "")
+
+
+def is_safe_for_a_terminal(text):
+    return "\x1b" not in text and RIGHT_TO_LEFT not in text

@@ -11,11 +11,11 @@ from unittest.mock import MagicMock
 import psutil
 import pytest
 from django.test import Client
-from websockets.exceptions import InvalidStatus
 
 from arena.base import limits, rates
 from arena.base.calls.loop import allow_many_sockets
 from arena.base.web.fair_queue import FairQueue
+from arena.base.web.gate import Gate
 from arena.core.accounts import middleware
 from tests.support.sockets import narrow_connection
 from tests.support.visitors import Visitor
@@ -66,19 +66,30 @@ def test_idle_connections_shut_out_only_their_own_address_even_under_a_low_file_
     wait_for(lambda: is_served(connect(arena, "127.0.0.5")))
 
 
-def test_an_address_has_only_so_many_websockets(server, connect):
-    handshake = (
-        b"GET /ws/ratings HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-        b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
-    )
-    for _ in range(limits.SOCKETS_PER_ADDRESS):
-        viewer = connect(server, "127.0.0.15")
-        viewer.sendall(handshake)
-        assert viewer.recv(100).startswith(b"HTTP/1.1 101")
-    with pytest.raises(InvalidStatus):
-        server.socket("/ws/ratings", sock=connect(server, "127.0.0.15"))
-    with server.socket("/ws/ratings") as viewer:
-        assert viewer.recv(30)
+def test_an_address_has_only_so_many_websockets_and_so_has_the_server(monkeypatch):
+    monkeypatch.setattr(limits, "SOCKETS", limits.SOCKETS_PER_ADDRESS + 1)
+
+    async def crowd():
+        gate, viewers = Gate(lambda scope, receive, send: asyncio.Event().wait()), []
+
+        async def admits(ip):
+            scope = {"type": "websocket", "client": (ip, 1), "headers": [(b"host", b"localhost")]}
+            viewers.append(asyncio.create_task(gate(scope, connecting, ignore)))
+            await asyncio.sleep(0)
+            return not viewers[-1].done()
+
+        assert all([await admits("127.0.0.15") for _ in range(limits.SOCKETS_PER_ADDRESS)])
+        assert [await admits(f"127.0.0.{number}") for number in (15, 16, 17)] == [False, True, False]
+        viewers[0].cancel()
+        assert [await admits("127.0.0.15") for _ in range(2)] == [True, False]
+
+    async def connecting():
+        return {"type": "websocket.connect"}
+
+    async def ignore(message):
+        pass
+
+    asyncio.run(crowd())
 
 
 @pytest.mark.parametrize("hoard", ["half-sent requests", "unread replies"])

@@ -1,4 +1,4 @@
-"""Names are text everywhere. Starter kits, in each language, are run with such a name by `tests/features/kits`."""
+"""Names are text everywhere. `test_every_page.py` looks at the pages, and `tests/features/kits` at the kits."""
 
 import csv
 import io
@@ -12,59 +12,16 @@ from arena.base.addresses import parse_address
 from arena.play.checks.trial import Subject
 from games.contract import Call
 from games.registry import get_game
-from tests.access.awkward import CORE, RIGHT_TO_LEFT, shown, typed
-from tests.access.routes import ADMIN, PAGES
-from tests.access.walking import fill
+from tests.access.awkward import is_safe_for_a_terminal, shown, typed
 from tests.support.bots import SocketBot, plays, reply
 
-EVERYTHING_SHOWN = """() => [
-    document.title, document.body.textContent,
-    ...[...document.querySelectorAll("*")].flatMap(it => ["title", "aria-label", "name", "value", "data-confirm"]
-        .map(attribute => it.getAttribute(attribute) ?? "")),
-].join("\\n")"""
 
-
-def is_safe_for_a_terminal(text):
-    return "\x1b" not in text and RIGHT_TO_LEFT not in text
-
-
-@pytest.mark.parametrize(("who", "rows"), [("owner", PAGES), ("organiser", ADMIN)], ids=["site", "admin"])
-def test_every_page_shows_names_as_they_were_typed(served, new_page, who, rows):
-    arena, world = served
-    page = new_page()
-    page.context.add_cookies(
-        [{"name": k, "value": v, "url": arena.url} for k, v in world.cookies[who].items()]
-    )
-    wrong, with_names = [], 0
-    for row in rows:
-        method, path = fill(row.request, world.values).split()
-        if (
-            method != "GET"
-            or who not in row.allowed
-            or re.match(r"/results/|/admin/jsi18n|.*\.(js|html)$", path)
-        ):
-            continue
-        assert page.goto(arena.url + path).ok, path
-        # Boards draw what their sockets send.
-        page.wait_for_function(
-            "() => [...document.querySelectorAll('match-board[match]')].every(it => it.textContent)"
-        )
-        text = page.evaluate(EVERYTHING_SHOWN)
-        with_names += CORE in text
-        mangled = re.findall(r".{0,20}(?:&amp;|&quot;|&gt;|&#x27;|x-y>49|\[2J\u202e).{0,20}", text)
-        if page.locator("x-y").count() or mangled or not is_safe_for_a_terminal(text):
-            wrong.append((path, mangled[:2]))
-    assert not wrong
-    assert with_names >= 10
-
-
-@pytest.mark.parametrize("sheet", ["standings", "matches", "ratings"])
-def test_a_spreadsheet_gets_no_formula(served, sheet):
-    arena, _ = served
-    text = arena.request("GET", f"/results/{sheet}.csv").content.decode("utf-8-sig")
-    cells = [cell for row in csv.reader(io.StringIO(text)) for cell in row]
-    assert f"'{shown('a', markup=True)}" in cells
-    assert not [cell for cell in cells if re.match(r"[=@+]|-\D", cell)]
+def test_a_spreadsheet_gets_no_formula(world, client):
+    for sheet in ("standings", "matches", "ratings"):
+        text = client.get(f"/results/{sheet}.csv").getvalue().decode("utf-8-sig")
+        cells = [cell for row in csv.reader(io.StringIO(text)) for cell in row]
+        assert f"'{shown('a', markup=True)}" in cells
+        assert not [cell for cell in cells if re.match(r"[=@+]|-\D", cell)]
 
 
 @pytest.mark.parametrize("command", ["match", "tournament", "gauntlet"])

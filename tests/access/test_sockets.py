@@ -39,7 +39,9 @@ def test_a_feed_of_nothing_says_nothing_and_logs_no_error(served):
     for path in {re.sub(r"\{\w+\}", "{}", path) for path in FEEDS if "{" in path}:
         for number in (0, 2**31, 10**30):
             with arena.socket(path.format(number)) as feed, contextlib.suppress(ConnectionClosedError):
-                assert list(json.loads(feed.recv(30))) == ["changed"]
+                frame = json.loads(feed.recv(30))
+                # A wall always has something on it.
+                assert "slide" in frame if path.startswith("/ws/wall/") else list(frame) == ["changed"]
     assert "Traceback" not in arena.output
 
 

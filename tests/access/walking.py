@@ -1,6 +1,7 @@
 """Makes the table's requests, each on an untouched world."""
 
 import json
+import re
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
@@ -40,8 +41,7 @@ class Outcome:
 class Walker:
     def __init__(self, world):
         self.world = world
-        self._tables = connection.introspection.table_names()
-        self._stored = self._all_rows()
+        self._stored = {table: _rows_of(table) for table in connection.introspection.table_names()}
         self._client = Client(enforce_csrf_checks=True, raise_request_exception=False)
 
     def in_browser(self, who, method, path, body=None, **headers):
@@ -60,10 +60,11 @@ class Walker:
             encoded = "" if body is None else json.dumps(body), "application/json"
         else:
             encoded = urlencode(body or {}, doseq=True), "application/x-www-form-urlencoded"
-        wrote = []
+        written = set()
 
         def note_writes(execute, sql, *arguments):
-            wrote.append(not sql.startswith(("SELECT", "SAVEPOINT", "RELEASE", "ROLLBACK")))
+            if not sql.startswith(("SELECT", "SAVEPOINT", "RELEASE", "ROLLBACK")):
+                written.update(self._stored.keys() & re.findall(r"\w+", sql))
             return execute(sql, *arguments)
 
         with transaction.atomic():
@@ -71,7 +72,7 @@ class Walker:
                 response = self._client.generic(
                     method, path, *encoded, headers=headers, REMOTE_ADDR=PEOPLE[who]
                 )
-            changed = any(wrote) and response.status_code != 500 and self._all_rows() != self._stored
+            changed = response.status_code != 500 and any(_rows_of(it) != self._stored[it] for it in written)
             transaction.set_rollback(True)
         sent_to_sign_in = response.get("Location", "").startswith("/admin/login/")
         content = response.getvalue()
@@ -81,6 +82,7 @@ class Walker:
         refused = response.status_code in (401, 403, 404, 405) or sent_to_sign_in
         return Outcome(response.status_code, text, refused, changed, content)
 
-    def _all_rows(self):
-        with connection.cursor() as cursor:
-            return [cursor.execute(f'SELECT * FROM "{it}" ORDER BY 1').fetchall() for it in self._tables]
+
+def _rows_of(table):
+    with connection.cursor() as cursor:
+        return cursor.execute(f'SELECT * FROM "{table}" ORDER BY 1').fetchall()
