@@ -41,6 +41,8 @@ function draw() {
       el("h2", `An example in ${language.title}`),
       el("pre", el(`code.language-${language.name}`, language.starter)),
     );
+  // These may scroll sideways, so the keyboard must reach them.
+  for (const box of page.querySelectorAll("pre, table")) box.setAttribute("tabindex", "0");
   pane.replaceChildren(...(isRules ? [] : [el("a", { href: rulesUrl }, "Back to the rules")]), page);
   addCopyButtons();
 }
