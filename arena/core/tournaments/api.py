@@ -75,6 +75,11 @@ class Seeding(Body):
 class Registration(Body):
     bot: int | None = None
 
+    def bot_of(self, actor: Actor) -> int:
+        if self.bot is None and len(actor.bot_ids) != 1:
+            raise Refusal("Say which bot, as `bot`, or use that bot's token.")
+        return min(actor.bot_ids) if self.bot is None else self.bot
+
 
 class PlayAgain(Body):
     matches: Annotated[list[int], Field(max_length=limits.TOURNAMENT_MATCHES)] | None = None
@@ -121,8 +126,7 @@ def list_tournaments(
 ) -> list[TournamentSummary]:
     """Newest first, without standings and matches."""
     tournaments = Tournament.objects.listed().filter(**({"game": get_game(game).slug} if game else {}))
-    page = one_page(request, response, tournaments, paging)
-    return [summary(it, it.shown_status) for it in page]
+    return [summary(it, it.shown_status) for it in one_page(request, response, tournaments, paging)]
 
 
 @router.get(ONE)
@@ -217,12 +221,12 @@ def seed_entrants(request: Request, tournament_id: int, body: Seeding) -> Tourna
 @router.post(f"{ONE}/register")
 def register_bot(request: Request, tournament_id: int, body: Registration) -> TournamentRecord:
     """An owner signs a bot up: by default the one whose token this is."""
-    return tournament_record(entries.register(request.actor, tournament_id, _own_bot(request, body)))
+    return tournament_record(entries.register(request.actor, tournament_id, body.bot_of(request.actor)))
 
 
 @router.post(f"{ONE}/unregister")
 def unregister_bot(request: Request, tournament_id: int, body: Registration) -> TournamentRecord:
-    return tournament_record(entries.unregister(request.actor, tournament_id, _own_bot(request, body)))
+    return tournament_record(entries.unregister(request.actor, tournament_id, body.bot_of(request.actor)))
 
 
 @router.post(f"{ONE}/replay")
@@ -250,11 +254,3 @@ def _with_effect(tournament_id: int, effect: Effect, preview: bool) -> Tournamen
     tournament = find_tournament(tournament_id)
     record, step = tournament_record(tournament, matches=not preview), corrections.next_to_undo(tournament)
     return TournamentRecord(**record, voided=effect.voided, effect=effect.words, undo=step and step.pk)
-
-
-def _own_bot(request: Request, body: Registration) -> int:
-    if body.bot is not None:
-        return body.bot
-    if len(request.actor.bot_ids) != 1:
-        raise Refusal("Say which bot, as `bot`, or use that bot's token.")
-    return next(iter(request.actor.bot_ids))

@@ -12,21 +12,12 @@ from arena.core.bots import policy
 from arena.core.bots.models import Bot, Kind
 from arena.core.bots.players import Player, read_players
 from arena.core.events.models import sides
-from arena.core.matches.models import OPEN, Status
 from arena.core.tournaments.changes import Effect, changing, counted
 from arena.core.tournaments.corrections import remember
-from arena.core.tournaments.history import (
-    ScheduledMatch,
-    entrants_of,
-    find_tournament,
-    format_of,
-    history_of,
-    schedule_of,
-)
+from arena.core.tournaments.history import entrants_of, find_tournament, format_of, history_of, schedule_of
 from arena.core.tournaments.models import BEFORE_START, UNDER_WAY, Entrant, Stage, Tournament
 from arena.core.tournaments.owners import owner_marks, sharing_an_owner
-from arena.core.tournaments.scheduling import advance, reschedule, save, unschedule
-from games.contract import Game
+from arena.core.tournaments.scheduling import advance, reschedule, save, unplayed_by, unschedule
 from games.errors import Refusal
 from games.registry import get_game
 
@@ -36,7 +27,7 @@ def add_entrants(actor: Actor, tournament_id: int, typed_players: Sequence[str])
     actor.require_organiser("add entrants to a tournament")
     if not typed_players:
         raise Refusal("Choose a bot to add, or give its URL.")
-    players = read_entrants(get_game(find_tournament(tournament_id).game), typed_players, actor)
+    players = read_entrants(find_tournament(tournament_id).game, typed_players, actor)
     with changing(actor, tournament_id, "add entrants to", BEFORE_START + UNDER_WAY) as tournament:
         enter(tournament, players)
         # Asked with the newcomers counted in, since they may give a Swiss tournament one more round.
@@ -54,7 +45,7 @@ def withdraw(actor: Actor, tournament_id: int, entrant_id: int, preview: bool = 
         entrant = find(tournament.entrants.filter(pk=entrant_id), missing)
         if entrant.withdrawal:
             return Effect(0, f"{entrant.name} is withdrawn already.")
-        unplayed = _unplayed(tournament, [entrant])
+        unplayed = unplayed_by(tournament, {entrant.number})
         if not preview:
             if tournament.status in UNDER_WAY:
                 remember(tournament, unplayed, entrant)
@@ -84,7 +75,7 @@ def register(actor: Actor, tournament_id: int, bot_id: int) -> Tournament:
             return tournament
         if entered.filter(retired=False).exists():
             raise Forbidden(f"The organiser withdrew this bot from {tournament.name}.")
-        if not takes_sign_ups(tournament):
+        if not tournament.takes_sign_ups:
             raise Conflict(f"Sign-up for {tournament.name} is not open.")
         bot = policy.visible_bot(actor, bot_id)
         policy.check_sign_up(bot, tournament.event)
@@ -104,15 +95,9 @@ def unregister(actor: Actor, tournament_id: int, bot_id: int) -> Tournament:
     return tournament
 
 
-def takes_sign_ups(tournament: Tournament) -> bool:
-    """A ladder takes sign-ups for as long as it runs."""
-    open_ended = tournament.format_class.is_practice and tournament.status in UNDER_WAY
-    return tournament.status == Stage.SIGN_UP or open_ended
-
-
 def open_for_sign_up() -> list[Tournament]:
     live = Tournament.objects.filter(status__in=[Stage.SIGN_UP, *UNDER_WAY]).order_by("pk")
-    return [tournament for tournament in live if takes_sign_ups(tournament)]
+    return [tournament for tournament in live if tournament.takes_sign_ups]
 
 
 def others_online(tournament: Tournament) -> list[Bot]:
@@ -142,10 +127,10 @@ def admissible(
     return found
 
 
-def read_entrants(game: Game, typed_players: Sequence[str], actor: Actor) -> list[Player]:
+def read_entrants(game: str, typed_players: Sequence[str], actor: Actor) -> list[Player]:
     """May resolve host names, so call it outside a transaction."""
     _check_count(len(typed_players))
-    return read_players(game, typed_players, actor)
+    return read_players(get_game(game), typed_players, actor)
 
 
 def enter(tournament: Tournament, players: Sequence[Player]) -> None:
@@ -182,7 +167,7 @@ def leave(tournament: Tournament, leaving: Sequence[Entrant]) -> None:
     for order, entrant in enumerate(leaving, last + 1):
         entrant.withdrawal, entrant.awaited_since = order, None
         entrant.save(update_fields=["withdrawal", "retired", "awaited_since"])
-    unplayed = _unplayed(tournament, leaving)
+    unplayed = unplayed_by(tournament, {entrant.number for entrant in leaving})
     unschedule(tournament, unplayed, "One of its bots was withdrawn from the tournament.")
     reschedule(tournament, history_of(unplayed))
 
@@ -208,15 +193,7 @@ def check_field(tournament: Tournament, entrants: Sequence[Entrant]) -> None:
         )
     matches = format_of(tournament, entrants).size().matches
     if matches > limits.TOURNAMENT_MATCHES:
-        raise Refusal(
-            f"That makes {matches:,} matches, and a tournament has at most {limits.TOURNAMENT_MATCHES:,}."
-        )
-
-
-def _unplayed(tournament: Tournament, entrants: Sequence[Entrant]) -> list[ScheduledMatch]:
-    numbers = {entrant.number for entrant in entrants}
-    unfinished = schedule_of(tournament, match__status__in=[*OPEN, Status.VOID])
-    return [scheduled for scheduled in unfinished if numbers.intersection(scheduled.fixture.entrants)]
+        raise Refusal(f"That makes {matches:,} matches, and the limit is {limits.TOURNAMENT_MATCHES:,}.")
 
 
 def _reinstate(entrants: Sequence[Entrant], player: Player) -> bool:

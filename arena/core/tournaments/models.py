@@ -139,6 +139,11 @@ class Tournament(models.Model):
         return Match.unfiltered.filter(fixture__tournament=self)
 
     @property
+    def takes_sign_ups(self) -> bool:
+        """A ladder takes them for as long as it runs."""
+        return self.status == Stage.SIGN_UP or (self.format_class.is_practice and self.status in UNDER_WAY)
+
+    @property
     def shown_status(self) -> Stage:
         """A frozen tournament seems to run on, since the time at which it ends can give a result away."""
         return Stage.RUNNING if self.frozen and self.status == Stage.FINISHED else Stage(self.status)

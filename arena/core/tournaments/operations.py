@@ -68,14 +68,13 @@ def create_tournament(
 ) -> Tournament:
     """It belongs to the room's event unless another is given, or a command plays it under its own lease."""
     actor.require_organiser("create a tournament")
-    game = get_game(game_name)
-    tournament = Tournament(game=game.slug, seed=read_seed(seed))
+    tournament = Tournament(game=get_game(game_name).slug, seed=read_seed(seed))
     if reserved_for:
         tournament.command_lease = reserved_for.pk
     else:
         tournament.event = event or Room.get().event
     _apply(tournament, plan)
-    players = read_entrants(game, typed_players, actor)
+    players = read_entrants(tournament.game, typed_players, actor)
     with exclusive():
         tournament.save()
         enter(tournament, players)

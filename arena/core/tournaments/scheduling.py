@@ -112,6 +112,11 @@ def reschedule(tournament: Tournament, dropped: Iterable[Fixture]) -> None:
     advance(tournament)
 
 
+def unplayed_by(tournament: Tournament, numbers: set[int]) -> list[ScheduledMatch]:
+    unfinished = schedule_of(tournament, match__status__in=[*OPEN, Status.VOID])
+    return [scheduled for scheduled in unfinished if numbers.intersection(scheduled.fixture.entrants)]
+
+
 def end_early(tournament: Tournament, stage: Stage, why: str) -> None:
     """What was finished stands; the rest is void."""
     unschedule(tournament, schedule_of(tournament, match__status__in=[*OPEN, Status.VOID]), why)

@@ -11,6 +11,7 @@ from arena.core.matches.models import Match, Status
 from arena.core.matches.operations import may_control
 from arena.core.matches.records import public_match
 from arena.features.watching.pages import listings
+from arena.features.watching.pages.templatetags.match_cards import stages_of
 from arena.features.watching.replays.faults import fault_records, faults_of
 from arena.features.watching.replays.turns import own_seats
 from games.contract import Game
@@ -39,6 +40,7 @@ def match_context(request: Request, match: Match) -> dict[str, Any]:
         "match": match,
         "game": game,
         "seats": seats,
+        "stage": stages_of([match]).get(match.pk),
         "own_seats": own_seats(request.actor, match),
         "listed": players,
         "rematch": rematch if all(rematch) else None,

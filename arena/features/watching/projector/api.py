@@ -10,7 +10,8 @@ from arena.core.tournaments.models import UNDER_WAY, Stage, Tournament
 from arena.features.watching.projector import holding
 from arena.features.watching.projector.models import Remote
 from arena.features.watching.projector.progress import Wall
-from arena.features.watching.projector.slides import WallRecord, demo_records, wall_record
+from arena.features.watching.projector.slides import WallRecord, wall_record
+from arena.features.watching.projector.story import PODIUM
 
 router = Router(tags=["wall"])
 
@@ -35,7 +36,14 @@ def get_wall(request: Request) -> WallRecord:
 def get_demo(request: Request) -> list[WallRecord]:
     """All the scenes of the demo, for a browser to show at its own time. It is empty until the demo has been played."""
     demo = Event.objects.filter(is_demo=True, tournaments__status=Stage.FINISHED).last()
-    return demo_records(demo) if demo else []
+    if not demo:
+        return []
+    wall, records = Wall(demo.pk), []
+    for scene in wall.story.scenes:
+        if scene.position <= PODIUM:
+            wall.begin(scene)
+            records.append(wall_record(wall))
+    return records
 
 
 @router.patch("/wall")

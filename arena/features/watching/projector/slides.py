@@ -7,9 +7,7 @@ from arena.base.cache import Cache
 from arena.base.records import OPTIONAL, Record
 from arena.core.bots import policy
 from arena.core.bots.models import Kind
-from arena.core.events.models import Event
 from arena.core.matches.models import Match, Seat, Status
-from arena.core.tournaments.entries import takes_sign_ups
 from arena.core.tournaments.history import ScheduledMatch, history_of
 from arena.core.tournaments.models import OVER
 from arena.core.tournaments.overview import Row
@@ -97,15 +95,6 @@ def wall_record(wall: Wall) -> WallRecord:
     return record
 
 
-def demo_records(demo: Event) -> list[WallRecord]:
-    wall, records = Wall(demo.pk), []
-    for scene in wall.story.scenes:
-        if scene.position <= story.PODIUM:
-            wall.begin(scene)
-            records.append(wall_record(wall))
-    return records
-
-
 def _too_late(wall: Wall) -> str:
     if not (wall.view and wall.view.status in OVER and wall.scene.position < story.PODIUM):
         return ""
@@ -162,7 +151,7 @@ def _sign_up(wall: Wall) -> Message:
     view = _view(wall)
     entered = [entrant for entrant in reversed(view.entrants) if not entrant.withdrawal]
     return {
-        "open": takes_sign_ups(view.tournament),
+        "open": view.tournament.takes_sign_ups,
         "may_join": wall.room.takes_entries,
         "enters_by_itself": bool(view.tournament.options.get("open")),
         "closes_in": view.seconds_to_close,
@@ -285,18 +274,13 @@ def _letter(cell: Cell) -> str:
 
 
 def _ranking(view: TournamentView, before: dict[int, Standing] | None = None) -> Message:
-    rows = [
-        {
-            "name": entrant.name,
-            "rank": standing.rank if standing.played or standing.byes else None,
-            "figure": "" if view.is_knockout else shown(standing.measure),
-            "gain": before
-            and f"+{shown(standing.measure - before[entrant.number].measure)}".replace("+-", "-"),
-        }
-        for entrant, standing in view.rows[:MOST_NAMES]
-        if not standing.withdrawn
-    ]
-    return {"rows": rows, "measure": "" if view.is_knockout else view.format.measure}
+    measure, rows = "" if view.is_knockout else view.format.measure, []
+    for entrant, it in view.rows[:MOST_NAMES]:
+        rank, figure = it.rank if it.played or it.byes else None, measure and shown(it.measure)
+        gain = before and f"+{shown(it.measure - before[entrant.number].measure)}".replace("+-", "-")
+        if not it.withdrawn:
+            rows.append({"name": entrant.name, "rank": rank, "figure": figure, "gain": gain})
+    return {"rows": rows, "measure": measure}
 
 
 def _podium(wall: Wall) -> Message:

@@ -13,7 +13,6 @@ from arena.base.web.request import Request
 from arena.core.bots import policy
 from arena.core.bots.models import Bot
 from arena.core.matches.models import Status
-from arena.core.tournaments import entries
 from arena.core.tournaments.history import find_tournament
 from arena.core.tournaments.models import BEFORE_START, Entrant, Tournament
 from arena.features.watching.tournaments.diagrams import TournamentView
@@ -35,15 +34,10 @@ def tournament_list(request: Request) -> HttpResponse:
 def tournament_page(request: Request, tournament_id: int) -> HttpResponse:
     tournament = find_tournament(tournament_id)
     view = view_for_page(tournament)
-    signs_up = entries.takes_sign_ups(tournament)
     entered = {entrant.bot_id for entrant in view.entrants if not entrant.withdrawal}
     own = Bot.objects.filter(pk__in=request.actor.bot_ids, game=tournament.game).exclude(policy.BARRED)
-    context = {
-        "view": view,
-        "signs_up": signs_up,
-        "may_leave": tournament.status in BEFORE_START,
-        "own_bots": [(bot, bot.pk in entered) for bot in own if signs_up or bot.pk in entered],
-    }
+    own_bots = [(bot, bot.pk in entered) for bot in own if tournament.takes_sign_ups or bot.pk in entered]
+    context = {"view": view, "own_bots": own_bots, "may_leave": tournament.status in BEFORE_START}
     return render(request, "features/watching/tournaments/detail.html", context | match_list(request, view))
 
 

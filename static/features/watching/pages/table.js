@@ -7,8 +7,8 @@ import { Stepper } from "./stepper.js";
 
 const BOTS_PER_CLICK = 4;
 const FEWEST_SEATS = 2;
-const ALIKE_IN_A_PROCESSION = 3;
-const WINS_IN_A_PROCESSION = 6;
+const ALIKE_ROUNDS = 3;
+const WINS_IN_A_ROW = 6;
 
 /** Whether the last rounds all went the same way, or all to one player. */
 function isRepeating({ recent, status }) {
@@ -18,8 +18,8 @@ function isRepeating({ recent, status }) {
   }));
   const agree = (rounds, key) =>
     played.length >= rounds && played.slice(-rounds).every((it) => it[key] === played.at(-1)[key]);
-  const oneSided = Number.isInteger(played.at(-1)?.winner) && agree(WINS_IN_A_PROCESSION, "winner");
-  return !hasEnded({ status }) && (oneSided || agree(ALIKE_IN_A_PROCESSION, "change"));
+  const oneSided = Number.isInteger(played.at(-1)?.winner) && agree(WINS_IN_A_ROW, "winner");
+  return !hasEnded({ status }) && (oneSided || agree(ALIKE_ROUNDS, "change"));
 }
 
 export class Table {
@@ -28,11 +28,14 @@ export class Table {
     this.game = root.dataset.game;
     this.board = root.querySelector("match-board");
     this.stepper = new Stepper(root, () => (this.match ??= this.start()));
-    this.part("reset").addEventListener("click", () => Promise.all([this.clear(), post("/api/scan")]));
+    this.part("reset").addEventListener("click", () => Promise.all([this.mayEnd() && this.clear(), post("/api/scan")]));
     for (const button of [this.part("more"), this.part("company")])
       button.addEventListener("click", () => this.reseat(this.extra + BOTS_PER_CLICK));
     this.part("finish").addEventListener("click", () => this.stepper.playToTheEnd());
-    this.part("seats").addEventListener("change", ({ target }) => this.setSeated(target.value, target.checked));
+    this.part("seats").addEventListener("change", ({ target }) => {
+      if (this.mayEnd()) this.setSeated(target.value, target.checked);
+      else target.checked = !target.checked;
+    });
     this.part("fewer").addEventListener("click", () => this.reseat(0));
     this.board.addEventListener("click", ({ target }) => target.closest("[data-rematch]") && this.rematch());
     this.board.addEventListener("snapshot", ({ detail }) => {
@@ -150,7 +153,14 @@ export class Table {
     this.stepper.toggle.focus({ preventScroll: true });
   }
 
+  /** Asks before a match that has begun is made void. */
+  mayEnd() {
+    const snapshot = this.match && this.board.latest;
+    return !snapshot?.rounds_played || hasEnded(snapshot) || confirm("End this match with no result, and start afresh?");
+  }
+
   reseat(extra) {
+    if (!this.mayEnd()) return undefined;
     this.remember("extra", extra);
     return this.clear();
   }

@@ -46,7 +46,7 @@ def test_every_press_of_a_quick_series_counts_and_a_double_counts_once(visit, se
     expect(page.locator("match-board")).to_have_attribute("data-round", str(battles))
 
 
-def test_a_newcomer_is_offered_company_and_an_end_to_a_procession(visit, arena):
+def test_a_newcomer_is_offered_company_and_an_end_to_a_one_sided_war(visit, arena):
     page = visit(arena.start(), viewport={"width": 1280, "height": 800})
     board, finish = page.locator("match-board"), page.get_by_role("button", name="Play to the end")
     expect(page.get_by_role("button", name="Bring livelier company")).to_be_visible()
@@ -193,6 +193,13 @@ def test_the_table_survives_a_reload_and_autoplay_goes_on_until_it_is_reseated(v
 
     page.reload()
     expect(page.locator("match-board")).to_have_attribute("data-round", "1")
+    answers = ["dismiss", "dismiss", "accept"]
+    page.on("dialog", lambda dialog: getattr(dialog, answers.pop(0))())
+    page.get_by_role("button", name="Reset").click()
+    page.get_by_role("checkbox", name="gambler").click()
+    expect(page.get_by_role("checkbox", name="gambler")).to_be_checked()
+    expect(page.locator("match-board")).to_have_attribute("data-round", "1")
+    assert answers == ["accept"]
     page.get_by_label("Speed").fill("4")
     page.get_by_role("button", name="Autoplay").click()
 

@@ -17,7 +17,7 @@ STATUS_WORDS = {Status.QUEUED: "Waiting", Status.RUNNING: "Live"}
 
 
 @register.simple_tag
-def summary_of(match: Match) -> dict[str, Any]:
+def summary_of(match: Match, stages: dict[int | None, str]) -> dict[str, Any]:
     """A match in a line: its two players, or the two that lead it. Prefetch `seats`."""
     game = all_games().get(match.game)
     seats = list(match.seats.all())
@@ -25,6 +25,7 @@ def summary_of(match: Match) -> dict[str, Any]:
     is_drawn = match.status == Status.FINISHED and len(first) > 1
     return {
         "title": game.title if game else match.game,
+        "stage": stages.get(match.pk, ""),
         "round_name": game.round_name if game else "round",
         "seats": seats if len(seats) == 2 else sorted(seats, key=lambda seat: seat.rank)[:2],
         "others": len(seats) - 2,
@@ -35,17 +36,11 @@ def summary_of(match: Match) -> dict[str, Any]:
 
 
 @register.simple_tag
-def stages_of(matches: Match | Iterable[Match]) -> dict[int | None, str]:
+def stages_of(matches: Iterable[Match]) -> dict[int | None, str]:
     """Titles such as "Semi-final", by the id of each match that is in a knockout."""
-    listed = [matches] if isinstance(matches, Match) else matches
     format_for = cache(format_of)
     return {
         it.match_id: format_for(it.tournament).round_title(Pairing(it.key, it.round, ()))
-        for it in Fixture.objects.filter(match__in=listed).select_related("tournament")
+        for it in Fixture.objects.filter(match__in=matches).select_related("tournament")
         if issubclass(it.tournament.format_class, Elimination) and it.tournament.game in all_games()
     }
-
-
-@register.filter
-def of(stages: dict[int, str], match: Match) -> str:
-    return stages.get(match.pk, "")
