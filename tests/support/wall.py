@@ -29,10 +29,13 @@ class StagedWall:
             frames.append(arena.post("/api/wall/next", {"after": frames[-1]["scene"]}))
         return frames
 
+    def send(self, frame):
+        self._feed.send(json.dumps(frame))
+
     def show(self, frame, elapsed):
         # A scene with a new name is drawn afresh.
         self._shown += 1
         scene = f"{frame['scene']} {self._shown}"
-        self._feed.send(json.dumps(frame | {"scene": scene, "elapsed": elapsed, "paused": True}))
+        self.send(frame | {"scene": scene, "elapsed": elapsed, "paused": True})
         self.page.wait_for_function(IS_DRAWN, arg=scene)
         self.page.evaluate(SETTLE)

@@ -7,7 +7,8 @@ PATIENCE = 30_000
 
 def test_an_organiser_runs_a_round_robin_and_a_knockout_while_a_spectator_follows(arena, new_page):
     arena.start()
-    organiser, spectator = new_page(timezone_id="Asia/Tokyo"), new_page()
+    organiser = new_page(timezone_id="Asia/Tokyo", reduced_motion="reduce")
+    spectator = new_page(reduced_motion="reduce")
     organiser.on("dialog", lambda dialog: dialog.accept())
 
     def click(name):
@@ -64,3 +65,19 @@ def test_an_organiser_runs_a_round_robin_and_a_knockout_while_a_spectator_follow
     click("Start")
     expect(spectator.get_by_label("Podium")).to_be_visible(timeout=PATIENCE)
     expect(spectator.get_by_text("To be decided")).to_have_count(0)
+
+
+def test_an_owner_signs_a_bot_up_and_takes_it_out_on_the_tournaments_page(server, new_page):
+    number = server.post("/api/tournaments", {"game": "rps", "sign_up_seconds": 600})["id"]
+    page = new_page(reduced_motion="reduce")
+    page.goto(f"{server.url}/join?game=rps")
+    page.get_by_label("Your bot's name").fill("Signs up")
+    page.get_by_role("button", name="Join", exact=True).click()
+    page.wait_for_url("**/bots/*")
+    page.goto(f"{server.url}/tournaments/{number}")
+    page.get_by_role("button", name="Sign up").click()
+    expect(page.locator(".standings tbody tr")).to_have_count(1)
+    page.reload()
+    page.get_by_role("button", name="Take out").click()
+    expect(page.get_by_text("Nobody has entered yet")).to_be_visible()
+    server.post(f"/api/tournaments/{number}/cancel")

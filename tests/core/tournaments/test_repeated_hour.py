@@ -15,7 +15,7 @@ def test_a_time_typed_in_the_hour_that_repeats_is_the_last_time_it_was(server, n
     body = {"game": "rpsls", "players": ["house:rock", "house:random"]}
     number = server.post("/api/tournaments", body)["id"]
     server.until_ended(f"/api/tournaments/{number}")
-    page = new_page(timezone_id="Europe/Berlin")
+    page = new_page(timezone_id="Europe/Berlin", reduced_motion="reduce")
     page.on("dialog", lambda dialog: dialog.dismiss() if dialog.type == "alert" else dialog.accept())
     page.route("**/replay", lambda route: route.fulfill(status=409, json={"detail": "Not now."}))
     page.goto(server.login_link())

@@ -8,6 +8,8 @@ from games.registry import all_games
 
 expect.set_options(timeout=30_000)
 PHONE = {"viewport": {"width": 390, "height": 844}, "reduced_motion": "reduce"}
+PLAYED_ELSEWHERE = ("attrition", "dilemma", "dynamite", "four", "rpsls", "snake")
+"""Each has a test of its own here."""
 
 
 def sit_down(page, name):
@@ -60,7 +62,7 @@ def test_two_people_meet_by_a_link_and_neither_learns_a_move_early(server, new_p
 
 
 def test_a_double_click_is_one_move_and_a_loser_is_told_what_beat_them(server, new_page):
-    page = new_page(viewport={"width": 360, "height": 640})
+    page = new_page(viewport={"width": 360, "height": 640}, reduced_motion="reduce")
     page.goto(f"{server.url}/people?game=dynamite&against=house:rock")
     page.locator("[name=points_to_win]").fill("2")
     page.locator("[name=dynamite_count]").fill("1")
@@ -153,7 +155,7 @@ def test_whoever_leaves_is_offered_the_way_back_and_the_other_is_told(server, ne
 
 
 def test_a_refused_new_match_leaves_the_old_one_alone(server, new_page):
-    page = new_page()
+    page = new_page(**PHONE)
     page.on("dialog", lambda dialog: dialog.accept())
     page.goto(f"{server.url}/people?game=rps")
     sit_down(page, "Ada")
@@ -210,8 +212,8 @@ def test_the_dilemma_tells_of_a_flip_and_ends_with_a_score(server, new_page):
     expect(page.locator("#story")).to_have_text(told)
 
 
-@pytest.mark.parametrize("game", [slug for slug in all_games() if slug != "snake"])
-def test_a_person_plays_any_game_against_the_house(server, new_page, game):
+@pytest.mark.parametrize("game", [slug for slug in all_games() if slug not in PLAYED_ELSEWHERE])
+def test_a_person_plays_any_other_game_against_the_house(server, new_page, game):
     page = new_page(**PHONE)
     page.goto(f"{server.url}/people?game={game}&against=house:random")
     sit_down(page, "Ada")

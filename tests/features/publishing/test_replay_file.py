@@ -18,7 +18,7 @@ def commands(tmp_path_factory):
 
 
 def open_offline(new_page, path, fragment=""):
-    page, asked = new_page(offline=True), []
+    page, asked = new_page(offline=True, reduced_motion="reduce"), []
     page.on("request", lambda request: request.url.startswith("data:") or asked.append(request.url))
     page.goto(path.as_uri() + fragment)
     return page, asked
@@ -43,7 +43,7 @@ def test_a_download_from_the_match_page_plays_and_keeps_names_as_text(server, ne
     match = server.play("rps", "house:rock", "house:random", throws=9)
     bot = server.post("/api/bots", {"game": "rps", "name": AWKWARD})
     silent = server.play("rps", bot["player"], "house:rock", deadline=0.05)
-    page = new_page()
+    page = new_page(reduced_motion="reduce")
     for each, name in ((match, "plain.html"), (silent, "silent.html")):
         page.goto(f"{server.url}/matches/{each['id']}")
         with page.expect_download() as download:

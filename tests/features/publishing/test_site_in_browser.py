@@ -15,7 +15,7 @@ def test_a_published_event_is_browsed_from_a_subfolder_of_a_plain_web_host(arena
         ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "www")
     ) as host:
         Thread(target=host.serve_forever, daemon=True).start()
-        page, failed = new_page(), []
+        page, failed = new_page(reduced_motion="reduce"), []
         page.on("response", lambda response: response.status < 400 or failed.append(response.url))
         page.on("websocket", lambda socket: failed.append(socket.url))
         page.goto(f"http://127.0.0.1:{host.server_port}/our club/2027/")

@@ -13,7 +13,10 @@ def by_level(game: Game, bots: Iterable[Bot]) -> dict[str, list[tuple[Bot, str]]
     """Each with its description. The game's ladder is cut in three, and bots that are not on it come last."""
     house = {bot.strategy: bot for bot in bots if bot.kind == Kind.HOUSE}
     last = max(len(game.ladder) - 1, 1)
-    levels = {rung.name: LEVELS[round(2 * step / last)] for step, rung in enumerate(game.ladder)}
+    # Where rungs set a score to reach, the easiest opponent is the one against which most can be scored.
+    rungs = sorted(game.ladder, key=lambda rung: -(rung.goal or 0))
+    levels = {rung.name: LEVELS[round(2 * step / last)] for step, rung in enumerate(rungs)}
+    levels.setdefault("champion", "Hard")
     groups = defaultdict(list)
     for name in levels | game.house_bots:
         if name in house:

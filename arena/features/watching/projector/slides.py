@@ -274,9 +274,10 @@ def _letter(cell: Cell) -> str:
 
 
 def _ranking(view: TournamentView, before: dict[int, Standing] | None = None) -> Message:
-    measure, rows = "" if view.is_knockout else view.format.measure, []
-    for entrant, it in view.rows[:MOST_NAMES]:
-        rank, figure = it.rank if it.played or it.byes else None, measure and shown(it.measure)
+    """Each row has the first figure of the standings, which is the one that ranks."""
+    rows, measure = [], ""
+    for entrant, it, figures in view.table[:MOST_NAMES]:
+        rank, (measure, figure) = it.rank if it.played or it.byes else None, next(iter(figures.items()))
         gain = before and f"+{shown(it.measure - before[entrant.number].measure)}".replace("+-", "-")
         if not it.withdrawn:
             rows.append({"name": entrant.name, "rank": rank, "figure": figure, "gain": gain})

@@ -9,7 +9,7 @@ def visit(new_page):
     """Opens a path of an arena in a new window, as a guest or as the organiser."""
 
     def visit(arena, path="/", *, organiser=False, **options):
-        page = new_page(base_url=arena.url, **options)
+        page = new_page(base_url=arena.url, **{"reduced_motion": "reduce"} | options)
         if organiser:
             page.goto(arena.login_link())
         page.goto(path)

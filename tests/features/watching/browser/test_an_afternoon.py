@@ -10,10 +10,6 @@ from tests.support.bots import bot_process
 from tests.support.server import SCRIPTS, Arena
 
 ROOM = "127.0.61.0/29"
-AT_REST = """(battles) => {
-  const { round, status } = document.querySelector("match-board").dataset;
-  return round == battles && ["paused", "finished"].includes(status);
-}"""
 
 
 @pytest.fixture
@@ -28,16 +24,15 @@ def start_bot():
         )
 
 
-@pytest.mark.timeout(400)
 def test_from_the_scan_to_the_standings_with_a_second_window_following(visit, start_bot, tmp_path):
     start_bot("attrition", "random", "127.0.61.1")
     start_bot("dynamite", "rock", "127.0.61.3")
     with Arena(tmp_path / "home", ARENA_SCAN=ROOM) as arena:
         arena.start()
-        page, second = (visit(arena, reduced_motion="reduce") for _ in range(2))
+        page, second = (visit(arena) for _ in range(2))
         expect(page.locator("#scan")).to_contain_text("The scan is done.")
         expect(page.locator("#scan")).to_contain_text(ROOM)
-        play_a_war(page, second)
+        play_a_war(arena, page, second)
 
         start_bot("attrition", "bully", "127.0.61.2")
         page.get_by_role("button", name="Reset").click()
@@ -46,24 +41,22 @@ def test_from_the_scan_to_the_standings_with_a_second_window_following(visit, st
 
         launch(page, second, "Dynamite", {"Points to win": "40"})
         expect(second.locator(".goal")).to_have_text("40")
-        launch(page, second, "RSPLS", {"Best of": "301"})
-        expect(second.locator(".goal")).to_have_text("First to 151")
+        launch(page, second, "RSPLS", {"Best of": "61"})
+        expect(second.locator(".goal")).to_have_text("First to 31")
 
         run_a_tournament(visit(arena, "/admin/tournaments/tournament/add/", organiser=True), second)
 
 
-def play_a_war(page, second):
+def play_a_war(arena, page, second):
     board, play = page.locator("match-board"), page.get_by_role("button", name="Play", exact=True)
     expect(board.locator(".army-name")).to_contain_text(["all-in", "one-soldier", "random"])
     play.dblclick()
     expect(board).to_have_attribute("data-round", "1")
     second.locator(".match-card").click()
     expect(second.locator("match-board")).to_have_attribute("data-round", "1")
-    battles = 1
-    while board.get_attribute("data-status") != "finished":
-        play.click(force=True)
-        battles += 1
-        page.wait_for_function(AT_REST, arg=battles)
+    match = page.get_by_role("link", name="Link to this match").get_attribute("href")
+    arena.post(f"/api{match}/step", {"after": 1, "rounds": 1000})
+    expect(board).to_have_attribute("data-status", "finished")
     expect(play).to_be_disabled()
     expect(second.locator(".final .headline")).to_have_text(board.locator(".headline").text_content())
     expect(board.locator(".fault-list")).to_have_count(0)

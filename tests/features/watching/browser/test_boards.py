@@ -13,8 +13,8 @@ def board_of(visit, server, match, **options):
 
 
 @pytest.mark.parametrize("game", all_games())
-def test_every_game_draws_its_own_board_on_a_phone_with_names_as_text(visit, server, game):
-    match = server.play(game, f"{MARKUP}=house:champion", "house:random")
+def test_every_games_board_fits_a_phone_keeps_names_as_text_and_names_a_fault(visit, server, game):
+    match = server.play(game, f"{MARKUP}=house:random", "house:random", **all_games()[game].short_settings)
     board = board_of(visit, server, match, **PHONE)
 
     expect(board.locator(".commentary.final")).to_be_visible()
@@ -25,6 +25,12 @@ def test_every_game_draws_its_own_board_on_a_phone_with_names_as_text(visit, ser
     assert board.page.evaluate("document.documentElement.scrollWidth") == 360
     if game == "attrition":
         assert board.locator(".army-name").first.bounding_box()["width"] > 200
+
+    players = [f"down={unused_url()}", "house:one-soldier" if game == "attrition" else "house:random"]
+    board.page.goto(f"/matches/{server.play(game, *players)['id']}")
+    faults = board.locator(".fault-list")
+    expect(faults).to_contain_text("down forfeited" if all_games()[game].faults_forfeit else "down had")
+    expect(faults).to_contain_text("no-connection")
 
 
 def test_attrition_says_who_won_the_battle_and_what_it_claimed(visit, server):
@@ -38,7 +44,7 @@ def test_attrition_says_who_won_the_battle_and_what_it_claimed(visit, server):
 
 
 def test_a_war_of_200_shows_every_army(visit, server):
-    board = board_of(visit, server, server.play("attrition", *["house:random"] * 200))
+    board = board_of(visit, server, server.play("attrition", *["house:random"] * 200, soldiers=5))
 
     expect(board.locator(".army-bar")).to_have_count(200)
 
@@ -65,20 +71,9 @@ def test_rspls_shows_the_picks_and_the_rule_that_decided_them(visit, server):
     expect(page.locator(".wheel .decisive")).to_have_count(1)
 
 
-@pytest.mark.parametrize("game", all_games())
-def test_a_bot_that_is_down_gets_a_named_fault_and_forfeits(visit, server, game):
-    players = [f"down={unused_url()}", "house:one-soldier" if game == "attrition" else "house:random"]
-    board = board_of(visit, server, server.play(game, *players))
-
-    expect(board.locator(".fault-list")).to_contain_text(
-        "down forfeited" if all_games()[game].faults_forfeit else "down had"
-    )
-    expect(board.locator(".fault-list")).to_contain_text("no-connection")
-
-
 def test_a_game_that_brings_no_board_gets_the_plain_one(new_page, server):
     match = server.play("dynamite", "ada=house:champion", "house:rock", points_to_win=3)
-    page = new_page()
+    page = new_page(reduced_motion="reduce")
     page.route("**/games/dynamite/board.js", lambda route: route.fulfill(status=404))
     page.goto(f"{server.url}/matches/{match['id']}")
 

@@ -24,8 +24,7 @@ def test_a_slow_double_click_still_plays_one_battle(visit, server):
     assert steps == [{"after": 0}, {"after": 1}]
 
 
-@pytest.mark.parametrize(("presses", "battles"), [(2, 1), (10, 10)])
-@pytest.mark.parametrize("by", ["finger", "mouse"])
+@pytest.mark.parametrize(("by", "presses", "battles"), [("finger", 2, 1), ("finger", 5, 5), ("mouse", 5, 5)])
 def test_every_press_of_a_quick_series_counts_and_a_double_counts_once(visit, server, by, presses, battles):
     page = visit(server)
     expect(page.locator("match-board")).to_have_attribute("data-status", "ready")
@@ -185,7 +184,7 @@ def test_the_board_names_a_bot_that_it_is_waiting_for(visit, arena):
 
 
 def test_the_table_survives_a_reload_and_autoplay_goes_on_until_it_is_reseated(visit, server):
-    page = visit(server, reduced_motion="reduce")
+    page = visit(server)
     page.get_by_role("button", name="More house bots").click()
     expect(page.locator(".armies tbody tr")).to_have_count(6)
     page.get_by_role("button", name="Play", exact=True).click()

@@ -100,7 +100,7 @@ def test_a_page_says_that_the_connection_is_lost_and_then_catches_up(visit, aren
 
 def test_a_link_to_a_round_never_shows_the_result_first(new_page, server):
     match = server.play("dynamite", "house:random", "house:random")
-    page = new_page(base_url=server.url)
+    page = new_page(base_url=server.url, reduced_motion="reduce")
     page.add_init_script("""
         window.drawn = [];
         new MutationObserver(([{target}]) => drawn.push(target.dataset.round))
@@ -131,7 +131,7 @@ def test_a_moment_can_be_clicked_again_and_copy_link_names_the_round_on_the_boar
 def test_a_win_is_celebrated_when_it_happens_and_its_pot_is_not_called_a_stake(visit, server):
     with SocketBot(plays("dynamite", "PAPER")) as paper:
         match = server.play("dynamite", paper.url, "house:rock", points_to_win=3)
-    page = visit(server, f"/matches/{match['id']}")
+    page = visit(server, f"/matches/{match['id']}", reduced_motion="no-preference")
     expect_round(page, 3)
     expect(page.locator(".confetti")).to_have_count(0)
     page.get_by_label("Previous round").click()

@@ -175,3 +175,8 @@ def test_an_unknown_game_is_named(client):
 def test_an_address_typed_by_hand_leads_to_its_page_and_nowhere_else(client, database, typed, meant):
     response = client.get(typed)
     assert (response.status_code, response.get("Location")) == (302 if meant else 404, meant)
+
+
+def test_where_scores_count_the_easiest_opponent_is_the_one_that_gives_most(client, database):
+    levels = client.get("/?game=dilemma").context["levels"]
+    assert (levels["Easy"][0][0].name, levels["Hard"][-1][0].name) == ("always-cooperate", "always-defect")

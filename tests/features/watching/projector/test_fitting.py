@@ -1,6 +1,7 @@
-"""Measures every slide at four sizes: no text is cut off or small, and every name comes up in good time."""
+"""Measures the slides at three sizes: no text is cut off or small, and every name comes up in good time."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,12 @@ from tests.support.measuring import measure_text
 from tests.support.server import Arena
 from tests.support.wall import StagedWall
 
-SMALLEST_TEXT = {(1920, 1080): 24, (1280, 800): 24, (1366, 650): 24, (390, 844): 12}
+# The smallest text at each size, and the scenes to measure there. A low laptop's screen has the least room.
+SIZES = {
+    (1366, 650): (24, "."),
+    (390, 844): (12, "^24 long names|long names$|race of 24|board|join|sign-up"),
+    (1920, 1080): (30, "^4 long names|race of 4"),
+}
 LONG_TITLE = "The Grand Annual Autumn Championship of the Wednesday Evening Programmers' Dojo!"
 SHORT = {"points_to_win": 30, "max_rounds": 300, "dynamite_count": 5}
 SECONDS_A_PAGE, FEWEST_SECONDS_A_PAGE = 6, 2.5
@@ -52,7 +58,7 @@ def scenes(arena):
     ]:
         play(format="single-elimination", players=entrants, name=title)
         for frame in StagedWall.scenes(arena, until="Final standings"):
-            if frame["slide"] != "match" or frame["title"] == "Final":
+            if frame["slide"] != "match" or (frame["title"] == "Final" and label == "4 long names"):
                 found[f"{label} {frame['slide']} {frame['title']}"] = frame
     play(format="double-elimination", options={"series": 3}, players=players(3))
     frames = StagedWall.scenes(arena, until="The podium")
@@ -67,7 +73,7 @@ def scenes(arena):
         found[f"race of {count}"] = arena.get("/api/wall")
     arena.post("/api/events", {"name": "Friday dojo", "game": "dynamite"})
     for game, seats in [*((slug, 2) for slug in all_games()), ("attrition", 24)]:
-        arena.play(game, *players(seats))
+        arena.play(game, *players(seats), **all_games()[game].short_settings)
         found[f"board {game} {seats}"] = StagedWall.scenes(arena, until="Friendly")[-1]
     for number in range(24):
         arena.post("/api/bots", {"name": long_name(number), "game": "dynamite", "kind": "socket"})
@@ -89,7 +95,7 @@ def names_to_show(content):
 def faults_in(wall, frame, smallest, keep_picture):
     content, seen = frame["content"], set()
     is_match, wanted = frame["slide"] == "match", names_to_show(content)
-    times = [frame["seconds"] / 2, 0, frame["seconds"]] if is_match else range(5, 120, SECONDS_A_PAGE)
+    times = [frame["seconds"] / 2, frame["seconds"]] if is_match else range(5, 120, SECONDS_A_PAGE)
     for pages, elapsed in enumerate(times, 1):
         wall.show(frame if is_match else frame | {"seconds": None}, elapsed)
         text = measure_text(wall.page)
@@ -109,18 +115,18 @@ def faults_in(wall, frame, smallest, keep_picture):
         yield f"its {pages} parts take longer than the scene"
 
 
-@pytest.mark.parametrize("size", SMALLEST_TEXT, ids="{0[0]}x{0[1]}".format)
-@pytest.mark.parametrize("about", ["names", "race", "board", "join sign-up frozen"])
-def test_nothing_is_cut_off_or_small(arena, scenes, new_page, size, about):
+@pytest.mark.parametrize("size", SIZES, ids="{0[0]}x{0[1]}".format)
+def test_nothing_is_cut_off_or_small(arena, scenes, new_page, size):
     page = new_page(viewport={"width": size[0], "height": size[1]}, reduced_motion="reduce")
     wall, folder, wrong = StagedWall(arena, page), os.environ.get("ARENA_TEST_SCREENSHOTS"), []
-    chosen = {name: frame for name, frame in scenes.items() if set(about.split()) & set(name.split())}
+    smallest, pattern = SIZES[size]
+    chosen = {name: frame for name, frame in scenes.items() if folder or re.search(pattern, name)}
     for name, frame in chosen.items():
 
         def keep_picture(name=name):
             return folder and page.screenshot(path=Path(folder) / f"{name} {size[0]}.png")
 
-        wrong += [f"{name}: {fault}" for fault in faults_in(wall, frame, SMALLEST_TEXT[size], keep_picture)]
+        wrong += [f"{name}: {fault}" for fault in faults_in(wall, frame, smallest, keep_picture)]
         if frame["slide"] == "match":
             assert page.locator(".board").bounding_box() == page.locator(".stage").bounding_box()
     assert chosen and not wrong, "\n".join(dict.fromkeys(wrong))

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.support.bots import SocketBot, plays
 from tests.support.waiting import wait_for
+from tests.support.wall import StagedWall
 
 expect.set_options(timeout=60_000)
 
@@ -13,7 +14,7 @@ expect.set_options(timeout=60_000)
 @pytest.fixture
 def wall(arena, new_page):
     arena.start().post("/api/events", {"name": "Friday", "game": "dynamite"})
-    page = new_page(viewport={"width": 1280, "height": 720})
+    page = new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
     page.goto(f"{arena.url}/projector")
     return page
 
@@ -22,15 +23,17 @@ def press_next(arena):
     return arena.post("/api/wall/next", {"after": arena.get("/api/wall")["scene"]})
 
 
-def test_a_match_that_was_played_flat_out_is_shown_from_its_opening_by_a_fast_forward(arena, wall):
-    match = arena.play("dynamite", "house:random", "house:random")
+def test_a_match_that_was_played_flat_out_is_shown_from_its_opening_by_a_fast_forward(arena, new_page):
+    match = arena.start().play("dynamite", "house:random", "house:random")
+    wall = new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
+    staged = StagedWall(arena, wall)
     wall.evaluate("""() => {
         window.seen = [];
         const note = ({dataset}) => seen.push([Number(dataset.round), wall.innerText.includes("Fast forward")]);
         const watcher = new MutationObserver(changes => changes.forEach(change => note(change.target)));
         watcher.observe(wall, {subtree: true, attributeFilter: ["data-round"]});
     }""")
-    press_next(arena)
+    staged.send(press_next(arena) | {"seconds": 9})
     board = wall.locator("match-board")
     expect(board).to_have_attribute("data-status", "finished")
     expect(wall.get_by_text("Fast forward")).to_be_hidden()
@@ -59,7 +62,7 @@ def test_a_name_that_is_hidden_leaves_the_wall_during_its_replay(arena, wall):
 
 
 def test_the_organiser_signs_a_phone_in_and_runs_the_wall_from_it(arena, wall, new_page):
-    laptop, phone = new_page(), new_page(viewport={"width": 390, "height": 844})
+    laptop, phone = new_page(), new_page(viewport={"width": 390, "height": 844}, reduced_motion="reduce")
     laptop.goto(arena.login_link())
     laptop.goto(f"{arena.url}/projector/remote")
     laptop.get_by_role("button", name="Show a sign-in code").click()
@@ -106,7 +109,7 @@ def test_the_organiser_signs_a_phone_in_and_runs_the_wall_from_it(arena, wall, n
 
 
 def test_a_new_door_code_is_shown_by_the_organisers_wall_and_asked_for_by_a_guests(arena, wall, new_page):
-    own = new_page()
+    own = new_page(reduced_motion="reduce")
     own.goto(arena.login_link())
     own.goto(f"{arena.url}/projector")
     for code in ("FIRST-CODE", "OTHER-CODE"):
@@ -120,7 +123,7 @@ def test_a_new_door_code_is_shown_by_the_organisers_wall_and_asked_for_by_a_gues
 
 def test_the_demo_runs_by_the_pages_own_clock_and_ends_by_inviting_a_bot(arena, new_page):
     arena.start()
-    page = new_page()
+    page = new_page(reduced_motion="reduce")
     page.clock.install()
     page.goto(f"{arena.url}/projector?event={arena.post('/api/events/demo')['id']}")
     seen = []
@@ -137,7 +140,7 @@ def test_the_demo_runs_by_the_pages_own_clock_and_ends_by_inviting_a_bot(arena, 
 
 
 def test_a_line_stays_until_it_can_have_been_read(server, new_page):
-    page, feeds = new_page(), []
+    page, feeds = new_page(reduced_motion="reduce"), []
     page.clock.install(time=0)
     page.route_web_socket(re.compile("/ws/wall"), lambda feed: feeds.append(feed))
     page.goto(f"{server.url}/projector")

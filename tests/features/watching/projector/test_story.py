@@ -16,11 +16,14 @@ from arena.core.tournaments import operations
 from arena.core.tournaments.models import Tournament
 from arena.core.tournaments.scheduling import advance
 from arena.features.organiser import freezing
+from arena.features.training.sparring.operations import start_gauntlet
 from arena.features.watching.projector import sockets
 from arena.features.watching.projector.commentary import EARLY_SHARE, match_lines
 from arena.features.watching.projector.models import Progress
 from arena.features.watching.projector.sockets import load_wall
 from games.registry import get_game
+from tests.support.bots import SocketBot, plays
+from tests.support.roster import enlist
 
 SHORT = {"points_to_win": 20, "max_rounds": 200, "dynamite_count": 3}
 skipped = []
@@ -166,6 +169,7 @@ def test_a_swiss_goes_round_by_round_and_keeps_its_last_standings_for_after_the_
     totals = [sum(float(row["figure"]) for row in it["content"]["rows"]) for it in frames[1:7:2]]
     assert totals == [0, 3, 6]
     assert later(30)["title"] == "Final standings"
+    assert re.fullmatch(r"bot . is level with bot ., but ahead on .*", frames[3]["lines"][0]["text"])
 
 
 def test_a_race_counts_matches_in_play_as_if_they_ended_now(database):
@@ -410,6 +414,23 @@ def test_the_lobby_names_the_game_and_stops_inviting_when_entries_close(database
     assert (frame["content"]["game"], frame["ends_with"]) == ("Dynamite", "Entries close in")
     frame = later(41)
     assert (frame["title"], frame["content"]["open"]) == ("Entries are closed", False)
+
+
+def test_the_lobby_says_how_far_the_room_has_climbed(play):
+    with SocketBot(plays("dynamite", "PAPER")) as server:
+        ada = enlist("ada", server.url, event=in_an_event())
+        assert "ladder" not in str(load_wall()["lines"])
+        start_gauntlet(OPERATOR, "dynamite", ada.player, SHORT, matches=1)
+        play()
+    assert "ada has beaten rock" in str(later(6)["lines"])
+
+
+def test_the_final_standings_of_a_knockout_say_how_far_each_bot_got(play):
+    create("single-elimination")
+    play()
+    watch()
+    table = later(30)["content"]
+    assert (table["measure"], table["rows"][-1]["figure"]) == ("Reached", "Semi-final")
 
 
 def test_each_newcomer_gets_the_demo_from_its_start(play, client):
