@@ -4,7 +4,7 @@
 import re
 import sys
 
-from arena.entry.cli.main import all_commands, main, run_command, summary
+from arena.entry.cli.main import all_commands, main, run_command
 
 
 def manage(words: list[str]) -> int:
@@ -37,11 +37,7 @@ def _django(name: str, rest: list[str]) -> None:
     (boot if name in ("createsuperuser", "changepassword", "shell") else setup)(site=True)
     execute_from_command_line(["manage.py", name, *rest])
     if name in ("help", "-h", "--help") and not rest:
-        print(
-            "\n[arena]",
-            *(f"    {each:12}{summary(command)}" for each, command in all_commands().items()),
-            sep="\n",
-        )
+        print("\n[arena]", *(f"    {each:12}{about}" for each, about in all_commands().items()), sep="\n")
 
 
 if __name__ == "__main__":

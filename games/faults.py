@@ -17,6 +17,9 @@ class FaultKind(StrEnum):
     TOO_LARGE = "too-large"
     NO_MOVE = "no-move"
     ILLEGAL_MOVE = "illegal-move"
+    MEMORY = "memory"
+    PROCESSES = "processes"
+    DISK = "disk"
 
 
 class Failure(NamedTuple):

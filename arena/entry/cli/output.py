@@ -2,13 +2,24 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Protocol
+
+from arena.base.names import printable
+from arena.features.submissions.submission import Submission
+
+LINES_SHOWN_OF_A_MATCH = 10_000
+LINES_SHOWN_OF_MANY = 20
 
 
-class ShowProgress(Protocol):
-    def __call__(self, done: float, total: float | None, words: str = "") -> None: ...
+def report(words: str) -> None:
+    print(printable(words), file=sys.stderr)
+
+
+def report_notes(submissions: Iterable[Submission]) -> None:
+    for submission in submissions:
+        for note in submission.notes:
+            report(f"{submission.name}: {note}")
 
 
 def print_json(value: object) -> None:
@@ -32,20 +43,16 @@ def print_columns(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> 
 
 
 @contextmanager
-def progress_bar(title: str) -> Iterator[ShowProgress]:
-    """Drawn only on a terminal, and gone when the work is done."""
+def progress_bar(title: str) -> Iterator[Callable[..., None]]:
+    """Gives `show(done, total, words)`. It is drawn only on a terminal, and gone when the work is done."""
     if not sys.stderr.isatty():
         yield lambda done, total, words="": None
         return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-    columns = (
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
-        TimeElapsedColumn(),
-        TextColumn("{task.fields[words]}", markup=False),
-    )
+    first, last = (TextColumn(it, markup=False) for it in ("{task.description}", "{task.fields[words]}"))
+    columns = first, BarColumn(), TimeElapsedColumn(), last
     with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
         task = progress.add_task(title, total=None, words="")
         yield lambda done, total, words="": progress.update(task, completed=done, total=total, words=words)

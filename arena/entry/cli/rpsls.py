@@ -2,15 +2,17 @@
 
 import itertools
 import re
-import sys
-import unicodedata
 from collections.abc import Iterator, Sequence
 from random import Random
 from typing import TYPE_CHECKING
 
-from arena.entry.cli import arguments
-from arena.entry.cli.commands.tournament import play_here
-from arena.entry.cli.main import Parser, run_command
+from rich.cells import cell_len, set_cell_size
+
+from arena.entry.boot import boot
+from arena.entry.cli.arguments import Parser
+from arena.entry.cli.main import run_command
+from arena.entry.cli.output import report
+from arena.features.submissions.players import split_players
 from arena.features.submissions.submission import LANGUAGES
 from games.builtin.rpsls.game import GAME
 from games.errors import Refusal
@@ -18,8 +20,8 @@ from games.errors import Refusal
 if TYPE_CHECKING:
     from arena.core.matches.models import Match
 
+PLAYER = "a name, which is dealt a house strategy; or NAME=house:STRATEGY, NAME=URL, a file or a folder/"
 HEADINGS = ("player", "match wins", "game wins")
-
 NOT_JUST_A_NAME = re.compile(rf".*[=:/\\]|(\d+\.){{3}}\d+$|.*({'|'.join(map(re.escape, LANGUAGES))})$")
 
 
@@ -29,36 +31,20 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(argv: Sequence[str] | None) -> int:
     parser = Parser(prog="rpsls", description=__doc__)
-    parser.add_argument(
-        "--players",
-        metavar="PLAYER",
-        nargs="+",
-        action="extend",
-        required=True,
-        help="a name, which is dealt a house strategy; or NAME=house:STRATEGY, NAME=URL, a file or a folder/",
-    )
-    parser.add_argument("--best-of", metavar="N", help="games in a match (default 5)")
-    parser.add_argument("--repeats", metavar="N", help="meetings of each pair (default 1)")
-    parser.add_argument("--seed", metavar="N", help="the same seed and house bots give the same result")
-    arguments.add_run_with(parser)
+    parser.add("--players", "PLAYER", PLAYER, nargs="+", action="extend", required=True)
+    parser.add("--best-of", "N", "games in a match (default 5)")
+    parser.add("--repeats", "N", "meetings of each pair (default 1)")
+    parser.add("--seed", "N", "the same seed and house bots give the same result")
+    parser.add_run_with()
     parser.add_argument("-v", "--verbose", action="store_true", help="tell every game")
     args = parser.parse_args(argv)
-
-    from arena.entry.boot import boot
-
+    args.game, args.format, args.set = GAME.slug, "round-robin", [("best_of", args.best_of)]
     boot()
     from arena.core.tournaments.models import Stage
     from arena.core.tournaments.overview import Overview
+    from arena.entry.cli.commands.tournament import play_here
 
-    players = deal_strategies(arguments.split_players(args.players), Random(args.seed))
-    tournament, _ = play_here(
-        GAME.slug,
-        players,
-        {"best_of": args.best_of},
-        options={"repeats": args.repeats},
-        seed=args.seed,
-        run_with=args.run_with,
-    )
+    tournament, _ = play_here(args, deal_strategies(split_players(args.players), Random(args.seed)))
     if tournament.status != Stage.FINISHED:
         raise Refusal(tournament.note)
     matches = tournament.all_matches.order_by("pk").prefetch_related("seats")
@@ -68,7 +54,7 @@ def _run(argv: Sequence[str] | None) -> int:
                 print(paragraph, end="\n\n")
     else:
         for name in sorted(set(matches.filter(seats__forfeited=True).values_list("seats__name", flat=True))):
-            print(f"rpsls: {name} forfeited. `arena check` finds out why.", file=sys.stderr)
+            report(f"rpsls: {name} forfeited. `arena check` finds out why.")
     rows = Overview(tournament, reveal=True).rows
     print(table([(entrant.name, standing.wins, standing.score) for entrant, standing in rows]))
     return 0
@@ -117,16 +103,6 @@ def commentary(match: "Match") -> Iterator[str]:
 
 def table(rows: Sequence[tuple[str, int, int]]) -> str:
     cells = [(name.replace("|", r"\|"), f"{wins:2}", f"{games:2}") for name, wins, games in rows]
-    widths = [max(map(_width, column)) for column in zip(HEADINGS, *cells, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip(HEADINGS, *cells, strict=True)]
     lines = [HEADINGS, ["-" * width for width in widths], *cells]
-    return "\n".join(
-        "| "
-        + " | ".join(cell + " " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True))
-        + " |"
-        for line in lines
-    )
-
-
-def _width(text: str) -> int:
-    """In a terminal's columns."""
-    return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)
+    return "\n".join(f"| {' | '.join(map(set_cell_size, line, widths))} |" for line in lines)

@@ -6,10 +6,9 @@ from arena.base.calls.line import GAME_FAILURE, Line, OnAnswer
 from arena.base.calls.loop import Timer
 from arena.features.files.process import Process
 from arena.features.files.programs import CORES, Program
-from arena.features.sandbox.languages import CannotRun
 from arena.play.connected.conversation import Conversation
 from games.contract import Message, Move
-from games.faults import EXCERPT_LENGTH, Failure, FaultKind, Phase
+from games.faults import Failure, FaultKind, Phase
 from games.functions import seed_of_seat
 
 QUICK_SECONDS = 0.02
@@ -32,7 +31,7 @@ class FileLine(Line):
         self._asked_at = 0.0
         self._processor_at: float | None = None
         self._slack: float = WALL_CLOCK_SLACK
-        self._holds_a_core = self._is_behind = self._closed = False
+        self._holds_a_core = self._owes_an_answer = self._closed = False
         self._timer: Timer | None = None
 
     def start(self, briefing: Message) -> bool:
@@ -59,7 +58,7 @@ class FileLine(Line):
     def close(self) -> None:
         if self._closed:
             return
-        self._closed, is_busy = True, self._is_behind or self in _thinking
+        self._closed, is_busy = True, self._owes_an_answer or self in _thinking
         self._stop_timing()
         if self._timer:
             self._timer.cancel()
@@ -83,34 +82,22 @@ class FileLine(Line):
 
     def _send(self) -> None:
         _thinking.add(self)
-        self._asked_at, self._slack, allowed_before = self._loop.now, WALL_CLOCK_SLACK, self._allowed
-        try:
-            process = self._process or self._take_process()
-        except CannotRun as error:
-            failure = Failure(FaultKind.NO_CONNECTION, "The program could not be started.", reply=str(error))
+        self._asked_at, self._slack = self._loop.now, WALL_CLOCK_SLACK
+        process = self._process = self._process or self._program.take_process()
+        process.on_message, process.on_exit = self._hear, self._give_up
+        if failure := process.failure:
             self._loop.call_later(0, lambda: self._give_up(failure))
             return
-        if process.why_ended:
-            self._loop.call_later(0, lambda: self._on_exit(process.why_ended))
-            return
-        is_starting = not process.has_answered and not self._is_behind
+        is_starting = not process.has_answered and not self._owes_an_answer
         self._allowed = self._deadline + is_starting * self._program.seconds_to_start
         self._processor_at = None if is_starting else process.processor_seconds()
         self._write(process)
-        # One timer serves many quick requests: when it rings it looks at whichever is open.
-        if self._timer and self._allowed < allowed_before:
-            self._timer.cancel()
-            self._timer = None
-        self._timer = self._timer or self._loop.call_later(self._allowed, self._check_deadline)
+        # One timer serves many quick requests: when it fires, it checks whichever is open.
+        self._timer = self._timer or self._loop.call_later(self._deadline, self._check_deadline)
 
     def _write(self, process: Process, *last: str) -> None:
         process.send("\n".join([*self._unsent, *last, ""]).encode())
         self._unsent.clear()
-
-    def _take_process(self) -> Process:
-        process = self._process = self._program.take_process()
-        process.on_message, process.on_exit = self._hear, self._on_exit
-        return process
 
     def _seconds_used(self) -> float:
         passed = self._loop.now - self._asked_at
@@ -127,21 +114,17 @@ class FileLine(Line):
         rivals = sum(now - line._asked_at > QUICK_SECONDS for line in _thinking)
         self._slack = max(self._slack, WALL_CLOCK_SLACK * rivals / CORES)
         if (left := self._allowed - self._seconds_used()) > 0:
-            self._timer = self._loop.call_later(max(left, QUICK_SECONDS), self._check_deadline)
+            wait = min(max(left, QUICK_SECONDS), self._deadline)
+            self._timer = self._loop.call_later(wait, self._check_deadline)
         else:
-            self._is_behind = True
+            self._owes_an_answer = True
             self._give_up(Failure(FaultKind.TIMEOUT, f"No answer within {self._allowed:.3g} s."))
 
     def _hear(self, answer: Message) -> None:
         question = self._conversation.question
         if (outcome := self._conversation.hear(answer)) and question:
-            self._is_behind = False
+            self._owes_an_answer = False
             self._conclude(question.phase, *outcome)
-
-    def _on_exit(self, why: str) -> None:
-        assert self._process is not None
-        kind, words = self._process.passed_cap or FaultKind.CONNECTION_LOST, self._process.last_words
-        self._give_up(Failure(kind, why, reply=words[:EXCERPT_LENGTH]))
 
     def _give_up(self, failure: Failure) -> None:
         if self in _thinking and (question := self._conversation.question):

@@ -16,17 +16,16 @@ MATCHES_AT_ONCE = min(2 * CORES + 12, 32)
 
 def enrol(program: Program) -> Bot:
     """A row for this run alone. It names no file, and only this process knows how to seat it."""
-    submission = program.submission
     # A compiler takes seconds to start each copy.
-    most = CORES if submission.language in WHOLE_KITS else MATCHES_AT_ONCE
+    most = CORES if program.submission.language in WHOLE_KITS else MATCHES_AT_ONCE
     # In a large field each bot's share keeps the machine busy, and more would only start more processes.
     most = min(most, math.ceil(2 * MATCHES_AT_ONCE / len(program.programs.all)))
     bot = Bot.objects.create(
-        name=submission.name,
-        game=program.programs.game.slug,
+        name=program.submission.name,
+        game=program.game.slug,
         kind=Kind.FILE,
         key=f"file:{secrets.token_hex(8)}:{program.code_hash}",
-        capacity=1 if submission.plays_one_match() else most,
+        capacity=1 if program.plays_one_match else most,
         unlisted=True,
     )
     file_lines[bot.pk] = partial(FileLine, program)

@@ -17,7 +17,7 @@ from arena.base.names import printable
 from arena.features.files.process import LONGEST_LINE, Process, ignore
 from arena.features.kits.writing import write_host
 from arena.features.sandbox.children import Children, Command
-from arena.features.sandbox.languages import WHOLE_KITS, CannotRun
+from arena.features.sandbox.languages import HOSTED, WHOLE_KITS
 from arena.features.sandbox.starting import Starter
 from arena.features.submissions.submission import Submission
 from games.contract import Game
@@ -29,13 +29,15 @@ LARGEST_WARM_FIELD = 400
 SECONDS_TO_LOAD = 20
 SECONDS_TO_COMPILE = 180
 
+host_for = cache(write_host)
+
 
 class Programs:
-    def __init__(self, loop: Loop, game: Game, run_with: str, lines_shown: int) -> None:
+    def __init__(self, loop: Loop, run_with: str, lines_shown: int) -> None:
         """`run_with` is as for a `Starter`. Of what each bot prints, `lines_shown` go to standard error."""
-        self.loop, self.game, self.lines_shown = loop, game, lines_shown
+        self.loop, self.lines_shown = loop, lines_shown
         self.children = Children()
-        self.starter = Starter(run_with, self.children.workspace, cache(lambda it: write_host(it, game)))
+        self.starter = Starter(run_with, self.children.workspace)
         self.idle: dict[Process, Program] = {}
         """The longest idle first."""
         self.all: WeakSet[Program] = WeakSet()
@@ -60,6 +62,7 @@ class Programs:
     def stop(self, process: Process) -> None:
         self.idle.pop(process, None)
         self.running.discard(process)
+        process.on_exit = ignore
         process.stop()
 
     def close(self) -> None:
@@ -70,42 +73,34 @@ class Programs:
 
 
 class Program:
-    def __init__(self, programs: Programs, submission: Submission) -> None:
-        self.programs, self.submission = programs, submission
-        programs.starter.require_a_way(submission)
+    def __init__(self, programs: Programs, game: Game, submission: Submission) -> None:
+        """Raises `Refusal` if it needs a sandbox and there is none."""
+        self.programs, self.game, self.submission = programs, game, submission
+        programs.starter.sandbox_for(is_own=submission.is_own)
         programs.all.add(self)
         self._command: Callable[[], Command] | None = None
-        self.code_hash = submission.code_hash()
+        self.code_hash, self.plays_one_match = submission.code_hash(), submission.plays_one_match()
         self.seconds_to_start = SECONDS_TO_COMPILE if submission.language in WHOLE_KITS else SECONDS_TO_LOAD
         self.has_been_slow = False
         self.may_change = False
         """Its file may be saved meanwhile, as its hash is on no record."""
         self._lines_left = programs.lines_shown
-        self._unfinished_line = b""
 
     def take_process(self) -> Process:
-        """Raises `CannotRun`."""
         programs = self.programs
-        for process in [process for process, owner in programs.idle.items() if owner is self]:
+        for process in self._idle_processes():
             del programs.idle[process]
-            if not process.why_ended:
+            if not process.failure:
                 return process
             programs.stop(process)
-        try:
-            if not self.may_change and self.submission.code_hash() != self.code_hash:
-                programs.loop.call_later(0, self._refuse_changed_code)
-            self._command = self._command or programs.starter.prepare(self.submission)
-            child = programs.children.start(self._command())
-        except OSError as error:
-            raise CannotRun(f"Cannot start {error.filename or 'it'}: {error.strerror}.") from None
-        process = Process(programs.loop, programs.children, child, self._show)
-        programs.running.add(process)
+        programs.running.add(process := Process(programs.loop, programs.children, self._show))
+        process.start(self._next_command)
         return process
 
     def give_back(self, process: Process, *, reusable: bool) -> None:
         programs = self.programs
         process.on_message, process.on_exit = ignore, ignore
-        if not reusable or process.why_ended:
+        if not reusable or process.failure:
             programs.stop(process)
             return
         programs.idle[process] = self
@@ -114,21 +109,27 @@ class Program:
             programs.stop(next(iter(programs.idle)))
 
     def stop_idle_processes(self) -> None:
-        for process in [process for process, owner in self.programs.idle.items() if owner is self]:
+        for process in self._idle_processes():
             self.programs.stop(process)
+
+    def _idle_processes(self) -> list[Process]:
+        return [process for process, owner in self.programs.idle.items() if owner is self]
+
+    def _next_command(self) -> Command:
+        if not self.may_change and self.submission.code_hash() != self.code_hash:
+            self.programs.loop.call_later(0, self._refuse_changed_code)
+        language = self.submission.language
+        host = host_for(language, self.game) if language in HOSTED else ""
+        self._command = self._command or self.programs.starter.prepare(self.submission, host)
+        return self._command()
 
     def _refuse_changed_code(self) -> NoReturn:
         raise Refusal(f"The code of {self.submission.name} changed while it was playing. Run this again.")
 
-    def _show(self, data: bytes) -> None:
-        if self._lines_left <= 0:
-            return
-        *lines, rest = (self._unfinished_line + data).split(b"\n", self._lines_left)
-        if len(rest) > LONGEST_LINE and len(lines) < self._lines_left:
-            lines, rest = [*lines, rest], b""
-        self._unfinished_line, self._lines_left = rest, self._lines_left - len(lines)
-        texts = [line[:LONGEST_LINE].decode(errors="replace").expandtabs(4) for line in lines]
-        if self._lines_left <= 0:
+    def _show(self, lines: list[bytes]) -> None:
+        texts = [it[:LONGEST_LINE].decode(errors="replace").expandtabs(4) for it in lines[: self._lines_left]]
+        self._lines_left -= len(texts)
+        if texts and not self._lines_left:
             texts.append("(The rest of its output is left out.)")
         for text in texts:
             indent = " " * (len(text) - len(text.lstrip(" ")))

@@ -14,26 +14,24 @@ from django.utils.text import slugify
 from arena.base.layout import shipped_folder
 from arena.core.matches.records import public_match
 from arena.core.matches.transcripts import load_transcripts
-from arena.features.grading.marks import Mark, in_words
+from arena.features.grading.marks import Mark
 from arena.features.grading.playing import ANONYMOUS, Result
 from arena.features.publishing.pages import replay_html
-from arena.features.submissions.submission import Submission, read_code
+from arena.features.submissions.submission import read_code
 from games.contract import Game, Message
 from games.errors import Refusal
 
 MARKER = ".arena-feedback"
+STYLES = ("css/tokens.css", "features/grading/feedback.css")
 MOST_ERRORS, MOST_REPLAYS, MATCHES_SEARCHED, LINES_AROUND = 5, 4, 50, 3
 
 
 def claim_folder(folder: Path) -> None:
     """Feedback replaces what it finds, so it goes only where there is nothing else. Raises `Refusal`."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if any(folder.iterdir()) and not (folder / MARKER).exists():
-            raise Refusal(f"{folder} holds other files. Give --feedback a new or empty folder.")
-        (folder / MARKER).touch()
-    except OSError as error:
-        raise Refusal(f"Cannot write to {folder}: {error.strerror}.") from None
+    folder.mkdir(parents=True, exist_ok=True)
+    if any(folder.iterdir()) and not (folder / MARKER).exists():
+        raise Refusal(f"{folder} holds other files. Give --feedback a new or empty folder.")
+    (folder / MARKER).touch()
 
 
 @dataclass
@@ -47,28 +45,23 @@ class Feedback:
 
     def write(self, marks: Sequence[Mark]) -> None:
         names = [slugify(f"{it.row.name[:60]} {(it.row.id or '')[:20]}", allow_unicode=True) for it in marks]
-        counts, placed = Counter(names), len({id(mark.submission) for mark in marks if mark.place})
+        counts, placed = Counter(names), len({mark.submission for mark in marks if mark.place})
+        style = "".join((shipped_folder("static") / it).read_text("utf-8") for it in STYLES)
+        shared = {"game": self.game, "style": style, "placed": placed}
         for number, (mark, name) in enumerate(zip(marks, names, strict=True), 1):
             folder = self.folder / (name if name and counts[name] == 1 else f"{name}.{number}")
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir()
             if mark.submission and mark.submission.copy:
                 shutil.copytree(mark.submission.copy.path, folder / "code")
-            page = render_to_string("features/grading/feedback.html", self._context(mark, folder, placed))
+            context = {
+                "baselines": [self._baseline(mark, name) for name in mark.against],
+                "errors": _errors(mark),
+                "replays": [self._replay(it, folder, n) for n, it in enumerate(_worth_watching(mark), 1)],
+            }
+            page = render_to_string("features/grading/feedback.html", {"mark": mark, **shared, **context})
             (folder / "index.html").write_text(page, "utf-8")
             mark.feedback = str(folder / "index.html")
-
-    def _context(self, mark: Mark, folder: Path, placed: int) -> Message:
-        styles = (shipped_folder("static") / it for it in ("css/tokens.css", "features/grading/feedback.css"))
-        return {
-            "game": self.game,
-            "mark": mark,
-            "style": "".join(file.read_text("utf-8") for file in styles),
-            "baselines": [self._baseline(mark, name) for name in self.baselines if name in mark.against],
-            "placed": placed,
-            "errors": _errors(mark),
-            "replays": [self._replay(result, folder, n) for n, result in enumerate(_worth_watching(mark), 1)],
-        }
 
     def _baseline(self, mark: Mark, name: str) -> Message:
         points = [result.points for result in mark.results if result.opponent == name]
@@ -77,25 +70,16 @@ class Feedback:
             "won": points.count(1),
             "played": len(points),
             "percent": round(100 * mark.against[name].value),
-            "share": in_words(mark.against[name], ".0%"),
-            "score": in_words(mark.scores[name], "g"),
+            "share": mark.against[name].in_words(".0%"),
+            "score": mark.scores[name].in_words("g"),
         }
 
     def _replay(self, result: Result, folder: Path, number: int) -> Message:
         match, name = public_match(result.match), f"replay-{number}.html"
         (folder / name).write_text(replay_html(match, [result.seat]), "utf-8")
         players = [f"{ANONYMOUS}=code", self.baselines[str(result.opponent)]][:: -1 if result.seat else 1]
-        settings = [f"--set={key}={value}" for key, value in self.settings.items()]
-        rerun = [
-            "arena",
-            "match",
-            self.game.slug,
-            *players,
-            *settings,
-            "--seed",
-            str(match.seed),
-            "--sandbox",
-        ]
+        options = [*(f"--set={key}={it}" for key, it in self.settings.items()), "--seed", str(match.seed)]
+        rerun = ["arena", "match", self.game.slug, *players, *options, "--sandbox"]
         return {"file": name, "result": result, "rounds": match.rounds_played, "rerun": shlex.join(rerun)}
 
 
@@ -105,9 +89,8 @@ def _worth_watching(mark: Mark) -> list[Result]:
     for result in sorted(mark.results, key=lambda it: (it.points, not it.faults, it.score, it.match)):
         if isinstance(result.opponent, str):
             worst.setdefault(result.opponent, result)
-    return ([it for it in worst.values() if it.points < 1 or it.faults] or [*worst.values()][:1])[
-        :MOST_REPLAYS
-    ]
+    lost = [it for it in worst.values() if it.points < 1 or it.faults]
+    return lost[:MOST_REPLAYS] or [*worst.values()][:1]
 
 
 def _errors(mark: Mark) -> list[Message]:
@@ -116,22 +99,17 @@ def _errors(mark: Mark) -> list[Message]:
     problem = mark.problem if mark.submission else "No submission could be marked as yours. Ask your teacher."
     texts = Counter([problem] * bool(problem))
     for match, transcript in load_transcripts(seats).items():
-        texts.update(
-            f"{it.message} {it.reply}".strip() for it in transcript.faults if it.seat == seats[match]
-        )
-    return [
-        {"text": text, **(_excerpt(mark.submission, text) if mark.submission else {})}
-        for text, _ in texts.most_common(MOST_ERRORS)
-    ]
+        faults = [it for it in transcript.faults if it.seat == seats[match]]
+        texts.update(f"{it.message} {it.reply}".strip() for it in faults)
+    files = mark.submission.files if mark.submission else ()
+    return [{"text": text, **_excerpt(files, text)} for text, _ in texts.most_common(MOST_ERRORS)]
 
 
-def _excerpt(submission: Submission, error: str) -> Message:
+def _excerpt(files: Sequence[Path], error: str) -> Message:
     """The lines around the one that an error names, as each language and compiler writes it."""
-    for file in submission.files:
+    for file in files:
         if found := re.search(rf"(?<![\w-]){re.escape(file.name)}(?:, line |:|\()(\d{{1,9}})", error):
             line, lines = int(found[1]), enumerate(read_code(file).split("\n"), 1)
-            return {
-                "line": line,
-                "lines": [(n, text[:300]) for n, text in lines if abs(n - line) <= LINES_AROUND],
-            }
+            around = [(number, text[:300]) for number, text in lines if abs(number - line) <= LINES_AROUND]
+            return {"line": line, "lines": around}
     return {}

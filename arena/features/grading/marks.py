@@ -1,28 +1,26 @@
 """Turns results into one row for each person, as a record, a sheet or a table to read."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from arena.base.names import listed
 from arena.features.classes.reading import Row
 from arena.features.exports.sheets import Sheet
 from arena.features.grading import statistics
-from arena.features.grading.people import Person, source_of
-from arena.features.grading.playing import Result
+from arena.features.grading.playing import Exam, Result
 from arena.features.grading.similarity import similar_pairs
 from arena.features.grading.statistics import Estimate
 from arena.features.submissions.submission import Submission
 from arena.features.submissions.unpacking import fingerprint
 from games.contract import Game, Message
 
-COPIES_NAMED = 5
-
 
 @dataclass
 class Mark:
     row: Row
-    problem: str
-    submission: Submission | None = None
+    submission: Submission | None
+    problem: str = ""
     results: Sequence[Result] = ()
     against: dict[str, Estimate] = field(default_factory=dict)
     """The share of the points, by baseline."""
@@ -56,104 +54,63 @@ class Mark:
             "problem": self.problem or None,
             "identical_to": [name for name, share in self.similar if share == 1],
             "similar_to": [{"name": name, "share": share} for name, share in self.similar if share < 1],
-            "submission": self.submission and source_of(self.submission),
+            "submission": self.submission and self.submission.handed_in_as,
             "notes": self.notes,
             "feedback": self.feedback,
         }
 
     def copies(self) -> str:
-        named = [f"{name} ({'identical' if it == 1 else f'{it:.0%}'})" for name, it in self.similar]
-        more = len(named) - COPIES_NAMED
-        return ", ".join(named[:COPIES_NAMED]) + (f" and {more} more" if more > 0 else "")
+        return listed([f"{name} ({'identical' if it == 1 else f'{it:.0%}'})" for name, it in self.similar])
+
+    def remarks(self) -> str:
+        faults = f"{self.faults} fault{'s' * (self.faults > 1)}." * bool(self.faults)
+        copies = f"Code like {self.copies()}." * bool(self.similar)
+        return " ".join(filter(None, [self.problem or faults, copies, *self.notes]))
 
 
-def mark_all(
-    game: Game,
-    people: Sequence[Person],
-    submissions: Mapping[int, Submission],
-    results: Mapping[int, Sequence[Result]],
-) -> list[Mark]:
-    """Each submission has either a `problem` or results."""
-    able = {number: it for number, it in submissions.items() if not it.problem}
-    places, similar = _places(game, able, results), similar_pairs(game, submissions)
-    marks = []
-    for row, number, problem in people:
-        if number is None:
-            marks.append(Mark(row, problem))
+def fill_in(marks: Sequence[Mark], exam: Exam) -> None:
+    """From an exam that has been played."""
+    able = {it: results for it, results in exam.results.items() if it not in exam.problems}
+    places, similar = _places(exam.game, able), similar_pairs(exam.game, list(exam.results))
+    for mark in marks:
+        if not (submission := mark.submission):
             continue
-        submission = submissions[number]
-        mark = Mark(row, submission.problem, submission, results.get(number, ()), place=places.get(number))
-        for opponent, some in _by_opponent(() if mark.problem else mark.results).items():
-            if isinstance(opponent, str):
-                mark.against[opponent] = statistics.share([result.points for result in some])
-                mark.scores[opponent] = statistics.mean([result.score for result in some])
-        alike = similar.get(number, {})
-        mark.similar = [(it.row.name, alike[it.submission]) for it in people if it.submission in alike]
+        mark.problem, mark.results = exam.problems.get(submission, ""), exam.results[submission]
+        mark.place, alike = places.get(submission), similar.get(submission, {})
+        for name in exam.baselines if submission in able else ():
+            some = [result for result in mark.results if result.opponent == name]
+            mark.against[name] = statistics.share([result.points for result in some])
+            mark.scores[name] = statistics.mean([result.score for result in some])
+        mark.similar = [(it.row.name, alike[it.submission]) for it in marks if it.submission in alike]
         mark.similar.sort(key=lambda pair: -pair[1])
-        marks.append(mark)
-    return marks
 
 
-def _places(
-    game: Game, able: Mapping[int, Submission], results: Mapping[int, Sequence[Result]]
-) -> dict[int, Estimate]:
+def _places(game: Game, able: Mapping[Submission, Sequence[Result]]) -> dict[Submission, Estimate]:
     """Identical bots pool their results, and so share a place."""
-    prints = {number: fingerprint(submission) for number, submission in able.items()}
+    prints = {submission: fingerprint(submission) for submission in able}
     pooled: defaultdict[str, list[list[float]]] = defaultdict(list)
-    for number in able:
-        for opponent, some in _by_opponent(results[number]).items():
-            if opponent in able:
-                pooled[prints[number]].append(
-                    [it.score if game.ranked_by_score else it.points for it in some]
-                )
-    return statistics.places({number: pooled[prints[number]] for number in able}) if pooled else {}
-
-
-def _by_opponent(results: Sequence[Result]) -> dict[int | str, list[Result]]:
-    grouped = defaultdict(list)
-    for result in results:
-        grouped[result.opponent].append(result)
-    return grouped
+    for submission, results in able.items():
+        by_rival = defaultdict(list)
+        for it in results:
+            if it.opponent in able:
+                by_rival[it.opponent].append(it.score if game.ranked_by_score else it.points)
+        pooled[prints[submission]] += by_rival.values()
+    if not any(pooled.values()):
+        return {}
+    return dict(zip(able, statistics.places([pooled[prints[it]] for it in able]), strict=True))
 
 
 def as_sheet(game: Game, baselines: Sequence[str], marks: Sequence[Mark]) -> Sheet:
     scored = baselines if game.ranked_by_score else ()
     estimates = [*(f"{game.score_name} against {it}" for it in scored), *baselines, "place"]
     ranges = [f"{name}{end}" for name in estimates for end in ("", " low", " high")]
-    columns = [
-        "name",
-        "id",
-        "email",
-        "team",
-        *ranges,
-        "faults",
-        "problem",
-        "similar code",
-        "notes",
-        "submission",
-    ]
+    remarks = ("faults", "problem", "similar code", "notes", "submission")
 
-    def cells(mark: Mark) -> list[object]:
-        found = [*map(mark.scores.get, scored), *map(mark.against.get, baselines), mark.place]
-        row, source = mark.row, mark.submission and source_of(mark.submission)
-        return [
-            *(row.name, row.id, row.email, row.team),
-            *(number for estimate in found for number in estimate or [None] * 3),
-            *(
-                mark.faults if mark.results else None,
-                mark.problem,
-                mark.copies(),
-                " ".join(mark.notes),
-                source,
-            ),
-        ]
+    def cells(mark: Mark) -> Iterator[object]:
+        yield from (mark.row.name, mark.row.id, mark.row.email, mark.row.team)
+        for estimate in *map(mark.scores.get, scored), *map(mark.against.get, baselines), mark.place:
+            yield from estimate or [None] * 3
+        yield from (mark.faults if mark.results else None, mark.problem, mark.copies(), " ".join(mark.notes))
+        yield mark.submission and mark.submission.handed_in_as
 
-    return Sheet(columns, list(map(cells, marks)))
-
-
-def in_words(estimate: Estimate | None, form: str) -> str:
-    """The value, and its range in brackets."""
-    if estimate is None:
-        return ""
-    value, low, high = (format(it, form) for it in estimate)
-    return value if low == high else f"{value} ({low.rstrip('%')}–{high})"
+    return Sheet(["name", "id", "email", "team", *ranges, *remarks], [list(cells(mark)) for mark in marks])

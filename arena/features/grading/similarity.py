@@ -1,7 +1,7 @@
 """Finds submissions whose code is the same, or nearly so once its names, comments and layout are set aside."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import combinations
 
@@ -23,22 +23,20 @@ SMALLEST_CROWD = 5
 Runs = set[tuple[str, ...]]
 
 
-def similar_pairs(game: Game, submissions: Mapping[int, Submission]) -> dict[int, dict[int, float]]:
+def similar_pairs(game: Game, submissions: Sequence[Submission]) -> dict[Submission, dict[Submission, float]]:
     """For each submission, the others that share most of its code, and how much. Only identical code gives 1."""
 
     @cache
     def starter(language: str) -> Runs:
         return _runs(language, [write_kit(get_kit(game, language), game, "", "http://arena")])
 
-    playable = {number: it for number, it in submissions.items() if it.path}
-    runs = {
-        n: _runs(it.language, map(read_code, it.files)) - starter(it.language) for n, it in playable.items()
-    }
+    playable = [it for it in submissions if it.path]
+    runs = {it: _runs(it.language, map(read_code, it.files)) - starter(it.language) for it in playable}
     # What most of a class has came from its teacher.
     counts, crowd = Counter(run for some in runs.values() for run in some), max(SMALLEST_CROWD, len(runs) / 2)
-    own = {number: {run for run in some if counts[run] <= crowd} for number, some in runs.items()}
-    hashes = {number: it.code_hash() for number, it in playable.items()}
-    similar: dict[int, dict[int, float]] = defaultdict(dict)
+    own = {it: {run for run in some if counts[run] <= crowd} for it, some in runs.items()}
+    hashes = {it: it.code_hash() for it in playable}
+    similar: dict[Submission, dict[Submission, float]] = defaultdict(dict)
     for one, other in combinations(playable, 2):
         if hashes[one] == hashes[other]:
             similar[one][other] = similar[other][one] = 1

@@ -1,7 +1,7 @@
 """Results with the range that luck leaves open. Each interval is one of 95%."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -15,6 +15,11 @@ class Estimate(NamedTuple):
     value: float
     low: float
     high: float
+
+    def in_words(self, form: str) -> str:
+        """The value, and its range in brackets."""
+        value, low, high = (format(it, form) for it in self)
+        return value if low == high else f"{value} ({low.rstrip('%')}–{high})"
 
 
 def share(points: Sequence[float]) -> Estimate:
@@ -30,21 +35,19 @@ def mean(scores: Sequence[float]) -> Estimate:
     return Estimate(round(middle, 1), round(middle - width, 1), round(middle + width, 1))
 
 
-def places(results: Mapping[int, Sequence[Sequence[float]]]) -> dict[int, Estimate]:
+def places(results: Sequence[Sequence[Sequence[float]]]) -> list[Estimate]:
     """Takes each player's results, opponent by opponent. The range is that of its places when luck is rolled again."""
     # Rounded, so that equal results tie whatever the order in which they were added.
-    means = numpy.array([fmean(it for some in each for it in some) for each in results.values()]).round(9)
+    means = numpy.array([fmean(it for some in each for it in some) for each in results]).round(9)
     # A few equal results do not show that there is no luck, so each player is allowed one surprise more.
-    surprise = numpy.ptp([it for each in results.values() for some in each for it in some]) / 2
-    errors = [math.hypot(_error_of_mean(each), surprise / sum(map(len, each))) for each in results.values()]
+    surprise = numpy.ptp([it for each in results for some in each for it in some]) / 2
+    errors = [math.hypot(_error_of_mean(each), surprise / sum(map(len, each))) for each in results]
     rolled = numpy.random.default_rng(0).normal(means, errors, (SIMULATED_TOURNAMENTS, len(means)))
-    found = {}
-    for at, player in enumerate(results):
-        place = 1 + int((means > means[at]).sum())
-        low, high = numpy.percentile(
-            1 + (rolled > rolled[:, [at]]).sum(axis=1), (2.5, 97.5), method="nearest"
-        )
-        found[player] = Estimate(place, min(int(low), place), max(int(high), place))
+    found = []
+    for at, own in enumerate(means):
+        place, others = 1 + int((means > own).sum()), 1 + (rolled > rolled[:, [at]]).sum(axis=1)
+        low, high = numpy.percentile(others, (2.5, 97.5), method="nearest")
+        found.append(Estimate(place, min(int(low), place), max(int(high), place)))
     return found
 
 

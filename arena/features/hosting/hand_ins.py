@@ -1,132 +1,92 @@
 """`arena host`: checks each new hand-in, and plays for each bot the one that the arena names."""
 
-import queue
-from collections.abc import Callable
+import time
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from pathlib import PurePosixPath
+from pathlib import PureWindowsPath
 
-import requests
-
-from arena.features.files.trial import Trial
-from arena.features.hosting.client import certificates
-from arena.features.hosting.keeper import Keeper, say
-from arena.features.hosting.keeping import KeptBot
+from arena.features.files.trial import MOVES_OF_A_CHECK, Trial
+from arena.features.hosting.hosted_bot import HostedBot
+from arena.features.hosting.loop import HostingLoop, say
+from arena.features.kits.signing_up import DistantArena
 from arena.features.submissions.submission import Submission, TemporaryFolder
 from arena.features.submissions.unpacking import unpacked
 from games.contract import Message
 from games.errors import Refusal
 from games.registry import all_games
 
-MOVES_OF_A_CHECK = 5
-SECONDS_TO_WAIT = 10
+SECONDS_BETWEEN_POLLS = 1
+HAND_IN = "/api/bots/{}/hand-ins/{}"
 LONGEST_MESSAGE = 2_000
 
+Rows = dict[int, Message]
+"""The arena's list of hand-ins, by the id of their bot."""
 Version = tuple[int, int]
 """A bot's id, and the number of one of its versions."""
 
 
-class Site:
-    """The arena's routes for hand-ins. All but `report` are for one thread."""
-
-    def __init__(self, url: str, token: str) -> None:
-        self.url = url
-        self._session = requests.Session()
-        self._session.trust_env, self._session.verify = False, certificates()
-        self._session.headers["Authorization"] = f"Bearer {token}"
-        self._reports: queue.SimpleQueue[tuple[Version, Message]] = queue.SimpleQueue()
-        self._fetched: set[Version] = set()
-        self._has_answered = self._is_away = False
-
-    def report(self, version: Version, passed: bool, message: str) -> None:
-        self._reports.put((version, {"passed": passed, "message": message[:LONGEST_MESSAGE]}))
-
-    def look(self, tell: Callable[[list[Message], dict[Version, Submission]], object]) -> None:
-        """`tell` gets the bots' rows, and the code that it has not had yet."""
-        try:
-            self._send_reports()
-            rows = self._ask("/api/hand-ins").json()
-            wanted = {version: (row, it) for row in rows for version, it in versions_in(row).items()}
-            code = {it: self._fetch(it, *wanted[it]) for it in wanted if it not in self._fetched}
-        except requests.RequestException:
-            if not self._has_answered:
-                raise Refusal(f"No arena answers at {self.url}. Its address is on its front page.") from None
-            if not self._is_away:
-                say("host", "No arena. Trying again.")
-            self._is_away = True
-            return
-        if self._is_away or not self._has_answered:
-            say("host", f"Playing the hand-ins of {self.url}: {len(rows)} so far. Ctrl-C stops.")
-        self._fetched, self._has_answered, self._is_away = set(wanted), True, False
-        tell(rows, code)
-
-    def _send_reports(self) -> None:
-        for _ in range(self._reports.qsize()):
-            (bot, number), body = report = self._reports.get()
-            try:
-                self._ask(f"/api/bots/{bot}/hand-ins/{number}/check", body)
-            except requests.RequestException as error:
-                if error.response is None or error.response.status_code >= 500:
-                    self._reports.put(report)
-                    raise
-
-    def _fetch(self, version: Version, row: Message, hand_in: Message) -> Submission:
-        download = TemporaryFolder()
-        (file := download.path / "file").write_bytes(
-            self._ask("/api/bots/{}/hand-ins/{}".format(*version)).content
-        )
-        name = PurePosixPath(hand_in["filename"].replace("\\", "/").replace(":", "_")).name
-        return replace(unpacked(row["bot"]["name"], {name: file}), is_own=False)
-
-    def _ask(self, path: str, body: Message | None = None) -> requests.Response:
-        method = "POST" if body else "GET"
-        response = self._session.request(method, self.url + path, json=body, timeout=SECONDS_TO_WAIT)
-        if response.status_code in (401, 403):
-            raise Refusal(
-                "The arena does not take that --organiser-token. `arena token` on its machine gives one."
-            )
-        response.raise_for_status()
-        return response
-
-
-def versions_in(row: Message) -> dict[Version, Message]:
-    """The newest, which is checked, and the one to play, which a tournament may hold at an older one."""
-    known = row["bot"]["game"] in all_games()
-    return {(row["bot"]["id"], it["version"]): it for it in (row, row["plays"]) if it and known}
-
-
 class Host:
-    def __init__(self, keeper: Keeper, site: Site) -> None:
-        self._keeper, self._site = keeper, site
-        self._rows: dict[int, Message] = {}
+    def __init__(self, loop: HostingLoop, arena: DistantArena) -> None:
+        self._loop, self._arena = loop, arena
+        self._rows: Rows = {}
         self._tried: dict[Version, Trial] = {}
-        self._bots: dict[int, KeptBot] = {}
-        keeper.keep_looking(partial(site.look, lambda *news: keeper.post(partial(self._update, *news))))
+        self._unreported: dict[Version, Message] = {}
+        self._bots: dict[int, HostedBot] = {}
+        loop.follow(self._poll(), lambda news: self._update(*news))
 
-    def _update(self, rows: list[Message], code: dict[Version, Submission]) -> None:
-        self._rows = {row["bot"]["id"]: row for row in rows}
-        wanted = {version: it for row in rows for version, it in versions_in(row).items()}
+    def _poll(self) -> Iterator[tuple[Rows, dict[Version, Submission]]]:
+        """Gives the rows and the code that is new in them. It has a thread of its own, and does all HTTP."""
+        known: dict[Version, Message] = {}
+        said = ""
+        while True:
+            try:
+                listed = self._arena.ask("list its hand-ins", "/api/hand-ins", list)
+                rows = {row["bot"]["id"]: row for row in listed if row["bot"]["game"] in all_games()}
+                wanted = _versions_in(rows)
+                for version in wanted.keys() & set(self._unreported):
+                    route = f"{HAND_IN.format(*version)}/check"
+                    self._arena.ask("take a check", route, dict, self._unreported[version])
+                    del self._unreported[version]
+                yield rows, {it: self._fetch(it, wanted[it]["filename"]) for it in wanted if it not in known}
+                known, status = wanted, f"Playing the hand-ins of {self._arena.url}. Ctrl-C stops."
+            except Refusal as refusal:
+                if not said:
+                    raise
+                status = f"{refusal} Trying again."
+            if status != said:
+                say("host", said := status)
+            time.sleep(SECONDS_BETWEEN_POLLS)
+
+    def _fetch(self, version: Version, filename: str) -> Submission:
+        download = TemporaryFolder()
+        file = download.path / "file"
+        self._arena.ask("give a hand-in", HAND_IN.format(*version), file.write_bytes)
+        return unpacked("", {PureWindowsPath(filename.replace(":", "_")).name: file})
+
+    def _update(self, rows: Rows, code: dict[Version, Submission]) -> None:
+        self._rows, wanted = rows, _versions_in(rows)
         self._tried = {version: trial for version, trial in self._tried.items() if version in wanted}
         for version, submission in code.items():
-            game = all_games()[self._rows[version[0]]["bot"]["game"]]
-            then = partial(self._on_tried, version, wanted[version]["passed"])
-            self._keeper.try_out(game, submission, MOVES_OF_A_CHECK, then)
-        for bot_id in {*self._rows, *self._bots}:
+            bot, then = rows[version[0]]["bot"], partial(self._on_tried, version, wanted[version]["passed"])
+            submission = replace(submission, name=bot["name"], is_own=False)
+            self._loop.try_out(all_games()[bot["game"]], submission, MOVES_OF_A_CHECK, then)
+        for bot_id in {*rows, *self._bots}:
             self._seat(bot_id)
 
     def _on_tried(self, version: Version, passed_before: bool | None, trial: Trial) -> None:
-        self._tried[version] = trial
-        fault = trial.record()["problem"]
+        self._tried[version], fault = trial, trial.first_fault
         verdict = trial.problem or (f"It plays, but it had a fault. {fault}" if fault else "It plays.")
-        say(trial.submission.name, f"Version {version[1]}: {verdict}")
+        say(trial.name, f"Version {version[1]}: {verdict}")
         # A hand-in that has passed stays so, or a restart of this command could change a tournament's versions.
         if not passed_before:
-            self._site.report(version, not trial.problem, " ".join([verdict, *trial.submission.notes]))
+            message = " ".join([verdict, *trial.program.submission.notes])[:LONGEST_MESSAGE]
+            self._unreported[version] = {"passed": not trial.problem, "message": message}
         self._seat(version[0])
 
     def _seat(self, bot_id: int) -> None:
         row, bot = self._rows.get(bot_id), self._bots.get(bot_id)
-        if not row or not row["plays"] or row["bot"]["kind"] != "socket" or (bot and bot.dismissed):
+        if not row or not row["plays"] or row["bot"]["kind"] != "socket" or (bot and bot.client.is_closed):
             if bot:
                 self._bots.pop(bot_id).close()
             return
@@ -137,5 +97,10 @@ class Host:
             bot.play(trial.program)
         elif row["ticket"] and not row["bot"]["online"]:
             # Its owner's kit or editor comes first: it replaces this connection, which returns once that is gone.
-            self._bots[bot_id] = KeptBot(self._keeper, trial.program, len(self._rows))
-            self._bots[bot_id].connect(self._site.url, row["ticket"])
+            url, tokens = self._arena.url, [row["ticket"]]
+            self._bots[bot_id] = HostedBot(self._loop, trial.program, url, tokens, len(self._rows))
+
+
+def _versions_in(rows: Rows) -> dict[Version, Message]:
+    """Each bot's newest, which is checked, and the one to play, which a tournament may hold at an older one."""
+    return {(bot_id, it["version"]): it for bot_id, row in rows.items() for it in (row, row["plays"]) if it}

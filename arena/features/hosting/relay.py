@@ -1,13 +1,13 @@
 """Plays an unchanged HTTP bot over the arena's websocket. No call reaches the bot twice, whatever is sent again."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Iterable
 
 from arena.base.addresses import Address
 from arena.base.calls.http import HttpLine
 from arena.base.calls.line import CallKind
 from arena.base.calls.loop import Loop
-from arena.features.hosting.client import Client
+from arena.base.names import printable
+from arena.features.hosting.client import Client, fail_message
 from games.contract import Message, Move
 from games.faults import Failure, FaultKind
 from games.registry import get_game
@@ -16,10 +16,9 @@ PERHAPS_ASKED = "The relay was restarted, and the bot may have been asked this a
 
 
 class Relay:
-    def __init__(self, arena_url: str, token: str, bot: Address, say: Callable[[str], object]) -> None:
-        self._client = Client(arena_url, token, say)
+    def __init__(self, arena_url: str, tokens: Iterable[str], bot: Address) -> None:
+        self._client = Client(arena_url, tokens, _say)
         self._bot = bot
-        self._say = say
         self._loop = Loop()
         self._line: HttpLine | None = None
         self._outcome: tuple[Move, Failure | None] | None = None
@@ -33,7 +32,7 @@ class Relay:
         """An earlier run of the relay began this match, and may have passed on whatever is resent."""
 
     def run(self) -> None:
-        """Until it is interrupted. Raises `Dismissed`."""
+        """Until it is interrupted. Raises `Refusal`."""
         for batch in self._client.listen(lambda: {"after": self._after}):
             for reply in filter(None, map(self._handle, batch)):
                 self._client.send(reply)
@@ -59,13 +58,13 @@ class Relay:
         match message["type"]:
             case "start":
                 _, failure = self._await(not passed_on and line.start(message["briefing"]))
-                return _failed(failure) if failure else {"type": "ready"}
+                return fail_message(failure) if failure else {"type": "ready"}
             case "turn" if passed_on:
-                return _failed(Failure(FaultKind.CONNECTION_LOST, PERHAPS_ASKED))
+                return fail_message(Failure(FaultKind.CONNECTION_LOST, PERHAPS_ASKED))
             case "turn":
                 self._asked_round = message["round"]
                 move, failure = self._await(line.ask(message["question"]))
-                return _failed(failure) if failure else {"type": "move", "move": move}
+                return fail_message(failure) if failure else {"type": "move", "move": move}
             case "result" if not passed_on:
                 if self._has_no_questions and message["round"] > self._asked_round:
                     # The match was resumed. The bot expects to be asked for a move before each report.
@@ -80,10 +79,8 @@ class Relay:
     def _open_line(self, start: Message) -> None:
         self._close_line()
         game = get_game(start["game"])
-        self._asked_round, self._has_no_questions = (
-            0,
-            not (game.rules.defines("question") or game.seat_matters),
-        )
+        self._asked_round = 0
+        self._has_no_questions = not (game.rules.defines("question") or game.seat_matters)
         self._inherited = self._client.welcomes == 1 and bool(start.get("replayed"))
         self._line = HttpLine(
             self._loop,
@@ -111,8 +108,8 @@ class Relay:
         self._outcome = move, failure
         if failure:
             answered = f" It answered: {failure.reply[:80]}" if failure.reply else ""
-            self._say(f"The bot failed its {kind} call. {failure.message}{answered}")
+            _say(f"The bot failed its {kind} call. {failure.message}{answered}")
 
 
-def _failed(failure: Failure) -> dict[str, Any]:
-    return {"type": "fail", "kind": failure.kind, "message": f"{failure.message} {failure.reply}".strip()}
+def _say(words: str) -> None:
+    print(printable(words), flush=True)

@@ -1,6 +1,7 @@
 """Registers a bot with an arena on another machine, once, and remembers its token."""
 
 import hashlib
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -71,11 +72,11 @@ class DistantArena:
             return False
 
     def ask(self, action: str, path: str, read: Callable[[Any], T], body: object = None) -> T:
-        """A body of bytes is sent as it is, and any other as JSON."""
+        """A body of bytes is sent as it is, and any other as JSON. `read` gets JSON, or a download's bytes."""
         method = "POST" if body else "GET"
         content: dict[str, Any] = {"data" if isinstance(body, bytes) else "json": body}
         with requests.Session() as session:
-            session.trust_env = False
+            session.trust_env, session.verify = False, os.environ.get("SSL_CERT_FILE") or True
             session.params = {"door": self.door_code} if self.door_code else {}
             if self.token:
                 session.headers["Authorization"] = f"Bearer {self.token}"
@@ -84,7 +85,8 @@ class DistantArena:
                     method, self.url + path, timeout=SECONDS_TO_WAIT, allow_redirects=False, **content
                 )
                 if response.ok:
-                    return read(response.json())
+                    is_a_file = "Content-Disposition" in response.headers
+                    return read(response.content if is_a_file else response.json())
                 why = str(response.json()["detail"])
             except (requests.JSONDecodeError, KeyError, TypeError):
                 raise Refusal(f"What answers at {self.url} is not an arena. Check the port.") from None

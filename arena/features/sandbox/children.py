@@ -6,9 +6,10 @@ import secrets
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
 from typing import NamedTuple
 
 import psutil
@@ -25,6 +26,7 @@ FOR_CHILDREN = {
     "PYTHONDONTWRITEBYTECODE": "1",
     "DOTNET_NOLOGO": "1",
 }
+GUARD = (sys.executable, "-P", guard.__file__)
 CONTAINER_ENGINES = ("docker", "podman", "nerdctl")
 
 
@@ -33,27 +35,27 @@ class Command(NamedTuple):
     folder: Path | None = None
     prefix: Sequence[str] = ()
     """From `--run-with`."""
-    environment: Mapping[str, str] | None = None
+    environment: dict[str, str] | None = None
     """In place of the user's."""
     scratch: str = ""
     """Only for a sandboxed command."""
 
 
 class Children:
-    """A guard process hears of each child, and clears up after it."""
+    """A guard process is told of each child, and clears up after it."""
 
     def __init__(self) -> None:
         self.workspace = Path(tempfile.mkdtemp(dir=temporary_root()))
         """A folder that lasts as long as they do."""
         self._running: dict[int, Child] = {}
         self._families: dict[int, list[int]] = {}
-        self._ending: list[subprocess.Popen[bytes]] = []
-        self._guard = _popen([sys.executable, "-P", guard.__file__, str(self.workspace)], subprocess.DEVNULL)
+        self._ending: list[Popen[bytes]] = []
+        self._guard: Popen[bytes] | None = None
 
-    def start(self, command: Command) -> "subprocess.Popen[bytes]":
+    def start(self, command: Command) -> Popen[bytes]:
         """Raises `OSError`."""
         prefix, remove_container = _with_a_named_container(command.prefix)
-        child = _popen([*prefix, *command.words], subprocess.PIPE, command.folder, command.environment)
+        child = _popen(command._replace(words=[*prefix, *command.words]), PIPE)
         self._running[child.pid] = Child(child.pid, command.scratch, bool(prefix), remove_container)
         self._tell_guard(self._running[child.pid])
         if sys.platform == "linux":
@@ -62,7 +64,7 @@ class Children:
                 os.sched_setscheduler(child.pid, os.SCHED_BATCH, os.sched_param(0))
         return child
 
-    def processor_seconds(self, child: "subprocess.Popen[bytes]", has_started: bool) -> float | None:
+    def processor_seconds(self, child: Popen[bytes], has_started: bool) -> float | None:
         """With the descendants that it had once it had started, since `go run` and the like only wait for one."""
         if self._running[child.pid].is_wrapped:
             return None
@@ -70,28 +72,29 @@ class Children:
             self._families[child.pid] = _family(child.pid)
         return sum(map(guard.processor_seconds, self._families.get(child.pid, [child.pid])))
 
-    def stop(self, child: "subprocess.Popen[bytes]") -> str:
+    def stop(self, child: Popen[bytes]) -> str:
         """Gives the cap that it had passed, if any: a key of `guard.CAPS`."""
-        known, cap = self._running.pop(child.pid), ""
+        known = self._running.pop(child.pid)
         self._families.pop(child.pid, None)
         if not known.is_wrapped:
             kill_with_descendants(child.pid)
             child.wait()
         self._ending = [it for it in (*self._ending, child) if it.poll() is None]
-        if known.scratch and (verdict := Path(f"{known.scratch}.cap")).exists():
-            cap = verdict.read_text()
         self._tell_guard(known._replace(is_done=True))
-        return cap
+        verdict = Path(f"{known.scratch}.cap")
+        return verdict.read_text() if known.scratch and verdict.exists() else ""
 
     def close(self) -> None:
+        if not self._guard:
+            return
         self._tell_guard(None)
-        assert self._guard.stdin
-        self._guard.stdin.close()
         # The guard sees that a child has ended only once it has been waited for.
-        for child in (*self._ending, self._guard):
+        for child in self._ending:
             child.wait()
+        self._guard.communicate()
 
     def _tell_guard(self, child: Child | None) -> None:
+        self._guard = self._guard or _popen(Command([*GUARD, str(self.workspace)]), DEVNULL)
         assert self._guard.stdin
         with suppress(OSError):
             self._guard.stdin.write(f"{json.dumps(child)}\n".encode())
@@ -126,19 +129,14 @@ def _with_a_named_container(prefix: Sequence[str]) -> tuple[list[str], tuple[str
     return [*prefix[: run + 1], "--name", name, *prefix[run + 1 :]], (*prefix[:run], "rm", "--force", name)
 
 
-def _popen(
-    words: Sequence[str],
-    output: int,
-    folder: Path | None = None,
-    environment: Mapping[str, str] | None = None,
-) -> "subprocess.Popen[bytes]":
+def _popen(command: Command, output: int) -> Popen[bytes]:
     # In a group of its own, which Ctrl-C does not reach and which can be killed as a whole.
-    return subprocess.Popen(
-        words,
+    return Popen(
+        command.words,
         bufsize=0,
-        cwd=folder,
-        env={**(environment or users_environment()), **FOR_CHILDREN},
-        stdin=subprocess.PIPE,
+        cwd=command.folder,
+        env=(command.environment or users_environment()) | FOR_CHILDREN,
+        stdin=PIPE,
         stdout=output,
         stderr=output,
         start_new_session=True,

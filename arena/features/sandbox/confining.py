@@ -2,11 +2,13 @@
 
 import json
 import os
+import shutil
 import site
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable
+from functools import partial
 from glob import glob
 from pathlib import Path
 
@@ -16,37 +18,25 @@ from arena.base.home import home
 from arena.features.sandbox import launcher
 from arena.features.sandbox.children import Command, users_environment
 from arena.features.sandbox.guard import MOST_DISK, MOST_MEMORY, MOST_THREADS
-from arena.features.sandbox.launcher import Plan, Step
+from arena.features.sandbox.languages import HOSTED, Commands, compiled, installation, parts_of
+from arena.features.submissions.submission import Submission
 from games.errors import Refusal
 
+SYSTEM_PARTS = ("bin", "lib", "lib64", "libexec", "share")
+HOMEBREW_PARTS = ("Cellar", "opt", "lib", "etc/openssl*")
 SYSTEM = [
-    *(
-        f"{top}/{part}"
-        for top in ("", "/usr", "/usr/local")
-        for part in ("bin", "lib", "lib64", "libexec", "share")
-    ),
-    *(f"/etc/{it}" for it in ("ld.so.cache", "localtime", "passwd", "java*", "python3*", "ssl/openssl.cnf")),
-    *(
-        "/etc/ssl/certs/java",
-        "/etc/pki/ca-trust",
-        "/etc/crypto-policies",
-        "/etc/pki/tls/openssl.cnf",
-        "/nix/store",
-        "/dev/zero",
-        "/dev/random",
-        "/dev/urandom",
-    ),
+    *(f"{top}/{part}" for top in ("", "/usr", "/usr/local") for part in SYSTEM_PARTS),
+    *(f"{top}/{part}" for top in ("/opt/homebrew", "/usr/local") for part in HOMEBREW_PARTS),
+    *("/nix/store", "/System/Library", "/Library/Apple", "/private/var/db/timezone"),
+    *(f"/etc/{it}" for it in ("ld.so.cache", "localtime", "passwd", "java*", "python3*", "crypto-policies")),
+    *(f"/etc/{it}" for it in ("ssl/openssl.cnf", "ssl/certs/java", "pki/ca-trust", "pki/tls/openssl.cnf")),
+    *("/dev/zero", "/dev/random", "/dev/urandom"),
     # Not all of /proc, where the command's own line shows its seed and token.
     *("/proc/self", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu", "/sys/fs/cgroup"),
-    *(
-        f"{top}/{part}"
-        for top in ("/opt/homebrew", "/usr/local")
-        for part in ("Cellar", "opt", "etc/openssl*")
-    ),
-    *("/opt/homebrew/lib", "/System/Library", "/Library/Apple", "/private/var/db/timezone"),
 ]
 PASSED_ON = ("PATH", "LANG", "LC_ALL", "TZ", "GEM_HOME", "GEM_PATH", "DOTNET_ROOT")
 SETTINGS = {
+    "PYTHONUSERBASE": site.getuserbase(),
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "CGO_ENABLED": "0",
@@ -65,55 +55,51 @@ class Sandbox:
         if sys.platform not in ("linux", "darwin"):
             raise Refusal(f"This system has no sandbox. {OTHER_WAYS}")
         self._workspace = workspace
+        # Compilers run none of a bot's code, so they can share a cache.
+        self._cache = tempfile.mkdtemp(dir=workspace)
         self._system = [path for pattern in SYSTEM for path in glob(pattern)]
-        # The guard names a cap that is passed. These only bound what can happen between two of its looks.
+        # The guard names a cap that is passed. These only bound what can happen between two of its checks.
         self._limits = {"RLIMIT_CORE": 0, "RLIMIT_FSIZE": MOST_DISK * 2, "RLIMIT_DATA": MOST_MEMORY * 4}
         threads = sum(it.info["num_threads"] or 1 for it in psutil.process_iter(["num_threads"]))
         self._limits["RLIMIT_NPROC"] = threads + 16 * MOST_THREADS
-        test = self.command([], [])
+        test = self._command(Submission(""), Commands([]), [])
         tried = subprocess.run(test.words, env=test.environment, capture_output=True, text=True)
         if tried.returncode:
             raise Refusal(f"The sandbox does not work here. {tried.stderr.strip()[-300:]} {OTHER_WAYS}")
 
-    def command(
-        self,
-        words: Sequence[str | Path],
-        readable: Iterable[Path],
-        files: Path | None = None,
-        folder: Path = Path(),
-        *,
-        rivals: Path | None = None,
-        build: tuple[Sequence[str], Path] | None = None,
-    ) -> Command:
-        """Runs in `folder` of a scratch copy of `files`, to which a `Path` among the words is relative.
+    def prepare(self, submission: Submission, host: str) -> Callable[[], Command]:
+        """What gives the command for each of its processes. A file must have a `copy`."""
+        if submission.path:
+            program, readable = installation(submission.language)
+            if words := HOSTED.get(submission.language):
+                commands = Commands([str(program), *words[1:], host, f"./{submission.path.name}"])
+            else:
+                commands = compiled(submission, self._workspace)
+        else:
+            words = [os.path.abspath(it) if os.path.isfile(it) else it for it in submission.command]
+            commands, program = Commands(words), Path(shutil.which(words[0]) or words[0])
+            readable = [*submission.helpers, *parts_of(program), *parts_of(program.resolve())]
+        return partial(self._command, submission, commands, readable)
 
-        `build` is a command to run first, and the folder that it writes to.
-        """
-        scratch, cache = Path(tempfile.mkdtemp(dir=self._workspace)), self._workspace / "cache"
-        copy, temporary = scratch / "bot", scratch / "tmp"
-        for each in copy, temporary, cache:
-            each.mkdir(exist_ok=True)
-        reads = [*self._system, *map(str, readable), *([str(build[1])] if build else [])]
-
-        def step(command: Sequence[str], *writable: Path) -> Step:
-            writes = [os.devnull, str(scratch), *map(str, writable)]
-            return Step(command=list(command), folder=str(copy / folder), readable=reads, writable=writes)
-
-        plan = Plan(
+    def _command(self, submission: Submission, commands: Commands, readable: list[Path]) -> Command:
+        """Each process gets a scratch folder, with a copy of the bot's files in it."""
+        scratch, files = tempfile.mkdtemp(dir=self._workspace), submission.copy and submission.copy.path
+        copy, rivals = Path(scratch, "bot"), submission.origin and submission.origin.parent
+        folder = copy / submission.folder.relative_to(files) if files and submission.folder else scratch
+        plan = launcher.Plan(
+            scratch=scratch,
             files=str(files or ""),
             copy=str(copy),
-            # Compilers run none of a bot's code, so they can share a cache.
-            build=step(build[0], build[1], cache) if build else None,
-            built=f"{build[1]}.built" if build else "",
-            run=step([str(copy / word) if isinstance(word, Path) else word for word in words]),
+            folder=str(folder),
+            readable=[*self._system, *map(str, readable), commands.output],
+            run=commands.run,
+            build=list(commands.build),
+            outputs=[commands.output, self._cache],
             secret=[str(it) for it in (self._workspace, home(), rivals) if it and it.is_dir()],
             limits=self._limits,
         )
         environment = {name: value for name, value in users_environment().items() if name in PASSED_ON}
-        environment |= {"HOME": str(temporary), "TMPDIR": str(temporary), "GOCACHE": str(cache)}
-        environment |= {"PYTHONUSERBASE": site.getuserbase(), **SETTINGS}
+        environment |= {"HOME": scratch, "TMPDIR": scratch, "GOCACHE": self._cache, **SETTINGS}
         # macOS needs a package, and Linux starts sooner without looking for any.
         python = [sys.executable, "-I", "-B", *["-S"] * (sys.platform == "linux")]
-        return Command(
-            [*python, launcher.__file__, json.dumps(plan)], environment=environment, scratch=str(scratch)
-        )
+        return Command([*python, launcher.__file__, json.dumps(plan)], None, (), environment, scratch)

@@ -12,8 +12,11 @@ import sys
 import threading
 import time
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple
+
+import psutil
 
 MEGABYTE = 1024 * 1024
 MOST_MEMORY, MOST_DISK = 1024 * MEGABYTE, 500 * MEGABYTE
@@ -23,7 +26,7 @@ CAPS = {
     "processes": f"It ran more than {MOST_PROCESSES} processes or {MOST_THREADS} threads, and was stopped.",
     "disk": f"It filled more than {MOST_DISK // MEGABYTE} MB of disk or {MOST_FILES:,} files, and was stopped.",
 }
-SECONDS_BETWEEN_LOOKS = 0.1
+SECONDS_BETWEEN_CHECKS = 0.1
 SECONDS_TO_END = 2
 
 
@@ -50,28 +53,17 @@ def kill_with_descendants(pid: int) -> None:
 def guard(workspace: str) -> None:
     running: dict[int, Child] = {}
     threading.Thread(target=_enforce_caps, args=(running,), daemon=True).start()
-    endings: list[threading.Thread] = []
-
-    def end(child: Child) -> None:
-        endings[:] = [
-            *filter(threading.Thread.is_alive, endings),
-            threading.Thread(target=_end, args=(child,)),
-        ]
-        endings[-1].start()
-
-    for fields in map(json.loads, sys.stdin):
-        if fields is None:
-            break
-        child = running[fields[0]] = Child(*fields)
-        if child.is_done:
-            end(running.pop(child.pid))
-    else:
-        # Nobody else will delete the command's other temporary folders.
-        workspace = os.path.dirname(workspace)
-    for child in running.values():
-        end(child)
-    for ending in endings:
-        ending.join()
+    with ThreadPoolExecutor(MOST_THREADS) as endings:
+        for fields in map(json.loads, sys.stdin):
+            if fields is None:
+                break
+            child = running[fields[0]] = Child(*fields)
+            if child.is_done:
+                endings.submit(_end, running.pop(child.pid))
+        else:
+            # Nobody else will delete the command's other temporary folders.
+            workspace = os.path.dirname(workspace)
+        endings.map(_end, running.values())
     _remove(workspace)
 
 
@@ -103,49 +95,33 @@ def _remove(folder: str) -> None:
 def _enforce_caps(running: dict[int, Child]) -> None:
     worked: dict[int, object] = {}
     while True:
-        time.sleep(SECONDS_BETWEEN_LOOKS)
+        time.sleep(SECONDS_BETWEEN_CHECKS)
         sandboxed = {child.pid: child for child in list(running.values()) if child.scratch}
-        groups = _process_groups() if sandboxed else {}
+        groups = defaultdict(list)
+        for pid in psutil.pids() if sandboxed else ():
+            with suppress(OSError):
+                groups[os.getpgid(pid)].append(pid)
         earlier, worked = worked, {}
         for group, child in sandboxed.items():
-            # A bot that has not run since the last look cannot have grown.
+            # A bot that has not run since the last check cannot have grown.
             worked[group] = [processor_seconds(pid) for pid in groups[group]]
-            if worked[group] != earlier.get(group) and (cap := cap_passed(groups[group], child.scratch)):
+            if worked[group] != earlier.get(group) and (cap := _cap_passed(groups[group], child.scratch)):
                 with suppress(OSError), open(f"{child.scratch}.cap", "w") as file:
                     file.write(cap)
                 kill_with_descendants(group)
 
 
-def _process_groups() -> dict[int, list[int]]:
-    # Imported late, since a command that sandboxes nothing starts sooner without it.
-    import psutil
-
-    groups = defaultdict(list)
-    for pid in psutil.pids():
-        with suppress(OSError):
-            groups[os.getpgid(pid)].append(pid)
-    return groups
-
-
 def processor_seconds(pid: int) -> float:
     """Of all its threads so far, or 0 if it has ended."""
-    if sys.platform == "linux":
-        try:
+    with suppress(OSError, psutil.Error):
+        if sys.platform == "linux":
             # The clock that `clock_getcpuclockid` gives.
             return time.clock_gettime(~pid << 3 | 2)
-        except OSError:
-            return 0
-    import psutil
-
-    try:
         return sum(psutil.Process(pid).cpu_times()[:2])
-    except psutil.Error:
-        return 0
+    return 0
 
 
-def cap_passed(pids: list[int], scratch: str) -> str:
-    import psutil
-
+def _cap_passed(pids: list[int], scratch: str) -> str:
     if len(pids) > MOST_PROCESSES:
         return "processes"
     memory = threads = 0

@@ -11,25 +11,24 @@ import sys
 from contextlib import suppress
 from typing import TypedDict
 
-CANNOT_CONFINE = 97
-
-
-class Step(TypedDict):
-    command: list[str]
-    folder: str
-    """The working folder."""
-    readable: list[str]
-    writable: list[str]
+if sys.platform != "win32":
+    import fcntl
+    import resource
 
 
 class Plan(TypedDict):
+    scratch: str
     files: str
     """Copied to `copy`, unless it is empty."""
     copy: str
-    build: Step | None
-    """Run only if no earlier process has run it, as the file `built` tells."""
-    built: str
-    run: Step
+    folder: str
+    """The working folder."""
+    readable: list[str]
+    run: list[str]
+    build: list[str]
+    """Run first, unless it is empty or an earlier process has run it."""
+    outputs: list[str]
+    """Writable only for the build. The first is this bot's own."""
     secret: list[str]
     """Folders that must be out of reach."""
     limits: dict[str, int]
@@ -37,44 +36,40 @@ class Plan(TypedDict):
 
 def launch(plan: Plan) -> None:
     if plan["files"]:
-        shutil.copytree(plan["files"], plan["copy"], copy_function=shutil.copyfile, dirs_exist_ok=True)
+        shutil.copytree(plan["files"], plan["copy"], copy_function=shutil.copyfile)
+    os.chdir(plan["folder"])
     if plan["build"]:
-        _build_once(plan, plan["build"])
+        _build_once(plan)
     _become(plan, plan["run"])
 
 
-def _build_once(plan: Plan, build: Step) -> None:
-    import fcntl
-
-    with open(plan["built"], "a") as built:
+def _build_once(plan: Plan) -> None:
+    with open(f"{plan['outputs'][0]}.built", "a") as built:
         fcntl.flock(built, fcntl.LOCK_EX)
-        if not os.path.getsize(plan["built"]):
+        if not os.path.getsize(built.name):
             if not (compiler := os.fork()):
                 os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-                _become(plan, build)
+                _become(plan, plan["build"], *plan["outputs"])
             if os.waitpid(compiler, 0)[1]:
                 sys.exit(1)
             built.write("done")
 
 
-def _become(plan: Plan, step: Step) -> None:
-    os.chdir(step["folder"])
+def _become(plan: Plan, command: list[str], *writable: str) -> None:
+    for name, most in plan["limits"].items():
+        # The limit that the user has may be lower already.
+        with suppress(ValueError):
+            resource.setrlimit(getattr(resource, name), (most, most))
     try:
-        _limit(plan["limits"])
-        _confine(step)
+        _confine(list(filter(os.path.exists, plan["readable"])), [os.devnull, plan["scratch"], *writable])
         _test(plan["secret"])
+        if command:
+            os.execvp(command[0], command)
     except (OSError, ImportError, RuntimeError) as error:
-        print(error, file=sys.stderr, flush=True)
-        os._exit(CANNOT_CONFINE)
-    try:
-        if step["command"]:
-            os.execvp(step["command"][0], step["command"])
-    except OSError as error:
-        sys.exit(f"Cannot start {step['command'][0]} in the sandbox: {error.strerror}.")
+        sys.exit(f"Cannot start {command[0] if command else 'a bot'} in the sandbox: {error}")
 
 
-def _confine(step: Step) -> None:
-    readable, writable = (list(filter(os.path.exists, it)) for it in (step["readable"], step["writable"]))
+def _confine(readable: list[str], writable: list[str]) -> None:
     if sys.platform == "linux":
         sys.path.append(os.path.dirname(__file__))
         __import__("linux").confine(readable, writable)
@@ -87,15 +82,6 @@ def _confine(step: Step) -> None:
                 (allowed.allow_path if os.path.isdir(path) else allowed.allow_file)(path, mode)
         allowed.block_network()
         nono_py.apply(allowed)
-
-
-def _limit(limits: dict[str, int]) -> None:
-    import resource
-
-    for name, most in limits.items():
-        # The limit that the user has may be lower already.
-        with suppress(ValueError):
-            resource.setrlimit(getattr(resource, name), (most, most))
 
 
 def _test(secret: list[str]) -> None:

@@ -1,10 +1,9 @@
 """Reads a folder or zip of submissions, as a course system hands it out: one bot for each student."""
 
-import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from os.path import commonprefix
 from pathlib import Path
 
 from arena.base.names import listed
@@ -25,7 +24,7 @@ MOST_MEGABYTES, MOST_FILES = 4_000, 100_000
 
 
 @dataclass
-class Student:
+class Upload:
     """What a download holds of one student or group."""
 
     name: str
@@ -33,7 +32,6 @@ class Student:
     authors: list[Author]
     attempts: defaultdict[str, dict[str, Path]] = field(default_factory=lambda: defaultdict(dict))
     """By their time, if the download tells it. Each has its files by their own names."""
-    is_renumbered: bool = False
     notes: set[str] = field(default_factory=set)
 
 
@@ -54,7 +52,7 @@ def _shape_of(entry: Path) -> re.Match[str] | None:
     return MOODLE.fullmatch(entry.name) or BLACKBOARD.fullmatch(entry.name) or CANVAS.fullmatch(entry.name)
 
 
-def _students(folder: Path) -> list[Student]:
+def _students(folder: Path) -> list[Upload]:
     shapes = {entry: _shape_of(entry) for entry in entries_of(folder)}
     people = _gradescopes_people(folder / GRADESCOPES_LIST)
     plain = [entry for entry, shape in shapes.items() if not shape]
@@ -63,42 +61,37 @@ def _students(folder: Path) -> list[Student]:
     # A document stands for a student who handed in nothing else, unless it belongs to the download itself.
     if not people and not any(shapes.values()):
         bots = [entry for entry in plain if entry in bots or _stem(entry) not in with_code]
-    prefix = _shared_prefix(with_code)
-    students: dict[object, Student] = {}
+    prefix = commonprefix(list(with_code))  # noqa: RUF071
+    students: dict[object, Upload] = {}
     for entry in bots:
         authors = people.get(entry.name) or [Author(_stem(entry), _accounts(_stem(entry), prefix, "-"))]
         name = listed([author.name for author in authors])
         if entry.is_dir() and len(bots) > 1 and (prefix.count("-") > 1 or (entry / ".git").exists()):
             # GitHub Classroom puts the assignment's name before each account.
             name = authors[0].ids[-1]
-        students[entry] = Student(name, entry, authors)
+        students[entry] = Upload(name, entry, authors)
         students[entry].attempts[""] = files_by_name(entry)
     known = {entry: shape for entry, shape in shapes.items() if shape}
-    prefix = _shared_prefix(shape["name"] for shape in known.values())
+    prefix = commonprefix([shape["name"] for shape in known.values()])  # noqa: RUF071
     for entry, shape in known.items():
         _add(students, entry, shape, prefix)
     return list(students.values())
 
 
-def _add(students: dict[object, Student], entry: Path, shape: re.Match[str], prefix: str) -> None:
+def _add(students: dict[object, Upload], entry: Path, shape: re.Match[str], prefix: str) -> None:
     parts = shape.groupdict("")
     author = Author(parts["name"], (parts["key"],) if shape.re is CANVAS else ())
     if shape.re is BLACKBOARD:
         accounts = _accounts(author.name, prefix, "_")
         author = Author(accounts[-1], accounts)
     key = parts["name"], parts.get("key")
-    student = students.setdefault(key, Student(author.name or parts["key"], entry, [author]))
-    student.is_renumbered = shape.re is CANVAS
+    student = students.setdefault(key, Upload(author.name or parts["key"], entry, [author]))
     if parts.get("late"):
         student.notes.add("It was handed in late.")
     if parts.get("kind", "file") == "file" and (entry.is_dir() or parts["file"]):
         files = student.attempts[parts.get("attempt", "")]
         for name, file in (files_by_name(entry) if entry.is_dir() else {parts["file"]: entry}).items():
             files[name] = max(file, files.get(name, file), key=_age)
-
-
-def _shared_prefix(names: Iterable[str]) -> str:
-    return os.path.commonprefix(list(names))  # noqa: RUF071
 
 
 def _accounts(name: str, shared_prefix: str, separator: str) -> tuple[str, ...]:
@@ -125,7 +118,7 @@ def _gradescopes_people(path: Path) -> dict[str, list[Author]]:
         raise Refusal(f"{path.name} does not list the submitters as Gradescope does.") from None
 
 
-def _submission(student: Student) -> Submission:
+def _submission(student: Upload) -> Submission:
     attempts = [files for _, files in sorted(student.attempts.items(), reverse=True)] or [{}]
     files = next((files for files in attempts if any(map(may_hold_code, files))), attempts[0])
     if len(attempts) > 1:
@@ -135,17 +128,17 @@ def _submission(student: Student) -> Submission:
     return replace(found, origin=student.origin, is_own=False, authors=tuple(student.authors), notes=notes)
 
 
-def _newest(files: dict[str, Path], student: Student) -> dict[str, Path]:
+def _newest(files: dict[str, Path], student: Upload) -> dict[str, Path]:
     """Of bot.py and bot-1.py the later is kept, under the name that its author's other files know."""
-    versions = defaultdict(list)
+    versions, is_renumbered = defaultdict(list), CANVAS.fullmatch(student.origin.name)
     for name in files:
         original = NUMBERED.sub(r"\1\2", name)
-        versions[original if student.is_renumbered or original in files else name].append(name)
+        versions[original if is_renumbered or original in files else name].append(name)
     # Data files may be numbered on purpose.
     kept = {name: file for name, file in files.items() if not may_hold_code(name)}
     for original, names in versions.items():
         *older, newest = sorted(names, key=lambda name: _age(files[name]))
-        if may_hold_code(original) or student.is_renumbered:
+        if may_hold_code(original) or is_renumbered:
             kept[original] = files[newest]
         if older and may_hold_code(original):
             student.notes.add(f"{newest} is played, as it is newer than {listed(older)}.")

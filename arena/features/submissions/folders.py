@@ -8,7 +8,6 @@ from pathlib import Path
 
 from arena.base.names import listed, printable
 from arena.features.submissions.submission import LANGUAGES, Submission
-from games.errors import Refusal
 
 ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz")
 NOTEBOOK = ".ipynb"
@@ -23,10 +22,7 @@ DEFINES_THE_FUNCTION = re.compile(
 
 
 def entries_of(folder: Path) -> list[Path]:
-    try:
-        entries = sorted(folder.iterdir(), key=lambda entry: printable(entry.name))
-    except OSError as error:
-        raise Refusal(f"Cannot read {folder}: {error.strerror}.") from None
+    entries = sorted(folder.iterdir(), key=lambda entry: printable(entry.name))
     return [entry for entry in entries if not entry.name.startswith(".") and entry.name not in NOT_THEIR_CODE]
 
 
@@ -59,13 +55,12 @@ def why_unplayable(path: Path) -> str:
 
 
 def bot_in(folder: Path, name: str) -> Submission:
-    """Raises `Refusal`."""
     files = list(files_in(folder, links=True))
     problems = {file: why_unplayable(file) for file in files if may_hold_code(file.name)}
     code = [file for file, problem in problems.items() if not problem]
     if not code:
         only = f", only {listed([file.name for file in files], 3)}" if files else ""
-        raise Refusal(next(iter(problems.values()), f"It holds no code{only}."))
+        return Submission(name, problem=next(iter(problems.values()), f"It holds no code{only}."))
 
     def defines_it(file: Path) -> object:
         return DEFINES_THE_FUNCTION.search(file.read_bytes())
@@ -83,7 +78,7 @@ def bot_in(folder: Path, name: str) -> Submission:
     for sign in signs:
         bots = list(filter(sign, bots)) or bots
     if len(bots) > 1:
-        raise Refusal(f"It could be any of {shown(bots)}. Name just one of them bot.")
+        return Submission(name, problem=f"It could be any of {shown(bots)}. Name just one of them bot.")
     helpers = [file for file in code if file != bots[0]]
     passed_over = list(filter(defines_it, helpers)) if defines_it(bots[0]) else []
     notes = (f"{shown(bots)} is played, and not {shown(passed_over)}.",) if passed_over else ()

@@ -7,7 +7,7 @@ import shutil
 import tempfile
 import unicodedata
 import weakref
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -56,7 +56,7 @@ class Author(NamedTuple):
     """What may be their account, number or email, the likeliest first."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Submission:
     name: str
     path: Path | None = None
@@ -67,7 +67,7 @@ class Submission:
     problem: str = ""
     origin: Path | None = None
     """The file or folder that it was read from."""
-    copy: TemporaryFolder | None = field(default=None, compare=False)
+    copy: TemporaryFolder | None = None
     """If set, `path` and `helpers` are in there, with all its other files and nobody else's."""
     is_own: bool = True
     """The user named it by itself. Other code is sandboxed by default."""
@@ -78,6 +78,14 @@ class Submission:
     @property
     def language(self) -> str:
         return LANGUAGES[self.path.suffix.lower()] if self.path else ""
+
+    @property
+    def folder(self) -> Path | None:
+        return self.path and self.path.parent
+
+    @property
+    def handed_in_as(self) -> str:
+        return self.origin.name if self.origin else self.name
 
     @property
     def files(self) -> tuple[Path, ...]:

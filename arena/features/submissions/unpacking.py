@@ -1,7 +1,6 @@
 """Copies one author's files to a folder of their own, with zips opened and notebooks turned into Python."""
 
 import codecs
-import hashlib
 import json
 import lzma
 import re
@@ -10,6 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from pathlib import Path
 
 from arena.features.submissions.folders import DEEPEST_FOLDER, NOT_THEIR_CODE, NOTEBOOK, bot_in, files_in
@@ -52,8 +52,6 @@ def unzip(archive: Path, folder: Path, quota: Quota) -> None:
                     folder.joinpath(*folders).mkdir(parents=True, exist_ok=True)
                     with zipped.open(member) as source, folder.joinpath(*parts).open("wb") as target:
                         shutil.copyfileobj(source, target)
-    except Refusal:
-        raise
     except BROKEN_ZIP as error:
         why = "It has a password" if "password" in str(error) else getattr(error, "strerror", None) or error
         raise Refusal(f"{archive.name} cannot be unpacked. {why}.") from None
@@ -93,13 +91,12 @@ def unpacked(name: str, files: Mapping[str, Path]) -> Submission:
     except Refusal as refusal:
         return Submission(name, problem=str(refusal))
     except OSError as error:
-        return Submission(
-            name, problem=f"{Path(error.filename or name).name} cannot be read: {error.strerror}."
-        )
+        file_name = Path(error.filename or name).name
+        return Submission(name, problem=f"{file_name} cannot be read: {error.strerror}.")
 
 
 def with_a_copy(submission: Submission) -> Submission:
-    if submission.copy or not submission.origin:
+    if submission.copy or submission.problem or not submission.origin:
         return submission
     copied = unpacked(submission.name, files_by_name(submission.origin))
     return replace(copied, origin=submission.origin, is_own=submission.is_own)
@@ -108,9 +105,7 @@ def with_a_copy(submission: Submission) -> Submission:
 def fingerprint(submission: Submission) -> str:
     """Equal for bots that must play alike: their code and data are the same, whatever the files are called."""
     files = files_in(submission.copy.path) if submission.copy else submission.files
-    hashes = (
-        hashlib.sha256(it.read_bytes()).hexdigest() for it in files if it.suffix.lower() not in DOCUMENTS
-    )
+    hashes = (sha256(it.read_bytes()).hexdigest() for it in files if it.suffix.lower() not in DOCUMENTS)
     return submission.problem + submission.code_hash() + "".join(sorted(hashes))
 
 

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from arena.base.actors import OPERATOR
 from arena.core.tournaments import automatic_steps, operations, staying_awake
+from arena.entry.cli.arguments import Arguments
 from arena.entry.cli.commands.tournament import play_here
 from tests.support.waiting import wait_for
 
@@ -58,7 +59,8 @@ def test_a_command_keeps_the_machine_awake_while_it_plays(database, awake, monke
     monkeypatch.setattr(
         operations, "create_tournament", lambda *words, **more: seen.extend(awake) or create(*words, **more)
     )
-    play_here("rpsls", ["house:rock", "house:random"], {}, options={}, seed=None, run_with="")
+    args = Arguments(game="rpsls", format="round-robin", set=[], seed=None, run_with="")
+    play_here(args, ["house:rock", "house:random"])
     assert len(seen) == 1 and not awake
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from arena.entry.cli.main import all_commands
 from tests.support.bots import SocketBot, plays, unused_url
 from tests.support.server import Arena
 from tests.support.waiting import is_gone, wait_for
@@ -40,6 +41,7 @@ def test_a_forfeit_is_a_played_match_and_its_cause_is_printed(arena):
         (["match", "dynamite", "house:rock", "house:rock", "--set", "7"], "KEY=VALUE"),
         (["match", "dynamite"], "PLAYER"),
         (["macth"], "match"),
+        (["new", "rps", "--output", "/dev/null/bot.py"], "/dev/null"),
         (["serve", "--port", "http"], "65535"),
         (["worker"], "REDIS_URL"),
     ],
@@ -48,6 +50,15 @@ def test_a_wrong_call_exits_2_with_one_line(tmp_path, words, named):
     result = Arena(tmp_path / "home", DATABASE_URL="").run(*words)
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
     assert named in result.stderr
+
+
+def test_every_command_gives_its_help_without_touching_the_data(tmp_path):
+    (tmp_path / "home").mkdir()
+    arena = Arena(tmp_path / "home", DATABASE_URL="")
+    overview = " ".join(arena.run("--help").stdout.split())
+    for name, summary in all_commands().items():
+        assert f"{name} {summary[:20]}" in overview and f"usage: arena {name}" in arena.run(name, "-h").stdout
+    assert not (arena.home / "arena.sqlite3").stat().st_size
 
 
 def test_a_command_waits_for_a_bot_that_the_server_is_using(arena):

@@ -45,12 +45,12 @@ WITH_DICE = {
 }
 
 
-@pytest.mark.parametrize("connects", [False, True], ids=["listening", "connecting"])
 @pytest.mark.parametrize("kit", KITS, ids=lambda kit: kit.slug)
-def test_a_whole_kit_plays_as_it_stands_and_its_matches_share_only_the_memory(arena, write, kit, connects):
+def test_a_whole_kit_plays_as_it_stands_and_its_matches_share_only_the_memory(arena, write, kit):
+    """This kit would connect out. The sandbox's tests play those that would listen."""
     if not shutil.which(kit.command.split()[0]):
         pytest.skip(f"{kit.title} is not installed")
-    source = write_kit(kit, get_game("dynamite"), "ada", "http://127.0.0.1:9" * connects, "secret")
+    source = write_kit(kit, get_game("dynamite"), "ada", "http://127.0.0.1:9", "secret")
     path = write(f"ada/{kit.filename}", counting(kit.slug)(source))
     result = arena.run("tournament", "dynamite", path, "house:rock", "--repeats", 3, *SHORT, "--json")
     assert result.returncode == 0 and "[ada] begun 3" in result.stderr, result.stderr
@@ -106,6 +106,15 @@ def test_the_same_seed_and_files_play_the_same_matches_again(arena, write, name)
     first, again, other = (play("tournament", seed, "--repeats", 8)["matches"] for seed in (1, 1, 2))
     assert scores(*first) == scores(*again) != scores(*other) and len(set(scores(*first))) > 3
     assert scores(play("match", first[-1]["seed"])) == scores(first[-1])
+
+
+def test_a_game_that_is_ranked_by_score_leads_with_the_total(arena, write):
+    path = write("mean.py", "def choose_move(*_): return 'DEFECT'")
+    words = "tournament", "dilemma", path, "house:grudger", "house:tit-for-tat", "--seed", 1
+    heading, _, *rows = arena.run(*words).stdout.splitlines()[2:]
+    totals = [int(row.split()[2]) for row in rows]
+    assert heading.split()[:3] == ["rank", "player", "total"] and "wins" not in heading
+    assert totals == sorted(totals, reverse=True) and rows[2].split()[:2] == ["3", "mean"]
 
 
 def test_check_passes_a_good_file_and_names_what_is_wrong_with_each_other(arena, write):

@@ -22,13 +22,19 @@ from tests.support.server import SCRIPTS, wait_for
         ),
         ("a.rb", "def choose_move(mine, *)\n  mine.last.size && 'PAPER'\nend", "a.rb, line 2: NoMethodError"),
         ("a.py", before_paper("if not mine: return {'ROCK'}"), "The reply is no move"),
-        ("a.py", before_paper("while not mine and time.process_time() < 3.5: pass"), "No answer within 3 s"),
     ],
 )
 def test_a_mistake_is_one_fault_with_its_file_and_line(arena, write, name, code, words):
-    result = arena.run("match", "dynamite", write(name, code), "house:rock", *SHORT, "--set", "deadline=3")
+    result = arena.run("match", "dynamite", write(name, code), "house:rock", *SHORT)
     assert result.returncode == 0 and "round 1: " in result.stdout and words in result.stdout
     assert "round 2" not in result.stdout and "after 6 rounds" in result.stdout
+
+
+@pytest.mark.parametrize(("rounds", "faults"), [("== 1", 1), (">= 1", 3)])
+def test_an_endless_loop_is_a_fault_and_three_in_a_row_forfeit(arena, write, rounds, faults):
+    path = write("a.py", before_paper(f"while len(mine) {rounds}: pass"))
+    record = arena.run_json("match", "dynamite", path, "house:rock", *SHORT, "--set", "deadline=0.3")
+    assert (record["players"][0]["faults"], record["players"][0]["forfeited"]) == (faults, faults == 3)
 
 
 @pytest.mark.parametrize(
@@ -65,17 +71,15 @@ def test_a_folder_is_a_field_in_which_each_bots_trouble_is_its_own(arena, write)
     write("class/never moves.py", before_paper("1 / 0"))
     write("class/empty/notes.pdf", "")
     write("class/crash.py", before_paper("len(mine) == 4 and os._exit(1)"))
-    write("class/loop.py", before_paper("while len(mine) == 4: pass"))
+    write("class/loop.py", before_paper("while len(mine) >= 4: pass"))
     folder = write("class/flood.py", before_paper("while len(mine) >= 4: print('x' * 1000)")).parent
-    result = arena.run(
-        "tournament", "dynamite", folder, "house:rock", "--set", "max_rounds=9,deadline=1", "--json"
-    )
+    result = arena.run("tournament", "dynamite", folder, "--set", "max_rounds=9,deadline=0.1", "--json")
     record = json.loads(result.stdout)
     assert [it["name"] for it in record["left_out"]] == ["empty", "never moves", "random"]
     assert "never moves is left out. never moves.py, line 3: ZeroDivisionError" in result.stderr
     assert (record["standings"][0]["name"], record["standings"][0]["wins"]) == ("Zoë Ng, A", 3)
     players = [player for match in record["matches"] for player in match["players"]]
-    assert {player["name"] for player in players if player["faults"]} == {"crash", "loop", "flood"}
+    assert {player["name"] for player in players if player["forfeited"]} == {"crash", "loop", "flood"}
     assert len(result.stderr) < 100_000
 
 

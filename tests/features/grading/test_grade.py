@@ -5,13 +5,15 @@ import html
 import json
 import re
 import shlex
-import subprocess
+import signal
 from pathlib import Path
 
 import pytest
 
 from tests.features.files.samples import PAPER, before_paper
-from tests.support.server import SCRIPTS, Arena
+from tests.support import processes
+from tests.support.connected import Program
+from tests.support.server import SCRIPTS, Arena, wait_for
 
 DICE = "import random\ndef choose_move(*_):\n    return random.choice(MOVES)\n"
 CLASS = """Student,ID,SIS User ID,SIS Login ID,Section
@@ -93,7 +95,7 @@ def test_feedback_has_a_replay_of_a_loss_and_a_line_that_plays_it_again(graded):
     assert len(losses) == 2
     for replay, line in losses:
         command = [SCRIPTS / "arena", *shlex.split(html.unescape(line)), "--json"]
-        again = json.loads(subprocess.check_output(command, cwd=page.parent, env=arena.environment))
+        again = json.loads(processes.run(command, arena.environment, folder=page.parent).stdout)
         assert (again["players"][0]["name"], again["players"][0]["rank"]) == ("student", 2)
         assert again["seed"] in page.with_name(replay).read_text()
 
@@ -109,8 +111,19 @@ def test_a_game_ranked_by_score_is_told_by_score(arena, write):
     )
 
 
+def test_a_grading_that_is_interrupted_leaves_no_match_to_read(arena, write, tmp_path):
+    path = write("class/a.py", before_paper("len(mine) > 2 and time.sleep(60)"))
+    count = "from arena.core.matches.models import Match; print(Match.unfiltered.count())"
+    words = ["grade", "rps", path.parent, "--against", "house:rock", "--matches", "2"]
+    with Program([SCRIPTS / "arena", *words], tmp_path, **arena.environment) as grading:
+        wait_for(lambda: arena.python(count) == "2")
+        grading.process.send_signal(signal.SIGINT)
+        assert grading.process.wait(60) == 130
+    assert arena.python(count) == "0"
+
+
 def test_a_bot_that_keeps_running_out_of_time_is_stopped_and_told(arena, write):
     path = write("class/a.py", before_paper("len(mine) > 2 and time.sleep(60)"))
-    options = ("--against", "house:rock", "--matches", 500, "--set", "deadline=0.1")
+    options = ("--against", "house:rock", "--matches", 500, "--set", "deadline=0.05")
     [person] = arena.run_json("grade", "rps", path.parent, *options)["people"]
     assert person["against"] is None and "ran out of time" in person["problem"] and person["matches"] < 500

@@ -16,7 +16,7 @@ ROWS = [
 
 def owners(*authors):
     submissions = [Submission(it.name, Path("bot.py"), authors=(it,)) for it in authors]
-    return [it.problem or it.submission for it in match_people(ROWS, submissions)]
+    return [it.problem or submissions.index(it.submission) for it in match_people(ROWS, submissions)]
 
 
 @pytest.mark.parametrize(

@@ -36,11 +36,11 @@ def test_a_shares_interval_is_wilsons():
 def test_the_interval_of_a_place_holds_the_true_one_and_is_narrow_where_luck_is_small():
     dice, held = random.Random(1), 0
     for _ in range(20):
-        results = {n: [[dice.gauss(-n, 8) for _ in range(10)] for _ in range(5)] for n in range(1, 11)}
-        held += sum(it.low <= true <= it.high for true, it in statistics.places(results).items())
+        results = [[[dice.gauss(-n, 8) for _ in range(10)] for _ in range(5)] for n in range(1, 11)]
+        held += sum(it.low <= true <= it.high for true, it in enumerate(statistics.places(results), 1))
     assert held >= 190
-    assert statistics.places({1: [[1] * 9], 2: [[0] * 9]}) == {1: (1, 1, 1), 2: (2, 2, 2)}
-    assert statistics.places({1: [[1]], 2: [[0]]}) == {1: (1, 1, 2), 2: (2, 1, 2)}
+    assert statistics.places([[[1] * 9], [[0] * 9]]) == [(1, 1, 1), (2, 2, 2)]
+    assert statistics.places([[[1]], [[0]]]) == [(1, 1, 2), (2, 1, 2)]
 
 
 def test_copies_are_found_through_new_names_and_comments_but_a_shared_kit_is_none(write):
@@ -48,7 +48,11 @@ def test_copies_are_found_through_new_names_and_comments_but_a_shared_kit_is_non
     disguised = "# My own work\n" + SEARCH.replace("alpha", "low").replace("grid", "b").replace("    ", "\t")
     kits = [write_kit(KITS[0], game, name) for name in ("ada", "ada", "bob", "cy", "dee")]
     sources = [own + kit for own, kit in zip([SEARCH, SEARCH, disguised, COUNTING, ""], kits, strict=True)]
-    submissions = {n: Submission("", write(f"{n}.py", source)) for n, source in enumerate(sources)}
-    similar = similar_pairs(game, submissions)
-    assert {number: set(others) for number, others in similar.items()} == {0: {1, 2}, 1: {0, 2}, 2: {0, 1}}
-    assert similar[0][1] == 1 > similar[0][2] > 0.9
+    submissions = [Submission("", write(f"{n}.py", source)) for n, source in enumerate(sources)]
+    similar, (one, same, alike, *_) = similar_pairs(game, submissions), submissions
+    assert {it: set(similar[it]) for it in similar} == {
+        one: {same, alike},
+        same: {one, alike},
+        alike: {one, same},
+    }
+    assert similar[one][same] == 1 > similar[one][alike] > 0.9

@@ -1,17 +1,25 @@
 import pytest
 
-from tests.features.files.samples import PAPER, moves_of
-from tests.support.connected import Program, enrol, start_match
-from tests.support.server import SCRIPTS, wait_for
+from tests.features.files.samples import PAPER, before_paper, moves_of
+from tests.support.connected import Program, enrol, last_fault, start_match
+from tests.support.server import SCRIPTS, Arena, wait_for
+
+
+@pytest.fixture(scope="module")
+def arena(tmp_path_factory):
+    """A running arena with a host."""
+    folder = tmp_path_factory.mktemp("hosted")
+    with (
+        Arena(folder / "home").start() as arena,
+        Program([SCRIPTS / "arena", "host", arena.url], folder, **arena.environment) as host,
+    ):
+        host.says("Playing the hand-ins")
+        yield arena
 
 
 @pytest.fixture
-def ada(arena, tmp_path):
-    """A bot, in an arena with a host."""
-    [bot] = enrol(arena.start(), "rps", "ada")
-    with Program([SCRIPTS / "arena", "host", arena.url], tmp_path, **arena.environment) as host:
-        host.says("Playing the hand-ins")
-        yield bot
+def ada(arena, request):
+    return enrol(arena, "rps", request.node.name[:40])[0]
 
 
 def hand_in(arena, bot, code):
@@ -66,6 +74,15 @@ def test_an_owners_own_connection_comes_first_and_the_hand_in_returns_after_it(a
     wait_for(lambda: move_of(arena, ada) == "ROCK")
 
 
-def test_a_wrong_token_is_refused(server):
-    result = server.run("host", server.url, "--organiser-token", "wrong")
+def test_a_cap_that_a_hand_in_passes_is_its_named_fault(arena, ada):
+    hand_in(
+        arena, ada, before_paper("if len(mine) == 6: open('log', 'wb').truncate(550_000_000); time.sleep(30)")
+    )
+    wait_for(lambda: ada.listing()["online"])
+    path = start_match(arena, "rps", ada.player, "house:rock", throws=7, deadline=40)
+    assert last_fault(arena, path)["kind"] == "disk"
+
+
+def test_a_wrong_token_is_refused(arena):
+    result = arena.run("host", arena.url, "--organiser-token", "wrong")
     assert result.returncode == 2 and "`arena token`" in result.stderr

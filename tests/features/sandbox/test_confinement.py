@@ -16,7 +16,7 @@ import pytest
 
 from arena.features.kits.catalogue import KITS
 from arena.features.kits.writing import write_kit
-from arena.features.sandbox import confining, linux
+from arena.features.sandbox import confining, linux, pipes
 from games.errors import Refusal
 from games.registry import get_game
 from tests.features.files.samples import PAPER, SHORT, before_paper, moves_of
@@ -120,9 +120,7 @@ def test_passing_a_cap_is_that_bots_named_fault(arena, write, code, words):
 def test_each_language_plays_in_it(arena, write, kit):
     if not shutil.which(kit.command.split()[0]):
         pytest.skip(f"{kit.title} is not installed")
-    path = write(
-        f"class/ada/{kit.filename}", write_kit(kit, get_game("four"), "ada", "http://127.0.0.1:9", "x")
-    )
+    path = write(f"class/ada/{kit.filename}", write_kit(kit, get_game("four"), "ada"))
     result = arena.run("check", "four", path.parents[1])
     assert result.returncode == 0, result.stdout + result.stderr
 
@@ -143,7 +141,7 @@ def test_a_bot_gets_the_packages_of_its_authors_environment_even_under_uv_run(ar
     venv.create(tmp_path / "venv", symlinks=True)
     [packages] = (tmp_path / "venv").glob("lib/*/site-packages")
     for folder in Path(numpy.__file__).parents[1].glob("numpy*"):
-        shutil.copytree(folder, packages / folder.name)
+        shutil.copytree(folder, packages / folder.name, ignore=shutil.ignore_patterns("tests"))
     (packages / "authors_own.py").touch()
     path = write("class/a.py", f"import authors_own, numpy\nnumpy.linalg.inv(numpy.eye(50))\n{PAPER}")
     folders = [Path(sys.executable).parent, tmp_path / "venv" / "bin", os.environ["PATH"]]
@@ -170,6 +168,22 @@ def test_a_short_seed_repeats_a_fields_matches_but_says_nothing_of_their_luck(ar
 
     assert seed(own[0].parent) == seed(own[0].parent) != seed(*own)
     assert seed(own[0].parent, typed=10**17) == seed(*own, typed=10**17)
+
+
+def test_on_windows_a_childs_streams_are_sockets_that_send_at_once(monkeypatch):
+    def tcp_pair():
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            return socket.create_connection(listener.getsockname()), listener.accept()[0]
+
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as child:
+        with monkeypatch.context() as patched:
+            patched.setattr(sys, "platform", "win32")
+            patched.setattr(socket, "socketpair", tcp_pair)
+            ours, theirs = pipes.pollable(child.stdin), pipes.pollable(child.stdout)
+        with ours, theirs, socket.socket(fileno=os.dup(ours.fileno())) as sender:
+            assert sender.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY) and theirs.read(9) is None
+            ours.write(b"hello")
+            assert wait_for(lambda: theirs.read(9)) == b"hello"
 
 
 ENGINE = """#!{python}

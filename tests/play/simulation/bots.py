@@ -234,7 +234,7 @@ class File(Bot):
 
 
 class FileProcess:
-    why_ended, has_answered = "", True
+    failure, has_answered = None, True
 
     def __init__(self, bot):
         self._bot, self._used, self._began, self._needed = bot, 0, -math.inf, 0

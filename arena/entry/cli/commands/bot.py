@@ -1,22 +1,19 @@
 """Serve a house bot over its game's HTTP protocol."""
 
-import argparse
-
-from arena.entry.cli import arguments
-
-
-def describe(parser: argparse.ArgumentParser) -> None:
-    arguments.add_game(parser)
-    parser.add_argument("name", metavar="NAME", help="a house bot, such as random or champion")
-    parser.add_argument("--host", default="0.0.0.0", help="the address to listen on; by default, all")
-    parser.add_argument("--port", type=arguments.port, default=6001, help="by default 6001")
+from arena.base.addresses import bracketed
+from arena.base.calls.house_server import HouseBotServer
+from arena.entry.cli.arguments import Arguments, Parser
+from games.registry import get_game
 
 
-def run(args: argparse.Namespace) -> None:
-    from arena.base.addresses import bracketed
-    from arena.base.calls.house_server import HouseBotServer
-    from games.registry import get_game
+def describe(parser: Parser) -> None:
+    parser.add_game()
+    parser.add("name", "NAME", "a house bot, such as random or champion")
+    parser.add("--host", "HOST", "the address to listen on; by default, all", default="0.0.0.0")
+    parser.add_port(6001)
 
+
+def run(args: Arguments) -> None:
     game = get_game(args.game)
     strategy = game.house_bot(args.name.strip().lower().removeprefix("house:"))
     host = args.host.strip().strip("[]")

@@ -1,85 +1,88 @@
 """Test a bot with a few real rounds. Exits with 1 if it cannot play."""
 
-import argparse
-from typing import TYPE_CHECKING
+from contextlib import closing
 
-from arena.entry.cli import arguments, files, output
+from arena.base.actors import OPERATOR
+from arena.base.calls.loop import Loop
+from arena.base.names import printable
+from arena.entry.boot import boot
+from arena.entry.cli import output
+from arena.entry.cli.arguments import Arguments, Parser
+from arena.features.files.programs import Programs
+from arena.features.files.trial import MOVES_OF_A_CHECK, Trial, try_out
 from arena.features.submissions.players import read_submissions
 from arena.features.submissions.submission import Submission
-
-if TYPE_CHECKING:
-    from arena.play.checks.report import Report
+from games.contract import Message
+from games.registry import get_game
 
 REPLY_WIDTH = 60
-MOVES_OF_A_FILE = 5
 
 
-def describe(parser: argparse.ArgumentParser) -> None:
-    arguments.add_game(parser)
-    parser.add_argument(
-        "url",
-        metavar="PLAYER",
-        help="a file, a folder of files, run:COMMAND, or a URL such as localhost:6001",
-    )
-    parser.add_argument("--dialect", metavar="D", default="", help="by default json")
-    arguments.add_run_with(parser)
-    arguments.add_json(parser)
+def describe(parser: Parser) -> None:
+    parser.add_game()
+    parser.add("player", "PLAYER", "a file, a folder of files, run:COMMAND, or a URL such as localhost:6001")
+    parser.add("--dialect", "D", "by default json", default="")
+    parser.add_run_with()
+    parser.add_json()
 
 
-def run(args: argparse.Namespace) -> int:
-    from arena.entry.boot import boot
-
-    if submissions := read_submissions(args.url):
-        return _check_files(args, submissions)
-    boot()
-    from arena.base.actors import OPERATOR
-    from arena.play.checks.operations import check_url
-
-    with output.progress_bar("Checking"):
-        report = check_url(OPERATOR, args.game, args.url, args.dialect)
-    if args.json:
-        output.print_json(report.record())
-    else:
-        _tell(report)
-    return int(not report.passed)
+def run(args: Arguments) -> int:
+    submissions = read_submissions(args.player)
+    return int(not (_check_files(args, submissions) if submissions else _check_url(args)))
 
 
-def _check_files(args: argparse.Namespace, submissions: list[Submission]) -> int:
-    from arena.features.files.trial import check_all
-    from games.registry import get_game
-
+def _check_files(args: Arguments, submissions: list[Submission]) -> bool:
     game, alone = get_game(args.game), len(submissions) == 1
-    lines_shown = files.LINES_SHOWN_OF_A_MATCH if alone else 0
-    files.report_notes(submissions)
-    with output.progress_bar("Checking"):
-        records = check_all(game, submissions, args.run_with, lines_shown, MOVES_OF_A_FILE)
+    output.report_notes(submissions)
+    with (
+        output.progress_bar("Checking"),
+        closing(Loop()) as loop,
+        closing(Programs(loop, args.run_with, output.LINES_SHOWN_OF_A_MATCH * alone)) as programs,
+    ):
+        trials = try_out(programs, game, submissions, game.read_settings({}), MOVES_OF_A_CHECK)
+    records = list(map(_record, trials))
     if args.json:
         output.print_json(records[0] if alone else records)
     elif alone:
-        [record] = records
-        if calls := record["calls"]:
-            output.print_columns(
-                ("request", "reply", "ms"), ((it["request"], it["reply"], it["milliseconds"]) for it in calls)
-            )
-        verdict = "can" if record["passed"] else "cannot"
-        print(f"\n{record['name']} {verdict} play {game.title}. {record['problem']}".rstrip())
+        calls = ((it["request"], it["reply"], it["milliseconds"]) for it in records[0]["calls"])
+        output.print_columns(("request", "reply", "ms"), calls)
+        fault = trials[0].first_fault
+        print(f"\n{trials[0].name} {'cannot' if fault else 'can'} play {game.title}. {fault}".rstrip())
     else:
-        output.print_columns(("bot", "check"), ((it["name"], it["problem"] or "passed") for it in records))
-    return int(not all(record["passed"] for record in records))
+        output.print_columns(("bot", "check"), ((it.name, it.first_fault or "passed") for it in trials))
+    return not any(it.first_fault for it in trials)
 
 
-def _tell(report: "Report") -> None:
-    subject = report.subject
+def _record(trial: Trial) -> Message:
+    calls = [
+        {
+            "request": kind,
+            "reply": "" if failure else "ready" if kind == "start" else printable(str(move)),
+            "milliseconds": round(seconds * 1000, 1),
+            "fault": failure and failure.kind,
+        }
+        for kind, seconds, move, failure in trial.answers
+    ]
+    game, problem = trial.program.game.slug, trial.first_fault
+    return {"game": game, "name": trial.name, "passed": not problem, "problem": problem, "calls": calls}
+
+
+def _check_url(args: Arguments) -> bool:
+    boot()
+    from arena.play.checks.operations import check_url
+
+    with output.progress_bar("Checking"):
+        report = check_url(OPERATOR, args.game, args.player, args.dialect)
+    if args.json:
+        output.print_json(report.record())
+        return report.passed
+    subject, calls = report.subject, report.exchanges
     print(f"{subject.game.title} at {subject.address.url}, in the dialect {subject.dialect}\n")
-    output.print_columns(
-        ("request", "status", "reply", "ms"),
-        (
-            (each.request, str(each.status or "none"), each.reply[:REPLY_WIDTH], each.milliseconds)
-            for each in report.exchanges
-        ),
-    )
+    rows = ((it.request, it.status or "none", it.reply[:REPLY_WIDTH], it.milliseconds) for it in calls)
+    output.print_columns(("request", "status", "reply", "ms"), rows)
     for note in report.notes:
         print(f"\nNote: {note}")
     for finding in report.findings:
         print(f"\n{finding.name}. {finding.cause}\n{finding.cure}\n\nTo see it yourself:\n{finding.curl}")
     print(f"\nThis bot {'can' if report.passed else 'cannot'} play {subject.game.title}.")
+    return report.passed

@@ -1,32 +1,27 @@
 """Test a game against the contract. Exits with 1 if it breaks it."""
 
-import argparse
 from importlib.metadata import EntryPoint
 from pathlib import Path
 
-from arena.entry.cli import arguments, output
+from arena.entry.cli import output
+from arena.entry.cli.arguments import Arguments, Parser
+from games.authoring.checks import findings, notes
+from games.authoring.packages import entry_points_in
+from games.errors import unknown
+from games.registry import game_sources
 
 
-def describe(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "game", metavar="GAME", nargs="?", default=".", help="an installed game, or a package's folder"
-    )
-    arguments.add_json(parser)
+def describe(parser: Parser) -> None:
+    parser.add("game", "GAME", "an installed game, or a package's folder", nargs="?", default=".")
+    parser.add_json()
 
 
-def run(args: argparse.Namespace) -> int:
-    from games.authoring.checks import findings, notes
-
+def run(args: Arguments) -> int:
     sources = {source.name: source for source in _sources(args.game)}
     results = {name: findings(source.load) for name, source in sources.items()}
     if args.json:
-        output.print_json(
-            [
-                {"game": name, "check": claim, "cause": cause}
-                for name in results
-                for claim, cause in results[name]
-            ]
-        )
+        rows = ((name, *finding) for name, found in results.items() for finding in found)
+        output.print_json([{"game": name, "check": claim, "cause": cause} for name, claim, cause in rows])
     else:
         for name, found in results.items():
             for claim, cause in found:
@@ -39,10 +34,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _sources(typed: str) -> list[EntryPoint]:
-    from games.authoring.packages import entry_points_in
-    from games.errors import unknown
-    from games.registry import game_sources
-
     installed = {source.name.lower(): source for source in game_sources()}
     path, name = Path(typed).expanduser(), typed.strip().lower()
     if name in installed and not (path / "pyproject.toml").exists():

@@ -1,25 +1,26 @@
 """Take over the arena in a file that `arena export` wrote."""
 
-import argparse
 from datetime import datetime
 from pathlib import Path
 
+from arena.base.database import Damaged, storage_refusal
+from arena.base.database_file import check_for_damage, database_set_aside
+from arena.base.home import home
+from arena.entry.boot import boot
+from arena.entry.cli.arguments import Arguments, Parser
 from arena.entry.cli.output import progress_bar
+from arena.features.exports.archive.restoring import holds_records, import_arena
+from arena.features.exports.archive.tables import in_words
+from arena.features.exports.archive.writing import export_arena
 from games.errors import Refusal
 
 
-def describe(parser: argparse.ArgumentParser) -> None:
+def describe(parser: Parser) -> None:
     parser.add_argument("file", metavar="FILE")
-    parser.add_argument(
-        "--replace", action="store_true", help="replace this arena's records, after saving a copy"
-    )
+    parser.add_flag("--replace", "replace this arena's records, after saving a copy")
 
 
-def run(args: argparse.Namespace) -> None:
-    from arena.base.database import Damaged, storage_refusal
-    from arena.base.database_file import database_set_aside
-    from arena.entry.boot import boot
-
+def run(args: Arguments) -> None:
     try:
         boot(site=True)
         copy = _save_a_copy(replace=args.replace)
@@ -35,11 +36,6 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _save_a_copy(*, replace: bool) -> Path | None:
-    from arena.base.database_file import check_for_damage
-    from arena.base.home import home
-    from arena.features.exports.archive.restoring import holds_records
-    from arena.features.exports.archive.writing import export_arena
-
     check_for_damage()
     if not holds_records():
         return None
@@ -52,9 +48,6 @@ def _save_a_copy(*, replace: bool) -> Path | None:
 
 
 def _import(file: str, copy: Path | None = None) -> None:
-    from arena.features.exports.archive.restoring import import_arena
-    from arena.features.exports.archive.tables import in_words
-
     try:
         with progress_bar("Importing") as progress:
             counts = import_arena(Path(file).expanduser(), progress)

@@ -1,17 +1,13 @@
 """Print a fresh link that signs the organiser in, once."""
 
-import argparse
+from arena.base.web.addresses import local_url
+from arena.core.accounts.tokens import issue_link_path
+from arena.entry.cli.arguments import Arguments, Parser
 
 
-def describe(parser: argparse.ArgumentParser) -> None:
+def describe(parser: Parser) -> None:
     """It takes no arguments."""
 
 
-def run(args: argparse.Namespace) -> None:
-    from arena.entry.boot import boot
-
-    boot()
-    from arena.base.web.addresses import local_url
-    from arena.core.accounts.tokens import issue_link_path
-
+def run(args: Arguments) -> None:
     print(local_url() + issue_link_path())

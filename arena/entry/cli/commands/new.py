@@ -3,42 +3,33 @@
 It listens on port 6001, where an arena's scan finds it. With --connect it calls the arena, through any firewall.
 """
 
-import argparse
 import os
 from pathlib import Path
 
-from arena.entry.cli import arguments
+from arena.base.limits import NAME_LENGTH
+from arena.base.names import printable, read_name
+from arena.entry.cli.arguments import Arguments, Parser
+from arena.features.kits.catalogue import get_kit
+from arena.features.kits.signing_up import DistantArena
+from arena.features.kits.writing import write_kit
 from games.errors import Refusal
+from games.registry import get_game
 
+LANGUAGES = "python (the default), javascript, ruby, go, java, csharp, or a game's own kit"
 OTHER_WAYS = "For a bot that was entered on the site, give its --token."
 
 
-def describe(parser: argparse.ArgumentParser) -> None:
-    arguments.add_game(parser)
-    parser.add_argument(
-        "--language",
-        "-l",
-        metavar="L",
-        default="python",
-        help="python (the default), javascript, ruby, go, java, csharp, or a game's own kit",
-    )
-    parser.add_argument("--name", help="the bot's name; by default this folder's")
-    parser.add_argument(
-        "--connect", metavar="ARENA_URL", help="connect out to this arena instead of listening"
-    )
-    parser.add_argument("--token", help="the bot's token; without it, --connect registers a new bot")
-    arguments.add_door(parser)
+def describe(parser: Parser) -> None:
+    parser.add_game()
+    parser.add_argument("--language", "-l", metavar="L", default="python", help=LANGUAGES)
+    parser.add("--name", "NAME", "the bot's name; by default this folder's")
+    parser.add("--connect", "ARENA_URL", "connect out to this arena instead of listening")
+    parser.add("--token", "TOKEN", "the bot's token; without it, --connect registers a new bot")
+    parser.add_door()
     parser.add_argument("--output", "-o", metavar="PATH", help="a file or folder, or - for standard output")
 
 
-def run(args: argparse.Namespace) -> None:
-    from arena.base.limits import NAME_LENGTH
-    from arena.base.names import printable, read_name
-    from arena.features.kits.catalogue import get_kit
-    from arena.features.kits.signing_up import DistantArena
-    from arena.features.kits.writing import write_kit
-    from games.registry import get_game
-
+def run(args: Arguments) -> None:
     game = get_game(args.game)
     kit = get_kit(game, args.language)
     name = read_name(printable(Path.cwd().name)[:NAME_LENGTH] or "bot" if args.name is None else args.name)
@@ -51,12 +42,9 @@ def run(args: argparse.Namespace) -> None:
     if path is None:
         print(source, end="")
         return
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(mode=0o600 if token else 0o666, exist_ok=False)
-        path.write_text(source, encoding="utf-8")
-    except OSError as error:
-        raise Refusal(f"Cannot write {path}: {error.strerror}.") from None
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.touch(mode=0o600 if token else 0o666, exist_ok=False)
+    path.write_text(source, encoding="utf-8")
     there = "" if path.parent == Path() else " in its folder"
     print(f"Wrote {printable(str(path))}, which needs {kit.needs}. Run it{there} with:\n")
     command = kit.windows_command if os.name == "nt" else kit.command

@@ -1,30 +1,24 @@
 """Open a stored match's replay in the browser. It needs no running server."""
 
-import argparse
 import webbrowser
 
-from arena.entry.cli import replay_file
+from arena.core.matches.records import public_match
+from arena.entry.cli.arguments import Arguments, Parser
+from arena.entry.cli.match_files import page_path, write_page
 from games.errors import Refusal
 
 
-def describe(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("match", metavar="NUMBER", type=int, help="the match's number")
-    parser.add_argument(
-        "--html", metavar="FILE", type=replay_file.page_path, help="write it here, and open nothing"
-    )
+def describe(parser: Parser) -> None:
+    parser.add("match", "NUMBER", "the match's number", type=int)
+    parser.add("--html", "FILE", "write it here, and open nothing", type=page_path)
 
 
-def run(args: argparse.Namespace) -> None:
-    from arena.entry.boot import boot
-
-    boot(site=True)
-    from arena.core.matches.records import public_match
-
+def run(args: Arguments) -> None:
     match = public_match(args.match)
     if not match.ended:
         raise Refusal(f"Match {match.pk} has not ended yet.")
     # Not among the temporary files, which a browser from a Snap or Flatpak cannot read.
-    path = args.html or replay_file.page_path(f"{match.game}-{match.pk}.html")
-    replay_file.write(path, match)
+    path = args.html or page_path(f"{match.game}-{match.pk}.html")
+    write_page(path, match)
     if not args.html:
         webbrowser.open(path.resolve().as_uri())

@@ -1,20 +1,14 @@
 """Write every move of a stored tournament to a CSV file."""
 
-import argparse
-
-from arena.entry.cli import rounds_file
-
-
-def describe(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("tournament", metavar="TOURNAMENT", type=int, help="its number")
-    parser.add_argument("file", metavar="FILE", nargs="?", default="rounds.csv", help="by default rounds.csv")
+from arena.core.tournaments.history import find_tournament
+from arena.entry.cli.arguments import Arguments, Parser
+from arena.entry.cli.match_files import rounds_path, write_rounds
 
 
-def run(args: argparse.Namespace) -> None:
-    from arena.entry.boot import boot
+def describe(parser: Parser) -> None:
+    parser.add("tournament", "TOURNAMENT", "its number", type=int)
+    parser.add("file", "FILE", "by default rounds.csv", nargs="?", default="rounds.csv")
 
-    path = rounds_file.free_path(args.file)
-    boot()
-    from arena.core.tournaments.history import find_tournament
 
-    rounds_file.write(path, find_tournament(args.tournament).matches)
+def run(args: Arguments) -> None:
+    write_rounds(rounds_path(args.file), find_tournament(args.tournament).matches)

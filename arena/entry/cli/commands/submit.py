@@ -1,25 +1,23 @@
 """Hand a bot's code in to a running arena: a file, a zip or a folder. Changed code is the bot's next version."""
 
-import argparse
 import os
 from pathlib import Path
+from urllib.parse import urlencode
 
+from arena.base.names import printable
+from arena.entry.cli.arguments import Arguments, Parser
+from arena.features.joining.code.packing import pack
+from arena.features.kits.signing_up import DistantArena
 from games.errors import Refusal
 
 
-def describe(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("arena", metavar="ARENA_URL", nargs="?", help="by default the address in the kit")
-    parser.add_argument("path", metavar="FILE", help="a source file, a zip or a folder, of at most 1 MB")
-    parser.add_argument("--token", help="the bot's token; by default ARENA_TOKEN, or the one in the kit")
+def describe(parser: Parser) -> None:
+    parser.add("arena", "ARENA_URL", "by default the address in the kit", nargs="?")
+    parser.add("path", "FILE", "a source file, a zip or a folder, of at most 1 MB")
+    parser.add("--token", "TOKEN", "the bot's token; by default ARENA_TOKEN, or the one in the kit")
 
 
-def run(args: argparse.Namespace) -> None:
-    from urllib.parse import urlencode
-
-    from arena.base.names import printable
-    from arena.features.joining.code.packing import pack
-    from arena.features.kits.signing_up import DistantArena
-
+def run(args: Arguments) -> None:
     packed = pack(Path(os.path.abspath(os.path.expanduser(args.path))))
     url = args.arena or packed.kit_setting("ARENA")
     token = args.token or os.environ.get("ARENA_TOKEN") or packed.kit_setting("TOKEN")
