@@ -110,7 +110,7 @@ def test_the_same_seed_and_files_play_the_same_matches_again(arena, write, name)
 
 def test_a_game_that_is_ranked_by_score_leads_with_the_total(arena, write):
     path = write("mean.py", "def choose_move(*_): return 'DEFECT'")
-    words = "tournament", "dilemma", path, "house:grudger", "house:tit-for-tat", "--seed", 1
+    words = "tournament", "dilemma", path, "house:grudger", "house:tit-for-tat", "--set", "noise=0"
     heading, _, *rows = arena.run(*words).stdout.splitlines()[2:]
     totals = [int(row.split()[2]) for row in rows]
     assert heading.split()[:3] == ["rank", "player", "total"] and "wins" not in heading
