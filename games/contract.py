@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from games.dice import Dice
-from games.errors import IllegalMove, Refusal, unknown
+from games.errors import IllegalMove, Refusal, look_up, unknown
 from games.general.bots import free_bots
 from games.general.protocol import GeneralProtocol
 from games.house import HouseBot, Rung
@@ -147,9 +147,7 @@ class Game:
         return self.how_to_win.format_map(self.read_settings({}) | (settings or {}))
 
     def house_bot(self, name: str) -> type[HouseBot]:
-        if bot := self.house_bots.get(name.strip().lower().replace("_", "-").replace(" ", "-")):
-            return bot
-        raise unknown(f"{self.title} house bot", name, self.house_bots)
+        return self.house_bots.get(name) or look_up(f"{self.title} house bot", name, self.house_bots)
 
     def read_dialect(self, typed: str) -> str:
         dialect = typed.strip().lower() or self.protocol.dialects[0]

@@ -1,9 +1,13 @@
 """The kinds of mistake: a person's `Refusal`, a bot's `BadMove`, and a game author's `BrokenGame`."""
 
 import difflib
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
 
 from games.faults import FaultKind
+
+T = TypeVar("T")
 
 
 class Refusal(Exception):
@@ -35,3 +39,15 @@ def unknown(what: str, given: object, choices: Iterable[str]) -> Refusal:
     nearest = difflib.get_close_matches(typed.lower(), choices, n=1)
     hint = f" Did you mean {nearest[0]}?" if nearest else ""
     return Refusal(f"Unknown {what} {typed!r}.{hint} Choose from: {', '.join(choices)}.")
+
+
+def look_up(what: str, typed: str, choices: Mapping[str, T]) -> T:
+    """A choice by its name as people type it: `best_of`, `Best-Of` and `bestOf` are one. Raises `Refusal`."""
+    for name, choice in choices.items():
+        if letters(name) == letters(typed):
+            return choice
+    raise unknown(what, typed, choices)
+
+
+def letters(name: str) -> str:
+    return re.sub(r"[\s._,-]", "", name.lower())

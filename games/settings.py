@@ -1,11 +1,10 @@
 """The numbers that tune a match, and the one place that reads them as people type them."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from games.errors import Refusal, unknown
+from games.errors import Refusal, look_up
 
 Settings = dict[str, Any]
 
@@ -40,13 +39,11 @@ CLOCK = Setting("clock", "Seconds per match", 300, 0.01, 86_400, whole=False)
 
 
 def read_settings(known: Sequence[Setting], given: Mapping[str, object]) -> Settings:
-    """Every known setting. `best_of`, `Best-Of` and `bestOf` are one key; a blank value is the default."""
-    by_letters = {_letters(setting.name): setting for setting in known}
+    """Every known setting. A blank value is the default."""
+    by_name = {setting.name: setting for setting in known}
     chosen: Settings = {}
     for key, text in given.items():
-        setting = by_letters.get(_letters(key))
-        if setting is None:
-            raise unknown("setting", key, (setting.name for setting in known))
+        setting = by_name.get(key) or look_up("setting", key, by_name)
         if text is None or not str(text).strip():
             continue
         value = setting.read(text)
@@ -61,7 +58,3 @@ def read_settings(known: Sequence[Setting], given: Mapping[str, object]) -> Sett
                 f"{target} of {settings[target]} cannot be reached while {limit} is {settings[limit]}."
             )
     return settings
-
-
-def _letters(key: str) -> str:
-    return re.sub(r"[\s_-]", "", key).lower()

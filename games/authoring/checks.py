@@ -16,7 +16,6 @@ from typing import Any, SupportsFloat, cast
 import orjson
 
 from games.authoring import samples
-from games.authoring.malformed import malformed
 from games.authoring.samples import LONGEST_MATCH, as_json, play_inspected, require, states_of
 from games.bundle import rules_source
 from games.contract import Call, Game, Move
@@ -112,7 +111,7 @@ def refuses_malformed_moves(game: Game) -> None:
     rules = played.rules
     for state, moves in zip(states_of(played), played.transcript.moves, strict=False):
         seat = state.to_move[0]
-        for sent in malformed(as_sent(moves[seat])):
+        for sent in samples.malformed(as_sent(moves[seat])):
             try:
                 move = rules.check_move(state, seat, game.protocol.check_move(sent))
                 require(move is not None, "`check_move` must return the move, or raise `IllegalMove`.")

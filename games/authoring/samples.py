@@ -1,11 +1,11 @@
-"""Sample matches for the tests of the contract, with all that the arena would call inspected in each round."""
+"""Sample moves and matches for the tests of the contract. All that the arena would call is inspected in each round."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import orjson
 
-from games.contract import Game, HouseBot, State
+from games.contract import Game, HouseBot, Move, State
 from games.errors import BadMove, BrokenGame
 from games.referee import Referee
 from games.settings import DEADLINE
@@ -13,6 +13,7 @@ from games.table import Table
 
 SHORT_LENGTH = 60
 LONGEST_MATCH = 20_000
+WRONG_VALUES: tuple[Move, ...] = (None, -1, 10**6, 0.5, True, "nonsense", [], [[]], [None], {}, {"a": 1})
 
 
 def require(condition: object, cause: str) -> None:
@@ -91,6 +92,21 @@ def inspect_position(referee: Referee) -> None:
         as_json(referee.reports(), "`report`")
         for _, caption, _ in rules.moments(referee.previous, state):
             caption.format(*seats)
+
+
+def malformed(move: Move) -> Iterator[Move]:
+    """The move with one mistake: a wrong value in any place, or a part that is missing or repeated."""
+    yield from WRONG_VALUES
+    if isinstance(move, list) and move:
+        yield from (move[1:], move + move[:1])
+        # The parts of a long list are alike, so the first few stand for all.
+        for place, part in enumerate(move[:3]):
+            yield from ([*move[:place], wrong, *move[place + 1 :]] for wrong in malformed(part))
+    elif isinstance(move, dict):
+        for key, part in list(move.items())[:6]:
+            rest = {other: value for other, value in move.items() if other != key}
+            yield from (rest, rest | {"nonsense": part}, rest | {"999": part})
+            yield from (move | {key: wrong} for wrong in malformed(part))
 
 
 def states_of(played: Referee) -> Iterator[State]:

@@ -78,17 +78,21 @@ class Cycle(Thrower):
         return self.hand[self.place]
 
 
-class Reactive(Thrower):
-    """Remembers only the opponent's last move, which may come from an earlier meeting."""
+class Learner(Thrower):
+    """Learns from earlier meetings as it does from this one."""
+
+    def recall(self, rounds: Sequence[tuple[str, str]]) -> None:
+        for _, report in rounds:
+            self.observe(report)
+
+
+class Reactive(Learner):
+    """Remembers the opponent's last move, which may come from an earlier meeting."""
 
     theirs: str | None = None
 
     def observe(self, report: str) -> None:
         self.theirs = report
-
-    def recall(self, rounds: Sequence[tuple[str, str]]) -> None:
-        if rounds:
-            self.theirs = rounds[-1][1]
 
 
 class Copycat(Reactive):
@@ -119,14 +123,6 @@ class Gambler(Thrower):
             self.lucky = self.any_of([move for move in self.hand if move != self.lucky])
 
 
-class Learner(Thrower):
-    """Learns from earlier meetings as it does from this one."""
-
-    def recall(self, rounds: Sequence[tuple[str, str]]) -> None:
-        for _, report in rounds:
-            self.observe(report)
-
-
 class Tally(Learner):
     """Counts the opponent's moves, and punishes its favourites."""
 
@@ -140,12 +136,11 @@ class Tally(Learner):
         self.seen[report] += 1
 
 
-class Detective(Learner):
+class Detective(Reactive):
     """Learns which move the opponent likes to throw after which, and gets there first."""
 
     def set_up(self) -> None:
         self.seen_after: defaultdict[str | None, Counter[str]] = defaultdict(Counter)
-        self.theirs: str | None = None
 
     def move(self, question: None) -> str:
         return self.best_against(self.seen_after[self.theirs])

@@ -3,6 +3,7 @@
 import copy
 import json
 import random
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -160,6 +161,8 @@ def test_the_copy_for_kits_plays_alike_with_only_the_standard_library(game):
     match = Match(game, None, None, seed=1, **short(game))
     sent = json.dumps([rules_source(game), match.briefing(0), match.question(0)])
     printed = subprocess.check_output([sys.executable, "-I", "-S", "-c", BARE_BOT], input=sent, text=True)
+    # Python 3.8 cannot run a type alias such as `tuple[int, int]`.
+    assert not re.search(r"\b(tuple|dict|list|Sequence)\[", rules_source(game))
     random.seed(1)
     end = played_out(opening(game, **short(game)))
     assert json.loads(printed) == json.loads(json.dumps([end.details, end.scores, end.result()]))

@@ -1,13 +1,12 @@
 """The kits that a game offers, and the folders that hold their templates."""
 
 import inspect
-import re
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
 from games.contract import Game
-from games.errors import unknown
+from games.errors import letters, look_up
 
 
 @dataclass(frozen=True)
@@ -55,12 +54,5 @@ def kits_for(game: Game) -> list[Kit]:
 
 def get_kit(game: Game, typed: str) -> Kit:
     """The kit with this name, as people type it: `C#`, `Node.js`, `GoLang`."""
-    kits = kits_for(game)
-    for kit in kits:
-        if _letters(typed) in map(_letters, (kit.slug, *kit.other_names)):
-            return kit
-    raise unknown(f"{game.title} kit", typed, (kit.slug for kit in kits))
-
-
-def _letters(name: str) -> str:
-    return re.sub(r"[\s._,-]", "", name.lower())
+    slug = next((kit.slug for kit in KITS if letters(typed) in kit.other_names), typed)
+    return look_up(f"{game.title} kit", slug, {kit.slug: kit for kit in kits_for(game)})

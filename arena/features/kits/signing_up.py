@@ -90,6 +90,8 @@ class DistantArena:
                 why = str(response.json()["detail"])
             except (requests.JSONDecodeError, KeyError, TypeError):
                 raise Refusal(f"What answers at {self.url} is not an arena. Check the port.") from None
+            except requests.exceptions.SSLError:
+                raise Refusal(f"{self.url} has no trusted certificate. SSL_CERT_FILE can name one.") from None
             except requests.RequestException:
                 raise Refusal(f"No arena answers at {self.url}. Its address is on its front page.") from None
         if "?door=" in why:

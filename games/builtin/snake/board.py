@@ -112,8 +112,8 @@ def _crash(seat: int, bodies: dict[int, tuple[Cell, ...]]) -> tuple[str, int | N
     return "head" if len(bodies[winner]) > len(own) else "tie", winner
 
 
-def cells_for_food(snakes: Sequence[Snake], food: Sequence[Cell], size: int) -> list[Cell]:
-    """Those that are free, and not beside a living head."""
+def food_cells(snakes: Sequence[Snake], food: Sequence[Cell], size: int) -> list[Cell]:
+    """Where new food may land: the cells that are free, and not beside a living head."""
     taken = set(food)
     for snake in snakes:
         if not snake.death:

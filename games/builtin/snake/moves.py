@@ -6,6 +6,7 @@ from games.builtin.snake.board import STEPS
 from games.errors import IllegalMove
 from games.rules import Move
 
+DIRECTIONS = tuple(STEPS)
 LONGEST_SHOUT = 256
 EXAMPLE = 'send {"move": "up"}, or down, left or right'
 

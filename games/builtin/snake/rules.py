@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from typing import Self
 
-from games.builtin.snake import board
-from games.builtin.snake.board import FULL_HEALTH, STEPS, Cell, Death, Position, Snake
-from games.builtin.snake.moves import clean_move
+from games.builtin.snake.board import FULL_HEALTH, Cell, Death, Position, Snake, advance, food_cells, lay_out
+from games.builtin.snake.moves import DIRECTIONS, clean_move
 from games.builtin.snake.request import read_cells, read_settings, read_snake, write_requests
 from games.rules import Message, Move, Rules
 
-DIRECTIONS = tuple(STEPS)
 MAX_TURNS = 5000
 NEARLY_STARVED = 5
 
@@ -20,7 +18,7 @@ class SnakeRules(Rules[Position]):
     """The last position that was asked about, and its requests."""
 
     def opening(self) -> Position:
-        return self._before_any_move(0, *board.lay_out(self.settings["size"], self.seats, self.dice))
+        return self._before_any_move(0, *lay_out(self.settings["size"], self.seats, self.dice))
 
     def legal_moves(self, state: Position, seat: int) -> Sequence[str]:
         return DIRECTIONS
@@ -38,11 +36,11 @@ class SnakeRules(Rules[Position]):
             moves, shouts = [it["move"] for it in sent], tuple(it.get("shout", "") for it in sent)
             colors = tuple(it.get("color", color) for it, color in zip(sent, colors, strict=True))
         turn, size = state.turn + 1, self.settings["size"]
-        snakes, food = board.advance(state.snakes, state.food, moves, size, turn)
+        snakes, food = advance(state.snakes, state.food, moves, size, turn)
         wanted = self.settings["minimum_food"] - len(food)
         # The reference engine's chance is one point less than its setting says.
         if wanted > 0 or self.dice.random() * 100 < self.settings["food_spawn_chance"] - 1:
-            free = board.cells_for_food(snakes, food, size)
+            free = food_cells(snakes, food, size)
             food += tuple(self.dice.sample(free, min(max(wanted, 1), len(free))))
         return Position(tuple(moves), self._to_move(snakes, turn), turn, snakes, food, shouts, colors)
 

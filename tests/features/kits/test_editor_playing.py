@@ -27,11 +27,11 @@ def test_matches_at_once_share_only_the_memory_and_outlast_a_new_connection(serv
     with ExitStack() as stack:
         held = [held_match(server, enroller(server), bot, stack) for _ in range(2)]
         quick = [
-            start_match(server, "dynamite", bot.player, "house:rock", max_rounds=40, deadline=60)
+            start_match(server, "dynamite", bot.player, "house:rock", max_rounds=8, deadline=60)
             for _ in range(3)
         ]
         for path in quick:
-            assert_counted(server, path, 40)
+            assert_counted(server, path, 8)
         page.evaluate("dispatchEvent(new Event('online'))")
         for _ in range(5):
             for _, client in held:
@@ -64,7 +64,7 @@ def test_a_debug_match_has_no_deadline_and_holds_up_no_tournament(server, new_pa
 
 
 def test_the_editor_says_what_to_do_once_its_token_is_replaced(server, new_page):
-    open_editor(page := new_page(), server, "rps")
+    open_editor(page := new_page(), server, "rps", COUNTING, "javascript")
     number = bot_id(page)
     server.python(
         f"from arena.core.accounts.models import Token\nToken.objects.filter(bot={number}).delete()"

@@ -2,6 +2,7 @@ import re
 import sys
 from dataclasses import replace
 
+import psutil
 import pytest
 import requests
 
@@ -38,7 +39,10 @@ def test_a_kit_plays_as_it_comes_and_names_stay_text(server, tmp_path, slug, gam
         opponent = f"{HOSTILE_NAME.replace('/', '')}=house:random"
         assert moves_against(server, game, f"http://127.0.0.1:{port}", opponent)
         if game == "four":
-            with Program(kit.process.args, tmp_path, BIND="127.0.0.1", PORT=port, **QUIET_DOTNET) as second:
+            # Go and C# have built a program by now, and need not do so again.
+            built = psutil.Process(kit.process.pid).children()
+            command = built[0].cmdline() if built else kit.process.args
+            with Program(command, tmp_path, BIND="127.0.0.1", PORT=port, **QUIET_DOTNET) as second:
                 second.says("Is your last copy still running")
                 assert second.process.wait(60) != 0
 

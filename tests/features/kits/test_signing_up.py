@@ -55,3 +55,16 @@ def test_a_token_is_remembered_until_its_bot_is_left_in_an_earlier_event(distant
     assert second != first and Bot.objects.filter(event=event, name="ada").exists()
     Bot.objects.filter(event=event).update(event=open_event(OPERATOR, {"game": "rps"}))
     assert distant().remembered_token("rps", "ada") == second
+
+
+def test_a_certificate_that_is_not_trusted_is_named_with_its_cure(monkeypatch, tmp_path):
+    def send(session, request, verify, **_):
+        trusted.append(verify)
+        raise requests.exceptions.SSLError
+
+    trusted = []
+    monkeypatch.setattr(requests.Session, "send", send)
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ours.pem"))
+    with pytest.raises(Refusal, match=r"no trusted certificate.*SSL_CERT_FILE"):
+        DistantArena.at("https://localhost", None, None, "").game()
+    assert trusted == [str(tmp_path / "ours.pem")]
