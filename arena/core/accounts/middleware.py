@@ -45,7 +45,12 @@ def identify(request: Request, new_cookie: str = "") -> Actor:
     ip = request.META.get("REMOTE_ADDR", "")
     if (secret := _bearer(request)) is not None:
         return _token_holder(secret, ip)
-    return _browser(request, digest(request.COOKIES.get(VISITOR_COOKIE) or new_cookie)[:32], ip)
+    visitor = digest(request.COOKIES.get(VISITOR_COOKIE) or new_cookie)[:32]
+    held = Token.objects.filter(use=Token.Use.OWNER, digest__in=request.session.get("tokens", ()))
+    link = not request.user.is_staff and request.session.get(STUDENTS_LINK)
+    if link and (student := Student.objects.filter(secret=link).first()):
+        visitor = student.visitor
+    return Actor(visitor, ip, request.user.is_staff, frozenset(held.values_list("bot", flat=True)))
 
 
 class IdentifyActor:
@@ -102,11 +107,3 @@ def _token_holder(secret: str, ip: str) -> Actor:
     # A bot without `owner_ip` was registered by the organiser, and its token must not act as their browser.
     visitor = token.bot.owner if token.bot.owner_ip else ""
     return Actor(visitor or f"bot:{token.bot.pk}", ip, bot_ids=frozenset([token.bot.pk]))
-
-
-def _browser(request: Request, visitor: str, ip: str) -> Actor:
-    held = Token.objects.filter(use=Token.Use.OWNER, digest__in=request.session.get("tokens", ()))
-    link = not request.user.is_staff and request.session.get(STUDENTS_LINK)
-    if link and (student := Student.objects.filter(secret=link).first()):
-        visitor = student.visitor
-    return Actor(visitor, ip, request.user.is_staff, frozenset(held.values_list("bot", flat=True)))

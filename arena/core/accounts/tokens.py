@@ -28,9 +28,8 @@ def issue_link_path() -> str:
 
 def find_token(secret: str) -> Token | None:
     """An organiser's or an owner's token, with its bot."""
-    return (
-        Token.objects.exclude(use=Token.Use.LINK).select_related("bot").filter(digest=digest(secret)).first()
-    )
+    tokens = Token.objects.exclude(use=Token.Use.LINK).select_related("bot")
+    return tokens.filter(digest=digest(secret)).first()
 
 
 def redeem_link(secret: str) -> bool:

@@ -1,1 +1,1 @@
-"""Teaching a class: its list and personal links, the door code, the countdown and announcements."""
+"""Teaching a class: its list and personal links, marks, the door code and the countdown."""

@@ -6,9 +6,9 @@ from arena.base.web.bodies import Body
 from arena.base.web.request import Request
 from arena.core.events.address import public_url
 from arena.core.events.models import Room, Student
-from arena.features.classes import announcements, countdown, door, marks, reading, students
+from arena.features.classes import columns, countdown, door, marks, students
 from arena.features.classes.reading import name_key
-from arena.features.organiser.operations import set_room
+from arena.features.organiser import operations
 
 router = Router(tags=["classes"])
 
@@ -140,7 +140,7 @@ def load_class(request: Request, body: NewClassList) -> LoadedList:
 def read_columns(request: Request, body: ClassText) -> list[ColumnRecord]:
     """What each column of a list is taken to mean, even if the list cannot be loaded like that."""
     request.actor.require_organiser("load a class list")
-    return [ColumnRecord(it) for it in reading.read_columns(body.file or body.text, body.columns)[0]]
+    return [ColumnRecord(it) for it in columns.read_columns(body.file or body.text, body.columns)[0]]
 
 
 @router.delete("/class/marks/{int:sheet_id}", response={204: None})
@@ -152,7 +152,7 @@ def discard_marks(request: Request, sheet_id: int) -> None:
 @router.patch("/class")
 def edit_class(request: Request, body: ClassChanges) -> ClassRecord:
     """With `class_only`, entering a bot takes a personal link. Loading the first list turns it on."""
-    set_room(request.actor, body.model_dump())
+    operations.set_room(request.actor, body.model_dump())
     return get_class(request)
 
 
@@ -203,7 +203,7 @@ def plan_countdown(request: Request, event_id: int, body: CountdownPlan) -> Coun
 @router.put("/room/announcement")
 def announce(request: Request, body: NewAnnouncement) -> AnnouncementRecord:
     """To every page, the wall and every connected bot. An empty `text` takes it down."""
-    return AnnouncementRecord(text=announcements.announce(request.actor, body.text))
+    return AnnouncementRecord(text=operations.announce(request.actor, body.text))
 
 
 def _record(student: Student, site: str) -> StudentRecord:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from arena.base.errors import Conflict
 from arena.base.names import looks
 from arena.core.events.models import Student
-from arena.features.classes.matching import Guess, guess_people
+from arena.features.classes.matching import guess_people
 from arena.features.classes.reading import Row, id_key
 
 DETAILS = ("name", "number", "email", "team", "accounts")
@@ -27,8 +27,12 @@ def changes_from(rows: Sequence[Row], known: Sequence[Student], answers: Mapping
     teams = {looks(it.team).casefold(): it.team for it in known}
     lines: dict[Student, int] = {}
     changes = []
-    for row, guess in zip(rows, guess_people(rows, known), strict=True):
-        before, choices, unclear = _answered(row, guess, answers[row.line]) if row.line in answers else guess
+    for row, (before, choices) in zip(rows, guess_people(rows, known), strict=True):
+        unclear = choices and not before and row.line not in answers
+        if row.line in answers:
+            before = next((it for it in choices if it.pk == answers[row.line]), None)
+            if not choices or (answers[row.line] and not before):
+                raise Conflict(f"That is not among the choices for line {row.line}. See the preview again.")
         if before and lines.setdefault(before, row.line) != row.line:
             raise Conflict(f"Lines {lines[before]} and {row.line} cannot both be {before.name}.")
         student = _updated(before or Student(), row)
@@ -38,13 +42,6 @@ def changes_from(rows: Sequence[Row], known: Sequence[Student], answers: Mapping
         outcome: Outcome = "unclear" if unclear else "same" if same else "changed" if before else "new"
         changes.append(Change(outcome, student, row.line, before, choices))
     return changes
-
-
-def _answered(row: Row, guess: Guess, answer: int) -> Guess:
-    chosen = next((it for it in guess.choices if it.pk == answer), None)
-    if not guess.choices or (answer and not chosen):
-        raise Conflict(f"That is not among the choices for line {row.line}. Look at the preview again.")
-    return Guess(chosen, guess.choices)
 
 
 def _updated(before: Student, row: Row) -> Student:

@@ -45,18 +45,19 @@ def set_code(actor: Actor, typed: str | None) -> str:
     return code
 
 
-def check(request: Request, room: Room) -> None:
-    """Refuses a request that may not come in."""
+def check(request: Request, room: Room) -> bool:
+    """Refuses a request that may not come in. Returns whether it came in by giving the code."""
     if not room.door_code or policy.needs_no_door_code(request.actor, room.event):
-        return
+        return False
     if constant_time_compare(request.COOKIES.get(COOKIE, ""), _cookie_for(room.door_code)):
-        return
-    if not (given := _code_in(request)):
+        return False
+    if not (given := request.GET.get(PARAMETER) or request.headers.get(HEADER)):
         raise Forbidden(NEEDED)
     limits.WRONG_CODES.spend(request.actor, 0)
-    if not _is_right(given, room):
+    if not constant_time_compare(_plain(given), _plain(room.door_code)):
         limits.WRONG_CODES.charge(request.actor, 1)
         raise Forbidden(WRONG)
+    return True
 
 
 class Door:
@@ -68,7 +69,7 @@ class Door:
     def __call__(self, request: Request) -> HttpResponse:
         try:
             room = Room.get()
-            check(request, room)
+            gave_the_code = check(request, room)
             sign_in_to_bots(request, room.event)
         except Exception as error:
             if (refusal := refusal_for(error)) is None:
@@ -79,7 +80,7 @@ class Door:
         # The code leaves the address bar, so that a link copied from there does not carry it.
         leaves = is_page and PARAMETER in request.GET
         response = HttpResponseRedirect(_without_code(request)) if leaves else self.get_response(request)
-        if room.door_code and _is_right(_code_in(request), room):
+        if gave_the_code:
             cookie = _cookie_for(room.door_code)
             response.set_cookie(COOKIE, cookie, COOKIE_SECONDS, httponly=True, samesite="Lax")
         return response
@@ -94,14 +95,6 @@ class Door:
             "query": [(key, value) for key, value in request.GET.items() if key != PARAMETER],
         }
         return render(request, "features/classes/door.html", context, status=refusal.status)
-
-
-def _code_in(request: HttpRequest) -> str:
-    return request.GET.get(PARAMETER) or request.headers.get(HEADER, "")
-
-
-def _is_right(given: str, room: Room) -> bool:
-    return constant_time_compare(_plain(given), _plain(room.door_code))
 
 
 def _plain(code: str) -> str:

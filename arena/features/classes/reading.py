@@ -6,32 +6,13 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from arena.base import limits
-from arena.features.classes.cells import Line, Table, possible_tables
-from arena.features.classes.headings import (
-    HEADINGS,
-    NAMING,
-    guess_meanings,
-    is_canvas,
-    meaning_of,
-    plain,
-    words,
-)
-from games.errors import Refusal, unknown
+from arena.features.classes.cells import Line
+from arena.features.classes.columns import Column, check_meanings, is_canvas, plain, read_columns, words
+from games.errors import Refusal
 
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
-LINES_BEFORE_THE_HEADINGS = 20
 # What gradebooks write in the column of names, in rows that are about the assignments.
-NOT_PEOPLE = {
-    "pointspossible",
-    "points",
-    "date",
-    "classaverage",
-    "total",
-    "datum",
-    "punkte",
-    "fecha",
-    "puntos",
-}
+NOT_PEOPLE = re.compile("points(possible)?|date|classaverage|total|datum|punkte|fecha|puntos")
 NO_TEAM = {"none", "na", "no", "noteam", "nogroup", "nogroups", "solo", "individual", "tbd"}
 CANVAS_TEST_STUDENT = {"studenttest", "teststudent"}
 
@@ -55,13 +36,6 @@ class Row(NamedTuple):
         return self.id or ""
 
 
-class Column(NamedTuple):
-    heading: str
-    meaning: str
-    """A key of `HEADINGS`, or nothing for a column that is left out."""
-    example: str
-
-
 class ClassList(NamedTuple):
     rows: list[Row]
     columns: list[Column]
@@ -69,43 +43,13 @@ class ClassList(NamedTuple):
 
 def read_class_list(data: bytes | str, meanings: Mapping[str, str] | None = None) -> ClassList:
     """`meanings` corrects what columns mean, by their headings."""
-    columns, body = read_columns(data, meanings)
-    _check_meanings(columns)
+    columns, body = read_columns(data, meanings or {})
+    check_meanings(columns)
     canvas = is_canvas([column.heading for column in columns])
     rows = _once_each([row for line in body if (row := _row(line, columns, canvas))])
     if not rows:
         raise Refusal("The list has nobody in it.")
     return ClassList(rows, columns)
-
-
-def read_columns(
-    data: bytes | str, meanings: Mapping[str, str] | None = None
-) -> tuple[list[Column], list[Line]]:
-    """The columns, which need not make sense yet, and the lines under their headings."""
-    table = max(possible_tables(data), key=_merit, default=Table([]))
-    if table.problem or not table.lines:
-        raise Refusal(table.problem or "The list has nobody in it.")
-    headings, body = _headings_and_body(table.lines)
-    if len(body) > limits.CLASS_SIZE + LINES_BEFORE_THE_HEADINGS:
-        raise Refusal(f"A class has at most {limits.CLASS_SIZE:,} people, and this list has {len(body):,}.")
-    for number, cells in body:
-        if any(cells[len(headings) :]):
-            raise Refusal(
-                f"Line {number} has more cells than there are headings. Put quotes around a name with a comma."
-            )
-        # Microsoft Forms writes "anonymous" for a missing email.
-        cells[:] = ["" if it == "anonymous" else it for it in (cells + [""] * len(headings))[: len(headings)]]
-    examples = [
-        next((it.cells[at] for it in body[2:] + body if it.cells[at]), "") for at in range(len(headings))
-    ]
-    meant = dict(zip(headings, guess_meanings(headings, [bool(it) for it in examples]), strict=True))
-    for heading, meaning in (meanings or {}).items():
-        if heading not in meant:
-            raise unknown("column", heading, headings)
-        if meaning and meaning not in HEADINGS:
-            raise unknown("meaning of a column", meaning, HEADINGS)
-        meant[heading] = meaning
-    return [Column(it, meant[it], example) for it, example in zip(headings, examples, strict=True)], body
 
 
 def name_key(name: str) -> str:
@@ -119,57 +63,16 @@ def id_key(number: str) -> str:
     return number.casefold().lstrip("0") or number
 
 
-def _recognised(line: Line) -> int:
-    meanings = set(map(meaning_of, line.cells)) - {""}
-    return len(meanings) if meanings & NAMING or len(meanings) > 1 else 0
-
-
-def _merit(table: Table) -> tuple[int, int, bool]:
-    """The right sheet or delimiter has the most known headings, or failing that the most columns."""
-    top = table.lines[:LINES_BEFORE_THE_HEADINGS]
-    recognised = max(map(_recognised, top), default=0)
-    return recognised, 0 if recognised else sum(len(it.cells) for it in top), not table.problem
-
-
-def _headings_and_body(lines: list[Line]) -> tuple[list[str], list[Line]]:
-    first = max(lines[:LINES_BEFORE_THE_HEADINGS], key=_recognised)
-    width = max(len(line.cells) for line in lines)
-    if _recognised(first):
-        width = max(number for number, heading in enumerate(first.cells, 1) if heading)
-    elif not any(any(line.cells[1:]) for line in lines) and not any("@" in line.cells[0] for line in lines):
-        return ["Name"], lines
-    elif any(cell.isdigit() or "@" in cell for cell in first.cells):
-        first = Line(0, [])
-    headings: dict[str, None] = {}
-    for number, heading in enumerate((first.cells + [""] * width)[:width], 1):
-        headings[f"{heading} (column {number})" if heading in headings else heading or f"Column {number}"] = (
-            None
-        )
-    return list(headings), [it for it in lines if it.number > first.number and it.cells != first.cells]
-
-
-def _check_meanings(columns: Sequence[Column]) -> None:
-    if not any(it.meaning in NAMING or it.heading == "identifier" for it in columns):
-        raise Refusal(
-            "No column is headed “name”. Say which holds the names, or begin with a line of headings, "
-            "such as: name, id, email, team"
-        )
-    for meaning in HEADINGS.keys() - {"account"}:
-        if len(rivals := [f"“{it.heading}”" for it in columns if it.meaning == meaning]) > 1:
-            raise Refusal(
-                f"The list has {' and '.join(rivals)}. Say which of them counts, or remove the other."
-            )
-
-
 def _row(line: Line, columns: Sequence[Column], canvas: bool) -> Row | None:
     """Nothing for a line that is not about a person."""
     cells = [(it.meaning, cell) for it, cell in zip(columns, line.cells, strict=True) if it.meaning]
     given, accounts = dict(cells), tuple(cell for meaning, cell in cells if meaning == "account" and cell)
     name, first, last = (given.get(part, "") for part in ("name", "first", "last"))
     number, email = given.get("id"), given.get("email")
-    if canvas and plain(name) in CANVAS_TEST_STUDENT:
+    label = plain(name + first + last)
+    if canvas and label in CANVAS_TEST_STUDENT:
         return None
-    if not (number or email or accounts) and (canvas or plain(name + first + last) in {"", *NOT_PEOPLE}):
+    if not (number or email or accounts) and (canvas or not label or NOT_PEOPLE.fullmatch(label)):
         return None
     if canvas and ", " in name:
         last, _, first = name.rpartition(", ")

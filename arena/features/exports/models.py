@@ -1,11 +1,12 @@
 import secrets
 
 from django.db import models
+from django.db.models import F, OuterRef, QuerySet
 from django.utils import timezone
 
 from arena.core.bots.models import KEY_LENGTH
 from arena.core.matches.models import Match
-from arena.core.tournaments.models import Tournament
+from arena.core.tournaments.models import FROZEN, Stage, Tournament
 
 
 def new_secret() -> str:
@@ -25,6 +26,17 @@ class Webhook(models.Model):
     failures = models.PositiveIntegerField(default=0)
     last_error = models.CharField(max_length=200, blank=True)
     delivered = models.PositiveIntegerField(default=0)
+
+    @property
+    def waiting(self) -> int:
+        return self.due_matches().count() + self.due_tournaments().count()
+
+    def due_matches(self) -> QuerySet["Delivery"]:
+        return self.deliveries.filter(match__in=Match.objects.finished().filter(pk=OuterRef("match")))
+
+    def due_tournaments(self) -> QuerySet["Delivery"]:
+        finished = Tournament.objects.filter(status=Stage.FINISHED).exclude(FROZEN)
+        return self.deliveries.filter(tournament__in=finished).exclude(told_ending=F("tournament__ended_at"))
 
 
 class Delivery(models.Model):

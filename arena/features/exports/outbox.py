@@ -12,14 +12,16 @@ from datetime import timedelta
 import orjson
 import requests
 from django.db import connection
-from django.db.models import F, Max, OuterRef, Q, QuerySet
+from django.db.models import F, Max, Q, QuerySet
 from django.utils import timezone
 
+from arena.base import limits
 from arena.base.database import exclusive
+from arena.base.errors import Conflict
 from arena.core.events.models import Event
-from arena.core.matches.models import Match, Status
+from arena.core.matches.models import ENDED, Match, Status
 from arena.core.matches.records import match_record
-from arena.core.tournaments.models import FROZEN, Stage, Tournament
+from arena.core.tournaments.models import FROZEN, OVER, Tournament
 from arena.core.tournaments.records import tournament_record
 from arena.features.exports.models import Delivery, Webhook
 from games.contract import Message
@@ -33,6 +35,19 @@ LEASE = timedelta(seconds=20)
 LONGEST_WAIT_SECONDS = 120
 SENT_AT_ONCE = 100
 QUEUED_AT_ONCE = 5000
+
+
+def subscribe(webhook: Webhook) -> None:
+    """Saves a new one. It is sent every match and tournament that finishes, or is revealed, from now on."""
+    with exclusive():
+        if Webhook.objects.filter(url=webhook.url).exists():
+            raise Conflict("There is a webhook for that URL already.")
+        if Webhook.objects.count() >= limits.WEBHOOKS:
+            raise Conflict(f"An arena has at most {limits.WEBHOOKS} webhooks.")
+        webhook.last_match, webhook.last_tournament = map(_last_id, _unseen(webhook))
+        webhook.save()
+        unfinished = Match.unfiltered.exclude(pk__in=Match.objects.filter(status__in=ENDED))
+        _queue(webhook, unfinished, Tournament.objects.filter(FROZEN | ~Q(status__in=OVER)))
 
 
 def keep_sending() -> None:
@@ -55,22 +70,6 @@ def send_due() -> bool:
         if due := _due(webhook):
             delivered |= _send(webhook, due)
     return delivered
-
-
-def queue_deliveries(webhook: Webhook, matches: QuerySet[Match], tournaments: QuerySet[Tournament]) -> None:
-    demos = Event.objects.filter(is_demo=True)
-    matches = matches.filter(rated=True) if webhook.rated_only else matches
-    for field, owed in (("match_id", matches), ("tournament_id", tournaments)):
-        ids = owed.exclude(event__in=demos).order_by("pk").values_list("pk", flat=True)
-        Delivery.objects.bulk_create(Delivery(webhook=webhook, **{field: pk}) for pk in ids)
-
-
-def last_id(rows: QuerySet[Match] | QuerySet[Tournament]) -> int:
-    return int(rows.aggregate(last=Max("pk", default=0))["last"])
-
-
-def waiting(webhook: Webhook) -> int:
-    return _due_matches(webhook).count() + _due_tournaments(webhook).count()
 
 
 def post(webhook: Webhook, kind: str, delivery_id: str, news: Message) -> str:
@@ -103,11 +102,23 @@ def _queue_new(webhook: Webhook) -> None:
                 return
             webhook.refresh_from_db(fields=["last_match", "last_tournament"])
             matches, tournaments = _unseen(webhook)
-            webhook.last_match = last_id(matches.order_by("pk")[:QUEUED_AT_ONCE]) or webhook.last_match
-            webhook.last_tournament = last_id(tournaments) or webhook.last_tournament
-            queue_deliveries(webhook, matches.filter(pk__lte=webhook.last_match), tournaments)
+            webhook.last_match = _last_id(matches.order_by("pk")[:QUEUED_AT_ONCE]) or webhook.last_match
+            webhook.last_tournament = _last_id(tournaments) or webhook.last_tournament
+            _queue(webhook, matches.filter(pk__lte=webhook.last_match), tournaments)
             webhook.deliveries.filter(match__status=Status.VOID).delete()
             webhook.save(update_fields=["last_match", "last_tournament"])
+
+
+def _queue(webhook: Webhook, matches: QuerySet[Match], tournaments: QuerySet[Tournament]) -> None:
+    demos = Event.objects.filter(is_demo=True)
+    matches = matches.filter(rated=True) if webhook.rated_only else matches
+    for field, owed in (("match_id", matches), ("tournament_id", tournaments)):
+        ids = owed.exclude(event__in=demos).order_by("pk").values_list("pk", flat=True)
+        Delivery.objects.bulk_create(Delivery(webhook=webhook, **{field: pk}) for pk in ids)
+
+
+def _last_id(rows: QuerySet[Match] | QuerySet[Tournament]) -> int:
+    return int(rows.aggregate(last=Max("pk", default=0))["last"])
 
 
 def _unseen(webhook: Webhook) -> tuple[QuerySet[Match], QuerySet[Tournament]]:
@@ -115,21 +126,12 @@ def _unseen(webhook: Webhook) -> tuple[QuerySet[Match], QuerySet[Tournament]]:
     return matches, Tournament.objects.filter(pk__gt=webhook.last_tournament)
 
 
-def _due_matches(webhook: Webhook) -> QuerySet[Delivery]:
-    return webhook.deliveries.filter(match__in=Match.objects.finished().filter(pk=OuterRef("match")))
-
-
-def _due_tournaments(webhook: Webhook) -> QuerySet[Delivery]:
-    finished = Tournament.objects.filter(status=Stage.FINISHED).exclude(FROZEN)
-    return webhook.deliveries.filter(tournament__in=finished).exclude(told_ending=F("tournament__ended_at"))
-
-
 def _due(webhook: Webhook) -> list[Delivery]:
     """Matches before their tournament. One that was refused goes to the back, and so blocks no other."""
     # Read first: a tournament that has finished by now has all its matches in what follows.
-    tournaments = list(_due_tournaments(webhook).select_related("tournament").order_by("pk")[:SENT_AT_ONCE])
+    tournaments = list(webhook.due_tournaments().select_related("tournament").order_by("pk")[:SENT_AT_ONCE])
     _queue_new(webhook)
-    matches = _due_matches(webhook).select_related("match").prefetch_related("match__seats")
+    matches = webhook.due_matches().select_related("match").prefetch_related("match__seats")
     due = [*matches.order_by("attempts", "pk")[:SENT_AT_ONCE], *tournaments]
     return sorted(due, key=lambda delivery: delivery.attempts)[:SENT_AT_ONCE]
 

@@ -21,7 +21,7 @@ from arena.core.events.models import Event, chosen_event
 from arena.core.matches.models import Match
 from arena.core.tournaments.history import find_tournament
 from arena.core.tournaments.models import Tournament
-from arena.features.exports import outbox, rounds, sheets
+from arena.features.exports import rounds, sheets
 from arena.features.exports.models import Webhook
 from arena.features.ratings.leaderboard import game_to_rate
 
@@ -92,7 +92,7 @@ def panel(request: Request) -> HttpResponse:
     context = {
         "event": event,
         "page": Paginator(started_in(event).reverse(), PER_PAGE).get_page(request.GET.get("page")),
-        "webhooks": [(webhook, outbox.waiting(webhook)) for webhook in Webhook.objects.order_by("pk")],
+        "webhooks": Webhook.objects.order_by("pk"),
     }
     return render(request, "features/exports/panel.html", context)
 

@@ -1,9 +1,10 @@
+from datetime import datetime
 from typing import Any, Literal
 
 from django.http import HttpResponse
 from ninja import Query, Router
 
-from arena.base.records import Record
+from arena.base.records import OPTIONAL, Record
 from arena.base.web.bodies import Body
 from arena.base.web.paging import Paging, one_page
 from arena.base.web.repeats import once_per_key
@@ -12,9 +13,9 @@ from arena.core.bots.models import Bot
 from arena.core.bots.records import BotRecord
 from arena.core.events.address import public_url
 from arena.core.events.models import Event, Room, find_event
-from arena.core.events.records import EventRecord, RoomRecord, room_record
 from arena.features.organiser import demo, freezing, moderation, operations, room_check
 from arena.features.organiser.room_check import PhoneCheckRecord, RoomChecks
+from games.settings import Settings
 
 router = Router(tags=["events"])
 
@@ -60,6 +61,28 @@ class PhoneCheck(Body):
     socket_works: bool
 
 
+class EventRecord(Record):
+    id: int
+    name: str
+    game: str
+    settings: Settings
+    ends_at: datetime | None
+    countdown_plan: str
+    needs_approval: bool
+    entries_per_owner: int | None
+    scouting_open: bool
+    frozen: bool
+    is_demo: bool
+
+
+class RoomRecord(Record):
+    event: EventRecord | None
+    registration_open: bool
+    guest_play: bool
+    advertised_host: str
+    url: str = OPTIONAL
+
+
 class ModeratedBot(BotRecord):
     event: int | None
     approved: bool
@@ -79,7 +102,8 @@ class Voided(Record):
 @router.get("/room")
 def get_room(request: Request) -> RoomRecord:
     """The current event, the switches, and the `url` that the room is told to use."""
-    return room_record(Room.get(), url=public_url(request))
+    room = Room.get()
+    return RoomRecord(room, event=room.event and EventRecord(room.event), url=public_url(request))
 
 
 @router.patch("/room")

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from arena.core.events.models import Event
@@ -21,7 +22,7 @@ def next_step(event: Event | None, *, joined: int, awaiting: int, checked: bool)
     if running := next((it for it in scored if it.status in UNDER_WAY), None):
         return Step(f"{running.name} is {running.status}.", "Open its controls", running.control_url)
     if awaiting:
-        return Step(f"Bots that wait for your approval: {awaiting}.", "See who", "#awaiting")
+        return Step(f"You have {awaiting} bot{pluralize(awaiting)} to approve.", "See who", "#awaiting")
     if waiting := next((it for it in scored if it.status in BEFORE_START), None):
         return Step(f"{waiting.name} has not started.", "Open its controls", waiting.control_url)
     if scored:

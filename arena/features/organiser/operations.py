@@ -8,12 +8,14 @@ from typing import Any
 from django.db.models import Q
 from django.utils import timezone
 
+from arena.base import bus
 from arena.base.actors import Actor
 from arena.base.bus import feeds
 from arena.base.bus.feeds import Topic
+from arena.base.bus.messages import Announced
 from arena.base.database import exclusive
 from arena.base.errors import Conflict
-from arena.base.limits import TITLE_LENGTH
+from arena.base.limits import ANNOUNCEMENT_LENGTH, TITLE_LENGTH
 from arena.base.names import printable
 from arena.core.bots import policy
 from arena.core.bots.models import Bot, BotQuerySet, Kind
@@ -76,6 +78,18 @@ def set_room(actor: Actor, changes: Mapping[str, Any]) -> None:
             else:
                 setattr(room, field, read_host(value) if field == "advertised_host" else value)
         room.save()
+        feeds.changed(Topic.ANNOUNCEMENT)
+
+
+def announce(actor: Actor, typed: str) -> str:
+    """To every page, the wall and every connected bot. An empty line takes it down."""
+    line, before = printable(typed), Room.get().announcement
+    if len(line) > ANNOUNCEMENT_LENGTH:
+        raise Refusal(f"An announcement has at most {ANNOUNCEMENT_LENGTH} characters, not {len(line)}.")
+    set_room(actor, {"announcement": line})
+    if line and line != before:
+        bus.to_web(Announced(line))
+    return line
 
 
 def belonged_to(event: Event | None) -> Q:
@@ -98,7 +112,6 @@ def _switch_event(room: Room, event: Event | None) -> None:
         raise Conflict("A demo cannot be the current event.")
     if room.event and room.event != event:
         room.announcement = ""
-        feeds.changed(Topic.ANNOUNCEMENT)
         if room.event.seconds_left:
             _save(room.event, {"minutes": None})
     room.event = event

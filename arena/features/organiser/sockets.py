@@ -5,7 +5,7 @@ from arena.base.bus.feeds import Topic
 from arena.base.web.addresses import lan_addresses
 from arena.base.web.viewers import feed
 from arena.core.events.models import Room, Student
-from arena.core.events.records import room_record
+from arena.features.organiser.api import EventRecord, RoomRecord
 from arena.features.organiser.room_check import latest_checks
 from games.contract import Message
 
@@ -18,10 +18,11 @@ def _load() -> Message:
         "door": room.door_code,
         "class": (room.class_only, list(Student.objects.values_list())),
     }
-    return room_record(room) | {
-        key: salted_hmac(__name__, repr(it), algorithm="sha256").hexdigest()[:16]
-        for key, it in private.items()
-    }
+    hashes = {key: salted_hmac(key, repr(it), algorithm="sha256").hexdigest() for key, it in private.items()}
+    return RoomRecord(room, event=room.event and EventRecord(room.event), **hashes)
 
 
-urlpatterns = [path("ws/room", feed(Topic.ROOM, _load))]
+urlpatterns = [
+    path("ws/room", feed(Topic.ROOM, _load)),
+    path("ws/announcement", feed(Topic.ANNOUNCEMENT, lambda: {"text": Room.get().announcement})),
+]

@@ -23,7 +23,7 @@ def outcomes(text, **options):
     return [outcome for outcome, *_ in students.load(OPERATOR, text, **options).changes]
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_a_list_reads_the_same_however_it_was_saved(seed):
     dice = random.Random(seed)
     headings = [

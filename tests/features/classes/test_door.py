@@ -4,9 +4,9 @@ from django.test import Client
 from arena.base import limits
 from arena.base.actors import OPERATOR
 from arena.core.accounts.tokens import issue_link_path
-from arena.features.classes import announcements, door
+from arena.features.classes import door
 from arena.features.organiser.moderation import moderate
-from arena.features.organiser.operations import open_event
+from arena.features.organiser.operations import announce, open_event
 from tests.features.classes.conftest import call
 
 PAGE = {"Accept": "text/html"}
@@ -15,7 +15,7 @@ PAGE = {"Accept": "text/html"}
 @pytest.fixture(autouse=True)
 def locked(database):
     open_event(OPERATOR, {"game": "dynamite", "name": "Secret seminar"})
-    announcements.announce(OPERATOR, "Secret pizza")
+    announce(OPERATOR, "Secret pizza")
     door.set_code(OPERATOR, "Open-Sesame 10")
 
 

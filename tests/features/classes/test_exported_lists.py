@@ -6,7 +6,8 @@ import zipfile
 import pytest
 from xlsxwriter import Workbook
 
-from arena.features.classes.reading import read_class_list, read_columns
+from arena.features.classes.columns import read_columns
+from arena.features.classes.reading import read_class_list
 from games.errors import Refusal
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Bot (77),Current Score
@@ -132,7 +133,7 @@ def test_the_teacher_says_what_unknown_columns_mean():
     text = '"Cyfenw","Enw","Rhif"\n"Lovelace","Ada","1815"'
     with pytest.raises(Refusal, match="Say which holds the names"):
         people(text)
-    assert read_columns(text)[0] == [("Cyfenw", "", "Lovelace"), ("Enw", "", "Ada"), ("Rhif", "", "1815")]
+    assert read_columns(text, {})[0] == [("Cyfenw", "", "Lovelace"), ("Enw", "", "Ada"), ("Rhif", "", "1815")]
     assert people(text, {"Cyfenw": "last", "Enw": "first", "Rhif": "id"}) == [(ADA, "1815", None, ())]
     assert people("Ada,1815\nAlan,1912", {"Column 1": "name"}) == [
         (it, None, None, ()) for it in ("Ada", "Alan")

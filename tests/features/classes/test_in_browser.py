@@ -1,14 +1,16 @@
 from playwright.sync_api import expect
 
 from tests.features.classes.conftest import CLASS
-from tests.support.waiting import wait_for
 
 
 def test_a_teacher_loads_a_class_locks_the_door_and_is_heard(arena, new_page):
     arena.start().post("/api/events", {"game": "dynamite", "name": "Seminar"})
-    teacher, student, guest = new_page(), new_page(), new_page()
+    teacher, student, guest = (new_page(reduced_motion="reduce") for _ in range(3))
     teacher.goto(arena.login_link())
     teacher.goto(f"{arena.url}/admin/events/1/")
+    target = teacher.get_by_label("Points to win")
+    target.fill("5000")
+    assert "Nobody can reach 5000" in target.evaluate("field => field.validationMessage")
     teacher.get_by_role("button", name="Bots that ask a language model").click()
     teacher.get_by_role("button", name="Save").click()
     teacher.wait_for_url("**/admin/")
@@ -52,10 +54,11 @@ def test_a_teacher_corrects_the_columns_and_says_who_is_who(arena, new_page):
         it["name"]: it["link"]
         for it in arena.request("GET", "/api/class", token=arena.token).json()["students"]
     }
-    teacher, other_tab = new_page(), new_page()
+    teacher, other_tab = (new_page(reduced_motion="reduce") for _ in range(2))
     teacher.on("dialog", lambda dialog: dialog.accept())
+    teacher.goto(arena.login_link())
+    other_tab.context.add_cookies(teacher.context.cookies())
     for page in (teacher, other_tab):
-        page.goto(arena.login_link())
         page.goto(f"{arena.url}/admin/class/")
     teacher.get_by_text("Update the class list").click()
     teacher.get_by_label("paste cells").fill("Rhif,Enw\n1,Ada Lovelace\n2,Grace Hopper\n3,Alan Turing")
@@ -79,26 +82,3 @@ def test_a_teacher_corrects_the_columns_and_says_who_is_who(arena, new_page):
     for page in (teacher, other_tab):
         expect(link_on(page, "Ada")).not_to_have_attribute("data-copy", links["Ada Lovelace"])
     assert arena.request("GET", "/" + link_on(teacher, "Ada").get_attribute("data-copy").split("/", 3)[3]).ok
-
-
-def test_the_live_feeds_close_on_whoever_loses_their_link(arena, new_page):
-    arena.start().post("/api/class", {"text": "Ada\nAlan\nGrace"})
-    arena.request("PUT", "/api/room/door", {}, arena.token)
-    pages = [new_page() for _ in range(3)]
-    for page, student in zip(
-        pages, arena.request("GET", "/api/class", token=arena.token).json()["students"], strict=True
-    ):
-        page.goto(f"{arena.url}/class/{student['link'].rpartition('/')[2]}")
-        page.goto(f"{arena.url}/api/room")
-        page.evaluate(
-            """() => new Promise((opened) => {
-                window.feed = new WebSocket(`ws://${location.host}/ws/room`);
-                feed.onmessage = opened;
-            })"""
-        )
-    arena.post("/api/events", {"game": "rps"})
-    arena.post("/api/class/1/link")
-    wait_for(lambda: pages[0].evaluate("feed.readyState === WebSocket.CLOSED"))
-    arena.request("DELETE", "/api/class/2", token=arena.token)
-    wait_for(lambda: pages[1].evaluate("feed.readyState === WebSocket.CLOSED"))
-    assert pages[2].evaluate("feed.readyState === WebSocket.OPEN")

@@ -172,6 +172,7 @@ def test_unbanning_a_student_leaves_a_bot_that_was_banned_by_itself(signed_in, o
 
 def test_a_removed_student_is_out_with_their_browser_and_their_kit(signed_in, organiser):
     kit = Client(headers={"Authorization": f"Bearer {enter(signed_in[0], 'a').json()['token']}"})
-    call(organiser, "put", "/api/room/door")
+    code = call(organiser, "put", "/api/room/door").json()["code"]
+    assert signed_in[0].get(f"/join?door={code}").status_code == 200, "they scan the wall's QR code"
     organiser.delete(f"/api/class/{Student.objects.first().pk}")
     assert [it.get("/projector").status_code for it in (signed_in[0], kit, signed_in[1])] == [403, 401, 200]

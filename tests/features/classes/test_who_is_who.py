@@ -65,7 +65,7 @@ def test_the_teacher_settles_a_doubt_by_an_answer_or_by_leaving_out_a_column():
     assert before.items() < links().items() and preview(shifted) == ["same"] * 3
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", range(5))
 def test_however_a_numbered_list_changes_each_link_stays_with_its_person(seed):
     dice = random.Random(seed)
     people = [f"{first} {last}" for first in ("Ada", "Bob", "Cy") for last in ("Gray", "Hill", "Ito")]

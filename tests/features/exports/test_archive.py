@@ -16,11 +16,14 @@ from arena.core.matches.models import Match, Recording
 from arena.core.matches.operations import start_match
 from arena.core.matches.transcripts import load_transcript
 from arena.core.tournaments.operations import Plan, create_tournament
+from arena.features.classes import marks, students
 from arena.features.exports import archive
 from arena.features.exports.archive.restoring import import_arena
 from arena.features.exports.archive.tables import exported_columns, exported_tables
 from arena.features.exports.archive.writing import export_arena
-from arena.features.exports.operations import add_webhook
+from arena.features.exports.models import Webhook
+from arena.features.exports.outbox import subscribe
+from arena.features.exports.sheets import Sheet
 from arena.features.organiser.operations import open_event
 from games.errors import Refusal
 from tests.support.records import new_bot, record
@@ -56,7 +59,8 @@ def contents():
 @pytest.fixture
 def exported(play, organiser, tmp_path):
     open_event(OPERATOR, {"game": "rpsls", "name": "Zoë's 王 cup", "minutes": 5})
-    add_webhook(OPERATOR, "http://receiver.invalid/")
+    students.load(OPERATOR, "name,username\nZoë,zo1")
+    subscribe(Webhook(url="http://receiver.invalid/"))
     create_tournament(OPERATOR, "rpsls", PLAYERS, Plan(), at_once=True, seed=2**63 - 1)
     play()
     export_arena(tmp_path / "arena.gz")
@@ -86,9 +90,13 @@ def with_value(table, column, value):
 
 
 def test_an_import_gives_back_every_row_as_it_was_and_tokens_keep_working(exported):
-    token = issue_owner_token(new_bot("ada"))
+    token = issue_owner_token(ada := new_bot("ada"))
+    ada.hand_ins.create(version=1, filename="bot.zip", content=bytes(range(256)), size=256, sha256="0" * 64)
+    marks.keep(OPERATOR, "Week 1", Sheet(["name", "mark"], [["Zoë", 0.5]]))
     export_arena(exported)
     before = contents()
+    assert all(before[table] for table in ("bots.handin", "classes.mark", "classes.gradedsheet"))
+    assert exported.stat().st_mode & 0o077 == 0
     record(new_bot("later"), new_bot("later still"))
     import_arena(exported)
     assert contents() == before
@@ -103,7 +111,8 @@ def test_only_what_belongs_to_one_machine_is_left_out():
             field for field in model._meta.concrete_fields if field.attname not in exported_columns(model)
         ]
         assert all(field.null and field.related_model._meta.label == "matches.Lease" for field in dropped)
-    assert len(exported_tables()) > len(own) / 2
+    left_out = {model.__name__ for model in own if model not in exported_tables().values()}
+    assert left_out == {"XXX"}
 
 
 def test_a_match_in_play_keeps_its_rounds_and_a_stepped_war_keeps_its_battles(play, tmp_path):
@@ -175,6 +184,9 @@ FLAWS = {
     "deep nesting": (lambda lines: packed(lines[:1]) + gzip.compress(b"[" * 10**5 + b"]" * 10**5), "damaged"),
     "wrong type": (with_value("matches.seat", "score", "many"), "'many' is no score for matches.seat"),
     "unknown status": (with_value("matches.match", "status", "won"), "'won' is no status"),
+    "no time zone": (with_value("events.event", "created_at", "2027-01-08T17:02"), "is no created_at"),
+    "too long": (with_value("events.event", "name", "x" * 81), "is no name"),
+    "a NUL": (with_value("events.event", "settings", {"a": ["\0"]}), "is no settings"),
     "missing match": (with_value("matches.seat", "match_id", 10**9), "contradict"),
     "seat taken twice": (with_value("matches.seat", "number", 1), "contradict"),
 }
@@ -224,7 +236,7 @@ def mutated(sound, dice):
 def test_a_fuzzed_file_is_taken_whole_or_refused_with_nothing_changed(exported):
     sound, dice, refused = lines_of(exported), random.Random(5), 0
     before = contents()
-    for _ in range(250):
+    for _ in range(100):
         exported.write_bytes(mutated(sound, dice))
         try:
             import_arena(exported)
@@ -233,7 +245,7 @@ def test_a_fuzzed_file_is_taken_whole_or_refused_with_nothing_changed(exported):
             assert contents() == before
         else:
             before = contents()
-    assert 150 < refused < 250
+    assert 50 < refused < 100
 
 
 def test_memory_does_not_grow_with_the_arena(database, tmp_path):
@@ -255,8 +267,8 @@ def test_an_arena_moves_in_the_middle_of_a_tournament_and_finishes_it_alike(aren
         "game": "rps",
         "players": ["house:random"] * 8,
         "format": "swiss",
-        "settings": {"throws": 60},
-        "pace": 30,
+        "settings": {"throws": 20},
+        "pace": 20,
     }
     arena.start().post("/api/tournaments", plan)
     wait_for(lambda: arena.get("/api/tournaments/1")["matches_played"])

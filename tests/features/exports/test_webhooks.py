@@ -8,11 +8,10 @@ from arena.base.actors import OPERATOR
 from arena.core.matches.models import Match
 from arena.core.tournaments.corrections import play_again
 from arena.core.tournaments.operations import Plan, create_tournament
-from arena.features.exports import operations, outbox
+from arena.features.exports import outbox
 from arena.features.exports.models import Webhook
 from arena.features.organiser import demo, freezing
 from arena.features.organiser.operations import open_event
-from games.errors import Refusal
 from tests.support.bots import SocketBot, reply
 from tests.support.records import new_bot, record
 from tests.support.waiting import wait_for
@@ -24,6 +23,10 @@ PLAYERS = ["house:random", "house:champion"]
 def receiver():
     with SocketBot(lambda request: reply(b"{}")) as receiver:
         yield receiver
+
+
+def add(organiser, url):
+    return organiser.post("/api/webhooks", {"url": url}, "application/json")
 
 
 def heard(receiver):
@@ -42,9 +45,9 @@ def play_tournament(play):
     return tournament
 
 
-def test_each_finished_match_and_then_its_tournament_is_sent_once_and_signed(receiver, play):
+def test_each_finished_match_and_then_its_tournament_is_sent_once_and_signed(receiver, play, organiser):
     play_tournament(play)
-    webhook = operations.add_webhook(OPERATOR, f" {receiver.url}/hook ")
+    secret = add(organiser, f" {receiver.url}/hook ").json()["secret"]
     tournament = play_tournament(play)
     demo.start_demo(OPERATOR)
     Match.objects.filter(event__is_demo=True).update(status="finished")
@@ -54,7 +57,7 @@ def test_each_finished_match_and_then_its_tournament_is_sent_once_and_signed(rec
     assert (match["type"], match["match"]["tournament"]) == ("match.finished", tournament.pk)
     assert (finish["type"], len(finish["tournament"]["standings"])) == ("tournament.finished", 2)
     request = receiver.requests[0]
-    signature = hmac.new(webhook.secret.encode(), request.body, "sha256").hexdigest()
+    signature = hmac.new(secret.encode(), request.body, "sha256").hexdigest()
     assert request.path == "/hook"
     assert {key.lower(): value for key, value in request.headers.items()}[
         "x-arena-signature"
@@ -62,7 +65,7 @@ def test_each_finished_match_and_then_its_tournament_is_sent_once_and_signed(rec
 
 
 def test_a_tournament_that_a_replay_reopens_is_sent_again(receiver, play):
-    operations.add_webhook(OPERATOR, receiver.url)
+    outbox.subscribe(Webhook(url=receiver.url))
     tournament = play_tournament(play)
     send_all()
     play_again(OPERATOR, tournament.pk, [Match.objects.get().pk])
@@ -76,7 +79,7 @@ def test_sealed_results_wait_for_the_reveal(receiver, play):
     event = open_event(OPERATOR, {"game": "rpsls"})
     freezing.freeze(OPERATOR, event.pk)
     play_tournament(play)
-    operations.add_webhook(OPERATOR, receiver.url)
+    outbox.subscribe(Webhook(url=receiver.url))
     play_tournament(play)
     send_all()
     assert heard(receiver) == []
@@ -87,7 +90,7 @@ def test_sealed_results_wait_for_the_reveal(receiver, play):
 
 @pytest.mark.parametrize("status", [500, 302])
 def test_a_refused_delivery_waits_is_tried_again_and_blocks_no_other(receiver, database, status):
-    webhook = operations.add_webhook(OPERATOR, receiver.url, rated_only=True)
+    outbox.subscribe(webhook := Webhook(url=receiver.url, rated_only=True))
     bots = new_bot("ada"), new_bot("bob")
     first, second, _ = f"match-{record(*bots).pk}", f"match-{record(*bots).pk}", record(*bots, rated=False)
     receiver.behaviour = lambda request: reply(
@@ -101,33 +104,30 @@ def test_a_refused_delivery_waits_is_tried_again_and_blocks_no_other(receiver, d
     receiver.behaviour = lambda request: reply(b"")
     send_all()
     assert [news["id"] for news in heard(receiver)] == [first, second, first, first]
-    assert outbox.waiting(webhook) == 0
+    assert webhook.waiting == 0
 
 
 def test_a_long_backlog_is_sent_whole_and_in_order(receiver, database, monkeypatch):
     monkeypatch.setattr(outbox, "QUEUED_AT_ONCE", 4)
     monkeypatch.setattr(outbox, "SENT_AT_ONCE", 3)
-    operations.add_webhook(OPERATOR, receiver.url)
+    outbox.subscribe(Webhook(url=receiver.url))
     last = record(new_bot("ada"), new_bot("bob"), times=10).pk
     send_all()
     assert [news["match"]["id"] for news in heard(receiver)] == list(range(last - 9, last + 1))
 
 
-def test_the_test_button_says_why_it_failed(receiver, database):
-    webhook = operations.add_webhook(OPERATOR, receiver.url.removeprefix("http://"))
-    operations.try_webhook(OPERATOR, webhook.pk)
-    assert heard(receiver) == [{"type": "ping", "id": "ping"}]
+def test_the_test_button_says_why_it_failed(receiver, organiser):
+    test = f"/api/webhooks/{add(organiser, receiver.url.removeprefix('http://')).json()['id']}/test"
+    assert (organiser.post(test).status_code, heard(receiver)) == (200, [{"type": "ping", "id": "ping"}])
     receiver.behaviour = lambda request: reply(b"", 404)
-    with pytest.raises(Refusal, match="status 404"):
-        operations.try_webhook(OPERATOR, webhook.pk)
+    assert "status 404" in organiser.post(test).json()["detail"]
 
 
 @pytest.mark.parametrize(
     "url", ["", "ftp://host/", "http://", "http://host:port", "http://a b", "http://[", "x" * 600]
 )
-def test_what_is_no_web_address_is_refused(database, url):
-    with pytest.raises(Refusal, match="http or https URL"):
-        operations.add_webhook(OPERATOR, url)
+def test_what_is_no_web_address_is_refused(organiser, url):
+    assert "http or https URL" in add(organiser, url).json()["detail"]
 
 
 def test_what_was_owed_when_the_server_was_killed_arrives_after_a_restart(arena, receiver):

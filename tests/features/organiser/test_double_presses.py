@@ -9,7 +9,7 @@ def test_each_button_acts_once_however_it_is_pressed(arena, new_page):
     arena.start().post("/api/events", {"game": "dynamite", "needs_approval": True})
     for name in ("ada", "bob"):
         arena.request("POST", "/api/bots", {"name": name, "game": "dynamite", "kind": "socket"})
-    page, questions = new_page(timezone_id="Asia/Tokyo", locale="en-GB"), []
+    page, questions = new_page(timezone_id="Asia/Tokyo", locale="en-GB", reduced_motion="reduce"), []
     page.set_default_timeout(PATIENCE)
     page.on("dialog", lambda dialog: (questions.append(dialog.message), dialog.dismiss()))
     page.goto(arena.login_link())

@@ -32,7 +32,7 @@ def test_sixteen_bots_go_from_sign_up_through_swiss_and_a_knockout_to_the_podium
     arena, new_page, tmp_path
 ):
     arena.start()
-    organiser, wall, entrant = new_page(), new_page(viewport={"width": 1920, "height": 1080}), new_page()
+    organiser, wall, entrant = (new_page(reduced_motion="reduce") for _ in range(3))
     organiser.set_default_timeout(PATIENCE)
     organiser.on("dialog", lambda dialog: dialog.accept("bot 15"))
 
@@ -72,6 +72,7 @@ def test_sixteen_bots_go_from_sign_up_through_swiss_and_a_knockout_to_the_podium
     entrant.get_by_role("button", name="Join", exact=True).click()
     entrant.wait_for_url(re.compile(r"/bots/\d+"))
     tokens = [entrant.get_by_text(re.compile(r"^[0-9a-f]{40}$")).first.text_content()]
+    entrant.close()
     for name in [*(f"bot {number}" for number in range(1, 15)), "rude"]:
         arena.http.cookies.clear()
         joined = arena.request("POST", "/api/bots", {"name": name, "game": "dynamite", "kind": "socket"})

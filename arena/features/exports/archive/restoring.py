@@ -45,7 +45,8 @@ def import_arena(path: Path, progress: Progress = lambda done, total: None) -> d
                 _clear()
                 counts = archive.load(exported_tables())
                 # The leases' sequence is not reset, so that a running worker's old lease id is never reused.
-                _execute(connection.ops.sequence_reset_sql(no_style(), list(exported_tables().values())))
+                resets = connection.ops.sequence_reset_sql(no_style(), list(exported_tables().values()))
+                connection.ops.execute_sql_flush(resets)
                 _requeue()
                 enrol_house_bots()
     except OSError as error:
@@ -61,7 +62,7 @@ def _clear() -> None:
     # Sessions are deleted with their accounts. The signing key stays, since a running server uses it.
     of_accounts = map(apps.get_model, OF_ACCOUNTS)
     tables = [model._meta.db_table for model in (*own_tables(), *of_accounts) if model is not SharedSecret]
-    _execute([f"DELETE FROM {connection.ops.quote_name(table)}" for table in tables])
+    connection.ops.execute_sql_flush([f'DELETE FROM "{table}"' for table in tables])
 
 
 def _requeue() -> None:
@@ -69,15 +70,6 @@ def _requeue() -> None:
     in_play = Match.unfiltered.filter(status__in=[Status.RUNNING, Status.PAUSED])
     if missing := in_play.exclude(game__in=all_games()).values_list("game", flat=True).first():
         raise Refusal(f"This file has a match of {missing!r} in play. Install that game first.")
-    interrupted = [
-        match.pk
-        for match in in_play
-        if match.status == Status.RUNNING or (match.rounds_played and not rests_between_steps(match))
-    ]
-    put_back(Match.unfiltered.filter(pk__in=interrupted))
-
-
-def _execute(statements: list[str]) -> None:
-    with connection.cursor() as cursor:
-        for statement in statements:
-            cursor.execute(statement)
+    paused = in_play.filter(status=Status.PAUSED)
+    resting = [match.pk for match in paused if not match.rounds_played or rests_between_steps(match)]
+    put_back(in_play.exclude(pk__in=resting))

@@ -13,7 +13,8 @@ Progress = Callable[[float, float], object]
 
 
 def exported_tables() -> dict[str, type[Model]]:
-    return {model._meta.label_lower: model for model in own_tables() if _is_exported(model)}
+    """A model that only describes running processes, such as a lease, sets `exported = False`."""
+    return {model._meta.label_lower: model for model in own_tables() if getattr(model, "exported", True)}
 
 
 def own_tables() -> list[type[Model]]:
@@ -37,16 +38,8 @@ def last_migrations() -> dict[str, int]:
 
 def exported_columns(model: type[Model]) -> dict[str, "Field[Any, Any]"]:
     """Without links to tables that are left out."""
-    return {
-        field.attname: field
-        for field in model._meta.concrete_fields
-        if not isinstance(field.related_model, type) or _is_exported(field.related_model)
-    }
-
-
-def _is_exported(model: type[Model]) -> bool:
-    """A model that only describes running processes, such as a lease, sets `exported = False`."""
-    return getattr(model, "exported", True)
+    fields = model._meta.concrete_fields
+    return {field.attname: field for field in fields if getattr(field.related_model, "exported", True)}
 
 
 def in_words(counts: Mapping[str, int]) -> str:

@@ -25,16 +25,13 @@ COMPRESSION_LEVEL = 1
 def export_arena(path: Path, progress: Progress = lambda done, total: None) -> dict[str, int]:
     """Returns the rows by table. The file appears whole or not at all, and only its user may read it."""
     try:
-        descriptor, unfinished = tempfile.mkstemp(".part", f"{path.name}.", path.parent)
-        try:
-            with open(descriptor, "wb") as raw:
-                with gzip.GzipFile("", "wb", COMPRESSION_LEVEL, raw) as file, _snapshot():
+        with tempfile.TemporaryDirectory(".part", f"{path.name}.", path.parent) as folder:
+            with tempfile.NamedTemporaryFile(dir=folder, delete=False) as unfinished:
+                with gzip.GzipFile("", "wb", COMPRESSION_LEVEL, unfinished) as file, _snapshot():
                     counts = _write(file, progress)
-                raw.flush()
-                os.fsync(descriptor)
-            os.replace(unfinished, path)
-        finally:
-            Path(unfinished).unlink(missing_ok=True)
+                unfinished.flush()
+                os.fsync(unfinished)
+            os.replace(unfinished.name, path)
     except OSError as error:
         raise Refusal(f"Cannot write {path}: {error.strerror}.") from None
     return counts
