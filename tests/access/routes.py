@@ -80,8 +80,6 @@ PAGES = [
         "GET /bots/{bot}/scouting",
         "GET /bots/{connecting}/editor",
         "POST /bots/{bot}/check",
-        "POST /bots/{bot}/gauntlet",
-        "POST /gauntlets/{gauntlet}/stop",
     ),
     *rows(ORGANISER, "GET /projector/remote", "POST /projector/remote"),
     Row("GET /room/wrong", NOBODY),

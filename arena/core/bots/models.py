@@ -31,6 +31,8 @@ class Bot(models.Model):
     game = models.CharField(max_length=40)
     kind = models.CharField(max_length=8, choices=Kind)
     version = models.PositiveIntegerField(default=1)
+    code_sha256 = models.CharField(max_length=64, blank=True, default="")
+    """Of the code that it last handed in or said that it runs."""
     event = models.ForeignKey(Event, null=True, blank=True, on_delete=models.PROTECT, related_name="bots")
 
     strategy = models.CharField(max_length=NAME_LENGTH, blank=True)

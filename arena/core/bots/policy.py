@@ -8,7 +8,7 @@
 | retired       | yes                 | no            | no                  | withdraw it      |
 | banned        | no                  | no            | no                  | withdraw it      |
 
-The organiser counts as the owner of every bot.
+The organiser counts as the owner of every bot. Other modules only set the flags or show them.
 """
 
 from collections.abc import Collection
@@ -25,6 +25,7 @@ from arena.core.events.models import Event, Room, Student
 BANNED, RETIRED, UNLISTED, HIDDEN = Q(banned=True), Q(retired=True), Q(unlisted=True), Q(hidden=True)
 BARRED = BANNED | RETIRED
 CONCEALED = BANNED | UNLISTED | HIDDEN | Q(approved=False)
+UNCLAIMED = Q(found_by_scan=True, owner="")
 AWAITING_APPROVAL = Q(approved=False) & ~BARRED
 
 
@@ -35,7 +36,7 @@ def roster(event: Event | None) -> BotQuerySet:
 
 def eligible(event: Event | None) -> BotQuerySet:
     """The bots that may enter the event's tournaments: the roster, and the hidden ones."""
-    return roster(event) | entered(event).filter(~BANNED, approved=True)
+    return roster(event) | active(event).filter(approved=True)
 
 
 def belongs_to(bot: Bot, event: Event | None) -> bool:
@@ -43,9 +44,28 @@ def belongs_to(bot: Bot, event: Event | None) -> bool:
     return not bot.is_remote or bot.unlisted or bot.event == event
 
 
+def joined(event: Event | None) -> BotQuerySet:
+    """The bots that have ever joined the event."""
+    return Bot.objects.filter(event=event).exclude(UNLISTED | Q(kind=Kind.HOUSE))
+
+
 def entered(event: Event | None) -> BotQuerySet:
-    """The bots that have joined the event and hold a name in it, whether or not the roster shows them."""
-    return Bot.objects.filter(event=event).exclude(UNLISTED | RETIRED | Q(kind=Kind.HOUSE))
+    """Those of them that still hold a name in it, whether or not the roster shows them."""
+    return joined(event).exclude(RETIRED)
+
+
+def active(event: Event | None) -> BotQuerySet:
+    """Those of them that may play."""
+    return joined(event).exclude(BARRED)
+
+
+def claimable(event: Event | None) -> BotQuerySet:
+    """Those that are offered to a visitor at their address."""
+    return active(event).filter(UNCLAIMED).exclude(HIDDEN)
+
+
+def known_by_url() -> BotQuerySet:
+    return Bot.objects.filter(UNLISTED)
 
 
 def opponents(game: str, event: Event | None) -> list[Bot]:
@@ -151,7 +171,7 @@ def needs_no_door_code(actor: Actor, event: Event | None) -> bool:
     """The organiser, the class, and the owners of this event's bots, unless they are banned."""
     if actor.is_organiser or actor.is_student:
         return not is_banned_student(actor)
-    return bool(actor.bot_ids) and entered(event).filter(~BANNED, pk__in=actor.bot_ids).exists()
+    return bool(actor.bot_ids) and active(event).filter(pk__in=actor.bot_ids).exists()
 
 
 def is_banned_student(actor: Actor) -> bool:
@@ -177,3 +197,20 @@ def check_name(actor: Actor, bot: Bot) -> None:
             raise Conflict(
                 f"The name {name} is taken. Pick another, or if that bot is yours, sign in as its owner."
             )
+
+
+def check_address(bot: Bot, key: str) -> BotQuerySet:
+    """Refuses if another's bot is where `bot` wants to be. Gives those that the scan found there, with no owner."""
+    there = joined(bot.event).filter(game=bot.game, key=key).exclude(pk=bot.pk)
+    if any_banned(there):
+        raise Forbidden("The bot at that address is banned.")
+    if holder := there.exclude(RETIRED | UNCLAIMED).first():
+        raise Conflict(
+            f"{holder.shown_name} is already at that address. If it is yours, sign in with its token, which the "
+            "organiser can reissue. If not, use another port."
+        )
+    return there.exclude(RETIRED)
+
+
+def any_banned(bots: BotQuerySet) -> bool:
+    return bots.filter(BANNED).exists()

@@ -13,10 +13,9 @@ from importlib.resources import files
 from django.http import HttpRequest, HttpResponse
 
 from arena.base.layout import shipped_folder
-from arena.base.records import Record
 from arena.features.kits.writing import first_program
 from games.bundle import rules_source
-from games.contract import Game
+from games.contract import Game, Message
 from games.general.kits.shapes import adapter_source
 
 BRYTHON_VERSION = version("brython")
@@ -28,25 +27,15 @@ SANDBOX_POLICY = (
 )
 
 
-class EditorGame(Record):
-    """A starter in each language. `rules` and `adapter` are Python, for looking ahead and for other contests' bots."""
-
-    python: str
-    javascript: str
-    moves: list[str]
-    rules: str
-    adapter: str
-
-
 @cache
-def editor_game(game: Game) -> EditorGame:
-    return EditorGame(
-        python=first_program(game, "python"),
-        javascript=first_program(game, "javascript"),
-        moves=list(game.protocol.moves),
-        rules=rules_source(game),
-        adapter=adapter_source(game),
-    )
+def starters_and_rules(game: Game) -> Message:
+    """`rules` and `adapter` are Python, for looking ahead and for other contests' bots."""
+    starters = {language: first_program(game, language) for language in ("python", "javascript")}
+    return starters | {
+        "moves": list(game.protocol.moves),
+        "rules": rules_source(game),
+        "adapter": adapter_source(game),
+    }
 
 
 def sandbox(request: HttpRequest) -> HttpResponse:

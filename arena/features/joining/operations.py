@@ -14,14 +14,14 @@ from arena.base.database import exclusive
 from arena.base.errors import Conflict, Forbidden
 from arena.base.names import read_name
 from arena.core.accounts.tokens import issue_owner_token
-from arena.core.bots import policy, presence
+from arena.core.bots import policy, presence, versions
 from arena.core.bots.models import Bot, Kind
 from arena.core.events.models import Room
 from arena.core.matches.lifecycle import forfeit, void_matches
-from arena.core.matches.models import Claim, Match, Status
+from arena.core.matches.models import Claim, Match
 from arena.features.joining import admission
 from arena.features.joining.guard import Place, callable_ip, read_place
-from arena.play.discovery.operations import recheck_soon
+from arena.play.discovery.operations import recheck_wanted
 from games.errors import Refusal, unknown
 from games.registry import get_game
 
@@ -38,15 +38,13 @@ def register(
     with exclusive():
         room = Room.get()
         bot.event = room.event
-        admission.check_owner(actor, room.event)
-        if found := place and admission.unclaimed_at(place.key, bot):
-            bot = found[0]
+        if found := place and policy.check_address(bot, place.key).first():
+            admission.check_owner(actor, room)
+            bot = found
             if not policy.name_is_fixed(actor, bot):
                 _rename(actor, bot, name)
         else:
-            admission.check_room(actor, room, bot.game)
-            policy.check_name(actor, bot)
-            policy.admit(bot, room.event, by_organiser=actor.is_organiser)
+            _admit(actor, bot, room)
         _connect(bot, place, dialect)
         bot.owner, bot.owner_ip = actor.visitor or "organiser", "" if actor.is_organiser else actor.ip
         _save(bot)
@@ -56,17 +54,15 @@ def register(
 def claimable(actor: Actor) -> list[Bot]:
     """The bots without an owner that the scan found at this visitor's address."""
     ip = callable_ip(actor)
-    found = policy.entered(Room.get().event).filter(admission.UNCLAIMED, ~policy.HIDDEN, url__contains=ip)
+    found = policy.claimable(Room.get().event).filter(url__contains=ip)
     return [bot for bot in found.order_by("pk") if parse_address(bot.url).host == ip] if ip else []
 
 
 def claim(actor: Actor, bot_id: int) -> tuple[Bot, str]:
-    bot = next((bot for bot in claimable(actor) if bot.pk == bot_id), None)
-    if bot is None:
-        raise Forbidden(
-            "You can claim only a bot that the scan found at your address, and that has no owner."
-        )
-    return register(actor, bot.name, bot.game, Kind.HTTP, bot.url, bot.dialect)
+    for bot in claimable(actor):
+        if bot.pk == bot_id:
+            return register(actor, bot.name, bot.game, Kind.HTTP, bot.url, bot.dialect)
+    raise Forbidden("You can claim only a bot that the scan found at your address, and that has no owner.")
 
 
 def edit(
@@ -111,15 +107,8 @@ def declare_version(actor: Actor, bot_id: int, after: int | None = None) -> Bot:
     """Later matches count towards a new rating. With `after`, asking twice declares one version."""
     with changing(actor, bot_id, "declare a new version") as bot:
         if after in (None, bot.version):
-            advance_version(bot)
+            versions.advance(bot)
     return bot
-
-
-def advance_version(bot: Bot) -> None:
-    """Call it inside `changing`. Matches that have not begun will be played by the new version."""
-    bot.version += 1
-    not_begun = Match.unfiltered.filter(status=Status.QUEUED, rounds_played=0)
-    bot.seats.filter(match__in=not_begun).update(bot_version=bot.version)
 
 
 def retire(actor: Actor, bot_id: int) -> Bot:
@@ -134,26 +123,27 @@ def retire(actor: Actor, bot_id: int) -> Bot:
 def rejoin(actor: Actor, bot_id: int) -> Bot:
     """Brings a retired bot, or one from an earlier event, on to today's roster, on the terms of a new one."""
     with changing(actor, bot_id, "bring it back") as bot:
-        room = Room.get()
-        if policy.is_past(bot, room.event):
-            admission.check_room(actor, room, bot.game)
-            admission.check_owner(actor, room.event)
-            policy.admit(bot, room.event, by_organiser=actor.is_organiser)
+        if policy.is_past(bot, (room := Room.get()).event):
+            bot.event = room.event
             if bot.kind == Kind.HTTP:
                 _retire_duplicates(bot.key, bot)
-            policy.check_name(actor, bot)
+            _admit(actor, bot, room)
     return bot
 
 
 def why_not_rejoin(actor: Actor, bot: Bot) -> str:
     """So that a page offers no button that would be refused."""
-    room = Room.get()
     try:
-        admission.check_room(actor, room, bot.game)
-        admission.check_owner(actor, room.event)
+        admission.check_entry(actor, Room.get(), bot.game)
     except Refusal as refusal:
         return str(refusal)
     return ""
+
+
+def _admit(actor: Actor, bot: Bot, room: Room) -> None:
+    admission.check_entry(actor, room, bot.game)
+    policy.admit(bot, room.event, by_organiser=actor.is_organiser)
+    policy.check_name(actor, bot)
 
 
 def _read_connection(actor: Actor, kind: str, url: str) -> Place | None:
@@ -183,14 +173,15 @@ def _rename(actor: Actor, bot: Bot, typed: str) -> None:
         return
     if policy.name_is_fixed(actor, bot):
         raise Forbidden(f"The organiser approved it as {bot.name}, so only they may rename it.")
-    admission.check_rename(actor, bot)
+    if bot.event and bot.event.entries_closed and not actor.is_organiser:
+        raise Forbidden("Names were fixed when the countdown ended. The organiser can still rename it.")
     bot.name = name
     policy.check_name(actor, bot)
 
 
 def _retire_duplicates(key: str, bot: Bot) -> None:
     """The scan may have seen the bot at its new address before its owner said so."""
-    Bot.objects.filter(pk__in=[each.pk for each in admission.unclaimed_at(key, bot)]).update(retired=True)
+    policy.check_address(bot, key).update(retired=True)
 
 
 @contextmanager
@@ -205,4 +196,4 @@ def _save(bot: Bot) -> None:
     bot.save()
     feeds.changed(Topic.BOTS, Topic.BOT.of(bot.pk))
     if bot.kind == Kind.HTTP and not bot.online:
-        transaction.on_commit(recheck_soon)
+        transaction.on_commit(recheck_wanted.set)

@@ -20,26 +20,17 @@ def page_state(bot_id: int) -> Message:
 
     It is keyed with the arena's secret, since anyone may listen to it.
     """
-    bot = Bot.objects.filter(pk=bot_id).values_list(*SHOWN).first()
-    room = Bot.objects.ready().count(), [it.pk for it in open_for_sign_up()]
-    state = bot, bot and (_matches(bot_id), _newest_hand_in(bot_id)), room
-    return {"changed": salted_hmac(__name__, repr(state), algorithm="sha256").hexdigest()[:16]}
-
-
-def _newest_hand_in(bot_id: int) -> object:
-    return (
-        HandIn.objects.filter(bot=bot_id)
-        .order_by("version")
-        .values_list("pk", "passed", "check_message")
-        .last()
+    if not (bot := Bot.objects.filter(pk=bot_id).values_list(*SHOWN).first()):
+        return {"changed": ""}
+    hand_ins = (
+        HandIn.objects.filter(bot=bot_id).order_by("version").values_list("pk", "passed", "check_message")
     )
-
-
-def _matches(bot_id: int) -> list[object]:
-    """Its latest, and how many are open."""
-    own = Match.objects.on_record().played_by(bot_id)
-    latest = own.filter(BEGUN).order_by("-pk").values_list("pk", "status").first()
-    return [latest, *own.open().order_by("status").values_list("status").annotate(Count("pk"), Max("pk"))]
+    matches = Match.objects.on_record().played_by(bot_id)
+    latest = matches.filter(BEGUN).order_by("-pk").values_list("pk", "status").first()
+    still_open = matches.open().order_by("status").values_list("status").annotate(Count("pk"), Max("pk"))
+    room = Bot.objects.ready().count(), [it.pk for it in open_for_sign_up()]
+    state = bot, hand_ins.last(), latest, list(still_open), room
+    return {"changed": salted_hmac(__name__, repr(state), algorithm="sha256").hexdigest()[:16]}
 
 
 urlpatterns = [path("ws/bots/<int:bot_id>", feed(Topic.BOT, page_state))]

@@ -16,7 +16,6 @@ from arena.core.events.address import public_url
 from arena.core.events.models import Room
 from arena.core.matches.models import Match
 from arena.core.tournaments.entries import open_for_sign_up
-from arena.core.tournaments.models import Tournament
 from arena.features.joining import admission, browser_tokens, editor, operations
 from arena.features.joining.code.drafts import editor_code
 from arena.features.joining.code.operations import CODE_ENDINGS, hand_ins_of
@@ -58,19 +57,14 @@ def sign_in(request: Request) -> HttpResponse:
 
 
 def lobby(request: Request) -> HttpResponse:
-    event, games = Room.get().event, all_games()
+    event, games, search = Room.get().event, all_games(), printable(request.GET.get("q", ""))
     game = get_game(name) if (name := request.GET.get("game")) else None
-    listed = policy.roster(event).filter(game__in=[game.slug] if game else games)
-    search = printable(request.GET.get("q", ""))
-    listed = listed.filter(name__icontains=search)
-    remote = listed.exclude(kind=Kind.HOUSE)
-    page = Paginator(remote.order_by("-online", Lower("name"), "pk"), LOBBY_PAGE).get_page(
-        request.GET.get("page")
-    )
+    listed = policy.roster(event).filter(game__in=[game.slug] if game else games, name__icontains=search)
+    remote = listed.exclude(kind=Kind.HOUSE).order_by("-online", Lower("name"), "pk")
     house = listed.filter(kind=Kind.HOUSE).order_by("pk")
-    shown_games = (
-        [game] if game else [each for each in games.values() if not event or each.slug == event.game]
-    )
+    if event and not game:
+        house = house.filter(game=event.game)
+    page = Paginator(remote, LOBBY_PAGE).get_page(request.GET.get("page"))
     context = {
         "event": event,
         "games": games.values(),
@@ -79,7 +73,7 @@ def lobby(request: Request) -> HttpResponse:
         "page": page,
         "rows": [(bot, games[bot.game].title) for bot in page],
         "online": remote.filter(online=True).count(),
-        "house": [(each, [bot for bot in house if bot.game == each.slug]) for each in shown_games],
+        "house": [(each, [bot for bot in house if bot.game == slug]) for slug, each in games.items()],
         "own": _own_bots(request),
     }
     return render(request, "features/joining/lobby.html", context)
@@ -113,6 +107,7 @@ def bot(request: Request, bot_id: int) -> HttpResponse:
     if strategy := game.house_bots.get(shown.strategy):
         context["about"] = strategy.about()
     if policy.may_manage(request.actor, shown):
+        sign_ups = open_for_sign_up() if policy.roster(event).contains(shown) else []
         context |= _practice(shown, game) | {
             "manages": True,
             "token": browser_tokens.held_token(request, shown),
@@ -124,7 +119,7 @@ def bot(request: Request, bot_id: int) -> HttpResponse:
             "has_draft": Draft.objects.filter(bot=shown).exists(),
             "endings": ",".join([*CODE_ENDINGS, ".zip"]),
             "cannot_rejoin": context["is_past"] and operations.why_not_rejoin(request.actor, shown),
-            "sign_ups": _sign_ups(shown) if policy.roster(event).contains(shown) else [],
+            "sign_ups": [it for it in sign_ups if (it.game, it.event) == (shown.game, shown.event)],
         }
     elif shown in operations.claimable(request.actor):
         context["claimable"] = True
@@ -142,6 +137,7 @@ def edit_in_browser(request: Request, bot_id: int) -> HttpResponse:
         "game": game,
         "ticket": bot_ticket(own),
         "kept": editor_code(request.actor, own),
+        "starters_and_rules": editor.starters_and_rules(game),
         "brython_version": editor.BRYTHON_VERSION,
     }
     return render(request, "features/joining/editor.html", context | _practice(own, game))
@@ -160,10 +156,6 @@ def briefing(request: Request, game_name: str, kit_name: str) -> HttpResponse:
         f"{(game.folder / 'rules.md').read_text('utf-8')}\n# {kit.filename}\n\n```{kit.language}\n{source}```\n"
     )
     return HttpResponse(text, "text/plain; charset=utf-8")
-
-
-def _sign_ups(own: Bot) -> list[Tournament]:
-    return [each for each in open_for_sign_up() if (each.game, each.event) == (own.game, own.event)]
 
 
 def _own_bots(request: Request) -> list[Bot]:

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from markdown_it import MarkdownIt
@@ -18,8 +18,7 @@ from games.registry import all_games
 _markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(NamedTuple):
     slug: str
     title: str
     html: str
@@ -27,14 +26,12 @@ class Page:
     """The anchor and the title of each."""
 
 
-def sources() -> dict[str, Path]:
-    files = {path.stem: path for path in sorted(shipped_folder("docs").glob("*.md"))}
-    rules = {slug: game.folder / "rules.md" for slug, game in all_games().items()}
-    return files | {slug: path for slug, path in rules.items() if path.is_file()}
-
-
 def all_pages() -> dict[str, Page]:
-    return {slug: _render(slug, path, path.stat().st_mtime_ns) for slug, path in sources().items()}
+    files = {path.stem: path for path in sorted(shipped_folder("docs").glob("*.md"))}
+    files |= {
+        slug: path for slug, game in all_games().items() if (path := game.folder / "rules.md").is_file()
+    }
+    return {slug: _render(slug, path, path.stat().st_mtime_ns) for slug, path in files.items()}
 
 
 @lru_cache(maxsize=256)
@@ -44,15 +41,16 @@ def _render(slug: str, path: Path, changed_at: int) -> Page:
     repeats: Counter[str] = Counter()
     for token, following in pairwise(tokens):
         if token.type == "heading_open":
-            anchor = _anchor(_text(following))
+            # As code hosts make them, so that one link works there and here.
+            anchor = re.sub(r"[^\w -]", "", _text(following).lower()).replace(" ", "-")
             token.attrs["id"] = f"{anchor}-{repeats[anchor]}" if repeats[anchor] else anchor
             repeats[anchor] += 1
             headings.append((token.tag, str(token.attrs["id"]), _text(following)))
         elif token.attrs.pop("style", "") == "text-align:right":
             token.attrs["class"] = "num"
         for child in token.children or ():
-            for name in child.attrs.keys() & {"href", "src"}:
-                child.attrs[name] = _in_the_site(str(child.attrs[name]))
+            if "href" in child.attrs:
+                child.attrs["href"] = _in_the_site(str(child.attrs["href"]))
     return Page(
         slug,
         title=headings[0][2] if headings else slug,
@@ -63,11 +61,6 @@ def _render(slug: str, path: Path, changed_at: int) -> Page:
 
 def _text(inline: Token) -> str:
     return "".join(" " if child.type == "softbreak" else child.content for child in inline.children or ())
-
-
-def _anchor(title: str) -> str:
-    """As code hosts make them, so that one link works there and here."""
-    return re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")
 
 
 def _in_the_site(link: str) -> str:

@@ -1,6 +1,6 @@
 import tomllib
 
-from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from arena.base.errors import NotFound
@@ -17,13 +17,10 @@ def index(request: HttpRequest) -> HttpResponse:
     return render(request, "features/manual/index.html", {"shelves": _shelves(all_pages())})
 
 
-def page(request: HttpRequest, name: str) -> HttpResponseBase:
+def page(request: HttpRequest, name: str) -> HttpResponse:
     pages = all_pages()
     if found := pages.get(name.lower().removesuffix(".md")):
         return render(request, "features/manual/page.html", {"page": found, "shelves": _shelves(pages)})
-    for picture in shipped_folder("docs").rglob("*.png"):
-        if picture.name == name:
-            return FileResponse(picture.open("rb"))
     raise NotFound(str(unknown("page", name, pages)))
 
 

@@ -18,7 +18,7 @@ from arena.base.errors import Conflict
 from arena.base.limits import ANNOUNCEMENT_LENGTH, TITLE_LENGTH
 from arena.base.names import printable
 from arena.core.bots import policy
-from arena.core.bots.models import Bot, BotQuerySet, Kind
+from arena.core.bots.models import Bot, BotQuerySet
 from arena.core.events.address import read_host
 from arena.core.events.models import Event, Room, find_event
 from arena.core.events.presets import for_language_models, settings_in
@@ -48,9 +48,10 @@ def open_event(actor: Actor, details: Mapping[str, Any], *, bring_along: bool = 
     with organising(actor, "create an event"):
         event = _save(Event(), {"name": "", **details})
         if bring_along:
-            present = Q(event=Room.get().event, game=event.game)
-            _move(Bot.objects.filter(present).exclude(policy.UNLISTED).exclude(kind=Kind.HOUSE), event)
-            Tournament.objects.filter(present, status__in=BEFORE_START).update(event=event)
+            earlier = Room.get().event
+            _move(policy.joined(earlier).filter(game=event.game), event)
+            unstarted = Tournament.objects.filter(event=earlier, game=event.game, status__in=BEFORE_START)
+            unstarted.update(event=event)
         set_room(actor, {"event": event.pk, "registration_open": True})
     return event
 

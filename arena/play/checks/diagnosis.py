@@ -3,12 +3,14 @@
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from arena.base.addresses import CONVENTIONAL_PORT, Address, own_addresses, resolve
+from arena.base.addresses import CONVENTIONAL_PORT, LOOPBACK, Address, own_addresses, resolve
 from arena.base.names import printable
-from arena.play.checks.trial import Exchange, Trial
+from arena.play.checks.trial import Trial
 from arena.play.discovery.pinging import LOCAL_NETWORK, PingResult, ping_once
+from games.errors import BadMove
 from games.faults import FaultKind
 from games.registry import get_game
 
@@ -35,13 +37,12 @@ class Finding:
 
 
 class Diagnosis:
-    def __init__(self, trial: Trial, failed: Exchange, may_call: Callable[[Address], bool]) -> None:
+    def __init__(self, trial: Trial, may_call: Callable[[Address], bool]) -> None:
         """`may_call` says whether another address can be pinged without disturbing a match."""
-        assert failed.failure is not None
-        self._trial, self._subject, self._failed, self._failure = trial, trial.subject, failed, failed.failure
-        self._address = trial.subject.address
-        self._call = f"{failed.call.method} {self._address.path}{failed.call.path}"
-        self._may_call = may_call
+        assert trial.failed and trial.failed.failure
+        self._trial, self._subject, self._address = trial, trial.subject, trial.subject.address
+        self._failed, self._failure, self._may_call = trial.failed, trial.failed.failure, may_call
+        self._call = f"{self._failed.call.method} {self._address.path}{self._failed.call.path}"
         self._has_answered = any(not exchange.failure for exchange in trial.exchanges)
 
     def finding(self) -> Finding:
@@ -50,15 +51,8 @@ class Diagnosis:
         elif self._failure.kind == FaultKind.TIMEOUT:
             found = self._too_slow()
         else:
-            found = (
-                self._wrong_encoding()
-                or self._lower_case()
-                or self._host_refused()
-                or self._wrong_path()
-                or self._another_dialect()
-                or self._error_page()
-                or self._by_fault_kind()
-            )
+            found = self._miswritten_move() or self._host_refused() or self._wrong_path()
+            found = found or self._another_dialect() or self._error_page() or self._by_fault_kind()
         # The curl lines repeat the start too, since some bots answer nothing before it.
         starts = [each for each in self._trial.exchanges[:-1] if each.phase == "start"]
         lines = [self._subject.curl(each.call) for each in (*starts[-1:], self._failed)]
@@ -88,8 +82,10 @@ class Diagnosis:
             )
         ips = (self._subject.pinned_ip,) if self._subject.pinned_ip else resolve(self._address).ips
         here = not own_addresses().isdisjoint(ips)
-        if here and not self._subject.pinned_ip and (found := self._bound_elsewhere(ips)):
-            return found
+        for ip in sorted(LOOPBACK.difference(ips)) if here and not self._subject.pinned_ip else ():
+            if self._ping(there := replace(self._address, host=ip)).connected:
+                cure = f"Make it listen on 0.0.0.0, or use {there.url}."
+                return Finding("Bound to localhost", f"It listens on {ip}, but not on {host}.", cure)
         for other in (*self._subject.game.protocol.ports, CONVENTIONAL_PORT):
             usual = replace(self._address, port=other)
             if other != port and self._may_call(usual) and self._ping(usual).connected:
@@ -106,17 +102,6 @@ class Diagnosis:
             f"{CONNECT_OUT}",
         )
 
-    def _bound_elsewhere(self, tried: tuple[str, ...]) -> Finding | None:
-        # Link-local IPv6 addresses cannot be called without a zone.
-        others = [ip for ip in own_addresses() if ip not in tried and not ip.startswith("fe80")]
-        for ip in sorted(others, key=lambda ip: ip not in ("127.0.0.1", "::1")):
-            there = replace(self._address, host=ip)
-            if self._ping(there).connected:
-                name = "Bound to localhost" if ip in ("127.0.0.1", "::1") else "Bound to another address"
-                cause = f"It listens on {ip}, but not on {self._address.host}."
-                return Finding(name, cause, f"Make it listen on 0.0.0.0, or use {there.url}.")
-        return None
-
     def _too_slow(self) -> Finding:
         if self._failed.body:
             cure = "Send a correct Content-Length, or close the connection."
@@ -127,7 +112,7 @@ class Diagnosis:
             "Answer every call, POSTs too, and do less work in each. To stop at breakpoints, play a debug match.",
         )
 
-    def _wrong_encoding(self) -> Finding | None:
+    def _miswritten_move(self) -> Finding | None:
         body = self._failed.body
         if self._failure.kind != FaultKind.NO_MOVE:
             return None
@@ -137,17 +122,15 @@ class Diagnosis:
         if UTF_16.match(body):
             cure = "Send UTF-8. In .NET that is Encoding.UTF8, not Encoding.Unicode."
             return Finding("UTF-16 reply", f"Its reply to {self._call} is in UTF-16.", cure)
+        with suppress(BadMove):
+            self._subject.game.protocol.read_move(body.upper())
+            return self._wrong_answer("Lower-case move")
         return None
 
-    def _lower_case(self) -> Finding | None:
-        if self._failure.kind != FaultKind.NO_MOVE or not self._subject.is_move(self._failed.body.upper()):
-            return None
-        return Finding("Lower-case move", f"It answered {self._quoted_reply()}.", self._failure.message)
-
     def _host_refused(self) -> Finding | None:
-        status = self._failed.status
+        status, body = self._failed.status, self._failed.body
         if status not in (400, 403, 421) or not (
-            HOST_REFUSED.search(self._failed.body) or self._prefers_localhost(status)
+            HOST_REFUSED.search(body) or self._prefers_localhost(status)
         ):
             return None
         return Finding(
@@ -206,9 +189,9 @@ class Diagnosis:
         cause = f"{self._call} failed. {self._failure.message}"
         match self._failure.kind:
             case FaultKind.NO_MOVE:
-                return Finding("No move", f"It answered {self._quoted_reply()}.", self._failure.message)
+                return self._wrong_answer("No move")
             case FaultKind.ILLEGAL_MOVE:
-                return Finding("Illegal move", f"It answered {self._quoted_reply()}.", self._failure.message)
+                return self._wrong_answer("Illegal move")
             case FaultKind.BAD_STATUS:
                 return Finding("Error status", cause, "Answer with 200. Look for an error in its terminal.")
             case FaultKind.CONNECTION_LOST:
@@ -223,8 +206,9 @@ class Diagnosis:
         others = " or ".join(self._subject.other_dialects)
         return f" If it could not read a request, it may speak another dialect: {others}." if others else ""
 
-    def _quoted_reply(self) -> str:
-        return printable(self._failure.reply)[:60] or "with nothing"
+    def _wrong_answer(self, name: str) -> Finding:
+        reply = printable(self._failure.reply)[:60] or "with nothing"
+        return Finding(name, f"It answered {reply}.", self._failure.message)
 
     def _ping(self, address: Address) -> PingResult:
         return ping_once(address, SECONDS_FOR_A_PING, self._subject.pinned_ip)

@@ -13,7 +13,7 @@ from arena.core.bots.models import Bot, Kind
 from arena.core.events.models import Room, settings_of
 from arena.core.matches.leases import borrow_idle, end_expired_leases
 from arena.core.matches.models import Claim
-from arena.play.checks.report import Report, examine
+from arena.play.checks.report import CheckRecord, examine
 from arena.play.checks.trial import Subject
 from arena.play.discovery.idle_pings import busy_servers
 from games.errors import Refusal
@@ -27,18 +27,16 @@ LONGEST_DEADLINE = 30
 SECONDS_TO_WAIT_FOR_A_PING = 4
 
 
-def check_url(actor: Actor, game: str, url: str, dialect: str = "") -> Report:
+def check_url(actor: Actor, game: str, url: str, dialect: str = "") -> CheckRecord:
     actor.require_organiser("check a bot by its URL")
     played, address = get_game(game), parse_address(url)
     if dialect and address.dialect and played.read_dialect(dialect) != played.read_dialect(address.dialect):
         raise Refusal(f"The dialect is given twice, as {dialect.strip()} and as #{address.dialect}.")
-    subject = Subject(
-        played, address, played.read_dialect(dialect or address.dialect), deadline=played.deadline
-    )
-    return _check(subject, resolve(address).key)
+    dialect = played.read_dialect(dialect or address.dialect)
+    return _check(Subject(played, address, dialect, deadline=played.deadline), resolve(address).key)
 
 
-def check_bot(actor: Actor, bot_id: int) -> Report:
+def check_bot(actor: Actor, bot_id: int) -> CheckRecord:
     bot = policy.own_bot(actor, bot_id, "check it")
     if bot.kind != Kind.HTTP:
         raise Refusal(f"{bot.name} does not listen for HTTP, so it cannot be called. Play a debug match.")
@@ -47,20 +45,18 @@ def check_bot(actor: Actor, bot_id: int) -> Report:
     settings = game.read_settings(settings_of(Room.get().event, bot.game))
     deadline = min(settings["deadline"], LONGEST_DEADLINE)
     address, dialect = parse_address(bot.url), game.read_dialect(bot.dialect)
-    subject = Subject(game, address, dialect, bot.pinned_ip, deadline, settings)
-    report = _check(subject, bot.key)
-    failure = report.exchanges[-1].failure
+    report = _check(Subject(game, address, dialect, bot.pinned_ip, deadline, settings), bot.key)
     unmoved = Bot.objects.filter(pk=bot.pk, url=bot.url)
-    if failure and failure.kind == FaultKind.NO_CONNECTION:
+    if report["calls"][-1]["fault"] == FaultKind.NO_CONNECTION:
         presence.set_online(unmoved, False)
     elif unmoved.exists():
-        presence.heard_from({bot.pk: report.latency_ms})
-        presence.note_move_times({} if report.move_ms is None else {bot.pk: report.move_ms})
-        presence.note_check(unmoved, report.findings[0].name if report.findings else "")
+        presence.heard_from({bot.pk: report["latency_ms"]})
+        presence.note_move_times({} if report["move_ms"] is None else {bot.pk: report["move_ms"]})
+        presence.note_check(unmoved, "" if report["passed"] else report["findings"][0]["name"])
     return report
 
 
-def _check(subject: Subject, key: str) -> Report:
+def _check(subject: Subject, key: str) -> CheckRecord:
     def may_call(address: Address) -> bool:
         return server_of(resolve(address).key) not in busy_servers()
 

@@ -4,16 +4,14 @@ import shlex
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import count
+from typing import NamedTuple
 
 from arena.base.addresses import Address
-from arena.base.calls.client import excerpt
 from arena.base.calls.http import HttpLine
 from arena.base.calls.line import CallKind, OnAnswer
 from arena.base.calls.loop import Loop
-from arena.base.names import printable
 from arena.play.checks.trial_match import OPPONENT, Answered, TrialMatch
 from games.contract import Call, Game, Move
-from games.errors import BadMove
 from games.faults import Failure
 from games.referee import Referee
 from games.settings import DEADLINE, Settings
@@ -38,13 +36,6 @@ class Subject:
     def other_dialects(self) -> list[str]:
         return [dialect for dialect in self.game.protocol.dialects if dialect != self.dialect]
 
-    def is_move(self, body: bytes) -> bool:
-        try:
-            self.game.protocol.read_move(body)
-        except BadMove:
-            return False
-        return True
-
     def curl(self, call: Call) -> str:
         """A command for a POSIX shell that repeats the call."""
         url = self.address.url_of(call.path)
@@ -56,8 +47,7 @@ class Subject:
         return shlex.join([*words, url])
 
 
-@dataclass(frozen=True)
-class Exchange:
+class Exchange(NamedTuple):
     phase: CallKind
     call: Call
     status: int  # 0 if no reply came
@@ -66,18 +56,6 @@ class Exchange:
     charged: float  # the part of them that a match would take off its clock
     move: Move
     failure: Failure | None
-
-    @property
-    def request(self) -> str:
-        return printable(f"{self.call.method} {self.call.path} {excerpt(self.call.body)}")
-
-    @property
-    def reply(self) -> str:
-        return printable(excerpt(self.body))
-
-    @property
-    def milliseconds(self) -> float:
-        return round(self.seconds * 1000, 1)
 
 
 class Trial:

@@ -1,7 +1,6 @@
 from ninja import Router
 
 from arena.base import limits
-from arena.base.records import Record
 from arena.base.web.bodies import Body
 from arena.base.web.request import Request
 from arena.core.bots.records import BotRecord
@@ -17,27 +16,18 @@ class BotAtUrl(Body):
     offline: bool = False
 
 
-class ScanRecord(Record):
-    status: str
-    probed: int
-    total: int
-    found: int
-    networks: list[str]
-    advice: list[str]
-
-
 @router.get("/scan")
-def get_scan(request: Request) -> ScanRecord:
+def get_scan(request: Request) -> operations.ScanRecord:
     """How far the latest scan has come. The websocket `/ws/scan` sends the same as it changes."""
-    return ScanRecord(**operations.scan_state())
+    return operations.scan_state()
 
 
 @router.post("/scan")
-def start_scan(request: Request) -> ScanRecord:
+def start_scan(request: Request) -> operations.ScanRecord:
     """Scans the configured networks in the background. Players join the roster as they answer."""
     limits.SCANS.spend(request.actor)
     operations.start_scan()
-    return ScanRecord(**operations.scan_state())
+    return operations.scan_state()
 
 
 @router.post("/bots/by-url")

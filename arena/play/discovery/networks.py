@@ -1,7 +1,7 @@
 """Which addresses a scan covers. No other address is ever scanned."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 
 from arena.base.addresses import CONVENTIONAL_PORT, Address
@@ -33,8 +33,12 @@ def networks_to_scan(own: Collection[str]) -> list[Network]:
 
 def addresses_in(networks: Collection[Network], more_ports: Sequence[int] = ()) -> list[Address]:
     """127.0.0.1 comes first, so that a bot on this machine is stored under an address that never changes."""
-    found = dict.fromkeys(address for network in networks for address in _addresses(network, more_ports))
-    return sorted(found, key=lambda address: address.host != "127.0.0.1")
+    ips = dict.fromkeys(ip for network in networks for ip in network.hosts())
+    return [
+        Address("http", str(ip), port)
+        for ip in sorted(ips, key=lambda ip: ip not in LOOPBACK)
+        for port in dict.fromkeys([*(LOOPBACK_PORTS if ip in LOOPBACK else [CONVENTIONAL_PORT]), *more_ports])
+    ]
 
 
 def describe(network: Network, more_ports: Sequence[int] = ()) -> str:
@@ -45,12 +49,6 @@ def describe(network: Network, more_ports: Sequence[int] = ()) -> str:
         return f"{name}, {several}{more}"
     also = f" ({several} on 127.0.0.1)" if LOOPBACK.network_address in network else ""
     return f"{name}, port {CONVENTIONAL_PORT}{also}{more}"
-
-
-def _addresses(network: Network, more_ports: Sequence[int]) -> Iterator[Address]:
-    for ip in network.hosts():
-        for port in (*(LOOPBACK_PORTS if ip in LOOPBACK else [CONVENTIONAL_PORT]), *more_ports):
-            yield Address("http", str(ip), port)
 
 
 def _read_network(typed: str) -> Network:

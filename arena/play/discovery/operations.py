@@ -2,9 +2,9 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 
 from django.db import connection, transaction
 from django.utils import timezone
@@ -16,6 +16,7 @@ from arena.base.bus.feeds import Topic
 from arena.base.database import exclusive, in_background
 from arena.base.limits import NAME_LENGTH
 from arena.base.names import listed, read_name
+from arena.base.records import Record
 from arena.core.bots import policy, presence
 from arena.core.bots.models import Bot, Kind
 from arena.core.events.models import Room
@@ -24,10 +25,9 @@ from arena.play.discovery.idle_pings import ping_idle
 from arena.play.discovery.models import Scan
 from arena.play.discovery.ping import games_with_about
 from arena.play.discovery.pinging import PingResult, Target
-from arena.play.discovery.presence import PresenceCheck, recheck, watched_bots
+from arena.play.discovery.presence import by_target, recheck, record, watched_bots
 from arena.play.discovery.roster import enrol, follow_moves
 from arena.play.discovery.scanning import SECONDS_TO_ANSWER, NetworkScan, game_in_hand, what_to_check
-from games.contract import Message
 from games.errors import Refusal
 from games.registry import all_games, get_game
 
@@ -35,23 +35,26 @@ logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_RECHECKS = 3
 
-_recheck_wanted = threading.Event()
+recheck_wanted = threading.Event()
+"""Starts the next check now, so that a bot that has just joined shows as online sooner."""
 
 
-def scan_state() -> Message:
+class ScanRecord(Record):
+    status: str
+    probed: int
+    total: int
+    found: int
+    networks: list[str]
+    advice: list[str]
+
+
+def scan_state() -> ScanRecord:
     scan = Scan.get()
     status = Scan.Status.IDLE if scan.status == Scan.Status.SCANNING and not scan.running else scan.status
     advice = [scan.problem] if scan.problem else []
     if status in (Scan.Status.DONE, Scan.Status.OFF) and not scan.found and not advice:
         advice = what_to_check(scan.networks, game_in_hand())
-    return {
-        "status": status,
-        "probed": scan.probed,
-        "total": scan.total,
-        "found": scan.found,
-        "networks": scan.networks,
-        "advice": advice,
-    }
+    return ScanRecord(scan, status=status, advice=advice)
 
 
 def start_scan() -> None:
@@ -71,12 +74,7 @@ def start_scan() -> None:
         scan.save()
         feeds.changed(Topic.SCAN)
         if scan.running:
-            transaction.on_commit(lambda: in_background(lambda: _survive(partial(_scan, search))))
-
-
-def recheck_soon() -> None:
-    """Starts the next check now, so that a bot that has just joined shows as online sooner."""
-    _recheck_wanted.set()
+            transaction.on_commit(lambda: in_background(lambda: _scan(search)))
 
 
 def start_discovery() -> None:
@@ -123,14 +121,12 @@ def add_by_url(actor: Actor, url: str, game: str = "", name: str = "", *, offlin
 
 
 def _add(game: str, address: Address, key: str, name: str, dialect: str, result: PingResult | None) -> Bot:
-    bot = watched_bots().filter(game=game, key=key).first()
-    if bot is None:
-        usual = result.ping.name if result and result.ping else f"{address.host}:{address.port}{address.path}"
-        bot = Bot(kind=Kind.HTTP, game=game, key=key, name=usual[:NAME_LENGTH], event=Room.get().event)
-    bot.name, bot.dialect, bot.url = name or bot.name, dialect or bot.dialect, address.url
-    bot.found_by_scan = False
-    policy.admit(bot, bot.event, by_organiser=True)
-    bot.ping_id = result.ping.id if result and result.ping else bot.ping_id
+    bot = watched_bots().filter(game=game, key=key).first() or Bot(kind=Kind.HTTP, game=game, key=key)
+    if result and result.ping:
+        bot.name, bot.ping_id = bot.name or result.ping.name, result.ping.id
+    bot.name = name or bot.name or f"{address.host}:{address.port}{address.path}"[:NAME_LENGTH]
+    bot.dialect, bot.url, bot.found_by_scan = dialect or bot.dialect, address.url, False
+    policy.admit(bot, Room.get().event, by_organiser=True)
     bot.save()
     if result and result.connected:
         presence.heard_from({bot.pk: result.latency_ms})
@@ -139,6 +135,18 @@ def _add(game: str, address: Address, key: str, name: str, dialect: str, result:
     return Bot.objects.get(pk=bot.pk)
 
 
+@contextmanager
+def _errors_logged() -> Iterator[None]:
+    try:
+        yield
+    except LeaseLost:
+        pass  # The machine slept, and what was heard before is out of date.
+    except Exception:
+        logger.exception("Looking for bots failed")
+        connection.close()
+
+
+@_errors_logged()
 def _scan(search: NetworkScan) -> None:
     def report(**changes: object) -> None:
         progress = {"probed": search.probed, "total": search.total, "found": len(search.players)}
@@ -147,9 +155,9 @@ def _scan(search: NetworkScan) -> None:
 
     outcome = {"status": Scan.Status.FAILED, "problem": "The scan was interrupted. Try again."}
     try:
-        check = PresenceCheck(watched_bots())
+        known = by_target(watched_bots())
         for results, players in search.run():
-            check.record(results)
+            record(results, known)
             enrol(players)
             report()
         follow_moves(search.players)
@@ -163,26 +171,12 @@ def _scan(search: NetworkScan) -> None:
 
 def _keep_rechecking() -> None:
     scanned_for = game_in_hand()
-
-    def look_again() -> None:
-        nonlocal scanned_for
-        before, scanned_for = scanned_for, game_in_hand()
-        # No earlier scan has tried the ports of an event's new game.
-        if scanned_for and scanned_for is not before and scanned_for.protocol.ports:
-            start_scan()
-        recheck()
-
     while True:
-        _recheck_wanted.wait(SECONDS_BETWEEN_RECHECKS)
-        _recheck_wanted.clear()
-        _survive(look_again)
-
-
-def _survive(work: Callable[[], None]) -> None:
-    try:
-        work()
-    except LeaseLost:
-        pass  # The machine slept, and what was heard before is out of date.
-    except Exception:
-        logger.exception("Looking for bots failed")
-        connection.close()
+        recheck_wanted.wait(SECONDS_BETWEEN_RECHECKS)
+        recheck_wanted.clear()
+        with _errors_logged():
+            before, scanned_for = scanned_for, game_in_hand()
+            # No earlier scan has tried the ports of an event's new game.
+            if scanned_for and scanned_for is not before and scanned_for.protocol.ports:
+                start_scan()
+            recheck()

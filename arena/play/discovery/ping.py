@@ -25,6 +25,8 @@ class Ping:
     """Where the server plays each of the arena's games."""
     assumed: bool = False
     """The reply named no games, so `games` is only what such a reply usually means."""
+    sha256: str = ""
+    """Of a kit's file."""
 
 
 def read_ping(address: Address, body: bytes) -> Ping | None:
@@ -44,7 +46,8 @@ def read_ping(address: Address, body: bytes) -> Ping | None:
             games[get_game(game).slug] = _below(address, prefix)
         except (Refusal, ValueError):
             continue
-    return Ping(name, _text(reply.get("id"))[:LONGEST_ID], games, stated is not reply.get("games"))
+    identity, sha256 = _text(reply.get("id"))[:LONGEST_ID], _text(reply.get("sha256"))[:64]
+    return Ping(name, identity, games, stated is not reply.get("games"), sha256)
 
 
 def read_about(address: Address, body: bytes, game: str, usual_name: str) -> Ping | None:

@@ -44,6 +44,8 @@ class PingResult(NamedTuple):
     """0 if no reply came."""
     seconds: float
     ping: Ping | None
+    about: bytes = b""
+    """The reply to the last `about` call, if that succeeded."""
 
     @property
     def latency_ms(self) -> float | None:
@@ -75,7 +77,7 @@ def ping_all(targets: Iterable[Target], deadline: float) -> Generator[list[PingR
                 client.send(get_game(game).protocol.about or PING)
                 return
             under_way.pop(target.server).close()
-            heard.append(best)
+            heard.append(best._replace(about=body) if game and not failure else best)
             if queue:
                 waiting.appendleft(queue)
 
@@ -104,8 +106,10 @@ def ping_all(targets: Iterable[Target], deadline: float) -> Generator[list[PingR
                 client.close()
 
 
-def ping_once(address: Address, deadline: float, pinned_ip: str = "") -> PingResult:
-    [[result]] = ping_all([Target(address, "", pinned_ip)], deadline)
+def ping_once(
+    address: Address, deadline: float, pinned_ip: str = "", games: tuple[str, ...] = ()
+) -> PingResult:
+    [[result]] = ping_all([Target(address, "", pinned_ip, games)], deadline)
     return result
 
 

@@ -1,5 +1,6 @@
 """Keeps `online` and latency current for the bots that listen for HTTP."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import timedelta
@@ -8,7 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from arena.base.addresses import parse_address, server_of
-from arena.core.bots import policy, presence
+from arena.core.bots import policy, presence, versions
 from arena.core.bots.models import Bot, BotQuerySet, Kind
 from arena.core.events.models import Room
 from arena.core.tournaments.models import BEFORE_START, UNDER_WAY, Entrant
@@ -24,7 +25,7 @@ SILENCE_FORGIVEN_FOR = timedelta(seconds=17)
 
 
 def watched_bots() -> BotQuerySet:
-    return policy.entered(Room.get().event).filter(~policy.BANNED, kind=Kind.HTTP)
+    return policy.active(Room.get().event).filter(kind=Kind.HTTP)
 
 
 def known_only_from_scan(bot: Bot) -> bool:
@@ -42,39 +43,42 @@ def recheck() -> None:
         withdrawal=0, tournament__command_lease=None, tournament__status__in=BEFORE_START + UNDER_WAY
     )
     due |= Q(pk__in=entered.filter(awaited_since__isnull=False).values("bot"))
-    bots = watched_bots() | Bot.objects.filter(~policy.BANNED, kind=Kind.HTTP, pk__in=entered.values("bot"))
-    check = PresenceCheck(bots.filter(due))
-    for results in ping_idle(check.targets, SECONDS_TO_ANSWER):
-        check.record(results, forgiving=True)
+    bots = watched_bots() | Bot.objects.filter(kind=Kind.HTTP, pk__in=entered.values("bot")).exclude(
+        policy.BARRED
+    )
+    ping_now(bots.filter(due))
 
 
-class PresenceCheck:
-    """Says where to ping the given bots, and stores from the results which are online."""
+def ping_now(bots: BotQuerySet) -> None:
+    targets = by_target(bots)
+    for results in ping_idle(list(targets), SECONDS_TO_ANSWER):
+        record(
+            [result for result in results if not _may_be_a_lost_packet(targets[result.target], result)],
+            targets,
+        )
 
-    def __init__(self, bots: BotQuerySet) -> None:
-        self._bots: dict[Target, list[Bot]] = {}
-        for bot in bots:
-            address = parse_address(bot.url)
-            pinged = replace(address, path="") if known_only_from_scan(bot) else address
-            target = Target(pinged, server_of(bot.key), bot.pinned_ip, games_with_about([bot.game]))
-            self._bots.setdefault(target, []).append(bot)
 
-    @property
-    def targets(self) -> list[Target]:
-        return list(self._bots)
+def by_target(bots: BotQuerySet) -> dict[Target, list[Bot]]:
+    targets = defaultdict(list)
+    for bot in bots:
+        address = parse_address(bot.url)
+        pinged = replace(address, path="") if known_only_from_scan(bot) else address
+        targets[Target(pinged, server_of(bot.key), bot.pinned_ip, games_with_about([bot.game]))].append(bot)
+    return targets
 
-    def record(self, results: Iterable[PingResult], *, forgiving: bool = False) -> None:
-        heard = [(bot, result) for result in results for bot in self._bots.get(result.target, ())]
-        # A bot may have moved since it was read, and then this answer is not about it.
-        urls = dict(Bot.objects.filter(pk__in=[bot.pk for bot, _ in heard]).values_list("pk", "url"))
-        heard = [(bot, result) for bot, result in heard if urls.get(bot.pk) == bot.url]
-        presence.heard_from({bot.pk: result.latency_ms for bot, result in heard if _is_there(bot, result)})
-        gone = [
-            bot.pk
-            for bot, result in heard
-            if not _is_there(bot, result) and not (forgiving and _may_be_a_lost_packet(bot, result))
-        ]
-        presence.set_online(Bot.objects.filter(pk__in=gone), False)
+
+def record(results: Iterable[PingResult], targets: dict[Target, list[Bot]]) -> None:
+    """Stores which of the bots are online, and any change in their code."""
+    heard = [(bot, result) for result in results for bot in targets.get(result.target, ())]
+    # A bot may have moved since it was read, and then this answer is not about it.
+    urls = dict(Bot.objects.filter(pk__in=[bot.pk for bot, _ in heard]).values_list("pk", "url"))
+    heard = [(bot, result) for bot, result in heard if urls.get(bot.pk) == bot.url]
+    there = {bot: result for bot, result in heard if _is_there(bot, result)}
+    presence.heard_from({bot.pk: result.latency_ms for bot, result in there.items()})
+    presence.set_online(Bot.objects.filter(pk__in=[bot.pk for bot, _ in heard if bot not in there]), False)
+    for bot, result in there.items():
+        if result.ping and result.ping.sha256 not in ("", bot.code_sha256):
+            versions.note_running_code(bot.pk, result.ping.sha256)
 
 
 def _is_there(bot: Bot, result: PingResult) -> bool:
@@ -84,6 +88,6 @@ def _is_there(bot: Bot, result: PingResult) -> bool:
     return result.connected
 
 
-def _may_be_a_lost_packet(bot: Bot, result: PingResult) -> bool:
-    silent = not result.connected and not result.refused
-    return silent and bot.last_seen is not None and timezone.now() - bot.last_seen < SILENCE_FORGIVEN_FOR
+def _may_be_a_lost_packet(bots: Iterable[Bot], result: PingResult) -> bool:
+    silent, lately = not result.connected and not result.refused, timezone.now() - SILENCE_FORGIVEN_FOR
+    return silent and any(bot.last_seen and bot.last_seen > lately for bot in bots)

@@ -42,16 +42,14 @@ def follow_moves(players: Sequence[FoundPlayer]) -> None:
 
 def _enrol(player: FoundPlayer, room: Room) -> None:
     bot = _known_here(player, room)
-    if bot is None and (bot := _known_by_id(player, room)) and (bot.online or not known_only_from_scan(bot)):
-        return
+    if bot is None and player.ping_id:
+        bot = policy.joined(room.event).filter(game=player.game, ping_id=player.ping_id).first()
+        if bot and (bot.online or not known_only_from_scan(bot)):
+            return
     if bot is None or not policy.has_joined(bot):
         # A bot that merely listens has shown neither the door code nor a personal link.
-        if (
-            not room.takes_entries
-            or room.door_code
-            or room.class_only
-            or (room.event and room.event.game != player.game)
-        ):
+        is_open = room.takes_entries and not room.door_code and not room.class_only
+        if not is_open or (room.event and room.event.game != player.game):
             return
         bot = bot or Bot(kind=Kind.HTTP, game=player.game)
         bot.name, bot.found_by_scan = player.name, True
@@ -69,13 +67,10 @@ def _enrol(player: FoundPlayer, room: Room) -> None:
 
 def _known_here(player: FoundPlayer, room: Room) -> Bot | None:
     server, url = server_of(player.key), player.address.url
-    nearby = Bot.objects.filter(
-        Q(event=room.event) & ~policy.UNLISTED | Q(url=url) & policy.UNLISTED,
-        Q(key=server) | Q(key__startswith=f"{server}/") | Q(url=url),
-        kind=Kind.HTTP,
-        game=player.game,
-    )
-    same = [bot for bot in nearby.select_related("sighting") if _is_the_same(bot, player)]
+    on_server = Q(key=server) | Q(key__startswith=f"{server}/") | Q(url=url)
+    nearby = policy.joined(room.event).filter(on_server) | policy.known_by_url().filter(url=url)
+    nearby = nearby.filter(kind=Kind.HTTP, game=player.game).select_related("sighting")
+    same = [bot for bot in nearby if _is_the_same(bot, player)]
     return min(
         same, key=lambda bot: (not policy.has_joined(bot), policy.has_left(bot), bot.url != url), default=None
     )
@@ -91,14 +86,6 @@ def _is_the_same(bot: Bot, player: FoundPlayer) -> bool:
         # It changed its prefix, or answers at another of this machine's addresses.
         return same_name or not player.key.startswith(THIS_MACHINE)
     return bot.key == player.key
-
-
-def _known_by_id(player: FoundPlayer, room: Room) -> Bot | None:
-    if not player.ping_id:
-        return None
-    return Bot.objects.filter(
-        ~policy.UNLISTED, game=player.game, ping_id=player.ping_id, event=room.event
-    ).first()
 
 
 def _pinged_name(bot: Bot) -> str:

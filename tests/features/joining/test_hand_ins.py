@@ -1,3 +1,4 @@
+import hashlib
 import io
 import zipfile
 
@@ -7,6 +8,7 @@ from django.utils import timezone
 
 from arena.core.accounts.tokens import issue_organiser_token
 from arena.core.bots.models import Bot, HandIn
+from arena.core.matches.models import Match
 from arena.core.tournaments.models import Stage, Tournament
 from arena.features.exports.archive.restoring import import_arena
 from arena.features.exports.archive.writing import export_arena
@@ -58,6 +60,22 @@ def test_code_does_not_take_over_the_record_of_a_version_that_has_played(ada, bo
     assert hand_in(bot, ROCK).json()["version"] == 2
     ada.send(f"/api/bots/{bot['id']}/versions")
     assert hand_in(bot, PAPER).json()["version"] == 4
+
+
+def test_a_kit_whose_file_has_changed_is_a_new_version_unless_the_last_one_is_unused(ada, bot):
+    def runs(code):
+        body = {"sha256": hashlib.sha256(code).hexdigest()}
+        assert holder_of(bot["token"]).post("/api/bots/running-code", body, "application/json").json() == {}
+        return Bot.objects.get(pk=bot["id"]).version
+
+    ada.send("/api/matches", game="dynamite", players=[bot["player"], "house:rock"])
+    Match.objects.update(status="finished")
+    assert [runs(code) for code in (ROCK, ROCK, PAPER, ROCK)] == [1, 1, 2, 2]
+    assert (hand_in(bot, ROCK).json()["version"], runs(ROCK), runs(PAPER)) == (2, 2, 3)
+    assert ada.get(f"/api/bots/{bot['id']}/draft").json()["superseded"]
+    assert hand_in(bot, ROCK).json()["version"] == 3
+    assert hand_in(bot, ROCK, "bot.js").json()["version"] == 4
+    assert ada.send("/api/bots/running-code", sha256="not a hash").status_code == 400
 
 
 def test_only_the_owner_and_the_organiser_read_it(bot, eve, organiser):

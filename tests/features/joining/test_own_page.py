@@ -72,8 +72,9 @@ def test_no_button_leads_only_to_a_refusal(ada, other_device, flags, registratio
     page = other_device.get(f"/bots/{ada.pk}").text
     for link in set(re.findall(r'<a class="button[^"]*" href="([^"]+)"', page)):
         assert other_device.get(html.unescape(link), follow=True).status_code == 200, link
-    for route in re.findall(r'(?:action|data-api)="([^"]+/(?:gauntlet|rejoin))"', page):
-        assert other_device.post(route).status_code < 400, route
+    for route in re.findall(r'data-call="POST ([^"]+/(?:gauntlets|rejoin))"', page):
+        body = {"game": ada.game, "player": ada.player}
+        assert other_device.post(route, body, "application/json").status_code == 200, route
     assert ("Sign out on this device" in page) == ("banned" not in flags)
 
 

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from arena.features.joining.code.packing import pack
+from arena.features.joining.code.packing import kit_setting, pack
 from arena.features.kits.catalogue import KITS
 from arena.features.kits.writing import write_kit
 from games.errors import Refusal
@@ -41,23 +41,26 @@ def test_a_folder_is_zipped_without_its_clutter_and_needs_a_token(server, bot, t
     content = fetch(server, bot, 1)
     assert sorted(zipfile.ZipFile(io.BytesIO(content)).namelist()) == ["bot.py", "lib/héros.py"]
     os.utime(folder / "bot.py", (1e9, 1e9))
-    assert pack(folder).content == content
+    assert pack(folder)[1] == content
 
 
 @pytest.mark.parametrize("kit", KITS, ids=lambda kit: kit.slug)
 def test_the_address_and_token_are_found_in_each_kit(kit, tmp_path):
     source = write_kit(kit, get_game("rps"), "ada", "http://192.0.2.1:3100", "abc123")
     (tmp_path / kit.filename).write_text(source, "utf-8-sig", newline="\r\n")
-    packed = pack(tmp_path)
-    assert (packed.kit_setting("ARENA"), packed.kit_setting("TOKEN")) == ("http://192.0.2.1:3100", "abc123")
+    _, content = pack(tmp_path / kit.filename)
+    assert [kit_setting(content, name) for name in ("ARENA", "TOKEN")] == ["http://192.0.2.1:3100", "abc123"]
 
 
 def test_what_cannot_be_handed_in_is_refused_before_it_is_sent(tmp_path):
+    (tmp_path / "bot.py").touch()
     with pytest.raises(Refusal, match="is empty"):
-        pack(tmp_path)
+        pack(tmp_path / "bot.py")
     with pytest.raises(Refusal, match=r"Cannot read .*missing\.py"):
         pack(tmp_path / "missing.py")
     (tmp_path / "bot.py").write_text("pass")
     (tmp_path / "model.bin").write_bytes(os.urandom(1_100_000))
-    with pytest.raises(Refusal, match=r"at most 1 MB, and model\.bin has 1,100,000 bytes"):
+    with pytest.raises(Refusal, match=r"at most 1 MB, which model\.bin takes it past"):
         pack(tmp_path)
+    with pytest.raises(Refusal, match=r"model\.bin is too large"):
+        pack(tmp_path / "model.bin")

@@ -46,8 +46,8 @@ def battlesnake(**wrong):
 def test_a_mistake_that_does_not_stop_it_is_a_note(wrong, note):
     with SocketBot(battlesnake(**wrong)) as bot:
         report = check(bot.url)
-    assert report.passed
-    assert [note in each for each in report.notes] == ([True] if note else [])
+    assert report["passed"]
+    assert [note in each for each in report["notes"]] == ([True] if note else [])
 
 
 @pytest.mark.parametrize(
@@ -60,12 +60,12 @@ def test_a_mistake_that_does_not_stop_it_is_a_note(wrong, note):
 )
 def test_a_reply_that_is_no_move_fails(answer, cure):
     with SocketBot(battlesnake(move=answer)) as bot:
-        [finding] = check(bot.url).findings
-    assert cure in finding.cure
+        [finding] = check(bot.url)["findings"]
+    assert cure in finding["cure"]
 
 
 def test_a_bot_on_the_other_usual_port_is_found_there():
     host = f"{stand_in_lan()}.1"
     with SocketBot(battlesnake(), host, 8080) as bot:
-        [finding] = check(unused_url(host)).findings
-    assert (finding.name, bot.url in finding.cure) == ("Wrong port", True)
+        [finding] = check(unused_url(host))["findings"]
+    assert (finding["name"], bot.url in finding["cure"]) == ("Wrong port", True)

@@ -15,5 +15,5 @@ def test_the_button_names_a_mistake_and_then_passes_the_corrected_bot(arena, new
         expect(report.get_by_role("button", name="Copy")).to_be_visible()
         server.behaviour = plays("dynamite", "ROCK")
         page.get_by_role("button", name="Check my bot").click()
-        expect(report).to_contain_text("It can play Dynamite", timeout=30_000)
+        expect(report).to_contain_text("It can play", timeout=30_000)
         expect(report.get_by_role("listitem")).to_have_count(11)

@@ -65,7 +65,7 @@ def test_a_check_holds_the_bots_claim_and_brings_it_online(database):
         [bot] = add_by_url(OPERATOR, server.url, "dynamite")
         Bot.objects.filter(pk=bot.pk).update(online=False)
         server.behaviour = looks
-        assert check_bot(OPERATOR, bot.pk).passed
+        assert check_bot(OPERATOR, bot.pk)["passed"]
     assert (set(claims), Claim.objects.count()) == ({1}, 0)
     assert Bot.objects.get(pk=bot.pk).online
 

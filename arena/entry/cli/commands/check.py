@@ -15,7 +15,7 @@ from arena.features.submissions.submission import Submission
 from games.contract import Message
 from games.registry import get_game
 
-REPLY_WIDTH = 60
+TEXT_WIDTH = 60
 
 
 def describe(parser: Parser) -> None:
@@ -73,16 +73,20 @@ def _check_url(args: Arguments) -> bool:
 
     with output.progress_bar("Checking"):
         report = check_url(OPERATOR, args.game, args.player, args.dialect)
-    if args.json:
-        output.print_json(report.record())
-        return report.passed
-    subject, calls = report.subject, report.exchanges
-    print(f"{subject.game.title} at {subject.address.url}, in the dialect {subject.dialect}\n")
-    rows = ((it.request, it.status or "none", it.reply[:REPLY_WIDTH], it.milliseconds) for it in calls)
+    (output.print_json if args.json else _tell)(report)
+    return bool(report["passed"])
+
+
+def _tell(report: Message) -> None:
+    title = get_game(report["game"]).title
+    print(f"{title} at {report['url']}, in the dialect {report['dialect']}\n")
+    rows = (
+        (it["request"][:TEXT_WIDTH], it["status"] or "none", it["reply"][:TEXT_WIDTH], it["milliseconds"])
+        for it in report["calls"]
+    )
     output.print_columns(("request", "status", "reply", "ms"), rows)
-    for note in report.notes:
+    for note in report["notes"]:
         print(f"\nNote: {note}")
-    for finding in report.findings:
-        print(f"\n{finding.name}. {finding.cause}\n{finding.cure}\n\nTo see it yourself:\n{finding.curl}")
-    print(f"\nThis bot {'can' if report.passed else 'cannot'} play {subject.game.title}.")
-    return report.passed
+    for finding in report["findings"]:
+        print("\n{name}. {cause}\n{cure}\n\nTo see it yourself:\n{curl}".format_map(finding))
+    print(f"\nThis bot {'can' if report['passed'] else 'cannot'} play {title}.")

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from arena.base.names import printable
 from arena.entry.cli.arguments import Arguments, Parser
-from arena.features.joining.code.packing import pack
+from arena.features.joining.code.packing import kit_setting, pack
 from arena.features.kits.signing_up import DistantArena
 from games.errors import Refusal
 
@@ -18,18 +18,18 @@ def describe(parser: Parser) -> None:
 
 
 def run(args: Arguments) -> None:
-    packed = pack(Path(os.path.abspath(os.path.expanduser(args.path))))
-    url = args.arena or packed.kit_setting("ARENA")
-    token = args.token or os.environ.get("ARENA_TOKEN") or packed.kit_setting("TOKEN")
+    filename, content = pack(Path(os.path.abspath(os.path.expanduser(args.path))))
+    url = args.arena or kit_setting(content, "ARENA")
+    token = args.token or os.environ.get("ARENA_TOKEN") or kit_setting(content, "TOKEN")
     if not (url and token):
         raise Refusal(
-            f"{packed.filename} is not a kit with the arena's address and a token in it. "
+            f"{filename} is not a kit with the arena's address and a token in it. "
             "Give both, as on your bot's page: arena submit ARENA_URL FILE --token TOKEN"
         )
     arena = DistantArena.at(url, None, token, "")
     bot = arena.ask("take that token", "/api/sign-in", lambda bots: bots[0], {"code": arena.token})
-    route = f"/api/bots/{bot['id']}/hand-ins?{urlencode({'filename': packed.filename})}"
-    kept = arena.ask(f"take {packed.filename}", route, dict, packed.content)
+    route = f"/api/bots/{bot['id']}/hand-ins?{urlencode({'filename': filename})}"
+    kept = arena.ask(f"take {filename}", route, dict, content)
     print(printable(f"The arena keeps {kept['filename']} as version {kept['version']} of {bot['name']}."))
     if kept["passed"] is None:
         print(f"If the organiser hosts it, the result of its check appears at {arena.url}/bots/{bot['id']}")

@@ -1,19 +1,18 @@
 from datetime import datetime
 
 from django.http import HttpResponse
-from ninja import Query, Router
+from ninja import Field, Query, Router
 
+from arena.base.errors import Forbidden
 from arena.base.records import Record
 from arena.base.web.bodies import Body
 from arena.base.web.paging import Paging, one_page
 from arena.base.web.request import Request
-from arena.core.bots import policy
+from arena.core.bots import policy, versions
 from arena.core.bots.records import BotRecord
 from arena.features.joining.api import FILE, download
 from arena.features.joining.code import drafts, operations
-from arena.features.joining.editor import EditorGame, editor_game
 from arena.play.connected.tickets import bot_ticket
-from games.registry import get_game
 
 router = Router(tags=["code"])
 
@@ -21,6 +20,10 @@ router = Router(tags=["code"])
 class Check(Body):
     passed: bool
     message: str = ""
+
+
+class RunningCode(Body):
+    sha256: str = Field(pattern="^[0-9a-f]{64}$")
 
 
 class Typed(Body):
@@ -55,6 +58,15 @@ class NewestHandIn(HandInRecord):
 def hand_in(request: Request, bot_id: int, filename: str) -> HandInRecord:
     """The body is a source file or a zip, of at most 1 MB. Changed code is a new version of the bot."""
     return HandInRecord(operations.hand_in(request.actor, bot_id, filename, request.body))
+
+
+@router.post("/bots/running-code")
+def note_running_code(request: Request, body: RunningCode) -> Record:
+    """A kit sends the hash of its file with its bot's token, so that changed code is a new version."""
+    if len(request.actor.bot_ids) != 1:
+        raise Forbidden("Send this with one bot's token.")
+    versions.note_running_code(min(request.actor.bot_ids), body.sha256)
+    return Record()
 
 
 @router.get("/bots/{int:bot_id}/hand-ins")
@@ -104,8 +116,3 @@ def store_draft(request: Request, bot_id: int, body: Typed) -> Record:
     """Keeps what is typed in the editor, in `python` or `javascript`. A draft never plays."""
     drafts.store_draft(request.actor, bot_id, body.language, body.text)
     return Record()
-
-
-@router.get("/games/{game}/editor")
-def get_editor_game(request: Request, game: str) -> EditorGame:
-    return editor_game(get_game(game))

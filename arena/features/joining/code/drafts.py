@@ -23,12 +23,14 @@ class Source(Record):
 class EditorCode(Record):
     """`version` and `filename` are the newest hand-in's, and `saved` is its text if the editor can run it.
 
+    It is `superseded` once a kit has played other code.
     `connects_by_itself` is false if the bot's real code may be somewhere else, or if it is not the visitor's own.
     """
 
     version: int | None
     filename: str
     saved: Source | None
+    superseded: bool
     draft: Source | None
     online: bool
     connects_by_itself: bool
@@ -47,6 +49,7 @@ def editor_code(actor: Actor, bot: Bot) -> EditorCode:
         version=newest and newest.version,
         filename=newest.filename if newest else "",
         saved=saved,
+        superseded=bool(newest and newest.sha256 != bot.code_sha256),
         draft=_source(Draft.objects.filter(bot=bot).first()),
         connects_by_itself=is_here and bot.pk in actor.bot_ids,
     )

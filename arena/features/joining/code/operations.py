@@ -15,11 +15,11 @@ from arena.base.database import find
 from arena.base.errors import Conflict
 from arena.base.limits import HAND_IN_BYTES, HAND_INS, KEPT_BYTES_PER_BOT
 from arena.base.names import listed, printable
-from arena.core.bots import policy
+from arena.core.bots import policy, versions
 from arena.core.bots.models import FILENAME_LENGTH, Bot, Draft, HandIn
 from arena.core.events.models import Room
 from arena.core.tournaments.models import UNDER_WAY, Entrant
-from arena.features.joining.operations import advance_version, changing
+from arena.features.joining.operations import changing
 from arena.features.submissions.submission import LANGUAGES
 from games.competition.formats.ladder import Ladder
 from games.errors import Refusal
@@ -37,13 +37,14 @@ def hand_in(actor: Actor, bot_id: int, filename: str, content: bytes) -> HandIn:
     with changing(actor, bot_id, "hand in its code") as bot:
         Draft.objects.filter(bot=bot, content=content).delete()
         newest = hand_ins_of(bot).first()
-        if newest and (newest.filename, newest.sha256) == (filename, sha256):
+        if newest and newest.filename == filename and newest.sha256 == sha256 == bot.code_sha256:
             return newest
         if bot.hand_ins.aggregate(kept=Sum("size", default=0))["kept"] + len(content) > KEPT_BYTES_PER_BOT:
             raise Conflict(f"The arena keeps at most {KEPT_BYTES_PER_BOT // 10**6} MB of code for one bot.")
-        # A version with neither code nor matches, such as a new bot's first, is free to take.
-        if (newest and newest.version == bot.version) or bot.seats.filter(bot_version=bot.version).exists():
-            advance_version(bot)
+        versions.take_code(bot, sha256)
+        # The same code under another name may be in another language.
+        if newest and newest.version == bot.version:
+            versions.advance(bot)
         return bot.hand_ins.create(
             version=bot.version, filename=filename, content=content, size=len(content), sha256=sha256
         )
@@ -65,7 +66,7 @@ def hand_ins_to_host(actor: Actor) -> list[tuple[HandIn, HandIn | None]]:
     That is the newest that has not failed its check. In a tournament, it is the one with which the bot started.
     """
     actor.require_organiser("list everybody's code")
-    bots = policy.entered(Room.get().event).exclude(policy.BARRED)
+    bots = policy.active(Room.get().event)
     entrants = Entrant.objects.filter(withdrawal=0, tournament__status__in=UNDER_WAY)
     starts = entrants.exclude(tournament__format=Ladder.slug).order_by().values_list("bot")
     started = dict(starts.annotate(Min("tournament__started_at")))

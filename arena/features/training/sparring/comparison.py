@@ -6,8 +6,8 @@ Where the seat matters, a trial is played once from each seat. In a game that is
 house is a match with every house bot, since a large loss against one outweighs small gains against many.
 """
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from random import Random
 
 from arena.base.actors import OPERATOR
 from arena.base.errors import Conflict
@@ -53,70 +53,61 @@ class Comparison:
             raise Refusal("Only bots can be compared: give a URL, bot:ID or house:NAME.")
         self.test = SequentialTest()
         self._sparring = Sparring(game, game.read_settings(settings), seed, reserved_for)
-        self._tallies: dict[str, Counter[str]] = {kind: Counter() for kind in kinds}
-        self._faults: Counter[str] = Counter()
+        self._tallies = {kind: {"new": 0, "old": 0, "level": 0} for kind in kinds}
+        self._faults = {"old": 0, "new": 0}
         self._leads: list[float] = []
-        self._kind = ""
-        self._seats: dict[str, list[tuple[int, int]]] = {}
-        """Where each side sits in the present trial, as a place in `_matches` and a seat."""
-        self._matches: list[Match] = []
 
     @property
     def over(self) -> bool:
         return self.test.verdict() != Verdict.UNDECIDED or self.test.trials >= self.most_trials
 
     def begin_trial(self) -> None:
-        sparring = self._sparring
-        dice = sparring.dice(self.test.trials)
-        self._kind, seed = dice.choice(list(self._tallies)), dice.getrandbits(63)
-        self._seats = {"old": [], "new": []}
-        drafts: list[tuple[Match, list[Player]]] = []
-        if self._kind == EACH_OTHER:
-            first, _ = dice.sample(range(2), 2)
-            for turn in sparring.seats(2):
-                seat = (first + turn) % 2
-                self._seats["old"].append((len(drafts), seat))
-                self._seats["new"].append((len(drafts), 1 - seat))
-                drafts.append(sparring.draft(seated(self.old, seat, [self.new]), seed))
+        dice = self._sparring.dice(self.test.trials)
+        self._kind = dice.choice(list(self._tallies))
+        self._tables = list(self._against_house(dice) if self._kind == HOUSE else self._head_to_head(dice))
+        matches = create_matches([self._sparring.draft(players, seed) for players, seed in self._tables])
+        self._matches = Match.objects.filter(pk__in=[match.pk for match in matches]).order_by("pk")
+
+    def _head_to_head(self, dice: Random) -> Iterator[tuple[list[Player], int]]:
+        """The players and the seed of each match."""
+        first = dice.randrange(2)
+        for turn in self._sparring.seats(2):
+            yield seated(self.old, (first + turn) % 2, [self.new]), dice.getrandbits(63)
+
+    def _against_house(self, dice: Random) -> Iterator[tuple[list[Player], int]]:
+        game, house = self._sparring.game, self._sparring.house
+        drawn = dice.choices(house, k=min(MOST_HOUSE_BOTS_AT_A_TABLE, game.most_seats - 1))
+        for others in [[each] for each in house] if game.ranked_by_score else [drawn]:
+            for seat in self._sparring.seats(len(others) + 1):
                 seed = dice.getrandbits(63)
-        else:
-            drawn = dice.choices(
-                sparring.house, k=min(MOST_HOUSE_BOTS_AT_A_TABLE, sparring.game.most_seats - 1)
-            )
-            for house in [[each] for each in sparring.house] if sparring.game.ranked_by_score else [drawn]:
-                for seat in sparring.seats(len(house) + 1):
-                    for side, player in (("old", self.old), ("new", self.new)):
-                        self._seats[side].append((len(drafts), seat))
-                        drafts.append(sparring.draft(seated(player, seat, house), seed))
-                    seed = dice.getrandbits(63)
-        self._matches = create_matches(drafts)
+                yield from ((seated(bot, seat, others), seed) for bot in (self.old, self.new))
 
     def trial_has_ended(self) -> bool:
-        return not Match.objects.open().filter(pk__in=[match.pk for match in self._matches]).exists()
+        return not self._matches.open().exists()
 
     def score_trial(self) -> None:
-        seats = list(Seat.objects.filter(match__in=self._matches).select_related("match"))
-        if void := next((seat.match for seat in seats if seat.match.status == Status.VOID), None):
-            raise Conflict(f"The comparison cannot go on: match {void.pk} is void. {void.note}")
-        by_place = {(seat.match_id, seat.number): seat for seat in seats}
-        merits = dict.fromkeys(self._seats, 0)
-        for side, places in self._seats.items():
-            for seat in (by_place[self._matches[index].pk, number] for index, number in places):
-                self._faults[side] += seat.faults
-                if seat.forfeited and seat.match.rounds_played <= FAULTED_MOVES_TO_FORFEIT:
-                    raise Conflict(
-                        f"{seat.name} could not play match {seat.match_id}. `arena check` names the cause."
-                    )
-                merits[side] += (
-                    seat.score if self._sparring.game.ranked_by_score else _opponents_outranked(seat, seats)
-                )
-        lead = merits["new"] - merits["old"]
+        merits: dict[str, list[int]] = {"old": [], "new": []}
+        for match, (players, _) in zip(self._matches.prefetch_related("seats"), self._tables, strict=True):
+            if match.status == Status.VOID:
+                raise Conflict(f"The comparison cannot go on: match {match.pk} is void. {match.note}")
+            for seat, player in zip(match.seats.all(), players, strict=True):
+                if side := "old" if player is self.old else "new" if player is self.new else "":
+                    self._faults[side] += seat.faults
+                    merits[side].append(self._merit(match, seat))
+        lead = sum(merits["new"]) - sum(merits["old"])
         self.test.add(lead)
-        self._leads.append(lead / len(self._seats["new"]))
+        self._leads.append(lead / len(merits["new"]))
         self._tallies[self._kind]["new" if lead > 0 else "old" if lead < 0 else "level"] += 1
 
+    def _merit(self, match: Match, own: Seat) -> int:
+        if own.forfeited and match.rounds_played <= FAULTED_MOVES_TO_FORFEIT:
+            raise Conflict(f"{own.name} could not play match {match.pk}. `arena check` names the cause.")
+        if self._sparring.game.ranked_by_score:
+            return own.score
+        # How many it beat, minus how many beat it. Comparing ranks alone would count a draw as a win.
+        return sum((seat.rank > own.rank) - (seat.rank < own.rank) for seat in match.seats.all())
+
     def record(self) -> Message:
-        sides = ("new", "old", "level")
         return {
             "game": self._sparring.game.slug,
             "old": self.old.name,
@@ -126,8 +117,8 @@ class Comparison:
             "gain": self._gain(),
             "trials": self.test.trials,
             "risk": self.test.risk,
-            "against": {kind: {side: tally[side] for side in sides} for kind, tally in self._tallies.items()},
-            "faults": {side: self._faults[side] for side in ("old", "new")},
+            "against": self._tallies,
+            "faults": self._faults,
         }
 
     def _gain(self) -> Message | None:
@@ -149,10 +140,3 @@ class Comparison:
             Verdict.LEVEL: f"Cannot tell them apart: neither has an edge of {test.margin:.0%} of the trials.",
             Verdict.UNDECIDED: f"Cannot tell which is better from {test.trials} trial{'s' * (test.trials != 1)}.",
         }[test.verdict()]
-
-
-def _opponents_outranked(own: Seat, seats: Sequence[Seat]) -> int:
-    """How many it beat, minus how many beat it. Comparing ranks alone would count a draw as a win."""
-    return sum(
-        (seat.rank > own.rank) - (seat.rank < own.rank) for seat in seats if seat.match_id == own.match_id
-    )

@@ -15,6 +15,9 @@ class Gauntlet(models.Model):
     def get_absolute_url(self) -> str:
         return f"/gauntlets/{self.pk}"
 
+    def open_matches(self) -> models.QuerySet[Match]:
+        return Match.objects.open().filter(bout__gauntlet=self)
+
 
 class Bout(models.Model):
     """A match of a gauntlet."""

@@ -11,12 +11,14 @@ from arena.base.actors import Actor
 from arena.base.database import exclusive, find
 from arena.base.errors import TooMany
 from arena.core.bots import policy
+from arena.core.bots.models import Bot, Kind
 from arena.core.bots.players import read_players
 from arena.core.matches.lifecycle import create_matches, void_matches
 from arena.core.matches.models import Lease, Match, Status, secret_seed
 from arena.core.matches.operations import read_settings
 from arena.features.training.sparring.drafts import Sparring, seated
 from arena.features.training.sparring.models import Bout, Gauntlet
+from arena.play.discovery.presence import ping_now
 from games.contract import Game
 from games.errors import Refusal
 from games.referee import FAULTED_MOVES_TO_FORFEIT
@@ -49,6 +51,10 @@ def start_gauntlet(
     if challenger.bot is None or not all(player.bot for player in chosen):
         raise Refusal("A gauntlet is for a bot: give its URL, bot:ID or house:NAME.")
     actor.require_owner(challenger.bot.pk, "run its gauntlet")
+    if challenger.bot.kind == Kind.HTTP and challenger.bot.code_sha256:
+        # Its code may have changed since the last ping, and none is sent during a match.
+        ping_now(Bot.objects.filter(pk=challenger.bot.pk))
+        challenger.bot.refresh_from_db()
     repeats = usual_matches(game) if matches in (None, "") else int(MATCHES.read(matches))
     kept_seed = None
     if seed in (None, "") and reserved_for is None:
@@ -65,12 +71,10 @@ def start_gauntlet(
         for name, others in tables.items()
         for seat in sparring.seats(len(others) + 1)
     ]
-    drafts = [
-        sparring.draft(
-            seated(challenger, seat, tables[name]), sparring.dice(f"{name}/{seat}/{repeat}").getrandbits(63)
-        )
-        for name, seat, repeat in meetings
-    ]
+    drafts = []
+    for name, seat, repeat in meetings:
+        dice = sparring.dice(f"{name}/{seat}/{repeat}")
+        drafts.append(sparring.draft(seated(challenger, seat, tables[name]), dice.getrandbits(63)))
     limits.MATCHES.spend(actor)
     with exclusive():
         policy.check_match(actor, [challenger.bot])
@@ -104,32 +108,21 @@ def usual_matches(game: Game) -> int:
 
 
 def find_gauntlet(gauntlet_id: int) -> Gauntlet:
-    return find(
-        Gauntlet.objects.select_related("bot").filter(pk=gauntlet_id), f"There is no gauntlet {gauntlet_id}."
-    )
+    return find(Gauntlet.objects.filter(pk=gauntlet_id), f"There is no gauntlet {gauntlet_id}.")
 
 
 def stop_gauntlet(actor: Actor, gauntlet_id: int) -> Gauntlet:
     gauntlet = find_gauntlet(gauntlet_id)
     actor.require_owner(gauntlet.bot_id, "stop its gauntlet")
-    void_matches(Match.objects.open().filter(bout__gauntlet=gauntlet), "The gauntlet was stopped.")
+    void_matches(gauntlet.open_matches(), "The gauntlet was stopped.")
     return gauntlet
 
 
 def stop_if_unable_to_play(matches: Sequence[Match], **_: Any) -> None:
     """A bot that forfeits without one good move would only do the same in all its other matches."""
-    brief = [
-        match.pk
-        for match in matches
-        if match.status == Status.FINISHED
-        and not match.rated
-        and match.rounds_played <= FAULTED_MOVES_TO_FORFEIT
-    ]
+    brief = [it.pk for it in matches if not it.rated and it.rounds_played <= FAULTED_MOVES_TO_FORFEIT]
     hopeless = Bout.objects.filter(
         match__in=brief, match__seats__number=F("seat"), match__seats__forfeited=True
     )
-    if brief and hopeless.exists():
-        void_matches(
-            Match.objects.open().filter(bout__gauntlet__in=hopeless.values("gauntlet")),
-            "The bot could not play.",
-        )
+    for bout in hopeless.filter(match__status=Status.FINISHED) if brief else ():
+        void_matches(bout.gauntlet.open_matches(), "The bot could not play.")

@@ -1,9 +1,8 @@
 """Whether a bot is getting better: its versions side by side, and its place on the ladder of house bots."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
-from typing import NamedTuple
 
 from django.db.models import Max, QuerySet
 
@@ -14,7 +13,7 @@ from arena.core.bots.models import Kind
 from arena.core.events.models import Event
 from arena.core.matches.models import OPEN, Status
 from arena.features.training.sparring.models import Bout, Gauntlet
-from arena.features.training.sparring.results import Result, by_opponent, measure, results_of
+from arena.features.training.sparring.results import Result, by_opponent, results_of
 from games.contract import Game
 from games.house import Rung
 from games.registry import all_games
@@ -42,23 +41,13 @@ class RungRecord(Record):
     is_next: bool
 
 
-class RoomRung(NamedTuple):
-    name: str
-    bots: list[str]
-    """Those that have beaten it and every easier one."""
-
-
 def change_between(game: Game, old: Sequence[Result], new: Sequence[Result]) -> ChangeRecord | None:
     """From the matches that both played under the same conditions. `None` if there are none."""
-    before = {result.conditions: result for result in old if result.played}
-    differences = {
-        opponent or EVERYONE: [
-            (measure(game, [it]) or 0) - (measure(game, [before[it.conditions]]) or 0) for it in results
-        ]
-        for opponent, results in by_opponent(
-            it for it in new if it.played and it.conditions in before
-        ).items()
-    }
+    before = {result.conditions: result.measure(game) for result in old if result.played}
+    differences = defaultdict(list)
+    for it in new:
+        if it.played and it.conditions in before:
+            differences[it.opponent or EVERYONE].append(it.measure(game) - before[it.conditions])
     if not differences:
         return None
     step = None if game.ranked_by_score else 100
@@ -89,20 +78,16 @@ def version_of(results: Sequence[Result]) -> int | None:
 
 
 def history(gauntlets: QuerySet[Gauntlet]) -> Iterator[tuple[Gauntlet, list[Result]]]:
-    """The complete ones that one version played, newest first.
-
-    All of a version's are there: where the arena has no copy of the code, it may have changed between them.
-    """
+    """The complete ones that one version played, newest first. A version may have several."""
     with_results = ((each, results_of(each)) for each in complete(gauntlets).order_by("-pk"))
     return ((each, results) for each, results in with_results if version_of(results))
 
 
 def ladder_of(game: Game, results: Sequence[Result]) -> list[RungRecord]:
     against = by_opponent(result for result in results if result.played)
-    beaten = {rung.name: _has_beaten(rung, against.get(rung.name, [])) for rung in game.ladder}
-    following = next((name for name in beaten if not beaten[name]), None)
+    unbeaten = [rung for rung in game.ladder if not _has_beaten(rung, against[rung.name])]
     return [
-        RungRecord(rung, beaten=beaten[rung.name], is_next=rung.name == following) for rung in game.ladder
+        RungRecord(rung, beaten=rung not in unbeaten, is_next=rung in unbeaten[:1]) for rung in game.ladder
     ]
 
 
@@ -113,26 +98,25 @@ def _has_beaten(rung: Rung, results: Sequence[Result]) -> bool:
     return outcomes["win"] > outcomes["loss"]
 
 
-def room_ladder(event: Event | None) -> list[RoomRung]:
-    """By the last complete gauntlet of each bot on the roster."""
+def room_ladder(event: Event | None) -> dict[str, list[str]]:
+    """For each house bot, those on the roster whose last complete gauntlet beat it and every easier one."""
     if not event or not (game := all_games().get(event.game)):
-        return []
+        return {}
     bots = policy.roster(event).filter(game=game.slug).exclude(kind=Kind.HOUSE)
-    latest = (
-        complete(Gauntlet.objects.filter(bot__in=bots)).values("bot").annotate(last=Max("pk")).values("last")
-    )
-    rungs = [RoomRung(rung.name, []) for rung in game.ladder]
-    for gauntlet in Gauntlet.objects.filter(pk__in=latest).select_related("bot").order_by("pk"):
-        climbed = takewhile(lambda rung: rung["beaten"], ladder_of(game, results_of(gauntlet)))
-        for rung, _ in zip(rungs, climbed, strict=False):
-            rung.bots.append(gauntlet.bot.name)
+    latest = complete(Gauntlet.objects.filter(bot__in=bots)).values("bot").annotate(last=Max("pk"))
+    rungs: dict[str, list[str]] = {rung.name: [] for rung in game.ladder}
+    for gauntlet in (
+        Gauntlet.objects.filter(pk__in=latest.values("last")).select_related("bot").order_by("pk")
+    ):
+        for rung in takewhile(lambda rung: rung["beaten"], ladder_of(game, results_of(gauntlet))):
+            rungs[rung["name"]].append(gauntlet.bot.name)
     return rungs
 
 
-def climb_in_words(rungs: Sequence[RoomRung]) -> str:
+def climb_in_words(rungs: dict[str, list[str]]) -> str:
     """Empty until a bot has beaten the easiest house bot."""
-    if not (climbed := [rung for rung in rungs if rung.bots]):
+    if not (climbed := [rung for rung in rungs.items() if rung[1]]):
         return ""
-    top = climbed[-1]
-    who = f"{listed(top.bots, 2)} {'has' if len(top.bots) == 1 else 'have'}"
-    return f"Highest on the ladder: {who} beaten {top.name}, house bot {len(climbed)} of {len(rungs)}."
+    top, bots = climbed[-1]
+    who = f"{listed(bots, 2)} {'has' if len(bots) == 1 else 'have'}"
+    return f"Highest on the ladder: {who} beaten {top}, house bot {len(climbed)} of {len(rungs)}."

@@ -1,9 +1,8 @@
 """A gauntlet's results, as the page, the API and the command show them."""
 
-import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from functools import partial
 from statistics import fmean
 
 from django.db.models import F
@@ -14,16 +13,9 @@ from arena.base.records import Record
 from arena.core.bots.models import Bot, Kind
 from arena.core.matches.models import OPEN, Seat, Status
 from arena.features.training.scouting.operations import may_scout, report_on
+from arena.features.training.sparring import progress
 from arena.features.training.sparring.models import Gauntlet
-from arena.features.training.sparring.progress import (
-    EVERYONE,
-    ChangeRecord,
-    RungRecord,
-    change_between,
-    history,
-    ladder_of,
-    version_of,
-)
+from arena.features.training.sparring.progress import EVERYONE, ChangeRecord, RungRecord
 from arena.features.training.sparring.results import Result, by_opponent, in_words, measure, results_of
 from games.contract import Game, Message
 from games.registry import get_game
@@ -36,6 +28,7 @@ class Tally(Record):
 
     name: str
     measure: float | None
+    played: int
     wins: int
     draws: int
     losses: int
@@ -65,7 +58,6 @@ class GauntletRecord(Tally):
     bot: int
     status: str
     note: str
-    played: int
     planned: int
     headline: str
     version: int | None
@@ -80,104 +72,91 @@ class GauntletRecord(Tally):
 
 def gauntlet_record(actor: Actor, gauntlet: Gauntlet) -> GauntletRecord:
     game, results = get_game(gauntlet.bot.game), results_of(gauntlet)
-    rows = [_row(game, opponent, some) for opponent, some in by_opponent(results).items()]
+    rows = {opponent: _row(game, opponent, some) for opponent, some in by_opponent(results).items()}
+    hardest_first, total = sorted(rows.values(), key=_ease), _tally(game, results)
     outcomes = {result.outcome for result in results}
     status = "running" if outcomes & set(OPEN) else "stopped" if Status.VOID in outcomes else "finished"
     seats = Seat.objects.filter(match__bout__gauntlet=gauntlet, number=F("match__bout__seat"))
-    report: Message = {"facts": [], "patterns": []}
-    if status != "running":
-        rows.sort(key=partial(_weakest_first, game))
-        if may_scout(actor, gauntlet.bot):
-            report = asdict(report_on(game.slug, seats))
-    version = version_of(results)
-    earlier: list[Result] = []
+    scouted = status != "running" and may_scout(actor, gauntlet.bot)
+    report = asdict(report_on(game.slug, seats)) if scouted else {}
+    version, earlier = progress.version_of(results), list[Result]()
     if version and status == "finished":
-        _, earlier = next(history(gauntlet.bot.gauntlets.filter(pk__lt=gauntlet.pk)), (None, []))
-    totals = {key: sum(row[key] for row in rows) for key in ("wins", "draws", "losses", "faults", "forfeits")}
+        _, earlier = next(progress.history(gauntlet.bot.gauntlets.filter(pk__lt=gauntlet.pk)), (None, []))
+    met_the_ladder = status == "finished" and all(rung.name in rows for rung in game.ladder)
     return GauntletRecord(
+        **total,
         id=gauntlet.pk,
         game=game.slug,
         bot=gauntlet.bot_id,
         name=seats.values_list("name", flat=True).first() or gauntlet.bot.shown_name,
         status=status,
         note=next((result.note for result in reversed(results) if result.note), ""),
-        played=sum(result.played for result in results),
         planned=len(results),
-        **totals,
-        measure=measure(game, results),
-        headline=in_words(game, measure(game, results)),
+        headline=in_words(game, total["measure"]),
         version=version,
-        earlier_version=version_of(earlier),
-        change=change_between(game, earlier, results),
-        ladder=ladder_of(game, results) if status == "finished" and _meets_the_ladder(game, results) else [],
-        findings=_findings(gauntlet.bot, rows, totals),
-        opponents=rows,
-        facts=report["facts"],
-        habits=report["patterns"],
+        earlier_version=progress.version_of(earlier),
+        change=progress.change_between(game, earlier, results),
+        ladder=progress.ladder_of(game, results) if met_the_ladder else [],
+        findings=list(_findings(game, gauntlet.bot, hardest_first, total)),
+        opponents=list(rows.values()) if status == "running" else hardest_first,
+        facts=report.get("facts", []),
+        habits=report.get("patterns", []),
     )
 
 
-def _meets_the_ladder(game: Game, results: Sequence[Result]) -> bool:
-    return {rung.name for rung in game.ladder} <= {result.opponent for result in results}
+def _tally(game: Game, results: Sequence[Result]) -> Message:
+    played = [result for result in results if result.played]
+    outcomes = Counter(result.outcome for result in played)
+    return {
+        "measure": measure(game, played),
+        "played": len(played),
+        "wins": outcomes["win"],
+        "draws": outcomes["draw"],
+        "losses": outcomes["loss"],
+        "faults": sum(result.faults for result in played),
+        "forfeits": sum(result.forfeited for result in played),
+    }
 
 
 def _row(game: Game, opponent: str, results: Sequence[Result]) -> GauntletOpponent:
-    played = [result for result in results if result.played]
-    outcomes = [result.outcome for result in played]
+    played, tally = [result for result in results if result.played], _tally(game, results)
     # A forfeit says nothing about the opponent.
-    outplayed = outcomes.count("loss") - sum(result.forfeited for result in played)
+    outplayed = tally["losses"] - tally["forfeits"] > tally["wins"]
     strategy = game.house_bots.get(opponent)
     return GauntletOpponent(
+        **tally,
         name=opponent or EVERYONE,
         about=strategy.about() if strategy else "" if opponent else "One table of all house bots.",
-        measure=measure(game, played),
-        wins=outcomes.count("win"),
-        draws=outcomes.count("draw"),
-        losses=outcomes.count("loss"),
-        weak_spot=bool(opponent) and not game.ranked_by_score and outplayed > outcomes.count("win"),
+        weak_spot=bool(opponent) and not game.ranked_by_score and outplayed,
         score=round(fmean(result.score for result in played), 1) if played else None,
         their_score=round(fmean(result.best_other_score for result in played), 1) if played else None,
-        faults=sum(result.faults for result in played),
-        forfeits=sum(result.forfeited for result in played),
         matches=[BoutRecord(result, id=result.match) for result in results],
     )
 
 
-def _weakest_first(game: Game, row: Message) -> tuple[float, float]:
+def _ease(row: Message) -> tuple[float, ...]:
     """The full table comes last, since most lose there."""
-    played = row["wins"] + row["draws"] + row["losses"]
-    if not played or row["name"] == EVERYONE:
-        return math.inf, 0
-    return row["measure"], row["score"] - row["their_score"]
+    if not row["played"] or row["name"] == EVERYONE:
+        return (1,)
+    return 0, row["measure"], row["score"] - row["their_score"]
 
 
-def _findings(bot: Bot, rows: Sequence[Message], totals: Message) -> list[str]:
-    findings, game = [], get_game(bot.game)
-    if totals["faults"] or totals["forfeits"]:
-        findings.append(
-            f"It made {_counted(totals['faults'], 'fault')} and had {_counted(totals['forfeits'], 'forfeit')}. "
-            + _advice(bot)
-        )
-    duels = [
-        row
-        for row in sorted(rows, key=partial(_weakest_first, game))
-        if row["name"] != EVERYONE and row["forfeits"] < row["wins"] + row["draws"] + row["losses"]
-    ]
+def _findings(game: Game, bot: Bot, hardest_first: Sequence[Message], total: Message) -> Iterator[str]:
+    faults, forfeits = total["faults"], total["forfeits"]
+    if faults or forfeits:
+        made = f"{faults:,} fault{'s' * (faults != 1)} and had {forfeits:,} forfeit{'s' * (forfeits != 1)}"
+        yield f"It made {made}. {_advice(bot)}"
+    duels = [row for row in hardest_first if row["name"] != EVERYONE and row["forfeits"] < row["played"]]
     if game.ranked_by_score and duels:
-        lowest = min(duels, key=lambda row: row["score"])
-        return [
-            *findings,
-            f"In {game.title} the total score counts, not who wins. "
-            f"It scored least against {lowest['name']}.",
-        ]
+        yield f"In {game.title} the total score counts, not who wins. It scored least against {duels[0]['name']}."
+        return
     for opening, names in (
         ("It lost more than it won against", [row["name"] for row in duels if row["weak_spot"]]),
         ("It was level with", [row["name"] for row in duels if row["losses"] == row["wins"]]),
         ("It came out ahead of", [row["name"] for row in reversed(duels) if row["losses"] < row["wins"]]),
     ):
         if names:
-            findings.append(f"{opening} {listed(names, 5)}.")
-    return findings
+            yield f"{opening} {listed(names, 5)}."
 
 
 def _advice(bot: Bot) -> str:
@@ -186,7 +165,3 @@ def _advice(bot: Bot) -> str:
     if bot.kind == Kind.SOCKET and not bot.online:
         return "It is not connected: start its kit or open its editor, and run the gauntlet again."
     return "Each match lists its faults, and the bot's own output shows any error."
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"

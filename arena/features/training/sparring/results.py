@@ -6,7 +6,7 @@ from functools import lru_cache
 from statistics import fmean
 from typing import NamedTuple
 
-from arena.core.matches.models import Match, Seat, Status
+from arena.core.matches.models import Seat, Status
 from arena.features.training.sparring.models import Gauntlet
 from games.contract import Game
 
@@ -32,20 +32,19 @@ class Result(NamedTuple):
     def played(self) -> bool:
         return self.outcome in PERCENT_FOR
 
+    def measure(self, game: Game) -> float:
+        """The score in a game that is ranked by score. In any other, the percentage won, where a draw is half."""
+        return self.score if game.ranked_by_score else PERCENT_FOR[self.outcome]
+
 
 def results_of(gauntlet: Gauntlet) -> list[Result]:
-    if Match.objects.open().filter(bout__gauntlet=gauntlet).exists():
-        return _read(gauntlet)
-    return _read_ended(gauntlet, gauntlet.created_at)
+    read = _read.__wrapped__ if gauntlet.open_matches().exists() else _read
+    return read(gauntlet, gauntlet.created_at)
 
 
 @lru_cache(maxsize=512)
-def _read_ended(gauntlet: Gauntlet, created_at: object) -> list[Result]:
-    """`created_at` only keys the cache, since a database may use an id again."""
-    return _read(gauntlet)
-
-
-def _read(gauntlet: Gauntlet) -> list[Result]:
+def _read(gauntlet: Gauntlet, created_at: object) -> list[Result]:
+    """The cache is for ended gauntlets. `created_at` only keys it, since a database may use an id again."""
     fields = ("status", "note", "rounds_played", "seed", "settings", "rules_version")
     columns = ("match", "opponent", "seat", *(f"match__{field}" for field in fields))
     # Matches are read before seats, so that none shows as finished with the scores from before its end.
@@ -73,8 +72,7 @@ def by_opponent(results: Iterable[Result]) -> dict[str, list[Result]]:
 
 
 def measure(game: Game, results: Iterable[Result]) -> float | None:
-    """The mean score in a game that is ranked by score. In any other, the percentage won, where a draw is half."""
-    played = [it.score if game.ranked_by_score else PERCENT_FOR[it.outcome] for it in results if it.played]
+    played = [result.measure(game) for result in results if result.played]
     return fmean(played) if played else None
 
 

@@ -3,9 +3,8 @@ import { get } from "/static/js/api.js";
 import { startJavaScript } from "./javascript.js";
 import { startPython } from "./python.js";
 
-const { gameUrl, brythonUrl } = document.getElementById("editor").dataset;
-/** @type {Api["EditorGame"]} */
-const game = await get(gameUrl);
+const { brythonUrl } = document.getElementById("editor").dataset;
+const game = JSON.parse(document.getElementById("starters-and-rules").textContent);
 const KITS_OWN_PART = /^(?:#|\/\/) ---- The rest talks/m;
 
 export const LANGUAGES = {

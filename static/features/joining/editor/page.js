@@ -86,7 +86,7 @@ function use(program) {
 
 async function save() {
   const { program } = code;
-  if (isSame(program, kept.saved)) return;
+  if (isSame(program, kept.saved) && !kept.state.superseded) return;
   const mistake = await code.check();
   if (mistake) throw new Refusal(`Line ${mistake.line} has a syntax error, so nothing was saved.`, 400);
   await kept.save(program);
@@ -175,6 +175,7 @@ function stopPlaying(words, ...more) {
 }
 
 async function takeOver() {
+  await kept.refresh();
   await save();
   await connect(kept.saved);
 }
@@ -254,8 +255,7 @@ async function getReady() {
 setUpPractice(part("practice"), getReady, showMatch);
 onSubmit(part("gauntlet-form"), async () => {
   const { game, player } = part("practice").dataset;
-  const settings = JSON.parse(part("settings").textContent);
-  if (await getReady()) showGauntlet((await post(gauntletUrl, { game, player, settings })).id);
+  if (await getReady()) showGauntlet((await post(gauntletUrl, { game, player })).id);
 });
 
 // A replay can put its question to today's code, which must stay connected for that.

@@ -64,10 +64,10 @@ def test_during_an_event_a_gauntlet_shows_its_habits_only_to_those_who_may_scout
 
 
 def test_only_the_owner_starts_and_stops_it(client, bot, owner):
-    assert start(client, bot).status_code == client.post(f"/bots/{bot.pk}/gauntlet").status_code == 403
-    page = client.post(f"/bots/{bot.pk}/gauntlet", headers=owner).url
-    assert client.post(f"{page}/stop").status_code == client.post(f"/api{page}/stop").status_code == 403
-    assert client.post(f"/api{page}/stop", headers=owner).json()["status"] == "stopped"
+    assert start(client, bot).status_code == 403
+    stop = f"/api/gauntlets/{start(client, bot, owner).json()['id']}/stop"
+    assert client.post(stop).status_code == 403
+    assert client.post(stop, headers=owner).json()["status"] == "stopped"
     assert not Match.objects.open().exists()
 
 

@@ -9,6 +9,7 @@ from arena.core.events.models import Event, Room
 from arena.core.matches.models import Match, Seat
 from arena.features.training.sparring.operations import start_gauntlet, stop_gauntlet
 from arena.features.training.sparring.records import gauntlet_record
+from arena.play.discovery.presence import recheck
 from games.registry import get_game
 from tests.support.bots import SocketBot, plays, unused_url
 from tests.support.roster import enlist
@@ -127,3 +128,16 @@ def test_code_that_changed_unseen_is_still_compared_with_its_last_gauntlet(run_a
     first = run_as("WATERBOMB", against=["house:rock"])
     assert run_as("PAPER", version=1, against=["house:rock"])["change"]["verdict"] == "better"
     assert "Since its last gauntlet" in client.get(f"/bots/{first['bot']}").text
+
+
+def test_a_listening_kit_that_was_just_restarted_with_new_code_runs_its_gauntlet_as_a_new_version(play):
+    def gauntlets_version(code):
+        server.behaviour = plays("dynamite", "PAPER", name="ada", sha256=code * 64)
+        gauntlet = start_gauntlet(OPERATOR, "dynamite", ada.player, SHORT, matches=1, against=["house:rock"])
+        play()
+        return gauntlet_record(OPERATOR, gauntlet)["version"]
+
+    with SocketBot(plays("dynamite", "PAPER", name="ada", sha256="a" * 64)) as server:
+        ada = enlist("ada", server.url)
+        recheck()
+        assert [gauntlets_version(code) for code in "aabb"] == [1, 1, 2, 2]
