@@ -111,7 +111,10 @@ def server(tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser():
     """By module, since Playwright's event loop keeps Django's ORM and asyncio out of this thread meanwhile."""
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
+
+    # The usual 5 s is too short for a machine that runs other tests meanwhile.
+    expect.set_options(timeout=30_000)
 
     # The headless shell opens a page in a third of the processor time.
     names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")

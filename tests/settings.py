@@ -18,6 +18,8 @@ os.environ.pop("REDIS_URL", None)
 os.environ |= {"ARENA_HOME": os.path.join(SCRATCH, "home"), "ARENA_SCAN": "off"}
 # Tests leave the desktop's power settings alone.
 os.environ["WAKEPY_FAKE_SUCCESS"] = "1"
+# NumPy's threads spin while they wait for work.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 if os.environ.get("ARENA_TEST_SERVICES"):
     from tests.support.services import Postgres, shared

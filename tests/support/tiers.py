@@ -6,6 +6,7 @@
 """
 
 import functools
+import gc
 import os
 import sys
 from types import CodeType, FunctionType
@@ -43,6 +44,16 @@ def pytest_cmdline_main(config):
     if option.numprocesses is None and not (few or option.usepdb or hasattr(config, "workerinput")):
         option.numprocesses = min(2 * (os.cpu_count() or 1), 12)
     return (yield)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """The garbage collector would walk all the loaded code and tests again and again, and free none of it."""
+    gc.set_threshold(50_000)
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)

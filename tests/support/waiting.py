@@ -10,7 +10,7 @@ def wait_for(condition, seconds=60):
         waited = time.monotonic() - began
         assert waited < seconds, f"Still not so after {seconds} s"
         # Most conditions ask a server, and asking fifty times a second would take a third of a core from it.
-        time.sleep(min(0.02 + waited / 10, 0.2))
+        time.sleep(min(0.02 + waited / 4, 0.2))
     return value
 
 
