@@ -73,7 +73,7 @@ export function commentary(/** @type {Snapshot} */ snapshot, headline, detail) {
   return el(
     "div.commentary",
     { class: snapshot.status === "finished" ? "final" : null, "aria-live": spoken ? "polite" : "off" },
-    el("p.headline", snapshot.status === "finished" && icon("trophy"), headline),
+    el("p.headline", snapshot.status === "finished" && !snapshot.ranked_by_score && icon("trophy"), headline),
     el("p.detail", detail),
   );
 }

@@ -7,7 +7,7 @@ const SLOT = "arena.party";
 const DISMISSED = "arena.party.dismissed";
 const REMEMBERED_MILLISECONDS = 30 * 60 * 1000;
 
-/** `person` is their id in the party, and `match` the last one that they saw. */
+/** `person` is their id in the party, or null for its host, and `match` the last one that they saw. */
 export function rememberParty(code, person, match) {
   localStorage.setItem(SLOT, JSON.stringify({ code, person, match, at: Date.now() }));
   sessionStorage.removeItem(DISMISSED);
@@ -17,7 +17,7 @@ const { code, person, match, at } = JSON.parse(localStorage.getItem(SLOT)) ?? {}
 
 /** What waits for them and the words of the link to it, if anything does. */
 function callFor({ game, people, match: latest, playing }) {
-  const me = people.find(({ id }) => id === person);
+  const me = person ? people.find(({ id }) => id === person) : people[0];
   if (!me) return null;
   const others = people.filter((other) => other !== me).map(({ name }) => name);
   if (!latest && others.length) return [`You have a seat at ${game}, with ${nameList(others)}.`, "Back to the lobby"];

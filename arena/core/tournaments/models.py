@@ -168,6 +168,9 @@ class Entrant(models.Model):
     class Meta:
         ordering = ["tournament_id", "number"]
 
+    def __str__(self) -> str:
+        return self.name
+
     @cached_property
     def name(self) -> str:
         return self.bot.shown_as(self.label)

@@ -80,7 +80,7 @@ def _add_to_schedule(tournament: Tournament, fixtures: Sequence[Fixture]) -> Non
     entrants, chained = entrants_of(tournament), meetings_are_chained(tournament)
     players = {it.number: Player(it.name, it.bot, it.dialect) for it in entrants}
     earlier = tournament.fixtures.order_by("pk").values_list("numbers", "match") if chained else ()
-    last_meeting = {frozenset(numbers): match_id for numbers, match_id in earlier}
+    last_meeting: dict[frozenset[int], int | None] = {frozenset(numbers): pk for numbers, pk in earlier}
     rows = []
     for run in _runs_without_a_rematch(fixtures) if chained else [fixtures]:
         played = [fixture for fixture in run if not fixture.is_bye]

@@ -103,7 +103,7 @@ def _read(game: str, event_id: int | None, checksum: dict[str, Any]) -> Fitted:
     numbers = {version: number for number, version in enumerate(sorted(by_age[:MOST_VERSIONS]))}
     # Each seat of a match is now a player's number, its rank and its score.
     matches = [
-        [(numbers[seat[1:3]], *seat[3:]) for seat in match if seat[1:3] in numbers]
+        [(numbers[seat[1:3]], seat[3], seat[4]) for seat in match if seat[1:3] in numbers]
         for _, match in groupby(rows, itemgetter(0))
     ]
     results = [[seat[:2] for seat in match] for match in matches if len(match) > 1]

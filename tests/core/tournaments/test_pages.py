@@ -80,6 +80,14 @@ def test_the_cross_table_and_the_bracket_say_who_beat_whom(create, play):
     assert reached[1:] == [("twin", ("Reached", "Final")), ("small", ("Reached", "Semi-final"))]
 
 
+def test_the_list_of_matches_can_keep_to_one_pair(create, play, client):
+    tournament = create(3)
+    play()
+    response = client.get(f"{tournament.get_absolute_url()}?seed=1&seed=3")
+    assert "Matches of p1 and p3" in text(response)
+    assert [{side.name for side in card.sides} for card in response.context["cards"]] == [{"p1", "p3"}]
+
+
 def test_viewers_share_what_the_feed_last_read_until_the_tournament_is_changed(
     create, client, press, monkeypatch
 ):

@@ -32,7 +32,8 @@ DOWNLOADS = [
 ]
 # What goes by the clock, or is drawn afresh for each page.
 PASSING = re.compile(
-    r'\w{64}|"(seconds|latency_ms|last_seen|changed|ends_in|elapsed)": ?[^,}]*|[\d.]+\s?ms\b|\bnow\b|(an?|\d+)\s\w+ ago'
+    r'\w{64}|"(seconds|latency_ms|last_seen|changed|ends_in|elapsed|watched)": ?[^,}]*'
+    r"|[\d.]+\s?ms\b|\bnow\b|(an?|\d+)\s\w+ ago"
 )
 
 

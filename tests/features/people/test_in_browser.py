@@ -17,6 +17,13 @@ def sit_down(page, name):
     page.get_by_role("button", name="Take a seat").click()
 
 
+def let_the_absence_be_long(server, name):
+    server.python(
+        "from arena.features.people.models import AWAY_AFTER, Person, timezone\n"
+        f"Person.objects.filter(name={name!r}).exclude(seen_at=None).update(seen_at=timezone.now() - AWAY_AFTER)"
+    )
+
+
 def test_two_people_meet_by_a_link_and_neither_learns_a_move_early(server, new_page):
     ada, bob = new_page(**PHONE), new_page(**PHONE)
     heard = []
@@ -91,7 +98,6 @@ def test_a_double_click_is_one_move_and_a_loser_is_told_what_beat_them(server, n
 def test_a_person_whose_army_falls_is_told_so_while_the_war_goes_on(server, new_page):
     ada, bob = new_page(**PHONE), new_page(**PHONE)
     ada.goto(f"{server.url}/people?game=attrition&against=house:one-soldier")
-    ada.get_by_label("random", exact=True).uncheck()
     ada.locator("[name=friends]").fill("1")
     ada.locator("[name=soldiers]").fill("3")
     sit_down(ada, "Ada")
@@ -136,6 +142,7 @@ def test_whoever_leaves_is_offered_the_way_back_and_the_other_is_told(server, ne
     link = ada.url
     ada.goto(f"{server.url}/docs")
     ada.get_by_role("button", name="Not now").click()
+    let_the_absence_be_long(server, "Ada")
     bob.goto(link)
     sit_down(bob, "Bob")
     expect(bob.get_by_text("Ada has left this page")).to_be_visible()
@@ -148,6 +155,7 @@ def test_whoever_leaves_is_offered_the_way_back_and_the_other_is_told(server, ne
     expect(second.locator("#prompt")).to_have_text(f"Waiting for {name}…")
     expect(second.locator("#hand count-down")).to_contain_text(re.compile("^0[012]:"))
     first.goto(f"{server.url}/matches")
+    let_the_absence_be_long(server, name)
     expect(second.get_by_text(f"{name} is away from the table")).to_be_visible()
     first.get_by_role("link", name="Back to the match").click()
     expect(second.locator("#missing")).to_be_hidden()

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.urls import path
 
 from arena.base.bus.feeds import Topic
@@ -20,18 +22,20 @@ def load_wall(event_id: int | None = None, tournament_id: int | None = None) -> 
     return wall_record(wall)
 
 
-_serve = feed(Topic.WALL, load_wall, pause=SECONDS_BETWEEN_READS, by_the_clock=True)
+def _wall_feed() -> Any:
+    serve = feed(Topic.WALL, load_wall, pause=SECONDS_BETWEEN_READS, by_the_clock=True)
 
+    async def open_wall(scope: Scope, receive: Receive, send: Send) -> None:
+        pin = scope["url_route"]["kwargs"]
+        _shown.pop((pin.get("event_id"), pin.get("tournament_id")), None)
+        await serve(scope, receive, send)
 
-async def open_wall(scope: Scope, receive: Receive, send: Send) -> None:
-    pin = scope["url_route"]["kwargs"]
-    _shown.pop((pin.get("event_id"), pin.get("tournament_id")), None)
-    await _serve(scope, receive, send)
+    return open_wall
 
 
 # Viewers share a feed when the values of their arguments are the same, so the last route adds one.
 urlpatterns = [
-    path("ws/wall", open_wall),
-    path("ws/wall/events/<int:event_id>", open_wall),
-    path("ws/wall/tournaments/<int:tournament_id>", open_wall, {"event_id": None}),
+    path("ws/wall", _wall_feed()),
+    path("ws/wall/events/<int:event_id>", _wall_feed()),
+    path("ws/wall/tournaments/<int:tournament_id>", _wall_feed(), {"event_id": None}),
 ]

@@ -156,7 +156,9 @@ export class Table {
   /** Asks before a match that has begun is made void. */
   mayEnd() {
     const snapshot = this.match && this.board.latest;
-    return !snapshot?.rounds_played || hasEnded(snapshot) || confirm("End this match with no result, and start afresh?");
+    return (
+      !snapshot?.rounds_played || hasEnded(snapshot) || confirm("End this match with no result, and start afresh?")
+    );
   }
 
   reseat(extra) {

@@ -154,3 +154,19 @@ def test_a_line_stays_until_it_can_have_been_read(server, new_page):
     expect(page.locator("[data-commentary]")).to_have_text("The first of two lines")
     page.clock.run_for(1500)
     expect(page.locator("[data-commentary]")).to_have_text("The second")
+
+
+def test_a_wake_lock_that_is_granted_only_during_a_press_is_taken_at_the_first(server, new_page):
+    page = new_page(reduced_motion="reduce")
+    page.add_init_script("""
+        window.locks = 0;
+        navigator.wakeLock.request = async function () {
+            if (window.event?.type !== "click") throw new DOMException("", "NotAllowedError");
+            return { released: false, number: ++locks };
+        };
+    """)
+    page.goto(f"{server.url}/projector")
+    assert page.evaluate("locks") == 0
+    for across in (100, 500):
+        page.mouse.click(across, 300)
+    assert page.evaluate("locks") == 1
