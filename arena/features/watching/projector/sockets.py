@@ -19,7 +19,8 @@ def load_wall(event_id: int | None = None, tournament_id: int | None = None) -> 
     wall = Wall(event_id, tournament_id, _shown.get((event_id, tournament_id), ""))
     wall.keep_time()
     _shown[event_id, tournament_id] = wall.progress.subject
-    return wall_record(wall)
+    # Once a podium is over another tournament may come first, and the next scene would only flash by.
+    return load_wall(event_id, tournament_id) if wall.progress.podium_at == wall.now else wall_record(wall)
 
 
 def _wall_feed() -> Any:

@@ -118,6 +118,7 @@ class TournamentView(Overview):
         """The standings, with figures by heading. What ranks comes first, and the matches and byes add up to it."""
         if isinstance(self.format, Elimination):
             reached = {side: self.format.title_of(tie.slot) for tie in self.ties for side in tie.sides}
+            reached |= {final.winner: "Winner" for final in self.ties[-1:]}
             first = {it.number: {"Reached": reached.get(it.number, "")} for it in self.entrants}
         else:
             first = {it.entrant: {self.format.measure: shown(it.measure)} for _, it in self.rows}

@@ -340,8 +340,7 @@ def test_a_podium_is_shown_to_its_end(play, what_opens):
     if what_opens == "last call":
         operations.open_sign_up(OPERATOR, second.pk, 100)
     assert (later(15)["slide"], load_wall()["tournament"]) == ("podium", first.pk)
-    later(15)
-    assert load_wall()["tournament"] == second.pk
+    assert later(15)["tournament"] == second.pk
 
 
 def test_the_wall_leaves_a_long_live_match_of_an_early_round_but_never_a_final(play):
@@ -430,7 +429,8 @@ def test_the_final_standings_of_a_knockout_say_how_far_each_bot_got(play):
     play()
     watch()
     table = later(30)["content"]
-    assert (table["measure"], table["rows"][-1]["figure"]) == ("Reached", "Semi-final")
+    assert table["measure"] == "Reached"
+    assert [row["figure"] for row in table["rows"]] == ["Winner", "Final", "Semi-final", "Semi-final"]
 
 
 def test_each_newcomer_gets_the_demo_from_its_start(play, client):
