@@ -26,10 +26,7 @@ class Link:
         except OSError:
             data = b""
         self.gone = self.gone or not data
-        # One write for all that these answers lead to.
-        with bus.batched():
-            for line in self._reader.lines(data):
-                bus.deliver(line)
+        bus.deliver_together(self._reader.whole_lines(data))
 
 
 def main(supervisor: socket.socket, holder: str) -> None:

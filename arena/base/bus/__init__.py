@@ -7,8 +7,7 @@ receivers also look there. Handlers run on their process's loop, and must not bl
 
 import logging
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 import orjson
@@ -40,12 +39,11 @@ def to_workers(message: NamedTuple) -> None:
     _send(encode(WORKERS, message))
 
 
-@contextmanager
-def batched() -> Iterator[None]:
-    """What this thread sends inside it goes in one write at the end, which wakes the other process once."""
+def deliver_together(data: bytes) -> None:
+    """What the handlers send goes in one write at the end, which wakes the other process once."""
     lines = _batch.lines = []
     try:
-        yield
+        deliver(data)
     finally:
         _batch.lines = None
         if lines:
@@ -57,6 +55,15 @@ def _send(data: bytes) -> None:
         held.append(data)
     elif _carry:
         _carry(data)
+
+
+unflushed: list[Callable[[], object]] = []
+"""In a web process: how to send each write that is waiting for the end of this turn of the loop."""
+
+
+def flush() -> None:
+    while unflushed:
+        unflushed.pop()()
 
 
 reply: Sender = to_workers
@@ -99,8 +106,6 @@ class LineReader:
     def __init__(self) -> None:
         self._unfinished = b""
 
-    def lines(self, data: bytes) -> list[bytes]:
-        data = self._unfinished + data
-        end = data.rfind(b"\n") + 1
-        self._unfinished = data[end:]
-        return data[:end].splitlines(keepends=True)
+    def whole_lines(self, data: bytes) -> bytes:
+        whole, newline, self._unfinished = (self._unfinished + data).rpartition(b"\n")
+        return whole + newline

@@ -71,7 +71,8 @@ class _Link(asyncio.Protocol):
     def write(self, line: bytes) -> None:
         """All the lines of one turn of the loop go in one write."""
         if not self._unsent:
-            self._gone.get_loop().call_soon(self._flush)
+            bus.unflushed.append(self._flush)
+            self._gone.get_loop().call_soon(bus.flush)
         self._unsent.append(line)
 
     def _flush(self) -> None:
@@ -80,7 +81,7 @@ class _Link(asyncio.Protocol):
             self._transport.write(b"".join(lines))
 
     def data_received(self, data: bytes) -> None:
-        for line in self._reader.lines(data):
+        for line in self._reader.whole_lines(data).splitlines(keepends=True):
             self._route(line, self._reply)
 
     def connection_lost(self, exc: Exception | None) -> None:

@@ -18,7 +18,9 @@ from daphne.http_protocol import WebRequest
 from daphne.ws_protocol import WebSocketProtocol
 from twisted.internet import reactor, task, tcp
 from twisted.internet.error import CannotListenError
-from websockets.frames import Frame, Opcode
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.protocol import OPEN
+from websockets.server import ServerProtocol
 
 from arena.base import limits
 from arena.base.bus.feeds import SECONDS_BETWEEN_WATCHED_NOTICES
@@ -73,6 +75,7 @@ class GuardedSocket(WebSocketProtocol):  # type: ignore[misc]
     """If it is set, it takes the messages in place of the application's queue."""
     on_pong: Callable[[], object] | None = None
     _stray_bytes, _stray_since = 0, 0.0
+    _dropped_for: int | None = None
 
     @property
     def is_a_witness(self) -> bool:
@@ -80,6 +83,7 @@ class GuardedSocket(WebSocketProtocol):  # type: ignore[misc]
 
     def connectionMade(self) -> None:
         super().connectionMade()
+        self._parser = ServerProtocol(state=OPEN, max_size=limits.SOCKET_MESSAGE_BYTES)
         self.writable = asyncio.Event()
         self.resumeProducing = self.stopProducing = self.writable.set
         self.pauseProducing = self.writable.clear
@@ -93,10 +97,30 @@ class GuardedSocket(WebSocketProtocol):  # type: ignore[misc]
         if monotonic() - self._stray_since > 60:
             self._stray_bytes, self._stray_since = 0, monotonic()
         if self._stray_bytes > limits.STRAY_SOCKET_BYTES_A_MINUTE:
-            self.dropConnection(abort=True)
+            self._drop(CloseCode.POLICY_VIOLATION)
+        elif self.state == self.STATE_CONNECTING:
+            super().dataReceived(data)
         else:
             self._stray_bytes += len(data)
-            super().dataReceived(data)
+            self._parse(data)
+
+    def _parse(self, data: bytes) -> None:
+        """Autobahn's parser would take a third of a quick bot's round, so it gets only what is not a whole move."""
+        self._parser.receive_data(data)
+        # Autobahn answers pings and closes.
+        self._parser.data_to_send()
+        for frame in self._parser.events_received():
+            assert isinstance(frame, Frame)
+            if self.on_message and frame.fin and frame.opcode is Opcode.TEXT:
+                self.onMessage(bytes(frame.data), False)
+            else:
+                super().dataReceived(frame.serialize(mask=True))
+        if self._parser.parser_exc and self._parser.close_sent:
+            self._drop(self._parser.close_sent.code)
+
+    def _drop(self, code: int) -> None:
+        self._dropped_for = code
+        self.dropConnection(abort=True)
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
         self._stray_bytes = max(0, self._stray_bytes - len(payload) - FRAME_HEADER_BYTES)
@@ -115,11 +139,7 @@ class GuardedSocket(WebSocketProtocol):  # type: ignore[misc]
             self.transport.write(Frame(Opcode.TEXT, text.encode()).serialize(mask=False))
 
     def onClose(self, wasClean: bool, code: int | None, reason: str | None) -> None:
-        if self.wasMaxMessagePayloadSizeExceeded or self.wasMaxFramePayloadSizeExceeded:
-            code = self.CLOSE_STATUS_CODE_MESSAGE_TOO_BIG
-        elif self._stray_bytes > limits.STRAY_SOCKET_BYTES_A_MINUTE:
-            code = self.CLOSE_STATUS_CODE_POLICY_VIOLATION
-        super().onClose(wasClean, code, reason)
+        super().onClose(wasClean, self._dropped_for or code, reason)
 
     def serverSend(self, content: Any, binary: bool = False) -> None:
         if self.state == self.STATE_OPEN:
@@ -149,8 +169,6 @@ class WebServer(Server):  # type: ignore[misc]
             application,
             endpoints=["opened in _listen"],
             websocket_timeout=-1,
-            websocket_max_message_size=limits.SOCKET_MESSAGE_BYTES,
-            websocket_max_frame_size=limits.SOCKET_MESSAGE_BYTES,
             ready_callable=lambda: on_listening(self._listen(host, port)),
             server_name="arena",
         )

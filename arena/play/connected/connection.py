@@ -15,6 +15,7 @@ from time import monotonic
 from arena.base import limits
 from arena.base.calls.line import LONGEST_ROUND_TRIP
 from arena.play.connected import messages
+from arena.play.connected.bus_messages import Said
 from arena.play.connected.identities import Identity
 from arena.play.connected.messages import FLOOD, Dismissal
 from arena.play.connected.player import ConnectedPlayer
@@ -54,8 +55,9 @@ class Connection:
         self.showed_life = True
         """Whether it was heard from since `DatabaseSync` last looked. An open socket alone proves nothing."""
         self.invited_to: set[int] = set()
-        self.on_request: Callable[[], object] = lambda: None
-        """Called when a request has joined what there is to `take`."""
+        self.hurry: Callable[[], object] = lambda: None
+        """A transport may `take` at once when this is called, and not wait for `news`."""
+        self._corked = False
         self._take_request = take_request
         self._unsent: list[str] = []
         self._round_trips: deque[float] = deque(maxlen=ROUND_TRIPS_KEPT)
@@ -79,12 +81,22 @@ class Connection:
                 self._pinged_at, self.wants_ping = monotonic(), True
         if text:
             self._unsent.append(text)
-        self.news.set()
-        if is_request:
-            self.on_request()
+        if not self._corked:
+            self.news.set()
         if len(self._unsent) > self._most_unsent:
             self._unsent.clear()
             self.dismiss(Dismissal("not-reading", "The bot has stopped reading its messages.", retry=True))
+
+    def pass_on(self, said: Said) -> None:
+        """A result and the next turn go in one frame, and no task is woken if they can go at once."""
+        self._corked = True
+        try:
+            self.player.on_said(said)
+        finally:
+            self._corked = False
+        self.hurry()
+        if self._unsent or self.player.half_resent:
+            self.news.set()
 
     def ping(self) -> None:
         """Asks for a sign of life now: a websocket is sent a ping, and a waiting poll returns."""

@@ -145,7 +145,9 @@ def _on_holding(other: Holding) -> None:
 
 
 def _on_said(said: Said) -> None:
-    if player := _player(said.player):
+    if connection := _connections.get(said.player):
+        connection.pass_on(said)
+    elif player := _player(said.player):
         player.on_said(said)
 
 

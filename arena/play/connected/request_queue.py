@@ -7,6 +7,7 @@
 """
 
 import math
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -62,14 +63,8 @@ class RequestQueue:
         self._gone_at = math.inf
 
     def add(self, request: TimedRequest, now: float, *, scored_play: bool) -> bool:
-        """Says whether to send it at once, as is usual in a quick bot's tournament. Or else it is held."""
-        if (
-            self._scored
-            and scored_play
-            and request.scored
-            and not self.held
-            and len(self.sent) < self._window
-        ):
+        """Says whether to send it at once, as is usual for a quick bot. Or else it is held."""
+        if request.scored == scored_play == self._scored and not self.held and self._room(now) > 0:
             request.state, request.sent_at, self.sent[request.id] = RequestState.SENT, now, request
             return True
         request.state, self.held[request.id] = RequestState.HELD, request
@@ -90,10 +85,7 @@ class RequestQueue:
             if sent or self._overdue:
                 return []
             self._scored = scored_play
-        room = len(held) if now >= self._gone_at else self._window - len(sent)
-        if not scored_play:
-            room = min(room, MOST_CASUAL_REQUESTS - len(sent) - len(self._overdue))
-        if room <= 0:
+        if (room := self._room(now)) <= 0:
             return []
         due = [it for it in held.values() if it.scored == scored_play]
         if len(due) > room:
@@ -101,6 +93,11 @@ class RequestQueue:
         for request in due:
             request.state, request.sent_at, sent[request.id] = RequestState.SENT, now, held.pop(request.id)
         return due
+
+    def _room(self, now: float) -> int:
+        """How many more requests may be sent."""
+        room = sys.maxsize if now >= self._gone_at else self._window - len(self.sent)
+        return room if self._scored else min(room, MOST_CASUAL_REQUESTS - len(self.sent) - len(self._overdue))
 
     def answer(self, now: float, requests: Sequence[TimedRequest]) -> list[float]:
         """Takes off the sent requests whose answers came together, and returns the seconds of thinking in each."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from websockets.frames import CloseCode
 
-from arena.base import limits
+from arena.base import bus, limits
 from arena.base.web.gate import Receive, Scope, Send
 from arena.play.connected import messages, players
 from arena.play.connected.connection import Connection, new_connection_id
@@ -15,7 +15,7 @@ from games.contract import Message
 
 MESSAGES_PER_FRAME = 250
 MATCHES_WORTH_A_PAUSE = 4
-SECONDS_PER_PAUSING_BOT = 0.0004
+SECONDS_PER_PAUSING_BOT = 0.00015
 LONGEST_PAUSE = 0.05
 HELLO = 'Begin with {"type":"hello","version":1,"token":TOKEN}.'
 
@@ -104,7 +104,7 @@ class Writer:
         """`socket` is the web server's `GuardedSocket`."""
         self._connection, self._socket, self._send = connection, socket, send
         self._pinged_at: float | None = None
-        socket.on_message, socket.on_pong, connection.on_request = self.on_message, self._on_pong, self._hurry
+        socket.on_message, socket.on_pong, connection.hurry = self.on_message, self._on_pong, self._hurry
 
     async def run(self) -> None:
         connection, last = self._connection, False
@@ -122,10 +122,13 @@ class Writer:
         connection = self._connection
         connection.showed_life = True
         connection.hear((connection.capacity and messages.split(data)) or [data])
+        if len(connection.player.channels) < MATCHES_WORTH_A_PAUSE:
+            bus.flush()
 
     def _hurry(self) -> None:
         """A player with few matches has nothing to gain from waiting for the next turn of the loop."""
-        if len(self._connection.player.channels) < MATCHES_WORTH_A_PAUSE and self._socket.writable.is_set():
+        few = len(self._connection.player.channels) < MATCHES_WORTH_A_PAUSE
+        if few and self._socket.writable.is_set() and not self._connection.dismissal:
             self._flush()
 
     def _flush(self) -> None:
