@@ -13,6 +13,7 @@ from games.errors import Refusal
 from games.registry import all_games, get_game
 from tests.features.kits.scripted import ScriptedArena, ScriptedMatch
 from tests.support.connected import QUIET_DOTNET, Program, enroller, run_kit, start_match
+from tests.support.waiting import wait_for
 
 STARTERS = [kit.slug for kit in KITS]
 HOSTILE_NAME = "\"';\\u0022\\ #{1}${1}`{{x}}*/é😀"
@@ -87,6 +88,18 @@ def test_a_python_kit_looks_ahead_with_nothing_installed(server, new_bot, tmp_pa
     with Program([sys.executable, "-I", "-S", "bot.py"], tmp_path) as kit:
         kit.says("Connected as")
         assert moves_against(server, "four", bot.player, "house:random")[0] == 0
+
+
+def test_a_saved_edit_makes_a_new_version(server, new_bot, tmp_path):
+    bot = new_bot("rps")
+    with run_kit(tmp_path, "rps", "python", arena=server, token=bot.token) as kit:
+        kit.says("Connected as")
+        moves_against(server, "rps", bot.player, "house:rock", throws=1)
+        assert bot.listing()["version"] == 1
+        source = (tmp_path / "bot.py").read_text()
+        (tmp_path / "bot.py").write_text(source.replace("random.choice(MOVES)", '"PAPER"'))
+        wait_for(lambda: bot.listing()["version"] == 2)
+        assert moves_against(server, "rps", bot.player, "house:rock", throws=2) == ["PAPER"] * 2
 
 
 def test_the_listening_python_kit_starts_without_dns(tmp_path):
