@@ -18,6 +18,8 @@ def main():
     print(
         f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, Python {platform.python_version()}"
     )
+    # The tests fork a warm process to save time. A benchmark starts each command as a user does.
+    os.environ["ARENA_TEST_NO_FORKS"] = "1"
     missed = 0
     for name in chosen:
         row = import_module(f"tests.benchmarks.rows.{name}")

@@ -31,7 +31,8 @@ def run(**options):
     """Takes the options of the command, and returns what it measured."""
     words = [f"--{name}={value}" for name, value in options.items()]
     command = [*IN_A_NAMESPACE, sys.executable, "-m", __spec__.name, "--inside", *words]
-    output = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, timeout=3600).stdout
+    environment = os.environ | {"ARENA_TEST_NO_FORKS": "1"}
+    output = subprocess.check_output(command, cwd=ROOT, env=environment, timeout=3600)
     return SimpleNamespace(**json.loads(output.splitlines()[-1]))
 
 
