@@ -11,7 +11,7 @@ from arena.features.submissions.submission import Submission
 from arena.play.checks.trial_match import OPPONENT, Answered, TrialMatch
 from arena.play.connected.conversation import FAILED, Conversation
 from games.contract import Game
-from games.faults import Failure
+from games.faults import Failure, Fault
 from games.referee import FAULTED_MOVES_TO_FORFEIT, Referee
 from games.settings import Settings
 
@@ -39,7 +39,7 @@ class Trial:
 
     @property
     def first_fault(self) -> str:
-        return next((printable(_in_words(it.failure)) for it in self.answers if it.failure), "")
+        return next((printable(in_words(it.failure)) for it in self.answers if it.failure), "")
 
     def _note(self, answer: Answered) -> bool:
         self.answers.append(answer)
@@ -62,7 +62,7 @@ def try_out(
     return trials
 
 
-def _in_words(failure: Failure) -> str:
+def in_words(failure: Failure | Fault) -> str:
     """A mistake's own words, with its file and line, say more than the kind of fault."""
     if failure.reply and not failure.message.startswith(("The program", FAILED)):
         return f"{failure.message} It answered: {failure.reply}"

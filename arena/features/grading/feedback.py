@@ -1,5 +1,6 @@
 """Writes each student a folder to be sent to them: a page, replays and their code. It names nobody else."""
 
+import os
 import re
 import shlex
 import shutil
@@ -14,9 +15,11 @@ from django.utils.text import slugify
 from arena.base.layout import shipped_folder
 from arena.core.matches.records import public_match
 from arena.core.matches.transcripts import load_transcripts
+from arena.features.files.trial import in_words
 from arena.features.grading.marks import Mark
 from arena.features.grading.playing import ANONYMOUS, Result
 from arena.features.publishing.pages import replay_html
+from arena.features.submissions.players import split_label
 from arena.features.submissions.submission import read_code
 from games.contract import Game, Message
 from games.errors import Refusal
@@ -37,8 +40,6 @@ def claim_folder(folder: Path) -> None:
 @dataclass
 class Feedback:
     game: Game
-    baselines: Mapping[str, str]
-    """By name, how a command names each."""
     settings: Mapping[str, str]
     """As they were typed."""
     folder: Path
@@ -53,7 +54,7 @@ class Feedback:
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir()
             if mark.submission and mark.submission.copy:
-                shutil.copytree(mark.submission.copy.path, folder / "code")
+                shutil.copytree(mark.submission.copy.path, folder / "code" / ANONYMOUS)
             context = {
                 "baselines": [self._baseline(mark, name) for name in mark.against],
                 "errors": _errors(mark),
@@ -77,9 +78,12 @@ class Feedback:
     def _replay(self, result: Result, folder: Path, number: int) -> Message:
         match, name = public_match(result.match), f"replay-{number}.html"
         (folder / name).write_text(replay_html(match, [result.seat]), "utf-8")
-        players = [f"{ANONYMOUS}=code", self.baselines[str(result.opponent)]][:: -1 if result.seat else 1]
-        options = [*(f"--set={key}={it}" for key, it in self.settings.items()), "--seed", str(match.seed)]
-        rerun = ["arena", "match", self.game.slug, *players, *options, "--sandbox"]
+        # The line is run in the student's folder, where `code` is a field of one, and so is sandboxed.
+        label, target = split_label(str(result.opponent))
+        baseline = f"{label}=" * bool(label) + (os.path.abspath(target) if os.path.exists(target) else target)
+        players = [baseline, "code"] if result.seat else ["code", baseline]
+        settings = [f"--set={key}={value}" for key, value in self.settings.items()]
+        rerun = ["arena", "match", self.game.slug, *players, *settings, "--seed", str(match.seed)]
         return {"file": name, "result": result, "rounds": match.rounds_played, "rerun": shlex.join(rerun)}
 
 
@@ -99,8 +103,7 @@ def _errors(mark: Mark) -> list[Message]:
     problem = mark.problem if mark.submission else "No submission could be marked as yours. Ask your teacher."
     texts = Counter([problem] * bool(problem))
     for match, transcript in load_transcripts(seats).items():
-        faults = [it for it in transcript.faults if it.seat == seats[match]]
-        texts.update(f"{it.message} {it.reply}".strip() for it in faults)
+        texts.update(in_words(it) for it in transcript.faults if it.seat == seats[match])
     files = mark.submission.files if mark.submission else ()
     return [{"text": text, **_excerpt(files, text)} for text, _ in texts.most_common(MOST_ERRORS)]
 

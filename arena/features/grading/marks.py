@@ -103,14 +103,16 @@ def _places(game: Game, able: Mapping[Submission, Sequence[Result]]) -> dict[Sub
 def as_sheet(game: Game, baselines: Sequence[str], marks: Sequence[Mark]) -> Sheet:
     scored = baselines if game.ranked_by_score else ()
     estimates = [*(f"{game.score_name} against {it}" for it in scored), *baselines, "place"]
-    ranges = [f"{name}{end}" for name in estimates for end in ("", " low", " high")]
+    ranges = [f"{name} {end}" for name in estimates for end in ("low", "high")]
     remarks = ("faults", "problem", "similar code", "notes", "submission")
 
     def cells(mark: Mark) -> Iterator[object]:
         yield from (mark.row.name, mark.row.id, mark.row.email, mark.row.team)
-        for estimate in *map(mark.scores.get, scored), *map(mark.against.get, baselines), mark.place:
-            yield from estimate or [None] * 3
+        found = [*map(mark.scores.get, scored), *map(mark.against.get, baselines), mark.place]
+        yield from (it and it.value for it in found)
         yield from (mark.faults if mark.results else None, mark.problem, mark.copies(), " ".join(mark.notes))
         yield mark.submission and mark.submission.handed_in_as
+        yield from (end for it in found for end in (it[1:] if it else (None, None)))
 
-    return Sheet(["name", "id", "email", "team", *ranges, *remarks], [list(cells(mark)) for mark in marks])
+    columns = ["name", "id", "email", "team", *estimates, *remarks, *ranges]
+    return Sheet(columns, [list(cells(mark)) for mark in marks])

@@ -3,7 +3,7 @@
 import math
 from collections import Counter, deque
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -59,18 +59,9 @@ def usual_baselines(game: Game) -> list[str]:
     return [f"house:{name}" for name in dict.fromkeys([names[0], names[len(names) // 2], names[-1]])]
 
 
-@dataclass
 class Exam:
-    worker: Worker
-    sparring: Sparring
-    baselines: Mapping[str, Player]
-    matches: int
-    """Against each baseline."""
-    repeats: int | None
-    """Meetings of each pair in the round robin, or `None` for as many as the size of the class needs."""
-
-    def __post_init__(self) -> None:
-        self.game = self.sparring.game
+    def __init__(self, worker: Worker, sparring: Sparring, baselines: Mapping[str, Player]) -> None:
+        self.worker, self.sparring, self.game, self.baselines = worker, sparring, sparring.game, baselines
         self.results: dict[Submission, list[Result]] = {}
         self.problems: dict[Opponent, str] = {}
         """Why a bot could not play, or was stopped."""
@@ -88,9 +79,9 @@ class Exam:
             else:
                 self._bots[submission] = Player(ANONYMOUS, enrol(trial.program))
 
-    def play(self, show: Callable[[float, float, str], object]) -> None:
-        """Raises `Refusal` if a match is void."""
-        meetings = self._meetings(list(self._bots))
+    def play(self, matches: int, repeats: int | None, show: Callable[[float, float, str], object]) -> None:
+        """So many against each baseline, and of each pair. Raises `Refusal` if a match is void."""
+        meetings = self._meetings(list(self._bots), matches, repeats)
         waiting = deque(meetings)
         self.worker.limit_to(MATCHES_AT_ONCE)
 
@@ -108,12 +99,12 @@ class Exam:
         """Deletes the matches. Guests could read marks and seeds from them, and they would crowd the site's lists."""
         Match.unfiltered.filter(seats__bot__in=[player.bot for player in self._bots.values()]).delete()
 
-    def _meetings(self, bots: list[Submission]) -> list[Meeting]:
+    def _meetings(self, bots: list[Submission], matches: int, repeats: int | None) -> list[Meeting]:
         """A seed is the same for everyone, and no bot meets one twice, or it could remember its luck."""
-        seats, repeats = self.sparring.seats(2), self.repeats
+        seats = self.sparring.seats(2)
         if repeats is None:
             repeats = max(2, math.ceil(ROUND_ROBIN_MATCHES_EACH / max(len(bots) - 1, 1)))
-        turns = [(at % len(seats), name) for at in _evened(self.matches, seats) for name in self.baselines]
+        turns = [(at % len(seats), name) for at in _evened(matches, seats) for name in self.baselines]
         meetings = [Meeting(bot, *turn, dice) for dice, turn in enumerate(turns) for bot in bots]
         for number in _evened(repeats, seats):
             for one, other in chain.from_iterable(circle(range(1, len(bots) + 1))):

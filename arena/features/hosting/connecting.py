@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from arena.base.names import tell_apart
@@ -19,16 +19,10 @@ from games.contract import Game
 from games.errors import Refusal
 
 
-@dataclass
 class Connector:
-    loop: HostingLoop
-    arena: DistantArena
-    game: Game
-    token: str
-    name: str | None
-    """These two are for a single bot."""
-
-    def __post_init__(self) -> None:
+    def __init__(self, loop: HostingLoop, arena: DistantArena, game: Game, token: str, name: str) -> None:
+        """`token` and `name` are for a single bot, and may be empty."""
+        self._loop, self._arena, self._game, self._token, self._name = loop, arena, game, token, name
         self._names: dict[object, str] = {}
         """A bot keeps its name, and so its token, when another of that name turns up."""
         self._newest: dict[str, str] = {}
@@ -39,17 +33,17 @@ class Connector:
         """Returns when no bot is left. One that cannot play, or is sent away, is reported and stops no other."""
         readings = self._readings(players)
         self._take_up(next(readings))
-        self.loop.follow(readings, self._take_up)
-        trials, bots = self.loop.trials, self._bots.values()
-        self.loop.run_until(lambda: not trials and all(bot.client.is_closed for bot in bots))
+        self._loop.follow(readings, self._take_up)
+        trials, bots = self._loop.trials, self._bots.values()
+        self._loop.run_until(lambda: not trials and all(bot.client.is_closed for bot in bots))
 
     def _readings(self, players: Sequence[str]) -> Iterator[list[tuple[str, Submission]]]:
         for _ in changes(players, seconds=1):
             # A file may be half written, or gone for a moment.
             with suppress(OSError, Refusal):
                 found = [it for player in players for it in read_submissions(player) or ()]
-                if self.name or self.token:
-                    found = [replace(found[0], name=self.name or found[0].name)]
+                if self._name or self._token:
+                    found = [replace(found[0], name=self._name or found[0].name)]
                 yield [(fingerprint(it), it) for it in found]
 
     def _take_up(self, found: Sequence[tuple[str, Submission]]) -> None:
@@ -60,7 +54,8 @@ class Connector:
             if earlier.get(name) != code:
                 for note in submission.notes:
                     say(name, note)
-                self.loop.try_out(self.game, replace(submission, name=name), 0, partial(self._on_tried, code))
+                named = replace(submission, name=name)
+                self._loop.try_out(self._game, named, 0, partial(self._on_tried, code))
         for name in self._bots.keys() - self._newest.keys():
             say(name, "Its files are gone, so it leaves.")
             self._bots.pop(name).close()
@@ -85,5 +80,5 @@ class Connector:
             bot.play(program)
         else:
             source = program.submission.source()
-            tokens = [self.token] if self.token else tokens_for(self.arena, self.game, name, source)
-            self._bots[name] = HostedBot(self.loop, program, self.arena.url, tokens, len(self._newest))
+            tokens = [self._token] if self._token else tokens_for(self._arena, self._game, name, source)
+            self._bots[name] = HostedBot(self._loop, program, self._arena.url, tokens, len(self._newest))

@@ -1,13 +1,14 @@
 """Plays an unchanged HTTP bot over the arena's websocket. No call reaches the bot twice, whatever is sent again."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from arena.base.addresses import Address
 from arena.base.calls.http import HttpLine
 from arena.base.calls.line import CallKind
 from arena.base.calls.loop import Loop
-from arena.base.names import printable
 from arena.features.hosting.client import Client, fail_message
+from arena.features.hosting.loop import say
 from games.contract import Message, Move
 from games.faults import Failure, FaultKind
 from games.registry import get_game
@@ -17,9 +18,8 @@ PERHAPS_ASKED = "The relay was restarted, and the bot may have been asked this a
 
 class Relay:
     def __init__(self, arena_url: str, tokens: Iterable[str], bot: Address) -> None:
-        self._client = Client(arena_url, tokens, _say)
-        self._bot = bot
-        self._loop = Loop()
+        self._client = Client(arena_url, tokens, partial(say, "relay"))
+        self._bot, self._loop = bot, Loop()
         self._line: HttpLine | None = None
         self._outcome: tuple[Move, Failure | None] | None = None
         self._fresh_connections = False
@@ -108,8 +108,4 @@ class Relay:
         self._outcome = move, failure
         if failure:
             answered = f" It answered: {failure.reply[:80]}" if failure.reply else ""
-            _say(f"The bot failed its {kind} call. {failure.message}{answered}")
-
-
-def _say(words: str) -> None:
-    print(printable(words), flush=True)
+            say("relay", f"The bot failed its {kind} call. {failure.message}{answered}")

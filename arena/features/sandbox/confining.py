@@ -84,13 +84,11 @@ class Sandbox:
     def _command(self, submission: Submission, commands: Commands, readable: list[Path]) -> Command:
         """Each process gets a scratch folder, with a copy of the bot's files in it."""
         scratch, files = tempfile.mkdtemp(dir=self._workspace), submission.copy and submission.copy.path
-        copy, rivals = Path(scratch, "bot"), submission.origin and submission.origin.parent
-        folder = copy / submission.folder.relative_to(files) if files and submission.folder else scratch
+        rivals = submission.origin and submission.origin.parent
         plan = launcher.Plan(
             scratch=scratch,
             files=str(files or ""),
-            copy=str(copy),
-            folder=str(folder),
+            folder=os.path.relpath(submission.folder, files) if submission.folder else "",
             readable=[*self._system, *map(str, readable), commands.output],
             run=commands.run,
             build=list(commands.build),

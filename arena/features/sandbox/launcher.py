@@ -19,10 +19,9 @@ if sys.platform != "win32":
 class Plan(TypedDict):
     scratch: str
     files: str
-    """Copied to `copy`, unless it is empty."""
-    copy: str
+    """Copied into the scratch folder, unless it is empty."""
     folder: str
-    """The working folder."""
+    """The working folder, within that copy."""
     readable: list[str]
     run: list[str]
     build: list[str]
@@ -35,9 +34,10 @@ class Plan(TypedDict):
 
 
 def launch(plan: Plan) -> None:
+    os.chdir(plan["scratch"])
     if plan["files"]:
-        shutil.copytree(plan["files"], plan["copy"], copy_function=shutil.copyfile)
-    os.chdir(plan["folder"])
+        shutil.copytree(plan["files"], "bot", copy_function=shutil.copyfile)
+        os.chdir(os.path.join("bot", plan["folder"]))
     if plan["build"]:
         _build_once(plan)
     _become(plan, plan["run"])

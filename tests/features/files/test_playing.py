@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 import shutil
 import sys
@@ -10,6 +11,7 @@ import pytest
 
 from arena.features.kits.catalogue import KITS
 from arena.features.kits.writing import first_program, write_kit
+from arena.features.submissions.players import split_command
 from games.registry import all_games, get_game
 from tests.features.files.samples import PAPER, SHORT, moves_of
 from tests.features.kits.counting import counting
@@ -124,6 +126,13 @@ def test_check_passes_a_good_file_and_names_what_is_wrong_with_each_other(arena,
     assert result.returncode == 1 and re.search(
         r"(?s)bad +Moves are case sensitive.*good +passed", result.stdout
     )
+
+
+def test_a_command_keeps_its_backslashes_on_windows(monkeypatch):
+    with monkeypatch.context() as patched:
+        patched.setattr(os, "name", "nt")
+        words = split_command(r'C:\tools\box.exe --root "C:\My bots"', "--run-with")
+    assert words == [r"C:\tools\box.exe", "--root", r"C:\My bots"]
 
 
 def test_rpsls_takes_files(arena, write):

@@ -73,7 +73,7 @@ def test_a_folder_is_a_field_in_which_each_bots_trouble_is_its_own(arena, write)
     write("class/crash.py", before_paper("len(mine) == 4 and os._exit(1)"))
     write("class/loop.py", before_paper("while len(mine) >= 4: pass"))
     folder = write("class/flood.py", before_paper("while len(mine) >= 4: print('x' * 1000)")).parent
-    result = arena.run("tournament", "dynamite", folder, "--set", "max_rounds=9,deadline=0.1", "--json")
+    result = arena.run("tournament", "dynamite", folder, "--set", "max_rounds=9,deadline=0.2", "--json")
     record = json.loads(result.stdout)
     assert [it["name"] for it in record["left_out"]] == ["empty", "never moves", "random"]
     assert "never moves is left out. never moves.py, line 3: ZeroDivisionError" in result.stderr

@@ -46,5 +46,5 @@ def run(args: Arguments) -> int:
             raise Refusal("A token or --name is for one bot. Without them, each file gets its own name.")
         game = get_game(args.game) if args.game else game_of(arena, submissions)
         with HostingLoop(args.run_with, LINES_SHOWN_OF_MANY) as loop:
-            Connector(loop, arena, game, token, args.name).run(typed)
+            Connector(loop, arena, game, token, args.name or "").run(typed)
     return 1

@@ -94,16 +94,14 @@ def _grade(args: Arguments, game: Game, seed: str, typed: list[str], marks: list
     ):
         baselines = dict(zip(typed, read_players(game, lineup.players, OPERATOR), strict=True))
         sparring = Sparring(game, game.read_settings(lineup.settings), seed, lineup.worker.lease)
-        exam = Exam(lineup.worker, sparring, baselines, args.matches, args.repeats)
+        exam = Exam(lineup.worker, sparring, baselines)
         afterwards.callback(exam.forget)
         show(0, None, "trying the submissions")
         exam.admit(lineup.programs, list(dict.fromkeys(it.submission for it in marks if it.submission)))
-        exam.play(show)
+        exam.play(args.matches, args.repeats, show)
         show(0, None, "writing feedback")
         fill_in(marks, exam)
-        # The line that reruns a match is run from the student's folder.
-        anywhere = {it: str(Path(it).resolve()) if Path(it).exists() else it for it in typed}
-        Feedback(game, anywhere, lineup.settings, folder).write(marks)
+        Feedback(game, lineup.settings, folder).write(marks)
 
 
 def _tell(game: Game, baselines: Sequence[str], marks: Sequence[Mark]) -> None:
