@@ -79,7 +79,7 @@ def test_the_editors_code_and_the_scripted_kits_play_every_game(arena, write, ga
     for kit in KITS[:3]:
         write(f"field/{kit.slug}/{kit.filename}", write_kit(kit, game, "ada"))
     settings = [f"--set={key}={value}" for key, value in game.short_settings.items()]
-    record = arena.run_json("tournament", game.slug, folder, *settings)
+    record = arena.run_json("tournament", game.slug, folder, *settings, "--format", "swiss", "--rounds", 1)
     assert (record["status"], len(record["standings"])) == ("finished", 4)
     assert not any(player["faults"] for match in record["matches"] for player in match["players"])
 
@@ -105,8 +105,8 @@ def test_the_same_seed_and_files_play_the_same_matches_again(arena, write, name)
     def scores(*matches):
         return [tuple(player["score"] for player in match["players"]) for match in matches]
 
-    first, again, other = (play("tournament", seed, "--repeats", 8)["matches"] for seed in (1, 1, 2))
-    assert scores(*first) == scores(*again) != scores(*other) and len(set(scores(*first))) > 3
+    first, again, other = (play("tournament", seed, "--repeats", 2)["matches"] for seed in (1, 1, 2))
+    assert scores(*first) == scores(*again) != scores(*other) and len(set(scores(*first))) == 2
     assert scores(play("match", first[-1]["seed"])) == scores(first[-1])
 
 

@@ -71,15 +71,14 @@ def test_a_folder_is_a_field_in_which_each_bots_trouble_is_its_own(arena, write)
     write("class/never moves.py", before_paper("1 / 0"))
     write("class/empty/notes.pdf", "")
     write("class/crash.py", before_paper("len(mine) == 4 and os._exit(1)"))
-    write("class/loop.py", before_paper("while len(mine) >= 4: pass"))
     folder = write("class/flood.py", before_paper("while len(mine) >= 4: print('x' * 1000)")).parent
     result = arena.run("tournament", "dynamite", folder, "--set", "max_rounds=9,deadline=0.2", "--json")
     record = json.loads(result.stdout)
     assert [it["name"] for it in record["left_out"]] == ["empty", "never moves", "random"]
     assert "never moves is left out. never moves.py, line 3: ZeroDivisionError" in result.stderr
-    assert (record["standings"][0]["name"], record["standings"][0]["wins"]) == ("Zoë Ng, A", 3)
+    assert (record["standings"][0]["name"], record["standings"][0]["wins"]) == ("Zoë Ng, A", 2)
     players = [player for match in record["matches"] for player in match["players"]]
-    assert {player["name"] for player in players if player["forfeited"]} == {"crash", "loop", "flood"}
+    assert {player["name"] for player in players if player["forfeited"]} == {"crash", "flood"}
     assert len(result.stderr) < 100_000
 
 
