@@ -101,3 +101,9 @@ def test_one_module_writes_whether_a_bot_is_online():
     )
     writers = [path for path in SOURCE.rglob("*.py") if writes.search(path.read_text(encoding="utf-8"))]
     assert writers == [SOURCE / "core" / "bots" / "presence.py"]
+
+
+def test_only_the_policy_reads_a_bots_flags():
+    reads = re.compile(r"\bbot\.(unlisted|approved|hidden|banned|retired)\b(?![\w., ]* = )")
+    readers = [path for path in SOURCE.rglob("*.py") if reads.search(path.read_text(encoding="utf-8"))]
+    assert readers == [SOURCE / "core" / "bots" / "policy.py"]

@@ -35,6 +35,22 @@ def open_editor(page, server, game, source=None, language="python", websockets=T
     return f"bot:{bot_id(page)}"
 
 
+def open_in_javascript(page, server, game, source, connected=True):
+    """The same for a bot whose first version is JavaScript, which saves the seconds that Python takes to start."""
+    bot = server.post("/api/bots", {"name": f"bot {uuid.uuid4().hex[:8]}", "game": game})
+    route, owner = f"{server.url}/api/bots/{bot['id']}", {"Authorization": f"Bearer {bot['token']}"}
+    server.http.post(f"{route}/hand-ins?filename=bot.js", source.encode(), headers=owner).raise_for_status()
+    server.http.patch(route, json={"in_editor": True}, headers=owner).raise_for_status()
+    page.goto(f"{server.url}/join/sign-in")
+    page.get_by_label("Sign-in code or token").fill(bot["token"])
+    page.get_by_role("button", name="Sign in").click()
+    page.wait_for_url(re.compile("/bots"))
+    page.goto(f"{server.url}/bots/{bot['id']}/editor")
+    if connected:
+        expect(page.locator("#link")).to_contain_text("Connected")
+    return bot["player"]
+
+
 def bot_id(page):
     return int(page.url.split("/")[4])
 

@@ -2,15 +2,24 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 import games.play
-from tests.features.joining.editing import bot_id, join, open_editor, play, save, write, written
+from tests.features.joining.editing import (
+    bot_id,
+    join,
+    open_editor,
+    open_in_javascript,
+    play,
+    save,
+    write,
+    written,
+)
 from tests.support.connected import SocketClient
 from tests.support.waiting import wait_for
 
 SPOCK = 'def choose_move(mine, theirs, briefing):\n    return "SPOCK"\n'
+JS_SPOCK = 'function chooseMove() {\n  return "SPOCK";\n}\n'
 OLD_CODE = 'const chooseMove = () => "LIZARD";'
 BOTS, SEATS = "from arena.core.bots.models import Bot\n", "from arena.core.matches.models import Seat\n"
 
@@ -73,12 +82,8 @@ def test_playing_saves_first_and_the_download_plays_as_a_file(server, new_page, 
     page.get_by_role("button", name="Play a match").click()
     expect(page.locator("#console")).to_contain_text("you won against rock")
     expect(page.get_by_role("link", name="Open the replay")).to_be_visible()
-    assert (
-        server.python(
-            f"{SEATS}print([*Seat.objects.filter(bot={bot_id(page)}).values_list('bot_version')])"
-        ).strip()
-        == "[(2,)]"
-    )
+    assert kept(page, server)["version"] == 2
+    assert server.python(f"{SEATS}print(Seat.objects.get(bot={bot_id(page)}).bot_version)") == "2"
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
     download.value.save_as(file := tmp_path / download.value.suggested_filename)
@@ -99,18 +104,18 @@ def test_a_debug_match_steps_and_shows_where_a_loop_is_stuck(server, new_page):
 
 
 def test_the_gauntlet_runs_from_the_editor(server, new_page):
-    open_editor(page := new_page(), server, "rpsls", SPOCK)
+    open_in_javascript(page := new_page(), server, "rpsls", JS_SPOCK)
     page.get_by_role("button", name="Run the gauntlet").click()
     expect(page.locator("#gauntlet-summary")).to_contain_text("Finished", timeout=120_000)
 
 
 def test_typing_follows_the_author_to_a_second_device_and_never_plays(server, new_page):
-    open_editor(first := new_page(), server, "rpsls", SPOCK)
+    open_in_javascript(first := new_page(), server, "rpsls", JS_SPOCK)
     wait_for(lambda: kept(first, server)["online"])
     second = second_device(first, new_page)
-    assert written(second) == SPOCK
+    assert written(second) == JS_SPOCK
     expect(second.locator("#link")).to_contain_text("Playing from somewhere else")
-    write(second, unfinished := SPOCK.replace("SPOCK", "LIZARD"))
+    write(second, unfinished := JS_SPOCK.replace("SPOCK", "LIZARD"))
     wait_for(lambda: kept(first, server)["draft"])
     first.reload()
     expect(first.locator("#link")).to_contain_text("Connected")
@@ -126,10 +131,10 @@ def test_typing_follows_the_author_to_a_second_device_and_never_plays(server, ne
 
 
 def test_a_version_that_is_saved_elsewhere_is_the_one_that_plays(server, new_page):
-    open_editor(first := new_page(), server, "rpsls", SPOCK)
+    open_in_javascript(first := new_page(), server, "rpsls", JS_SPOCK)
     wait_for(lambda: kept(first, server)["online"])
     second = second_device(first, new_page)
-    write(second, SPOCK.replace("SPOCK", "LIZARD"))
+    write(second, JS_SPOCK.replace("SPOCK", "LIZARD"))
     save(second)
     expect(first.locator("#code-state")).to_have_text("Saved as version 2")
     assert "LIZARD" in written(first)
@@ -162,7 +167,7 @@ def test_code_in_the_browser_is_taken_over_only_by_a_bot_that_is_old_enough_to_o
 
 
 def test_signing_out_stops_an_open_editor_and_hides_its_code(server, new_page):
-    open_editor(page := new_page(), server, "rpsls", SPOCK)
+    open_in_javascript(page := new_page(), server, "rpsls", JS_SPOCK)
     other_tab = page.context.new_page()
     other_tab.goto(f"{server.url}/bots/mine")
     other_tab.once("dialog", lambda dialog: dialog.accept())
@@ -173,7 +178,7 @@ def test_signing_out_stops_an_open_editor_and_hides_its_code(server, new_page):
 
 
 def test_opening_the_editor_leaves_a_running_kit_alone(server, new_page):
-    open_editor(page := new_page(), server, "rpsls", SPOCK)
+    open_in_javascript(page := new_page(), server, "rpsls", JS_SPOCK)
     page.get_by_role("link", name="My bot").click()
     token = page.locator("#token pre").text_content()
     with SocketClient(server, token) as kit:
@@ -188,10 +193,14 @@ def test_opening_the_editor_leaves_a_running_kit_alone(server, new_page):
         kit.expect("pong")
         kit.send("ping", id="still here")
         kit.expect("pong")
+        # Once the kit has played other code, the editor's own comes back as a version of its own.
+        server.request("POST", "/api/bots/running-code", {"sha256": "a" * 64}, token).raise_for_status()
+        page.get_by_role("button", name="Play from this tab").click()
+        expect(page.locator("#code-state")).to_have_text("Saved as version 2")
 
 
 def test_docs_open_beside_the_code_and_leaving_a_match_asks_first(server, new_page):
-    bot = open_editor(page := new_page(), server, "dynamite")
+    bot = open_in_javascript(page := new_page(), server, "dynamite", 'const chooseMove = () => "ROCK";')
     editor_url = page.url
     server.post("/api/matches", {"game": "dynamite", "players": [bot, "house:rock"], "pace": 1})
     expect(page.locator("match-board")).to_have_attribute("data-status", "running")
@@ -206,13 +215,33 @@ def test_docs_open_beside_the_code_and_leaving_a_match_asks_first(server, new_pa
     expect(page.locator("match-board")).to_have_attribute("data-status", "void")
 
 
-@pytest.mark.parametrize(("width", "height"), [(1280, 800), (1366, 650), (390, 844)])
-def test_the_join_button_and_the_editors_console_need_no_scrolling(server, new_page, width, height):
-    page = new_page(viewport={"width": width, "height": height})
+def test_the_join_button_and_the_editors_console_need_no_scrolling(server, new_page):
+    def is_always_in_view(part):
+        for width, height in [(1280, 800), (1366, 650), (390, 844)]:
+            page.set_viewport_size({"width": width, "height": height})
+            expect(part).to_be_in_viewport(ratio=1)
+
+    page = new_page()
     page.goto(f"{server.url}/join")
-    expect(page.get_by_role("button", name="Join", exact=True)).to_be_in_viewport(ratio=1)
-    join(page, server, "dynamite", "Here in the browser")
-    expect(page.locator("#console")).to_be_in_viewport(ratio=1)
+    is_always_in_view(page.get_by_role("button", name="Join", exact=True))
+    open_in_javascript(page, server, "rpsls", JS_SPOCK)
+    is_always_in_view(page.locator("#console"))
+
+
+def test_a_sandbox_that_never_answers_is_started_again(server, new_page):
+    page = new_page()
+    page.clock.install()
+    page.add_init_script(
+        """if (window !== parent) addEventListener("message", (event) => {
+          event.stopImmediatePropagation();
+          console.log("lost");
+        }, { once: true })"""
+    )
+    with page.expect_console_message(lambda message: message.text == "lost"):
+        open_in_javascript(page, server, "rpsls", JS_SPOCK, connected=False)
+    expect(page.locator("#link")).to_contain_text("Starting")
+    page.clock.fast_forward(21_000)
+    expect(page.locator("#link")).to_contain_text("Connected")
 
 
 def test_a_language_that_cannot_start_says_so_and_the_other_still_plays(server, new_page):

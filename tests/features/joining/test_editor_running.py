@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from arena.base.layout import shipped_folder
 from games.registry import all_games
-from tests.features.joining.editing import open_editor, play, save, write
+from tests.features.joining.editing import bot_id, open_editor, open_in_javascript, play, save, write
 from tests.support.bots import SocketBot, plays
 from tests.support.connected import start_match
 
@@ -55,6 +55,34 @@ def choose_move(mine, theirs):
 """
 
 
+@pytest.fixture(scope="module")
+def shared_editor(server, browser):
+    """Opening an editor takes longer than most tests do. `frames_sent` has the messages that it sends."""
+    with browser.new_context(reduced_motion="reduce") as context:
+        page, errors = context.new_page(), []
+        page.frames_sent = []
+        page.on("pageerror", errors.append)
+        page.on(
+            "websocket", lambda it: it.on("framesent", lambda text: page.frames_sent.extend(text.split("\n")))
+        )
+        open_editor(page, server, "dynamite")
+        yield page
+    assert not errors
+
+
+@pytest.fixture
+def running(shared_editor):
+    """Gives the page of a Dynamite editor that plays this code."""
+
+    def running(code, language="python"):
+        shared_editor.get_by_label("Language").select_option(language)
+        write(shared_editor, code)
+        save(shared_editor)
+        return shared_editor
+
+    return running
+
+
 def moves_in(record):
     return [played["moves"][0] for played in record["rounds"]]
 
@@ -73,8 +101,8 @@ def test_the_starters_play_every_game_without_a_fault(server, new_page, game):
 
 
 @pytest.mark.parametrize("language", MISTAKES)
-def test_each_kind_of_mistake_costs_one_move_and_says_why(server, new_page, language):
-    open_editor(page := new_page(), server, "dynamite", MISTAKES[language], language)
+def test_each_kind_of_mistake_costs_one_move_and_says_why(server, running, language):
+    page = running(MISTAKES[language], language)
     record = play(page, server, "dynamite", "house:rock", points_to_win=5, deadline=3)
     assert moves_in(record) == ["PAPER", "WATERBOMB"] * 4 + ["PAPER"]
     for words in (
@@ -87,24 +115,25 @@ def test_each_kind_of_mistake_costs_one_move_and_says_why(server, new_page, lang
     expect(page.locator("#mistake")).to_contain_text("Line 2: ")
 
 
-def test_a_loop_that_cannot_be_interrupted_costs_one_move_too(server, new_page):
+def test_a_loop_that_cannot_be_interrupted_costs_one_move_too(server, running):
     code = """function chooseMove({ theirs }) {
       if (theirs.length === 1) /(a+)+$/.test(`${"a".repeat(60)}b`);
       return "PAPER";
     }"""
-    open_editor(page := new_page(), server, "dynamite", code, "javascript")
+    page = running(code, "javascript")
     record = play(page, server, "dynamite", "house:rock", points_to_win=2, deadline=5)
     assert moves_in(record) == ["PAPER", "WATERBOMB", "PAPER"]
     expect(page.locator("#console")).to_contain_text("endless loop")
 
 
-def test_stopped_matches_take_their_endless_loops_with_them(server, new_page):
+def test_stopped_matches_take_their_endless_loops_with_them(server, running):
     code = """def choose_move(mine, theirs, briefing):
     print("asked")
     while briefing["opponentName"] == "rock": pass
     return "PAPER"
 """
-    bot = open_editor(page := new_page(), server, "dynamite", code)
+    page = running(code)
+    bot = f"bot:{bot_id(page)}"
     paths = [start_match(server, "dynamite", bot, "house:rock", deadline=3) for _ in range(8)]
     expect(page.locator("#console")).to_contain_text("asked")
     for path in paths:
@@ -113,18 +142,17 @@ def test_stopped_matches_take_their_endless_loops_with_them(server, new_page):
     assert page.locator("#console").inner_text().count("asked") < len(paths)
 
 
-def test_what_it_prints_and_raises_is_sent_with_that_move(server, new_page):
+def test_what_it_prints_and_raises_is_sent_with_that_move(server, running):
     code = """print("loaded")
 def choose_move(mine):
     if len(mine) == 2: print("\\U0001F600" * 400, "\\n" + "\\U0001F600" * 400, "\\n" + "\\U0001F600" * 400)
     if len(mine) == 3: raise ValueError("no idea")
     return "PAPER"
 """
-    page, frames = new_page(), []
-    page.on("websocket", lambda socket: socket.on("framesent", lambda text: frames.extend(text.split("\n"))))
-    open_editor(page, server, "dynamite", code)
+    page = running(code)
+    page.frames_sent.clear()
     play(page, server, "dynamite", "house:rock", max_rounds=4, deadline=60)
-    answers = [each for each in map(json.loads, frames) if each["type"] in ("move", "fail")]
+    answers = [each for each in map(json.loads, page.frames_sent) if each["type"] in ("move", "fail")]
     first, second, long, raised = (each.get("printed") for each in answers)
     assert (first, second, raised) == ("loaded\n", None, "bot.py, line 4: ValueError: no idea\n")
     assert set(long) == set("\U0001f600 \n") and len(long) <= 2000
@@ -139,7 +167,7 @@ def test_a_battlesnake_plays_as_it_is_and_a_missing_function_is_named(server, ne
     expect(page.locator("#console")).to_contain_text("no function named choose_move")
 
 
-def test_making_loops_stoppable_changes_no_javascript(server, new_page):
+def test_making_loops_stoppable_changes_no_javascript(server, running):
     code = r"""function chooseMove() {
       const texts = ["while (x)", 'for (a;b;c) "', `for (;;) ${1 + 1}`]; // while (
       let n = 0; /* for (; */
@@ -150,13 +178,13 @@ def test_making_loops_stoppable_changes_no_javascript(server, new_page):
       console.log(texts.join("|"), n, { while: (x) => x }.while(7));
       return "PAPER";
     }"""
-    open_editor(page := new_page(), server, "dynamite", code, "javascript")
+    page = running(code, "javascript")
     play(page, server, "dynamite", "house:rock", points_to_win=1)
     expect(page.locator("#console")).to_contain_text('while (x)|for (a;b;c) "|for (;;) 2 6 7')
 
 
-def test_python_has_its_usual_library_and_names_what_it_lacks(server, new_page):
-    open_editor(page := new_page(), server, "dynamite", LIBRARY)
+def test_python_has_its_usual_library_and_names_what_it_lacks(server, running):
+    page = running(LIBRARY)
     play(page, server, "dynamite", "house:rock", points_to_win=1, deadline=60)
     expect(page.locator("#console")).to_contain_text(
         re.compile(r"\[[\d, ]{13}\] 10 4 deque\(\['b', 'c'\], maxlen=2\) y")
@@ -169,11 +197,11 @@ def test_python_has_its_usual_library_and_names_what_it_lacks(server, new_page):
     )
 
 
-def test_python_gives_the_same_values_as_on_a_laptop(server, new_page):
+def test_python_gives_the_same_values_as_on_a_laptop(server, running):
     lines = (Path(__file__).parent / "python_expressions.txt").read_text("utf-8").splitlines()
     code = "".join(f"    print(({line}))\n" for line in lines)
     header = "import collections, itertools, math, random\ndef choose_move():\n"
-    open_editor(page := new_page(), server, "dynamite", f"{header}{code}    return 'PAPER'")
+    page = running(f"{header}{code}    return 'PAPER'")
     play(page, server, "dynamite", "house:rock", points_to_win=1, deadline=60)
     own_random = random.Random()
     own_random.Random = random.Random
@@ -181,13 +209,13 @@ def test_python_gives_the_same_values_as_on_a_laptop(server, new_page):
     assert page.locator("#console .plain").all_text_contents() == [str(eval(line, modules)) for line in lines]
 
 
-def test_no_class_of_a_finished_match_keeps_its_variables_alive(server, new_page):
+def test_no_class_of_a_finished_match_keeps_its_variables_alive(server, running):
     code = """class Table: pass
 def choose_move():
     print(sum(each.__name__ == "Table" for each in object.__subclasses__()))
     return "PAPER"
 """
-    open_editor(page := new_page(), server, "dynamite", code)
+    page = running(code)
     for _ in range(3):
         play(page, server, "dynamite", max_rounds=1, deadline=60)
     expect(page.locator("#console .plain")).to_have_text(["1"] * 3)
@@ -200,22 +228,17 @@ def test_python_looks_ahead_with_the_games_rules(server, new_page):
             print("wins with", move)
     return 3 if 3 in position.moves() else position.moves()[0]
 """
-    rival = open_editor(
-        new_page(), server, "four", "import time\ndef choose_move(turn):\n    return time.sleep(0.01) or 0"
-    )
     open_editor(page := new_page(), server, "four", code)
-    record = play(page, server, "four", rival, deadline=60)
+    with SocketBot(plays("four", 0)) as rival:
+        record = play(page, server, "four", rival.url, deadline=60)
     assert (record["players"][0]["rank"], record["players"][0]["faults"]) == (1, 0)
     expect(page.locator("#console .plain")).to_have_text(["wins with 3"])
 
 
-def test_the_tutorials_bots_beat_rock(server, new_page):
+def test_the_tutorials_bots_beat_rock(server, running):
     tutorial = (shipped_folder("docs") / "first-bot.md").read_text("utf-8")
-    open_editor(page := new_page(), server, "dynamite")
     for language in ("python", "javascript"):
-        page.get_by_label("Language").select_option(language)
-        write(page, re.findall(f"```{language}\n((?:const )?BEATS.*?)```", tutorial, re.S)[0])
-        save(page)
+        page = running(re.findall(f"```{language}\n((?:const )?BEATS.*?)```", tutorial, re.S)[0], language)
         assert moves_in(play(page, server, "dynamite", "house:rock", points_to_win=5)) == ["PAPER"] * 5
 
 
@@ -242,7 +265,7 @@ def test_a_program_reaches_neither_the_network_nor_the_pages_secrets(server, bro
           console.log(`From origin ${origin}, only ${worked} worked.`);
           return "PAPER";
         }""".replace("TARGET", listener.url)
-        open_editor(page := context.new_page(), server, "dynamite", code, "javascript")
+        open_in_javascript(page := context.new_page(), server, "dynamite", code)
         play(page, server, "dynamite", "house:rock", points_to_win=1)
         expect(page.locator("#console")).to_contain_text("From origin null, only arithmetic worked.")
         assert listener.calls == []

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.base.layout import shipped_folder
-from tests.features.joining.editing import bot_id, join, open_editor
+from tests.features.joining.editing import bot_id, join, open_in_javascript
 from tests.support.connected import Program
 from tests.support.server import Arena
 from tests.support.waiting import wait_for
@@ -134,7 +134,7 @@ def test_a_refusal_is_shown_in_the_form_which_keeps_what_was_typed(server, new_p
 
 
 def test_a_page_made_while_a_bot_was_briefly_away_does_not_stay_offline(event, new_page):
-    open_editor(page := new_page(), event, "dynamite")
+    open_in_javascript(page := new_page(), event, "dynamite", "// It never has to play.")
     bot = f"/bots/{bot_id(page)}"
     wait_for(lambda: event.get(f"/api{bot}")["online"])
     owner = page.context.new_page()

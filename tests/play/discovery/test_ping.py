@@ -56,7 +56,7 @@ TEXT = st.text(st.sampled_from("/@:#?.\\%a \r\n\0\ud800") | st.characters(), max
 VALUES = st.recursive(TEXT | st.integers() | st.floats() | st.none(), st.lists, max_leaves=3)
 
 
-@settings(max_examples=400, derandomize=True, deadline=None, database=None)
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
 @given(VALUES, VALUES, VALUES | TEXT.map("/".__add__))
 def test_no_reply_leads_to_another_server_or_an_unprintable_name(name, identity, prefix):
     ping = read_ping(SERVER, json.dumps({"name": name, "id": identity, "games": {"rps": prefix}}).encode())

@@ -5,6 +5,7 @@ import { serve } from "./worker.js";
 
 // The worker stops a loop itself and can name its line, so it gets this much longer to do so.
 const GRACE_MILLISECONDS = 400;
+const MILLISECONDS_TO_START = 20_000;
 
 /** A new sandbox frame, and a promise of its window. */
 export function openFrame() {
@@ -65,6 +66,7 @@ export class Runner {
 
   remove() {
     clearTimeout(this.timer);
+    clearTimeout(this.starting);
     this.port.close();
     this.calls = [];
     this.sandbox.frame.remove();
@@ -92,12 +94,16 @@ export class Runner {
     if (this.isReady && this.unposted.length) this.port.postMessage(this.unposted.splice(0));
   }
 
-  start() {
+  /** A worker that never says that it is ready is replaced, and the next one gets twice as long. */
+  start(patience = MILLISECONDS_TO_START) {
     const { port1, port2 } = new MessageChannel();
     this.port = port1;
     port1.onmessage = ({ data }) => this.port === port1 && this.hear(data);
     this.sandbox.send({ script: `(${serve})(${this.language.start})` }, port2);
-    this.setup.then((setup) => port1.postMessage(setup));
+    this.setup.then((setup) => {
+      port1.postMessage(setup);
+      if (this.sandbox.frame.isConnected) this.starting = setTimeout(() => this.start(2 * patience), patience);
+    });
   }
 
   hear({ ready, failure, log, slow, ...answer }) {
@@ -105,6 +111,7 @@ export class Runner {
     else if (slow) this.output.slow(this.calls[0]?.match, Number(slow), Number(answer.line));
     else if (!ready) this.finish(answer);
     else {
+      clearTimeout(this.starting);
       this.isReady = true;
       this.failure = failure && String(failure);
       this.flush();

@@ -2,20 +2,23 @@ import pytest
 
 from arena.base.errors import Conflict
 from arena.features.training.sparring.comparison import Comparison
+from arena.play.workers.inline import command_worker
 from games.errors import Refusal
 from tests.support.bots import SocketBot, plays, unused_url
 
 
 @pytest.fixture
-def compare(worker, play):
+def compare(database):
     def compare(game, *bots, against=None, most_trials=400):
-        comparison = Comparison(
-            game, bots, {}, against=against, most_trials=most_trials, seed=1, reserved_for=worker.lease
-        )
-        while not comparison.over:
-            comparison.begin_trial()
-            play()
-            comparison.score_trial()
+        with command_worker() as worker:
+            comparison = Comparison(
+                game, bots, {}, against=against, most_trials=most_trials, seed=1, reserved_for=worker.lease
+            )
+            while not comparison.over:
+                comparison.begin_trial()
+                worker.wake()
+                worker.run(lambda: not worker.runners and comparison.trial_has_ended())
+                comparison.score_trial()
         return comparison.record()
 
     return compare
@@ -29,8 +32,8 @@ def test_it_stops_as_soon_as_one_of_two_remote_bots_is_clearly_better(compare, o
 
 
 def test_the_better_bot_is_found_at_tables_of_house_bots_too(compare):
-    record = compare("attrition", "house:skirmisher", "v2=house:all-in", against="House")
-    assert "the new bot (v2) is better than the old bot (skirmisher)" in record["sentence"]
+    record = compare("attrition", "house:gambler", "v2=house:champion", against="House")
+    assert "the new bot (v2) is better than the old bot (gambler)" in record["sentence"]
 
 
 def test_a_bot_is_level_with_itself_since_both_meet_the_same_luck(compare):

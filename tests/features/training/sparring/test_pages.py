@@ -6,15 +6,15 @@ from games.registry import get_game
 from tests.support.bots import SocketBot, plays
 
 
-def test_a_gauntlet_is_followed_live_run_again_and_leads_to_the_scouting_report(arena, new_page):
+def test_a_gauntlet_is_followed_live_run_again_and_leads_to_the_scouting_report(server, new_page):
     watching = Event()
     with SocketBot(plays("rpsls", lambda question: watching.wait(60) and "SPOCK")) as bot:
         body = {"game": "rpsls", "player": f"ada={bot.url}", "matches": 5, "settings": {"deadline": 60}}
-        gauntlet = arena.start().post("/api/gauntlets", body)
-        page = new_page()
+        gauntlet = server.post("/api/gauntlets", body)
+        page = new_page(reduced_motion="reduce")
         page.set_default_timeout(60_000)
-        page.goto(arena.login_link())
-        page.goto(f"{arena.url}/gauntlets/{gauntlet['id']}")
+        page.goto(server.login_link())
+        page.goto(f"{server.url}/gauntlets/{gauntlet['id']}")
         planned = 5 * len(get_game("rpsls").bots)
         expect(page.locator("#gauntlet")).to_contain_text(f"0 of {planned} matches")
 

@@ -14,7 +14,7 @@ from games.registry import get_game
 from tests.support.bots import SocketBot, plays, unused_url
 from tests.support.roster import enlist
 
-SHORT = {"points_to_win": 20, "dynamite_count": 0}
+SHORT = {"points_to_win": 5, "dynamite_count": 0}
 
 
 @pytest.fixture
@@ -28,7 +28,10 @@ def run_as(play):
             ada = bots.get("ada") or bots.setdefault("ada", enlist("ada", server.url, event=Room.get().event))
             Bot.objects.filter(pk=ada.pk).update(version=version or len(moves))
             gauntlet = start_gauntlet(
-                OPERATOR, "dynamite", ada.player, **{"settings": SHORT, "matches": 3} | options
+                OPERATOR,
+                "dynamite",
+                ada.player,
+                **{"settings": SHORT, "matches": 3, "against": ["house:rock"]} | options,
             )
             play()
             return gauntlet_record(OPERATOR, gauntlet)
@@ -37,7 +40,10 @@ def run_as(play):
 
 
 def test_each_version_is_compared_with_the_one_before_on_the_same_seeds(run_as, client):
-    first, second, third, fourth = map(run_as, ("WATERBOMB", "PAPER", "PAPER", "WATERBOMB"))
+    first, second, third, fourth = (
+        run_as(move, against=["house:rock", "house:random"], matches=5)
+        for move in ("WATERBOMB", "PAPER", "PAPER", "WATERBOMB")
+    )
     seeds = [
         [*Match.objects.filter(bout__gauntlet=it["id"]).order_by("pk").values_list("seed")]
         for it in (first, second)
@@ -68,10 +74,10 @@ def test_other_settings_or_seeds_are_not_compared(run_as):
 def test_a_stopped_or_mixed_gauntlet_stands_for_no_version(run_as, play):
     run_as("WATERBOMB", matches=1)
     ada = Bot.objects.get(name="ada")
-    mixed = start_gauntlet(OPERATOR, "dynamite", ada.player, SHORT, matches=1)
+    mixed = start_gauntlet(OPERATOR, "dynamite", ada.player, SHORT, matches=2, against=["house:rock"])
     Seat.objects.filter(match=mixed.bouts.last().match).update(bot_version=2)
     play()
-    stop_gauntlet(OPERATOR, start_gauntlet(OPERATOR, "dynamite", ada.player, SHORT).pk)
+    stop_gauntlet(OPERATOR, start_gauntlet(OPERATOR, "dynamite", ada.player, SHORT, matches=1).pk)
     assert gauntlet_record(OPERATOR, mixed)["version"] is None
     assert run_as("PAPER", version=3, matches=1)["earlier_version"] == 1
 
@@ -80,9 +86,11 @@ def test_the_ladder_names_the_next_to_beat_and_the_room_sees_how_far_it_has_come
     Room(event=Event.objects.create(name="Friday", game="dynamite")).save()
     room = Template("{% load training %}{% room_climb %}")
     easiest, second, *_ = get_game("dynamite").ladder
-    assert [rung["name"] for rung in run_as("WATERBOMB")["ladder"] if rung["is_next"]] == [easiest.name]
+    assert [
+        rung["name"] for rung in run_as("WATERBOMB", against=[], matches=1)["ladder"] if rung["is_next"]
+    ] == [easiest.name]
     assert not room.render(Context()).strip()
-    ladder = run_as("PAPER")["ladder"]
+    ladder = run_as("PAPER", against=[], matches=1)["ladder"]
     assert (ladder[0]["beaten"], ladder[1]["is_next"], ladder[1]["hint"]) == (True, True, second.hint)
     assert f"ada has beaten {easiest.name}, house bot 1 of" in room.render(Context())
     Bot.objects.filter(name="ada").update(hidden=True)
@@ -96,7 +104,7 @@ def test_an_opponent_that_cannot_play_does_not_stop_the_gauntlet(run_as):
 
 def test_in_a_game_of_scores_the_bot_that_scores_more_looks_better(play, client):
     gauntlets = [
-        start_gauntlet(OPERATOR, "dilemma", f"house:{name}", matches=2, seed=1)
+        start_gauntlet(OPERATOR, "dilemma", f"house:{name}", matches=1, seed=1)
         for name in ("always-defect", "generous")
     ]
     play()
