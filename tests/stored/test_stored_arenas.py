@@ -2,13 +2,13 @@ import gzip
 import json
 import re
 import sqlite3
-import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from tests.support import processes
 from tests.support.server import Arena
 from tests.support.waiting import wait_for
 
@@ -75,8 +75,8 @@ def test_an_upgrade_copies_the_database_before_it_migrates(tmp_path):
     arena = Arena(tmp_path / "home", DATABASE_URL="")
     match = arena.run_json("match", "rpsls", "house:rock", "house:random")
     assert not list(arena.home.glob("arena-before-upgrade-*"))
-    older = [sys.executable, HERE.parents[1] / "manage.py", "migrate", "sparring", "zero"]
-    subprocess.run(older, env=arena.environment, check=True, capture_output=True)
+    older = [sys.executable, processes.MANAGE, "migrate", "sparring", "zero"]
+    processes.run(older, arena.environment).check_returncode()
 
     assert arena.run("token").returncode == 0
     [copy] = arena.home.glob("arena-before-upgrade-*.sqlite3")

@@ -18,6 +18,7 @@ import tempfile
 from pathlib import Path
 
 SCRIPTS = Path(os.environ.get("ARENA_TEST_SCRIPTS") or Path(sys.executable).parent)
+MANAGE = Path(__file__).parents[2] / "manage.py"
 MAY_FORK = sys.platform == "linux" and not {"ARENA_TEST_SCRIPTS", "ARENA_TEST_NO_FORKS"} & {*os.environ}
 # No library reads these while it is imported.
 FREE_VARIABLES = ("ARENA_", "DATABASE_URL", "REDIS_URL", "PYTEST_", "DJANGO_", "DOTNET_", "UseShared")
@@ -29,7 +30,7 @@ def start(command, environment, stdout, stderr, folder=None, fork=True):
     if fork and MAY_FORK and _fixed(environment) == USUAL_ENVIRONMENT:
         if program in (str(SCRIPTS / "arena"), str(SCRIPTS / "rpsls")):
             return Fork(command, [program, *words], environment, stdout, stderr, folder)
-        if program == sys.executable and words[0] == "-c":
+        if program == sys.executable and words[0] in ("-c", str(MANAGE)):
             return Fork(command, words, environment, stdout, stderr, folder)
     return subprocess.Popen([program, *words], env=environment, stdout=stdout, stderr=stderr, cwd=folder)
 

@@ -32,17 +32,17 @@ SLOW_FILES = (
     "tests/games/test_python_interface.py",
     "tests/games/test_scouting_report.py",
 )
-# These mostly wait for real networks, so they go first, beside others that have work for the processor.
-WAITING = ("tests/play/outages", "tests/crashes", "tests/play/connected")
+# These have the longest files, so they go first.
+LONGEST = ("tests/play/outages", "tests/crashes", "tests/stored", "tests/features/kits", "tests/access")
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_cmdline_main(config):
-    """Two workers a core, since most tests spend half their time waiting. A few tests are not worth any."""
+    """Three workers a core, since many tests mostly wait. A few tests are not worth any."""
     option = config.option
     few = option.file_or_dir or option.markexpr == "quick"
     if option.numprocesses is None and not (few or option.usepdb or hasattr(config, "workerinput")):
-        option.numprocesses = min(2 * (os.cpu_count() or 1), 12)
+        option.numprocesses = min(3 * (os.cpu_count() or 1), 12)
     return (yield)
 
 
@@ -81,7 +81,7 @@ def pytest_collection_modifyitems(items):
     yield
     # The long files go first, so that no worker is still in one when the others have run out of work.
     items.sort(
-        key=lambda item: (not item.nodeid.startswith(WAITING), item.path not in with_processes, item.path)
+        key=lambda item: (not item.nodeid.startswith(LONGEST), item.path not in with_processes, item.path)
     )
 
 

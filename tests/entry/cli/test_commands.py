@@ -3,20 +3,17 @@ import signal
 import socket
 import sqlite3
 import stat
-import subprocess
 import sys
 from contextlib import closing
-from pathlib import Path
 
 import psutil
 import pytest
 
 from arena.entry.cli.main import all_commands
+from tests.support import processes
 from tests.support.bots import SocketBot, plays, unused_url
 from tests.support.server import Arena
 from tests.support.waiting import is_gone, wait_for
-
-MANAGE = Path(__file__).parents[3] / "manage.py"
 
 
 def test_the_same_seed_gives_the_same_match_and_no_seed_another(arena):
@@ -95,7 +92,7 @@ def test_the_first_serve_needs_no_set_up_keeps_secrets_private_and_stops_on_ctrl
 
 
 def test_a_busy_port_and_a_second_server_get_plain_messages(tmp_path):
-    with Arena(tmp_path / "home", fork=False, DATABASE_URL="") as arena:
+    with Arena(tmp_path / "home", DATABASE_URL="") as arena:
         with socket.create_server(("127.0.0.1", 0)) as taken:
             busy = arena.run("serve", "--no-browser", "--host", "127.0.0.1", "--port", taken.getsockname()[1])
         second = arena.start().run("serve", "--no-browser", "--host", "127.0.0.1", "--port", 0)
@@ -111,9 +108,7 @@ def test_login_prints_a_link_to_the_running_server(server):
 
 def test_manage_py_has_arenas_commands_beside_djangos(arena):
     def manage(*words):
-        return subprocess.run(
-            [sys.executable, MANAGE, *words], env=arena.environment, capture_output=True, text=True
-        )
+        return processes.run([sys.executable, processes.MANAGE, *words], arena.environment)
 
     assert (
         json.loads(manage("match", "rpsls", "house:random", "house:random", "--json").stdout)["game"]
