@@ -117,17 +117,17 @@ def test_a_softwire_bot_plays_as_a_file_with_seeded_dice(tmp_path):
     assert [moves[0] for moves in first.referee.transcript.moves[1:]] == ["DYNAMITE"] * 2
 
 
-@pytest.mark.parametrize(
-    ("name", "source", "cause"),
-    [
-        ("bot.rb", "def choose_move(*)\n  1 / 0\nend", "bot.rb, line 2: ZeroDivision"),
-        ("bot.txt", "", "has stopped"),
-    ],
-)
-def test_a_file_in_another_language_that_fails_says_why(tmp_path, name, source, cause):
-    (tmp_path / name).write_text(source)
-    with pytest.raises(Refusal, match=cause):
-        play("rps", tmp_path / name, "rock")
+def test_an_error_in_a_file_in_another_language_is_raised_with_its_line(tmp_path):
+    (tmp_path / "bot.rb").write_text("def choose_move(*)\n  1 / 0\nend")
+    with pytest.raises(Refusal, match=r"bot\.rb, line 2: ZeroDivision"):
+        play("rps", tmp_path / "bot.rb", "rock")
+
+
+def test_a_file_in_no_known_language_is_told_the_choices(tmp_path, capfd):
+    (tmp_path / "bot.txt").touch()
+    with pytest.raises(Refusal, match="has stopped"):
+        play("rps", tmp_path / "bot.txt", "rock")
+    assert "Unknown kind of file '.txt'" in capfd.readouterr().err
 
 
 def test_stepping_refuses_a_bad_move_and_changes_nothing():
