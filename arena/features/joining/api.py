@@ -139,8 +139,7 @@ def rejoin_bot(request: Request, bot_id: int) -> BotDetails:
 @router.post("/bots/{int:bot_id}/code")
 def issue_code(request: Request, bot_id: int) -> SignInCode:
     """A short code that signs another device in, once, within `seconds`."""
-    seconds = int(signing_in.CODE_LIFETIME.total_seconds())
-    return SignInCode(code=signing_in.issue_code(request.actor, bot_id), seconds=seconds)
+    return SignInCode(code=signing_in.issue_code(request.actor, bot_id), seconds=signing_in.CODE_SECONDS)
 
 
 @router.post("/bots/{int:bot_id}/token")

@@ -17,7 +17,7 @@ from arena.core.bots.models import Bot
 from arena.features.joining.models import SignInCode
 from games.errors import Refusal
 
-CODE_LIFETIME = timedelta(minutes=5)
+CODE_SECONDS = 300
 CODE_LENGTH = 6
 # Without I, L and O, which are read as the digits they resemble, and U, which is taken for V.
 CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
@@ -36,7 +36,7 @@ def issue_code(actor: Actor, bot_id: int) -> str:
     now = timezone.now()
     SignInCode.objects.filter(expires_at__lt=now).delete()
     SignInCode.objects.bulk_create(
-        SignInCode(digest=digest(code), token=token, expires_at=now + CODE_LIFETIME)
+        SignInCode(digest=digest(code), token=token, expires_at=now + timedelta(seconds=CODE_SECONDS))
         for token in newest.values()
     )
     return f"{code[: CODE_LENGTH // 2]}-{code[CODE_LENGTH // 2 :]}"

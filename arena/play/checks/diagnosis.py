@@ -51,8 +51,8 @@ class Diagnosis:
         elif self._failure.kind == FaultKind.TIMEOUT:
             found = self._too_slow()
         else:
-            found = self._miswritten_move() or self._host_refused() or self._wrong_path()
-            found = found or self._another_dialect() or self._error_page() or self._by_fault_kind()
+            evident = self._miswritten_move() or self._host_refused() or self._wrong_path()
+            found = evident or self._another_dialect() or self._error_page() or self._by_fault_kind()
         # The curl lines repeat the start too, since some bots answer nothing before it.
         starts = [each for each in self._trial.exchanges[:-1] if each.phase == "start"]
         lines = [self._subject.curl(each.call) for each in (*starts[-1:], self._failed)]

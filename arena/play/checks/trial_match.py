@@ -42,7 +42,7 @@ class TrialMatch:
         self.over = False
         self._moves: list[Move] = [None] * len(names)
         self._calls = self._make_calls(names, moves)
-        self._make_next_call()
+        self._call_next()
 
     def _make_calls(self, names: Sequence[str], moves: int) -> Iterator[bool]:
         """Yields, for each call, whether an answer will follow."""
@@ -58,13 +58,11 @@ class TrialMatch:
         if referee.rounds_played and (farewell := referee.rules.farewell(referee.state, seat)) is not None:
             yield line.finish(farewell)
 
-    def _make_next_call(self) -> None:
-        if not any(self._calls):
-            self._end()
-
-    def _end(self) -> None:
-        self.over = True
-        self.line.close()
+    def _call_next(self, wanted: bool = True) -> None:
+        """Makes the next call that has an answer, or else ends the match."""
+        if not (wanted and any(self._calls)):
+            self.over = True
+            self.line.close()
 
     def _on_answer(self, kind: CallKind, seconds: float, move: Move, failure: Failure | None) -> None:
         if kind == "move" and not failure:
@@ -72,7 +70,4 @@ class TrialMatch:
                 move = self._moves[self._seat] = self._table.referee.legal(self._seat, move)
             except IllegalMove as error:
                 move, failure = None, Failure(error.kind, str(error))
-        if self._goes_on(Answered(kind, seconds, move, failure)):
-            self._make_next_call()
-        else:
-            self._end()
+        self._call_next(self._goes_on(Answered(kind, seconds, move, failure)))

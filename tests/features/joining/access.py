@@ -8,7 +8,7 @@ API = [
     *rows(OWNER, "GET /api/bots/{connecting}/hand-ins", "GET /api/bots/{connecting}/hand-ins/{hand_in}"),
     Row("POST /api/bots/{connecting}/hand-ins/{hand_in}/check", ORGANISER, {"passed": True}),
     Row("GET /api/hand-ins", ORGANISER),
-    Row("POST /api/bots/running-code", OWNER, {"sha256": "0" * 64}),
+    Row("POST /api/bots/running-code", frozenset({"owner", "other owner"}), {"sha256": "0" * 64}),
     Row("GET /api/bots/{connecting}/draft", OWNER),
     Row("PUT /api/bots/{connecting}/draft", OWNER, {"language": "python", "text": "pass"}),
 ]

@@ -63,9 +63,10 @@ def hand_in(request: Request, bot_id: int, filename: str) -> HandInRecord:
 @router.post("/bots/running-code")
 def note_running_code(request: Request, body: RunningCode) -> Record:
     """A kit sends the hash of its file with its bot's token, so that changed code is a new version."""
-    if len(request.actor.bot_ids) != 1:
-        raise Forbidden("Send this with one bot's token.")
-    versions.note_running_code(min(request.actor.bot_ids), body.sha256)
+    if not request.actor.bot_ids:
+        raise Forbidden("Send this with the bot's token.")
+    bot = policy.own_bot(request.actor, max(request.actor.bot_ids), "say what code it runs")
+    versions.note_running_code(bot.pk, body.sha256)
     return Record()
 
 

@@ -21,11 +21,11 @@ def in_play(bot: Bot, but_match: int = 0, but_gauntlet: int = 0) -> dict[str, An
     groups = matches.exclude(alone).values(
         tournament=F("fixture__tournament"), name=F("fixture__tournament__name"), gauntlet=F("bout__gauntlet")
     )
-    counts = {str(status): Count("pk", filter=Q(status=status)) for status in (Status.RUNNING, Status.PAUSED)}
+    running, paused = (Count("pk", filter=Q(status=status)) for status in (Status.RUNNING, Status.PAUSED))
     singles = matches.filter(alone).exclude(pk=but_match).order_by("pk").prefetch_related("seats")
     return {
         "bot": bot,
         "waits": but_match or but_gauntlet,
-        "groups": groups.annotate(left=Count("pk"), **counts).order_by("-running"),
+        "groups": groups.annotate(left=Count("pk"), running=running, paused=paused).order_by("-running"),
         "matches": singles[:MOST_MATCHES],
     }
