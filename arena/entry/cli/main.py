@@ -7,8 +7,6 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
 
-from arena.base.database import storage_refusal
-from arena.entry.boot import boot, setup
 from arena.entry.cli import commands
 from arena.entry.cli.arguments import Parser
 from arena.entry.cli.output import report
@@ -47,6 +45,8 @@ def run_command(program: str, command: Callable[[], int | None]) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception as error:
+        from arena.base.database import storage_refusal
+
         if refusal := error if isinstance(error, Refusal) else storage_refusal(error):
             report(f"{program}: {refusal}")
         elif isinstance(error, OSError) and error.filename:
@@ -56,7 +56,7 @@ def run_command(program: str, command: Callable[[], int | None]) -> int:
         return 2
 
 
-def _dispatch(name: str, words: list[str]) -> int | None:
+def _dispatch(name: str, words: list[str]) -> int:
     if name not in all_commands():
         overview = Parser(
             "arena", description="A bot arena for a room full of programmers. Alone, it serves."
@@ -67,6 +67,9 @@ def _dispatch(name: str, words: list[str]) -> int | None:
         overview.parse_args([name])
     site = name in commands.WITH_PAGES or any(word.startswith("--ht") for word in words)
     if has_database := name not in commands.WITHOUT_DATABASE:
+        # Late, since `--help` and some commands start much sooner without Django.
+        from arena.entry.boot import boot, setup
+
         setup(site=site)
     command = import_module(f"{commands.__name__}.{name.replace('-', '_')}")
     command.describe(parser := Parser(f"arena {name}", description=command.__doc__))
@@ -75,5 +78,4 @@ def _dispatch(name: str, words: list[str]) -> int | None:
     # An import can replace a database that is too damaged to open.
     if has_database and name != "import":
         boot(site=site)
-    result: int | None = command.run(args)
-    return result
+    return int(command.run(args) or 0)

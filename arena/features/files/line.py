@@ -40,11 +40,17 @@ class FileLine(Line):
         optional = conversation.referee.game.protocol.stateless and bool(self._program.submission.command)
         seed = seed_of_seat(conversation.referee.seed, conversation.seat)
         self._unsent.append(conversation.start(briefing, needs_answer=not optional, seed=seed))
-        return not optional and self._send_when_free(needs_a_core=True)
+        if not optional:
+            self._programs.when_a_core_is_free(self._take_core)
+        return not optional
 
     def ask(self, question: Message | None) -> bool:
         self._unsent.append(self._conversation.turn(question))
-        return self._send_when_free(needs_a_core=self._program.has_been_slow)
+        if self._program.has_been_slow:
+            self._programs.when_a_core_is_free(self._take_core)
+        else:
+            self._send()
+        return True
 
     def tell(self, report: Any) -> bool:
         """It goes with the next question, in one write."""
@@ -65,13 +71,6 @@ class FileLine(Line):
         if self._process:
             self._write(self._process, self._conversation.end())
             self._program.give_back(self._process, reusable=not is_busy)
-
-    def _send_when_free(self, *, needs_a_core: bool) -> bool:
-        if needs_a_core:
-            self._programs.when_a_core_is_free(self._take_core)
-        else:
-            self._send()
-        return True
 
     def _take_core(self) -> None:
         if self._closed:

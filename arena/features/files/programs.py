@@ -41,7 +41,7 @@ class Programs:
         self.idle: dict[Process, Program] = {}
         """The longest idle first."""
         self.all: WeakSet[Program] = WeakSet()
-        self.running: set[Process] = set()
+        self.processes: WeakSet[Process] = WeakSet()
         self._free_cores = CORES
         self._waiting_for_a_core: deque[Callable[[], object]] = deque()
 
@@ -61,13 +61,12 @@ class Programs:
 
     def stop(self, process: Process) -> None:
         self.idle.pop(process, None)
-        self.running.discard(process)
         process.on_exit = ignore
         process.stop()
 
     def close(self) -> None:
         self._waiting_for_a_core.clear()
-        for process in list(self.running):
+        for process in list(self.processes):
             self.stop(process)
         self.children.close()
 
@@ -92,8 +91,7 @@ class Program:
             del programs.idle[process]
             if not process.failure:
                 return process
-            programs.stop(process)
-        programs.running.add(process := Process(programs.loop, programs.children, self._show))
+        programs.processes.add(process := Process(programs.loop, programs.children, self._show))
         process.start(self._next_command)
         return process
 

@@ -85,13 +85,12 @@ class Children:
         return verdict.read_text() if known.scratch and verdict.exists() else ""
 
     def close(self) -> None:
-        if not self._guard:
-            return
-        self._tell_guard(None)
-        # The guard sees that a child has ended only once it has been waited for.
-        for child in self._ending:
-            child.wait()
-        self._guard.communicate()
+        if self._guard:
+            self._tell_guard(None)
+            # The guard sees that a child has ended only once it has been waited for.
+            for child in self._ending:
+                child.wait()
+            self._guard.communicate()
 
     def _tell_guard(self, child: Child | None) -> None:
         self._guard = self._guard or _popen(Command([*GUARD, str(self.workspace)]), DEVNULL)

@@ -83,11 +83,12 @@ class Sandbox:
 
     def _command(self, submission: Submission, commands: Commands, readable: list[Path]) -> Command:
         """Each process gets a scratch folder, with a copy of the bot's files in it."""
-        scratch, files = tempfile.mkdtemp(dir=self._workspace), submission.copy and submission.copy.path
+        scratch = tempfile.mkdtemp(dir=self._workspace)
+        files = str(submission.copy.path) if submission.copy else ""
         rivals = submission.origin and submission.origin.parent
         plan = launcher.Plan(
             scratch=scratch,
-            files=str(files or ""),
+            files=files,
             folder=os.path.relpath(submission.folder, files) if submission.folder else "",
             readable=[*self._system, *map(str, readable), commands.output],
             run=commands.run,
