@@ -10,7 +10,7 @@ from arena.base.web.gate import Gate, turn_away
 from arena.base.web.pages import Pages
 from arena.features.classes.socket_door import SocketDoor
 
-_django = FairQueue(Pages())  # type: ignore[arg-type]
+_django = FairQueue(Pages())
 _modules = list(modules_named("sockets"))
 _waiting = [route for module in _modules for route in getattr(module, "http_urlpatterns", [])]
 _sockets = [route for module in _modules for route in module.urlpatterns]

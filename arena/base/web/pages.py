@@ -6,6 +6,7 @@ bots' moves. These threads last, so they also keep their connection to SQLite, w
 
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
+from typing import Any
 
 from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIHandler
@@ -15,7 +16,7 @@ from django.http import HttpRequest, HttpResponseBase
 from servestatic.middleware import ServeStaticMiddleware
 
 from arena.base import limits
-from arena.base.web.gate import Receive, Scope, Send
+from arena.base.web.gate import Receive, Send
 
 
 class Pages(ASGIHandler):
@@ -28,7 +29,7 @@ class Pages(ASGIHandler):
         request_started.disconnect(reset_queries)
         request_started.disconnect(close_old_connections)
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
         """A page has two dozen static files, and Django and a thread for each would cost more than the page."""
         if not (static_file := self._static_files.get(scope["path"])):
             return await super().__call__(scope, receive, send)

@@ -65,7 +65,8 @@ class SocketDoor:
         if terms != self._terms:
             self._terms, sockets = terms, dict(self._open)
             for serving, may_stay in zip(sockets, await in_thread(_may_enter, sockets.values()), strict=True):
-                if not may_stay and self._open.pop(serving, None):
+                if not may_stay and serving in self._open:
+                    del self._open[serving]
                     serving.cancel()
 
 

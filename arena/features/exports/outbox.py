@@ -12,7 +12,7 @@ from datetime import timedelta
 import orjson
 import requests
 from django.db import connection
-from django.db.models import F, Max, Q, QuerySet
+from django.db.models import F, Max, Model, Q, QuerySet
 from django.utils import timezone
 
 from arena.base import limits
@@ -117,7 +117,7 @@ def _queue(webhook: Webhook, matches: QuerySet[Match], tournaments: QuerySet[Tou
         Delivery.objects.bulk_create(Delivery(webhook=webhook, **{field: pk}) for pk in ids)
 
 
-def _last_id(rows: QuerySet[Match] | QuerySet[Tournament]) -> int:
+def _last_id(rows: QuerySet[Model]) -> int:
     return int(rows.aggregate(last=Max("pk", default=0))["last"])
 
 

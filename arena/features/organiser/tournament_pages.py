@@ -65,7 +65,9 @@ def control_page(request: Request, tournament_id: int) -> HttpResponse:
         "shared_owners": sharing_an_owner(view.entrants),
         "undo": corrections.next_to_undo(tournament),
         "others_online": json.dumps([bot.player for bot in entries.others_online(tournament)]),
-        "void_matches": tournament.all_matches.filter(pk__in=[it.match_id for it in view.void[:VOID_SHOWN]]),
+        "void_matches": tournament.all_matches.filter(
+            pk__in=[it.match_id for it in view.void[:VOID_SHOWN] if it.match_id]
+        ),
         "playoffs": Tournament.objects.filter(seeded_from=tournament).exclude(status=Stage.CANCELLED),
         "top": min(int(operations.TOP.default), len(view.format.active)),
     }

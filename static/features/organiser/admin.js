@@ -19,7 +19,7 @@ for (const settings of document.querySelectorAll("fieldset[data-game]")) checkTa
 
 // A list is filtered as soon as an option is chosen.
 document.addEventListener("change", ({ target }) => {
-  if (target.matches("[data-filters] select")) target.closest("form").requestSubmit();
+  if (target instanceof HTMLSelectElement && target.closest("[data-filters]")) target.form.requestSubmit();
 });
 
 // The browser may bring back earlier choices, as after Back.

@@ -29,7 +29,7 @@ TIMES = pydantic.Field(gt=datetime(2, 1, 1, tzinfo=UTC), lt=datetime(9999, 1, 1,
 class Archive:
     def __init__(self, packed: IO[bytes], size: int, progress: Progress) -> None:
         self._file = gzip.GzipFile(fileobj=packed)
-        self._show_progress = lambda: progress(packed.tell() if packed.seekable() else 0, size)
+        self._packed, self._size, self._progress = packed, size, progress
         self._line_number = self._bytes_read = 0
         self.migrations = self._read_header()
         """The last of each app, as the file's writer had them."""
@@ -65,10 +65,11 @@ class Archive:
                 # Not through the ORM, which would set each row's creation time to now.
                 insert_rows(model, [str(field.column) for field in (*fields, *absent)], batch)
                 batch, batch_start = [], self._bytes_read
-                self._show_progress()
+                self._progress(self._packed.tell() if self._packed.seekable() else 0, self._size)
 
     def _rows(self, label: str, fields: list["Field[Any, Any]"]) -> Iterator[tuple[Any, ...]]:
-        row_type = pydantic.TypeAdapter[Any](GenericAlias(tuple, tuple(map(_type_of, fields))))
+        columns: Any = GenericAlias(tuple, tuple(map(_type_of, fields)))
+        row_type = pydantic.TypeAdapter[Any](columns)
         while type(row := self._next()) is list and len(row) == len(fields):
             try:
                 yield row_type.validate_python(row)
