@@ -1,5 +1,7 @@
 import pytest
 
+pytest.register_assert_rewrite("tests.features.kits.conformance", "tests.features.kits.held")
+
 
 @pytest.fixture
 def write(tmp_path):

@@ -57,6 +57,8 @@ class Window:
         return self.run("return arguments[0].textContent", self.find(selector, text))
 
     def click(self, selector, text=""):
+        # A press that comes too soon after the last counts as a double press.
+        self.find("body:not(:has(.press-shield))")
         element = self.find(selector, text)
         self.run("arguments[0].scrollIntoView({ block: 'center', behavior: 'instant' })", element)
         self._call(f"/element/{next(iter(element.values()))}/click", {})

@@ -112,7 +112,7 @@ def test_only_what_belongs_to_one_machine_is_left_out():
         ]
         assert all(field.null and field.related_model._meta.label == "matches.Lease" for field in dropped)
     left_out = {model.__name__ for model in own if model not in exported_tables().values()}
-    of_processes = {"Lease", "Claim", "Scan", "SharedSecret"}
+    of_processes = {"Lease", "Claim", "Presence", "Scan", "SharedSecret"}
     of_open_pages = {"Party", "Person", "SignInCode", "RoomCheck", "Remote", "Progress"}
     assert left_out <= of_processes | of_open_pages
 
