@@ -279,8 +279,9 @@ def _ranking(view: TournamentView, before: dict[int, Standing] | None = None) ->
     for entrant, it, figures in view.table[:MOST_NAMES]:
         rank, (measure, figure) = it.rank if it.played or it.byes else None, next(iter(figures.items()))
         gain = before and f"+{shown(it.measure - before[entrant.number].measure)}".replace("+-", "-")
+        byes = it.byes if "Byes" in figures else 0
         if not it.withdrawn:
-            rows.append({"name": entrant.name, "rank": rank, "figure": figure, "gain": gain})
+            rows.append({"name": entrant.name, "rank": rank, "figure": figure, "gain": gain, "byes": byes})
     return {"rows": rows, "measure": measure}
 
 

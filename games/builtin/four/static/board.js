@@ -41,7 +41,7 @@ function disc(seat) {
 const moverOf = (frame) => frame.moves.findIndex((move) => move !== null);
 
 function side(snapshot, seat) {
-  const turns = snapshot.recent.filter((each) => each.moves[seat] !== null).slice(-5);
+  const turns = snapshot.recent.filter((each) => each.moves[seat] !== null).slice(-4);
   const columns = turns.map((each) => el("li", { "data-key": each.round }, label(each.moves[seat])));
   return seatCard(
     snapshot,

@@ -69,7 +69,7 @@ function card({ players, recent, status }, seat, colour) {
     { class: death ? "out" : status === "finished" && player.rank === 1 && "won", style: { "--colour": colour } },
     emblem(player.name, colour),
     el("span.who", el("b", player.name), faultMark(player), !death && shout && el("q", { title: shout }, shout)),
-    el("b.length", { title: "Length" }, scores[seat], el("span.visually-hidden", " long")),
+    el("b.length", scores[seat], el(players.length > 4 ? "span.visually-hidden" : "small", " long")),
     death
       ? el("small.fate", `Turn ${figure(death.turn)}`, el("span.how", `: ${deathInWords(death, players)}`))
       : el("span.health", { ...meter, class: health[seat] < HUNGRY_BELOW ? "low" : null }),

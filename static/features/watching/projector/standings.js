@@ -1,5 +1,5 @@
 // The standings, alone or in a round robin's race. The leaders stay in view while the rest go by in pages.
-import { figure } from "/static/js/board-parts.js";
+import { count, figure } from "/static/js/board-parts.js";
 import { el, morph, svg } from "/static/js/dom.js";
 import { emblem } from "/static/js/emblem.js";
 import { card } from "./bracket.js";
@@ -21,13 +21,13 @@ const KEY_BY_SCORE = { won: "Above average", lost: "Below", "level.playing": "In
 const GLIDE = { duration: 400, easing: "ease-in-out" };
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
-const row = ({ name, rank, figure: points, gain }) =>
+const row = ({ name, rank, figure: points, gain, byes }) =>
   el(
     "li",
     { "data-key": name },
     el("span.rank", { "data-rank": rank }, rank ?? "–"),
     emblem(name),
-    el("span.name", name),
+    el("span.name", name, byes > 0 && el("span.byes", ` ${count(byes, "bye")}`)),
     gain && el("span.gain", gain),
     el("b.display", points),
   );
@@ -42,7 +42,10 @@ export function standings(root) {
         el("p", el("span", "Bot"), rows[0]?.gain && el("span.gain", "This round"), el("b", measure));
       morph(headings, heading());
       morph(list, rows.map(row));
+      list.style.setProperty("--widest-figure", `${Math.max(...rows.map((each) => String(each.figure).length))}ch`);
       fitList(list, rows, SIZES);
+      // The heading of the gains stands above them only if the one beside it is as wide as its column.
+      root.style.setProperty("--figure-column", `${list.querySelector("b")?.offsetWidth ?? 0}px`);
       const across = getComputedStyle(list).gridTemplateColumns.split(" ").length;
       morph(headings, Array.from({ length: across }, heading));
       Object.assign(headings.style, { width: `${list.offsetWidth}px`, gridTemplateColumns: `repeat(${across}, 1fr)` });
