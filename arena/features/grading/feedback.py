@@ -12,12 +12,12 @@ from pathlib import Path
 from django.template.loader import render_to_string
 from django.utils.text import slugify
 
-from arena.base.layout import shipped_folder
 from arena.core.matches.records import public_match
 from arena.core.matches.transcripts import load_transcripts
 from arena.features.files.trial import in_words
 from arena.features.grading.marks import Mark
 from arena.features.grading.playing import ANONYMOUS, Result
+from arena.features.publishing.assets import static_file
 from arena.features.publishing.pages import replay_html
 from arena.features.submissions.players import split_label
 from arena.features.submissions.submission import read_code
@@ -25,7 +25,7 @@ from games.contract import Game, Message
 from games.errors import Refusal
 
 MARKER = ".arena-feedback"
-STYLES = ("css/tokens.css", "features/grading/feedback.css")
+STYLES = ("/static/css/tokens.css", "/static/features/grading/feedback.css")
 MOST_ERRORS, MOST_REPLAYS, MATCHES_SEARCHED, LINES_AROUND = 5, 4, 50, 3
 
 
@@ -47,7 +47,7 @@ class Feedback:
     def write(self, marks: Sequence[Mark]) -> None:
         names = [slugify(f"{it.row.name[:60]} {(it.row.id or '')[:20]}", allow_unicode=True) for it in marks]
         counts, placed = Counter(names), len({mark.submission for mark in marks if mark.place})
-        style = "".join((shipped_folder("static") / it).read_text("utf-8") for it in STYLES)
+        style = b"".join(map(static_file, STYLES)).decode()
         shared = {"game": self.game, "style": style, "placed": placed}
         for number, (mark, name) in enumerate(zip(marks, names, strict=True), 1):
             folder = self.folder / (name if name and counts[name] == 1 else f"{name}.{number}")

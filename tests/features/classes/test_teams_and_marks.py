@@ -142,3 +142,10 @@ def test_graded_marks_are_shown_and_downloaded_as_they_were_given(organiser, eve
     assert marks(organiser, f"graded={pk}", *sheet.columns) == ["<b>Ada 001815 0.75", "Bob 2"]
     organiser.delete(f"/api/class/marks/{pk}")
     assert "Week 1" not in organiser.get("/admin/class/").text
+
+
+def test_a_graded_value_has_its_range_under_it(organiser, event):
+    sheet = Sheet(["name", "place", "place low", "place high"], [["Ada", 2, 1, 5], ["Bob", 9, 9, 9]])
+    keep(OPERATOR, "Week 1", sheet)
+    page = organiser.get("/admin/class/").text
+    assert "1 to 5" in page and "9 to 9" not in page and "place low" not in page

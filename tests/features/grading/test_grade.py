@@ -86,11 +86,16 @@ def test_feedback_shows_an_error_at_its_line_and_names_nobody_else(graded):
     assert not any("Cy Ng" in file.read_text() for file in pages[1].parent.glob("*.html"))
 
 
+def test_feedback_needs_no_other_file_for_its_looks(graded):
+    page = Path(graded[2]["people"][0]["feedback"]).read_text()
+    assert re.findall(r'url\("(\w*)', page) == ["data"] and "font-src data:" in page
+
+
 def test_feedback_has_a_replay_of_a_loss_and_a_line_that_plays_it_again(graded):
     arena, _, record = graded
     page = Path(record["people"][1]["feedback"])
     losses = re.findall(
-        r'(?s)href="(replay-\d.html)">\s*Watch\s+a loss.*?<pre>arena (.*?)</pre>', page.read_text()
+        r'(?s)href="(replay-\d.html)">\s*Watch\s+a loss.*?<pre.*?>arena (.*?)</pre>', page.read_text()
     )
     assert len(losses) == 2
     for replay, line in losses:

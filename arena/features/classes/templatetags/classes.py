@@ -23,12 +23,18 @@ def left_out(tournament: Tournament) -> dict[str, object]:
 
 @register.inclusion_tag("features/classes/marks_table.html")
 def marks_table(sheet: Sheet) -> dict[str, object]:
-    """Without the columns that would say nothing on the page. A row's problem goes under its name."""
+    """Without the columns that would say nothing. A problem goes under its name, and a range under its value."""
     records = [{heading: _as_text(value) for heading, value in it.items()} for it in sheet.records()]
-    unsaid = (*TOURNAMENT, "email", "problem")
+    ends = [f"{it} {end}" for it in sheet.columns for end in ("low", "high")]
+    unsaid = (*TOURNAMENT, "email", "problem", *ends)
     headings = [it for it in sheet.columns if it not in unsaid and any(record[it] for record in records)]
-    rows = [(record.get("problem"), [(it, record[it]) for it in headings]) for record in records]
+    rows = [(row.get("problem"), [(it, row[it], _range(row, it)) for it in headings]) for row in records]
     return {"headings": headings, "rows": rows}
+
+
+def _range(record: dict[str, str], heading: str) -> str:
+    low, high = record.get(f"{heading} low"), record.get(f"{heading} high")
+    return "" if low == high else f"{low} to {high}"
 
 
 def _as_text(value: object) -> str:
