@@ -1,6 +1,8 @@
 import os
 import shutil
 import signal
+from random import Random
+from types import SimpleNamespace
 
 import pytest
 from django.contrib.auth.management import create_permissions
@@ -47,13 +49,16 @@ def django_db_setup(django_db_blocker):
 
 
 @pytest.fixture
-def database(transactional_db):
+def database(transactional_db, monkeypatch):
     """The database inside the test's own process, with the house bots and real commits."""
     from django.contrib.contenttypes.models import ContentType
 
     from arena.base import rates
     from arena.core.bots.house import enrol_house_bots
 
+    # A match that is given no seed has the same luck in every run.
+    dice = SimpleNamespace(randbits=Random(0).getrandbits)
+    monkeypatch.setattr("arena.core.matches.models.secrets", dice)
     rates.paid_until.clear()
     ContentType.objects.clear_cache()
     enrol_house_bots()
