@@ -3,6 +3,7 @@ from contextlib import suppress
 import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
+from websockets.frames import Frame, Opcode
 
 from tests.support.connected import PollingClient, SocketClient, enrol, last_fault, start_match
 from tests.support.waiting import wait_for
@@ -182,11 +183,18 @@ def test_a_flood_is_cut_off_with_a_named_fault_in_bounded_memory(server, new_bot
         with suppress(ConnectionClosed):
             for _ in range(50_000):
                 client.send_text('{"type":"ping"}'.ljust(4000))
-        assert_dismissed(client, "flood", retry=True)
+        assert last_fault(server, path)["kind"] == "flood"
         assert web.memory_info().rss - before < 30_000_000
         assert honest.play("PAPER")["scores"] == [300, 0]
-    assert last_fault(server, path)["kind"] == "flood"
     assert server.until_ended(other)["players"][0]["faults"] == 0
+
+
+def test_a_bot_that_floods_is_told_why_it_is_cut_off(server, new_bot):
+    with SocketClient(server, new_bot().token) as client:
+        client.expect("welcome")
+        # In one write: the library drops what it has received if the socket closes while it is sending.
+        client.socket.socket.sendall(Frame(Opcode.TEXT, b'{"type":"ping"}').serialize(mask=True) * 500)
+        assert_dismissed(client, "flood", retry=True)
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,22 @@ def first_turns(client, count):
     return [client.expect("turn") for _ in starts]
 
 
+def open_together(server, bot, client, count, **settings):
+    """The paths and first turns of matches with little time.
+
+    A busy machine takes seconds to start them, so they wait behind a request with a long deadline, at no cost.
+    """
+    (patient,) = start_matches(server, bot, 1)
+    oldest = client.expect("start")
+    paths = start_matches(server, bot, count, **settings)
+    starts = [client.expect("start") for _ in paths]
+    server.post(patient.partition("?")[0] + "/stop")
+    client.expect("end")
+    for start in (oldest, *starts):
+        client.answer(start)
+    return paths, [client.until("turn") for _ in paths]
+
+
 def play_out(client, count, think=0):
     """Returns the rounds whose results it heard, by match, and the most matches that were open at once."""
     rounds, open_matches, most, ended = defaultdict(list), set(), 0, 0
@@ -85,9 +101,9 @@ def test_a_capacity_out_of_range_is_refused_with_the_range(server, new_bot, tran
 def test_waiting_behind_other_turns_costs_neither_a_fault_nor_clock_time(server, new_bot):
     bot = new_bot("dynamite")
     with proven_quick(server, bot, SocketClient, 20) as client:
-        paths = start_matches(server, bot, 14, points_to_win=1, deadline=3, clock=3)
+        paths, turns = open_together(server, bot, client, 14, points_to_win=1, deadline=3, clock=3)
         # Answering all fourteen takes longer than any one's deadline and clock.
-        for turn in first_turns(client, 14):
+        for turn in turns:
             time.sleep(0.3)
             client.answer(turn, "PAPER")
         assert outcomes(server, paths) == {(1, 0, False): 14}
@@ -95,9 +111,8 @@ def test_waiting_behind_other_turns_costs_neither_a_fault_nor_clock_time(server,
 
 def test_a_bot_cannot_think_for_free_by_holding_many_matches(server, new_bot):
     bot = new_bot("dynamite")
-    with proven_quick(server, bot, SocketClient, 3) as client:
-        paths = start_matches(server, bot, 3, points_to_win=2, clock=2)
-        slow, *quick = first_turns(client, 3)
+    with proven_quick(server, bot, SocketClient, 4) as client:
+        paths, (slow, *quick) = open_together(server, bot, client, 3, points_to_win=2, clock=2)
         time.sleep(3)
         for turn in (slow, *quick):
             client.answer(turn, "PAPER")
@@ -109,8 +124,7 @@ def test_a_bot_cannot_think_for_free_by_holding_many_matches(server, new_bot):
 def test_a_bot_that_is_away_for_a_deadline_takes_one_fault_and_not_one_in_each_match(server, new_bot):
     bot = new_bot("dynamite")
     with proven_quick(server, bot, SocketClient, 10) as client:
-        paths = start_matches(server, bot, 8, deadline=3)
-        first_turns(client, 8)
+        paths, _ = open_together(server, bot, client, 8, deadline=3)
     wait_for(lambda: any(server.get(path)["rounds_played"] for path in paths))
     with connected(server, bot, SocketClient, 10) as client:
         while not all(server.get(path)["status"] == "finished" for path in paths):
