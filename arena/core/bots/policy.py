@@ -68,10 +68,10 @@ def known_by_url() -> BotQuerySet:
     return Bot.objects.filter(UNLISTED)
 
 
-def opponents(game: str, event: Event | None) -> list[Bot]:
+def opponents(game: str, event: Event | None) -> BotQuerySet:
     """The bots that anyone may play right now."""
     ready = roster(event).filter(game=game).ready().order_by("pk")
-    return list(ready.filter(kind=Kind.HOUSE) if event and event.frozen_at else ready)
+    return ready.filter(kind=Kind.HOUSE) if event and event.frozen_at else ready
 
 
 def visible_bot(actor: Actor, bot_id: int) -> Bot:

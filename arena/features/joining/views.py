@@ -91,16 +91,17 @@ def bot(request: Request, bot_id: int) -> HttpResponse:
     # Read first: if the bot changes while the page is made, the page then knows that it is out of date.
     changed = page_state(bot_id)["changed"]
     shown = policy.visible_bot(request.actor, bot_id)
-    game, event = get_game(shown.game), Room.get().event
+    game, room = get_game(shown.game), Room.get()
+    event = room.event
     matches = Match.objects.on_record().played_by(shown.pk).filter(BEGUN)
-    may_play = Room.get().guest_play or request.actor.is_organiser
+    may_play = room.guest_play or request.actor.is_organiser
     context: dict[str, Any] = {
         "bot": shown,
         "game": game,
         "may_run": request.actor.owns(shown.pk) and not policy.why_barred(shown),
         "may_scout": may_scout(request.actor, shown),
         "changed": changed,
-        "playable": may_play and shown in policy.opponents(game.slug, event),
+        "playable": may_play and policy.opponents(game.slug, event).contains(shown),
         "is_past": policy.is_past(shown, event),
         "matches": matches.order_by("-pk").prefetch_related("seats")[:RECENT_MATCHES],
     }
@@ -164,7 +165,7 @@ def _own_bots(request: Request) -> list[Bot]:
 
 def _practice(own: Bot, game: Game) -> dict[str, Any]:
     event = Room.get().event
-    others = [bot for bot in policy.opponents(game.slug, event) if bot != own]
+    others = policy.opponents(game.slug, event).exclude(pk=own.pk).only("name", "kind", "strategy")
     return {
         "ready": [bot for bot in others if bot.is_remote],
         "levels": by_level(game, others),

@@ -15,6 +15,8 @@ from arena.features.ratings.fits import Version, fit_of, rated_matches
 from games.contract import Game
 from games.registry import all_games, get_game
 
+OUTCOMES = ("wins", "draws", "losses")
+
 
 class OpponentRecord(Record):
     """Its figures count duels: at a table of several, one against each other bot."""
@@ -56,6 +58,7 @@ class Leaderboard:
         self.rows = []
         # Mean scores can be small.
         decimals = 1 if abs(fit.points).max(initial=0) < 100 else None
+        totals = {key: getattr(tally, key).sum(axis=1).tolist() for key in OUTCOMES}
         for (bot_id, version), number in numbers.items():
             if bot_id in bots and (all_versions or version == latest[bot_id]):
                 rating, margin = (round(it, decimals) for it in fit.rating(number))
@@ -63,7 +66,7 @@ class Leaderboard:
                     name=bots[bot_id].shown_name,
                     bot=bot_id,
                     version=version,
-                    **self._duels(number, slice(None)),
+                    **{key: totals[key][number] for key in OUTCOMES},
                     rank=1,
                     rating=rating,
                     margin=margin,
@@ -87,13 +90,10 @@ class Leaderboard:
 
     def against(self, row: RatingRecord, rival: RatingRecord) -> OpponentRecord | None:
         """`None` if they have not met."""
-        if not any((duels := self._duels(*self.pair(row, rival))).values()):
+        duels = {key: int(getattr(self.fitted.tally, key)[self.pair(row, rival)]) for key in OUTCOMES}
+        if not any(duels.values()):
             return None
         return OpponentRecord(name=rival["name"], bot=rival["bot"], version=rival["version"], **duels)
-
-    def _duels(self, number: int, rivals: int | slice) -> dict[str, int]:
-        tally = self.fitted.tally
-        return {key: int(getattr(tally, key)[number, rivals].sum()) for key in ("wins", "draws", "losses")}
 
 
 def game_to_rate(typed: str, event: Event | None) -> Game:

@@ -1,3 +1,5 @@
+from functools import lru_cache
+
 import segno
 from django import template
 from django.utils.html import format_html
@@ -25,6 +27,12 @@ def door_code() -> str:
 def qr_code(url: str, carries_door_code: bool = True) -> SafeString:
     if carries_door_code and (code := door_code()):
         url += ("&" if "?" in url else "?") + urlencode({"door": code})
+    return _drawn(url)
+
+
+@lru_cache
+def _drawn(url: str) -> SafeString:
+    """Kept, since drawing one takes a fifth of the front page's time."""
     picture = segno.make_qr(url, error="m").svg_inline(omitsize=True, border=2, dark="#1d1640")
     return format_html(
         '<div class="qr" role="img" aria-label="QR code for {}">{}</div>', url, mark_safe(picture)

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from html import escape
 from itertools import groupby, islice
 from statistics import fmean
 from typing import NamedTuple
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.utils import timezone
+from django.utils.safestring import mark_safe
 
 from arena.core.tournaments.history import ScheduledMatch, history_of
 from arena.core.tournaments.models import Entrant
@@ -71,6 +73,12 @@ class Cell(NamedTuple):
     text: str = ""
     detail: str = ""
     link: str = ""
+
+    def html(self) -> str:
+        """A template or `format_html` takes several times as long over a table's thousand cells."""
+        style, text, detail, link = map(escape, self)
+        content = f'<a href="{link}" title="{detail}">{text}</a>' if link else text
+        return mark_safe(f'<td class="{style}">{content}</td>')
 
 
 class TournamentView(Overview):
