@@ -53,8 +53,8 @@ def test_the_newest_hand_in_that_passes_plays_in_the_sandbox_and_its_owner_hears
 def test_a_tournament_keeps_the_version_with_which_it_started(arena, ada):
     hand_in(arena, ada, PAPER)
     wait_for(lambda: ada.listing()["online"])
-    body = {"game": "rps", "players": [ada.player, "house:rock"], "settings": {"throws": 9}, "pace": 0.1}
-    path = f"/api/tournaments/{arena.post('/api/tournaments', body | {'options': {'repeats': 2}})['id']}"
+    body = {"game": "rps", "players": [ada.player, "house:rock"], "settings": {"throws": 2}, "pace": 1}
+    path = f"/api/tournaments/{arena.post('/api/tournaments', body | {'options': {'repeats': 50}})['id']}"
     arena.post(f"{path}/pause")
     hand_in(arena, ada, PAPER.replace("PAPER", "ROCK"))
     assert move_of(arena, ada) == "PAPER"
