@@ -29,6 +29,8 @@ export function steered({ moves }, choose) {
     if (way === WAYS[last]?.opposite) return;
     if (way !== last && queued.length < MOST_QUEUED) queued.push(way);
     underWay = true;
+    // It keeps its place, so that the buttons do not move under a finger.
+    hint.style.visibility = "hidden";
     for (const button of buttons) button.ariaPressed = String(button.value === (queued.at(-1) ?? heading));
     answer();
   }

@@ -253,9 +253,11 @@ def test_a_steered_snake_waits_for_a_direction_and_then_keeps_going(server, new_
     page.get_by_label("Most turns").fill("2")
     sit_down(page, "Ada")
     expect(page.locator("#prompt")).to_have_text("Turn 1: your move")
+    hint = page.wait_for_selector("text=It starts when you do.")
     go_left(page)
     page.keyboard.press("ArrowRight")  # Straight back, which is ignored.
     expect(page.get_by_role("button", name="Play again")).to_be_visible()
+    assert hint.evaluate("hint => hint.style.visibility") == "hidden"
     snapshot = page.locator("match-board").evaluate("board => board.latest")
     assert [frame["moves"][0] for frame in snapshot["recent"]] == [None, "left", "left"]
     assert snapshot["players"][0]["faults"] == 0
