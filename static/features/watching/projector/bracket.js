@@ -10,6 +10,8 @@ const EM_BESIDE_A_NAME = 7;
 const EM_A_LETTER = 0.62;
 const MOST_CARDS_HIGH = 8;
 
+const isContested = (tie) => tie && tie.status !== "bye";
+
 /** A match or a tie. */
 export function card({ sides, status, tag }) {
   return el(
@@ -60,7 +62,9 @@ export function bracket(root) {
         return root.lastChild;
       };
       const whole = [
-        ...Array.from({ length: focus + 1 }, (_, first) => [first, last]),
+        ...Array.from({ length: focus + 1 }, (_, first) => [first, last]).filter(([first]) =>
+          columns[first].cards.some(isContested),
+        ),
         [focus, Math.min(focus + 2, last)],
         [focus, Math.min(focus + 1, last)],
       ];
@@ -85,7 +89,7 @@ export function bracket(root) {
 /** A tie with those that lead to it, back to the column `first`. Byes are left out. */
 function branch(columns, first, focus, column, index) {
   const own = columns[column].cards[index];
-  if (column <= focus && (!own || own.status === "bye")) return null;
+  if (column <= focus && !isContested(own)) return null;
   const halves = column > first && columns[column - 1].cards.length > columns[column].cards.length;
   const sources = column === first ? [] : halves ? [2 * index, 2 * index + 1] : [index];
   const feeders = sources.map((source) => branch(columns, first, focus, column - 1, source)).filter(Boolean);

@@ -132,6 +132,18 @@ def test_nothing_is_cut_off_or_small(arena, scenes, new_page, size):
     assert chosen and not wrong, "\n".join(dict.fromkeys(wrong))
 
 
+def test_a_bracket_leaves_out_a_round_of_nothing_but_byes(arena, new_page):
+    arena.post("/api/events", {"name": "Friday dojo", "game": "dynamite"})
+    plan = {"game": "dynamite", "format": "double-elimination", "players": players(5, "bot {}".format)}
+    arena.until_ended(f"/api/tournaments/{arena.post('/api/tournaments', plan | {'settings': SHORT})['id']}")
+    brackets = [it for it in StagedWall.scenes(arena, until="The podium") if it["slide"] == "bracket"]
+    frame = next(it for it in brackets if it["title"] == "Losers' round 2")
+    wall = StagedWall(arena, new_page(viewport={"width": 1920, "height": 1080}))
+    wall.show(frame, 1)
+    assert frame["content"]["columns"][0]["title"] == "Losers' round 1"
+    assert wall.page.locator(".round-titles h2").first.text_content() == "Losers' round 2"
+
+
 def test_the_measure_finds_what_is_cut_off_covered_or_small(new_page):
     page = new_page()
     page.set_content("""
