@@ -8,6 +8,7 @@ from urllib.parse import urljoin
 import pytest
 import requests
 
+from games.authoring.samples import short_settings
 from games.registry import all_games
 from tests.support.server import SCRIPTS, Arena
 
@@ -102,7 +103,7 @@ def test_each_game_has_its_rules_and_a_kit_and_plays(installed, fetch, slug, tmp
     assert bot["token"] in kit.text
     assert installed.run("new", slug, "--language", "ruby", "--output", tmp_path).returncode == 0
     assert (tmp_path / "bot.rb").read_text()
-    match = installed.play(slug, "house:champion", "house:random")
+    match = installed.play(slug, "house:champion", "house:random", **short_settings(all_games()[slug]))
     assert match["status"] == "finished" and match["rounds_played"]
 
 
