@@ -29,7 +29,7 @@ NEEDS_A_SERVER = re.compile(
     r'<form\b.*?</form>|<meta name="csrf-token"[^>]*>|\s(?:data-live="/|data-src="/|match="\d)[^"]*"',
     re.DOTALL,
 )
-MODULE = re.compile(r'<script\s+type="module"\s+src="([^"]+)"\s*>')
+MODULE = re.compile(r'<script\s+type="module"\s+src="([^"]+)"[^>]*>')
 STATIC = re.compile(r'(?<==")/static/[^"#]+')
 LINK = re.compile(r'(<a\b[^>]*?)\shref="([^"#][^"]*)"')
 

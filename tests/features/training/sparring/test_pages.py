@@ -23,6 +23,8 @@ def test_a_gauntlet_is_followed_live_run_again_and_leads_to_the_scouting_report(
         expect(page.locator('[data-key="rock"] [data-outcome="win"]')).to_have_count(5)
 
         watching.clear()
+        # As on slow Wi-Fi: Stop must not be offered before the script that makes it work has come.
+        page.route("**/js/forms.js", lambda route: page.wait_for_timeout(1000) or route.continue_(), times=1)
         page.get_by_role("button", name="Run it again").click()
         page.get_by_role("button", name="Stop").click()
         page.get_by_text("The gauntlet was stopped.").wait_for()
