@@ -13,7 +13,7 @@ from arena.base.web.request import Request, page_at
 from arena.core.bots import policy
 from arena.core.bots.models import Bot, Draft, Kind
 from arena.core.events.address import public_url
-from arena.core.events.models import Room
+from arena.core.events.models import Event, Room
 from arena.core.matches.models import Match
 from arena.core.tournaments.entries import open_for_sign_up
 from arena.features.joining import admission, browser_tokens, editor, operations
@@ -81,8 +81,8 @@ def lobby(request: Request) -> HttpResponse:
 
 def my_bot(request: Request) -> HttpResponse:
     """The newest of the visitor's bots in the present event, or else of any."""
-    own = _own_bots(request)
-    present = [each for each in own if not policy.is_past(each, Room.get().event)]
+    own, event = _own_bots(request), Room.get().event
+    present = [each for each in own if not policy.is_past(each, event)]
     return redirect("bot", (present or own)[0].pk) if own else redirect("join")
 
 
@@ -109,7 +109,7 @@ def bot(request: Request, bot_id: int) -> HttpResponse:
         context["about"] = strategy.about()
     if policy.may_manage(request.actor, shown):
         sign_ups = open_for_sign_up() if policy.roster(event).contains(shown) else []
-        context |= _practice(shown, game) | {
+        context |= _practice(shown, game, event) | {
             "manages": True,
             "token": browser_tokens.held_token(request, shown),
             "arena_url": public_url(request),
@@ -141,7 +141,7 @@ def edit_in_browser(request: Request, bot_id: int) -> HttpResponse:
         "starters_and_rules": editor.starters_and_rules(game),
         "brython_version": editor.BRYTHON_VERSION,
     }
-    return render(request, "features/joining/editor.html", context | _practice(own, game))
+    return render(request, "features/joining/editor.html", context | _practice(own, game, Room.get().event))
 
 
 def briefing(request: Request, game_name: str, kit_name: str) -> HttpResponse:
@@ -163,8 +163,7 @@ def _own_bots(request: Request) -> list[Bot]:
     return list(Bot.objects.filter(pk__in=request.actor.bot_ids).order_by("retired", "-pk"))
 
 
-def _practice(own: Bot, game: Game) -> dict[str, Any]:
-    event = Room.get().event
+def _practice(own: Bot, game: Game, event: Event | None) -> dict[str, Any]:
     others = policy.opponents(game.slug, event).exclude(pk=own.pk).only("name", "kind", "strategy")
     return {
         "ready": [bot for bot in others if bot.is_remote],
